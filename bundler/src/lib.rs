@@ -1,0 +1,1 @@
+//! Bundles a Cargo project into one source file for an online judge.
