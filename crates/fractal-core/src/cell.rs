@@ -1,0 +1,84 @@
+use crate::{Canvas, Error, Picture, Point, Size};
+use std::ops::RangeInclusive;
+
+impl Picture<'_> {
+    /// The character at `point`, or `None` outside the picture. Takes time for the depth alone.
+    ///
+    /// ```
+    /// use fractal_core::{Point, CARPET};
+    ///
+    /// let centre = 3usize.pow(20) / 2;
+    /// let picture = CARPET.at_depth(20)?;
+    /// assert_eq!(picture.cell(Point { row: centre, column: centre }), Some(b' '));
+    /// assert_eq!(picture.cell(Point { row: 0, column: centre }), Some(b'*'));
+    /// # Ok::<(), fractal_core::Error>(())
+    /// ```
+    pub fn cell(&self, point: Point) -> Option<u8> {
+        let Point {
+            mut row,
+            mut column,
+        } = point;
+        if row >= self.extent().height || column >= self.extent().width {
+            return None;
+        }
+        for depth in (1..=self.depth()).rev() {
+            let copy = self.levels[depth - 1].size;
+            let band = &self.levels[depth].bands[row / copy.height];
+            let Some(left) = band
+                .iter()
+                .find(|&&left| (left..left + copy.width).contains(&column))
+            else {
+                return Some(self.fractal.blank);
+            };
+            row %= copy.height;
+            column -= left;
+        }
+        Some(self.fractal.tile[row].as_bytes()[column])
+    }
+
+    /// The part of the picture in `rows` and `columns`, one [`cell`](Self::cell) at a time.
+    ///
+    /// Fails if a range is reversed or leaves the picture, and past 2^30 cells.
+    ///
+    /// ```
+    /// let corner = fractal_core::CARPET.at_depth(20)?.window(0..=1, 0..=5)?;
+    /// assert_eq!(corner.to_string(), "******\n* ** *\n");
+    /// # Ok::<(), fractal_core::Error>(())
+    /// ```
+    pub fn window(
+        &self,
+        rows: RangeInclusive<usize>,
+        columns: RangeInclusive<usize>,
+    ) -> Result<Canvas, Error> {
+        if rows.is_empty() || columns.is_empty() {
+            return Err(Error::Invalid(
+                "a window must not end before it starts".into(),
+            ));
+        }
+        if *rows.end() >= self.extent().height || *columns.end() >= self.extent().width {
+            return Err(Error::Invalid(
+                "a window must lie inside the picture".into(),
+            ));
+        }
+        let (top, left) = (*rows.start(), *columns.start());
+        let size = Size {
+            height: rows.end() - top + 1,
+            width: columns.end() - left + 1,
+        };
+        let mut canvas = Canvas::filled(size, self.fractal.blank)?;
+        for row in rows {
+            let cells: Vec<u8> = columns
+                .clone()
+                .filter_map(|column| self.cell(Point { row, column }))
+                .collect();
+            canvas.put(
+                Point {
+                    row: row - top,
+                    column: 0,
+                },
+                &cells,
+            );
+        }
+        Ok(canvas)
+    }
+}

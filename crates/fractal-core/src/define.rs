@@ -1,0 +1,69 @@
+use crate::fractal::halves;
+use crate::{Error, Fractal};
+
+impl<'a> Fractal<'a> {
+    /// Defines a fractal, if both `tile` and `mask` are rectangles.
+    ///
+    /// ```
+    /// // The mask has two or more copies. Half an odd width is rounded down.
+    /// let pyramid = fractal_core::Fractal::define(&["/\\"], &["_*_", "**"])?;
+    /// assert_eq!(pyramid.at_depth(1)?.paint()?.to_string(), " /\\ \n/\\/\\\n");
+    /// # Ok::<(), fractal_core::Error>(())
+    /// ```
+    pub fn define(tile: &'a [&'a str], mask: &'a [&'a str]) -> Result<Self, Error> {
+        let printable = tile.concat().bytes().all(is_printable);
+        require(printable, "a tile must be printable ASCII")?;
+        let rectangle = is_rectangle(tile, str::len);
+        require(
+            rectangle,
+            "a tile's rows must be equally wide, and not empty",
+        )?;
+
+        let marks = mask.concat();
+        let known = marks.chars().all(|mark| "*._".contains(mark));
+        require(known, "a mask must be made of `*`, `.` and `_`")?;
+        // With two copies every step grows, so a huge depth overflows at once.
+        require(
+            marks.matches('*').count() >= 2,
+            "a mask must have two or more `*`",
+        )?;
+        require(
+            is_rectangle(mask, halves),
+            "a mask's rows must be equally wide",
+        )?;
+        Ok(Self::unchecked(tile, mask))
+    }
+
+    /// Leaves `gap` columns between copies.
+    pub const fn with_gap(self, gap: usize) -> Self {
+        Self { gap, ..self }
+    }
+
+    /// Fills holes and gaps with `blank` instead of spaces.
+    pub fn with_blank(self, blank: u8) -> Result<Self, Error> {
+        require(is_printable(blank), "a blank must be printable ASCII")?;
+        Ok(Self { blank, ..self })
+    }
+
+    /// Drops the blanks that end each written line.
+    pub const fn trimmed(self) -> Self {
+        Self { trim: true, ..self }
+    }
+}
+
+fn is_printable(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~')
+}
+
+fn is_rectangle(rows: &[&str], width: fn(&str) -> usize) -> bool {
+    !rows.is_empty()
+        && rows
+            .iter()
+            .all(|row| !row.is_empty() && width(row) == width(rows[0]))
+}
+
+fn require(holds: bool, rule: &str) -> Result<(), Error> {
+    holds
+        .then_some(())
+        .ok_or_else(|| Error::Invalid(rule.into()))
+}

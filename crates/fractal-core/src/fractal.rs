@@ -1,0 +1,64 @@
+use crate::picture::{Level, Picture, Size};
+use crate::Error;
+
+/// A tile, and a mask: `*` is a copy, `.` a hole and `_` half a hole.
+#[derive(Clone, Copy, Debug)]
+pub struct Fractal<'a> {
+    pub(crate) tile: &'a [&'a str],
+    pub(crate) mask: &'a [&'a str],
+    pub(crate) gap: usize,
+    pub(crate) blank: u8,
+    pub(crate) trim: bool,
+}
+
+impl<'a> Fractal<'a> {
+    // The catalog is checked by a test, so that submissions need not carry the checks.
+    pub(crate) const fn unchecked(tile: &'a [&'a str], mask: &'a [&'a str]) -> Self {
+        Self {
+            tile,
+            mask,
+            gap: 0,
+            blank: b' ',
+            trim: false,
+        }
+    }
+
+    /// The picture after `depth` steps.
+    pub fn at_depth(self, depth: u32) -> Result<Picture<'a>, Error> {
+        let size = Size {
+            height: self.tile.len(),
+            width: self.tile[0].len(),
+        };
+        let mut levels = vec![Level {
+            size,
+            bands: vec![],
+        }];
+        for below in 0..depth as usize {
+            levels.push(self.step(levels[below].size).ok_or(Error::TooLarge)?);
+        }
+        Ok(Picture {
+            fractal: self,
+            levels,
+        })
+    }
+
+    fn step(&self, copy: Size) -> Option<Level> {
+        let pitch = copy.width.checked_add(self.gap)?;
+        let height = copy.height.checked_mul(self.mask.len())?;
+        let width = pitch.checked_mul(halves(self.mask[0]))? / 2 - self.gap;
+        let band = |row: &&str| {
+            let column = |(at, _)| halves(&row[..at]) * pitch / 2;
+            row.match_indices('*').map(column).collect()
+        };
+        let bands = self.mask.iter().map(band).collect();
+        Some(Level {
+            size: Size { height, width },
+            bands,
+        })
+    }
+}
+
+/// The width of a mask's row, in half copies.
+pub(crate) fn halves(row: &str) -> usize {
+    2 * row.len() - row.matches('_').count()
+}

@@ -1,0 +1,82 @@
+use crate::Error;
+use std::collections::VecDeque;
+use std::io::{stdin, BufRead, Read};
+use std::ops::RangeInclusive;
+
+/// Reads a line with one number, which `accept` converts or refuses.
+pub fn read_number<T>(expected: &str, accept: impl Fn(usize) -> Option<T>) -> Result<T, Error> {
+    parse(next_line()?.trim(), expected, accept)
+}
+
+/// The numbers on standard input, on any number of lines.
+///
+/// A line is read only when it is needed, so each value can be answered as it is typed.
+#[derive(Debug, Default)]
+pub struct Numbers {
+    words: VecDeque<String>,
+}
+
+impl Numbers {
+    /// Whether the input has ended.
+    pub fn at_end(&mut self) -> Result<bool, Error> {
+        if self.words.is_empty() {
+            let line = next_line()?;
+            self.words.extend(line.split_whitespace().map(String::from));
+        }
+        Ok(self.words.is_empty())
+    }
+
+    /// Reads the next number, which must be in `range`. An error calls it `name`.
+    pub fn next_in(&mut self, name: &str, range: RangeInclusive<usize>) -> Result<usize, Error> {
+        let expected = format!("{name} from {} to {}", range.start(), range.end());
+        self.next_if(&expected, |number| {
+            range.contains(&number).then_some(number)
+        })
+    }
+
+    /// Reads the next number, which `accept` converts or refuses.
+    pub fn next_if<T>(
+        &mut self,
+        expected: &str,
+        accept: impl Fn(usize) -> Option<T>,
+    ) -> Result<T, Error> {
+        self.at_end()?;
+        parse(
+            &self.words.pop_front().unwrap_or_default(),
+            expected,
+            accept,
+        )
+    }
+}
+
+fn parse<T>(text: &str, expected: &str, accept: impl Fn(usize) -> Option<T>) -> Result<T, Error> {
+    let found = if text.is_empty() { "nothing" } else { text };
+    let message = format!(
+        "expected {expected}, found {:.50}",
+        found.escape_debug().to_string()
+    );
+    text.parse()
+        .ok()
+        .and_then(accept)
+        .ok_or(Error::Invalid(message))
+}
+
+/// The next line that is not blank, or an empty one at the end.
+fn next_line() -> Result<String, Error> {
+    const LIMIT: usize = 1 << 20;
+    loop {
+        let mut bytes = Vec::new();
+        if stdin()
+            .lock()
+            .take(LIMIT as u64)
+            .read_until(b'\n', &mut bytes)?
+            == LIMIT
+        {
+            return Err(Error::Invalid("expected a line under 1 MiB".into()));
+        }
+        let line = String::from_utf8_lossy(&bytes).replace('\u{feff}', " ");
+        if bytes.is_empty() || !line.trim().is_empty() {
+            return Ok(line);
+        }
+    }
+}

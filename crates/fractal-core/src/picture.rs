@@ -1,0 +1,70 @@
+use crate::Fractal;
+
+/// A fractal at one depth, measured but not drawn.
+#[derive(Clone, Debug)]
+pub struct Picture<'a> {
+    pub(crate) fractal: Fractal<'a>,
+    pub(crate) levels: Vec<Level>,
+}
+
+impl Picture<'_> {
+    /// The rows and columns of the whole picture.
+    pub fn extent(&self) -> Size {
+        self.levels[self.depth()].size
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    /// The corners, within level `depth`, of its copies of the level below.
+    pub(crate) fn copies(&self, depth: usize) -> impl Iterator<Item = Point> + '_ {
+        let height = self.levels[depth - 1].size.height;
+        self.levels[depth]
+            .bands
+            .iter()
+            .enumerate()
+            .flat_map(move |(band, columns)| {
+                columns.iter().map(move |&column| Point {
+                    row: band * height,
+                    column,
+                })
+            })
+    }
+}
+
+/// One step. Each band lists the columns where copies start.
+#[derive(Clone, Debug)]
+pub(crate) struct Level {
+    pub size: Size,
+    pub bands: Vec<Vec<usize>>,
+}
+
+/// The extent of a rectangle of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    /// Rows.
+    pub height: usize,
+    /// Columns.
+    pub width: usize,
+}
+
+/// A position, counted from 0 at the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point {
+    /// Rows from the top.
+    pub row: usize,
+    /// Columns from the left.
+    pub column: usize,
+}
+
+impl Point {
+    pub(crate) const ORIGIN: Self = Self { row: 0, column: 0 };
+
+    pub(crate) fn moved_by(self, offset: Self) -> Self {
+        Self {
+            row: self.row + offset.row,
+            column: self.column + offset.column,
+        }
+    }
+}

@@ -1,0 +1,26 @@
+use crate::{Error, Size};
+use std::io::Write;
+
+pub(crate) const MEMORY_LIMIT: usize = 1 << 30;
+const BLOCK: usize = 1 << 16;
+
+/// Writes the rows that `draw` appends, in whole pages.
+pub(crate) fn write_rows(
+    mut out: impl Write,
+    size: Size,
+    draw: impl Fn(&mut Vec<u8>, usize),
+) -> Result<(), Error> {
+    if size.width > MEMORY_LIMIT {
+        return Err(Error::TooLarge);
+    }
+    let mut buffer = Vec::with_capacity(BLOCK + size.width);
+    for row in 0..size.height {
+        draw(&mut buffer, row);
+        buffer.push(b'\n');
+        let full = buffer.len() / BLOCK * BLOCK;
+        out.write_all(&buffer[..full])?;
+        buffer.drain(..full);
+    }
+    out.write_all(&buffer)?;
+    Ok(out.flush()?)
+}
