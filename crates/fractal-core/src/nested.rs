@@ -9,7 +9,7 @@ use std::io::Write;
 /// ```
 /// let mut text = Vec::new();
 /// fractal_core::nested::write_triangles(2, &mut text)?;
-/// assert_eq!(text, b"*****\n * *\n  *\n");
+/// assert_eq!(text, b"*****\n ***\n  *\n");
 /// # Ok::<(), fractal_core::Error>(())
 /// ```
 pub fn write_triangles(n: usize, out: impl Write) -> Result<(), Error> {
