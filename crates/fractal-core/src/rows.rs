@@ -2,7 +2,8 @@ use crate::{Error, Size};
 use std::io::Write;
 
 pub(crate) const MEMORY_LIMIT: usize = 1 << 30;
-const BLOCK: usize = 1 << 16;
+// Measured: half of this costs more system calls, and twice as much more page faults.
+const BLOCK: usize = 1 << 17;
 
 /// Writes the rows that `draw` appends, in whole pages.
 pub(crate) fn write_rows(
