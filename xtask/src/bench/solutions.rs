@@ -1,0 +1,133 @@
+//! The bundled solutions against the write floor: a program that only prints as many bytes.
+
+use super::{alternate, median, output, Pair};
+use crate::process::{Job, Limits, Usage};
+use crate::text::say;
+use crate::workspace::Workspace;
+use anyhow::{ensure, Result};
+use std::env::consts::EXE_EXTENSION;
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+const FLOOR: &str = include_str!("../../templates/floor.rs");
+
+struct Case {
+    problem: &'static str,
+    input: &'static str,
+    /// The most CPU time, as a multiple of the floor's.
+    target: f64,
+}
+
+#[rustfmt::skip]
+const CASES: [Case; 9] = [
+    Case { problem: "2447", input: "2187", target: 1.15 },
+    Case { problem: "2447", input: "6561", target: 1.15 },
+    Case { problem: "2448", input: "3072", target: 1.15 },
+    Case { problem: "30678", input: "5", target: 1.15 },
+    Case { problem: "16505", input: "10", target: 1.25 },
+    Case { problem: "6555", input: "10 0", target: 1.25 },
+    Case { problem: "10993", input: "10", target: 1.25 },
+    Case { problem: "10994", input: "100", target: 1.25 },
+    Case { problem: "10997", input: "100", target: 1.25 },
+];
+
+/// The most peak memory beyond the floor's.
+const EXTRA_KIB: f64 = 512.0;
+
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(10),
+    wall: Duration::from_secs(20),
+    memory_bytes: 1 << 30,
+    output_bytes: 1 << 30,
+};
+
+/// Prints a table, and returns the names of the cases that miss a target.
+pub fn measure(workspace: &Workspace, rustc: &Path, runs: NonZeroUsize) -> Result<Vec<String>> {
+    let scratch = tempfile::tempdir()?;
+    let build = |name: &str, source: &str| build(rustc, &scratch.path().join(name), source);
+    let floor = build("floor", FLOOR)?;
+    check_memory_meter(
+        &floor,
+        &build("heavy", &FLOOR.replace("1 << 16", "1 << 20"))?,
+    )?;
+    let version = output(Command::new(rustc).arg("--version"))?;
+    let version = String::from_utf8_lossy(&version);
+    say(format_args!("medians of {runs} runs; {}", version.trim()));
+    say("problem  input      bytes   CPU ms  floor ms  ratio  target  extra KiB");
+
+    let mut misses = Vec::new();
+    for Case {
+        problem,
+        input,
+        target,
+    } in CASES
+    {
+        let bundle = workspace.solution(problem)?.quiet_bundle()?;
+        let solution = Job::new(&build(problem, bundle.source())?, input.as_bytes(), LIMITS)?;
+        usage(&solution)?;
+        let bytes = solution.stdout()?.len();
+        let floor = Job::new(&floor, bytes.to_string().as_bytes(), LIMITS)?;
+        let pairs = alternate(runs.get(), || usage(&solution), || usage(&floor))?;
+        ensure!(
+            floor.stdout()?.len() == bytes,
+            "the floor printed too little"
+        );
+
+        let cpu = median(&pairs, |pair| pair.subject.cpu.as_secs_f64() * 1e3);
+        let floor_cpu = median(&pairs, |pair| pair.baseline.cpu.as_secs_f64() * 1e3);
+        let ratio = median(&pairs, |it| {
+            it.subject.cpu.div_duration_f64(it.baseline.cpu)
+        });
+        let extra = extra_kib(&pairs);
+        say(format_args!(
+            "{problem:>7} {input:>6} {bytes:10} {cpu:8.2} {floor_cpu:9.2} \
+             {ratio:6.2} {target:7.2} {extra:10.0}"
+        ));
+        let holds = ratio <= target && extra <= EXTRA_KIB;
+        if !holds {
+            misses.push(format!("{problem} at {input}"));
+        }
+    }
+    Ok(misses)
+}
+
+/// Makes sure that the memory target can fail: `heavy` is the floor with 960 KiB more buffer.
+fn check_memory_meter(floor: &Path, heavy: &Path) -> Result<()> {
+    let floor = Job::new(floor, b"1048576", LIMITS)?;
+    let heavy = Job::new(heavy, b"1048576", LIMITS)?;
+    let extra = extra_kib(&alternate(21, || usage(&heavy), || usage(&floor))?);
+    ensure!(
+        extra > 768.0,
+        "memory cannot be measured well enough here: 960 KiB more shows as {extra:.0}"
+    );
+    Ok(())
+}
+
+fn extra_kib(pairs: &[Pair<Usage>]) -> f64 {
+    let kib = |usage: Usage| usage.peak_bytes.unwrap_or(0) as f64 / 1024.0;
+    median(pairs, |pair| kib(pair.subject) - kib(pair.baseline))
+}
+
+fn build(rustc: &Path, stem: &Path, source: &str) -> Result<PathBuf> {
+    let (file, program) = (
+        stem.with_extension("rs"),
+        stem.with_extension(EXE_EXTENSION),
+    );
+    fs::write(&file, source)?;
+    let mut command = Command::new(rustc);
+    command.args(["--edition", "2021", "-O", "--crate-name", "main", "-o"]);
+    output(command.arg(&program).arg(file))?;
+    Ok(program)
+}
+
+fn usage(job: &Job) -> Result<Usage> {
+    let outcome = job.run()?;
+    ensure!(
+        outcome.failure.is_none() && outcome.exceeded.is_none(),
+        "a program failed while it was measured"
+    );
+    Ok(outcome.usage)
+}

@@ -1,0 +1,106 @@
+//! How the solutions treat their input and their output stream.
+
+use crate::scratch::{run, spawn, without_hanging, Run, Scratch};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::Command;
+
+/// What every solution must do. `small` and `large` are valid inputs.
+pub fn check(program: &Path, small: &str, large: &str) {
+    let answer = run(&mut Command::new(program), small).succeeds().stdout;
+    let bare = small.trim_end();
+    for input in [
+        bare.to_string(),
+        format!(" \t{bare}\t \n\n"),
+        format!("\n\r\n{small}").replace('\n', "\r\n"),
+        format!("\u{feff}{small}"),
+        format!("\u{a0}{bare}\u{a0}\n"),
+    ] {
+        let output = run(&mut Command::new(program), &input).succeeds();
+        assert_eq!(output.stdout, answer, "{input:?}");
+    }
+    let (forty_digits, endless) = ("9".repeat(40), "1".repeat(1 << 21));
+    let bad = [
+        "",
+        " \n",
+        "star",
+        "-3",
+        "2.5",
+        "205891132094649",
+        "\x1b[2J\0",
+    ];
+    for input in bad.into_iter().chain([&*forty_digits, &*endless]) {
+        assert_refused(run(&mut Command::new(program), input));
+    }
+    assert_refused(run(&mut Command::new(program), b"\xff\xfe3\0"));
+    assert_answers_before_the_input_ends(program, small, &answer);
+    assert_quiet_on_a_closed_pipe(program, large);
+    #[cfg(target_os = "linux")]
+    assert_reports_a_full_disk(program, small);
+}
+
+#[test]
+fn a_carpet_has_a_power_of_three_for_its_side_even_beyond_the_judges_range() {
+    let scratch = Scratch::with(&["2447"]);
+    let program = scratch.build("2447");
+    for input in ["0", "4", "177147", "3 3"] {
+        assert_refused(run(&mut Command::new(&program), input).says("a power of 3"));
+    }
+    let mut child = spawn(&mut Command::new(&program));
+    child.stdin.take().unwrap().write_all(b"19683\n").unwrap();
+    let bytes = io::copy(child.stdout.as_mut().unwrap(), &mut io::sink()).unwrap();
+    assert_eq!(bytes, 19683 * 19684);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn answers_before_a_bad_value_are_kept() {
+    let scratch = Scratch::with(&["4779", "6555"]);
+    for (problem, first) in [("4779", "- -\n"), ("6555", " /\\\n/__\\\n\n")] {
+        let program = scratch.build(problem);
+        assert_answers_before_the_input_ends(&program, "1\n", first);
+        for bad in ["oops", "99"] {
+            let output = run(&mut Command::new(&program), format!("1\n\n1\n{bad}\n2\n"));
+            let output = output.fails().says(&format!("found {bad}"));
+            assert_eq!(output.stdout, first.repeat(2));
+        }
+    }
+}
+
+#[track_caller]
+fn assert_refused(output: Run) {
+    let output = output.fails().says("expected ");
+    assert_eq!(output.stdout, "");
+    let line = output.stderr.strip_suffix('\n').unwrap();
+    assert!(
+        line.len() < 200 && !line.contains(char::is_control),
+        "{line}"
+    );
+}
+
+fn assert_answers_before_the_input_ends(program: &Path, input: &str, answer: &str) {
+    let mut child = spawn(&mut Command::new(program));
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(input.as_bytes()).unwrap();
+    let (mut stdout, mut bytes) = (child.stdout.take().unwrap(), vec![0; answer.len()]);
+    let bytes = without_hanging(move || stdout.read_exact(&mut bytes).map(|()| bytes));
+    assert_eq!(bytes.unwrap(), answer.as_bytes());
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+}
+
+fn assert_quiet_on_a_closed_pipe(program: &Path, input: &str) {
+    let mut child = spawn(&mut Command::new(program));
+    drop(child.stdout.take());
+    let stdin = child.stdin.as_mut().unwrap();
+    stdin.write_all(input.as_bytes()).unwrap();
+    let output = Run::from(child.wait_with_output().unwrap());
+    assert_eq!(output.succeeds().stderr, "");
+}
+
+#[cfg(target_os = "linux")]
+fn assert_reports_a_full_disk(program: &Path, input: &str) {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#""$0" > /dev/full"#]).arg(program);
+    run(&mut shell, input).fails().says("No space left");
+}
