@@ -22,7 +22,7 @@ impl Picture<'_> {
             return None;
         }
         for depth in (1..=self.depth()).rev() {
-            let copy = self.levels[depth - 1].size;
+            let copy = &self.levels[depth - 1];
             let band = &self.levels[depth].bands[row / copy.height];
             let Some(left) = band
                 .iter()

@@ -1,4 +1,4 @@
-use crate::picture::{Level, Picture, Size};
+use crate::picture::{Level, Picture};
 use crate::Error;
 
 /// A tile, and a mask: `*` is a copy, `.` a hole and `_` half a hole.
@@ -25,16 +25,13 @@ impl<'a> Fractal<'a> {
 
     /// The picture after `depth` steps.
     pub fn at_depth(self, depth: u32) -> Result<Picture<'a>, Error> {
-        let size = Size {
+        let mut levels = vec![Level {
             height: self.tile.len(),
             width: self.tile[0].len(),
-        };
-        let mut levels = vec![Level {
-            size,
             bands: vec![],
         }];
         for below in 0..depth as usize {
-            levels.push(self.step(levels[below].size).ok_or(Error::TooLarge)?);
+            levels.push(self.step(&levels[below]).ok_or(Error::TooLarge)?);
         }
         Ok(Picture {
             fractal: self,
@@ -42,18 +39,17 @@ impl<'a> Fractal<'a> {
         })
     }
 
-    fn step(&self, copy: Size) -> Option<Level> {
+    fn step(&self, copy: &Level) -> Option<Level> {
         let pitch = copy.width.checked_add(self.gap)?;
-        let height = copy.height.checked_mul(self.mask.len())?;
-        let width = pitch.checked_mul(halves(self.mask[0]))? / 2 - self.gap;
         let band = |row: &&str| {
             let column = |(at, _)| halves(&row[..at]) * pitch / 2;
             row.match_indices('*').map(column).collect()
         };
-        let bands = self.mask.iter().map(band).collect();
+        // The width is checked before the bands, whose columns are all smaller.
         Some(Level {
-            size: Size { height, width },
-            bands,
+            height: copy.height.checked_mul(self.mask.len())?,
+            width: pitch.checked_mul(halves(self.mask[0]))? / 2 - self.gap,
+            bands: self.mask.iter().map(band).collect(),
         })
     }
 }

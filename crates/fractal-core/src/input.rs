@@ -51,27 +51,18 @@ impl Numbers {
 
 fn parse<T>(text: &str, expected: &str, accept: impl Fn(usize) -> Option<T>) -> Result<T, Error> {
     let found = if text.is_empty() { "nothing" } else { text };
-    let message = format!(
-        "expected {expected}, found {:.50}",
-        found.escape_debug().to_string()
-    );
-    text.parse()
-        .ok()
-        .and_then(accept)
-        .ok_or(Error::Invalid(message))
+    let found = found.escape_debug().to_string();
+    let error = Error::Invalid(format!("expected {expected}, found {found:.50}"));
+    text.parse().ok().and_then(accept).ok_or(error)
 }
 
 /// The next line that is not blank, or an empty one at the end.
 fn next_line() -> Result<String, Error> {
-    const LIMIT: usize = 1 << 20;
     loop {
         let mut bytes = Vec::new();
-        if stdin()
-            .lock()
-            .take(LIMIT as u64)
-            .read_until(b'\n', &mut bytes)?
-            == LIMIT
-        {
+        let mut input = stdin().lock().take(1 << 20);
+        input.read_until(b'\n', &mut bytes)?;
+        if input.limit() == 0 {
             return Err(Error::Invalid("expected a line under 1 MiB".into()));
         }
         let line = String::from_utf8_lossy(&bytes).replace('\u{feff}', " ");

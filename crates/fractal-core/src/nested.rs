@@ -1,7 +1,7 @@
 //! Figures that nest, where a fractal repeats. `n` counts the layers, from 1.
 
 use crate::rows::{write_rows, MEMORY_LIMIT};
-use crate::{Error, Size};
+use crate::Error;
 use std::io::Write;
 
 /// Writes `n` triangles, each upside down inside the last, with trimmed lines.
@@ -15,34 +15,27 @@ use std::io::Write;
 pub fn write_triangles(n: usize, out: impl Write) -> Result<(), Error> {
     check_layers(n, MEMORY_LIMIT.ilog2() as usize - 1)?;
     let height = (1 << n) - 1;
-    write_rows(
-        out,
-        Size {
-            height,
-            width: 2 * height - 1,
-        },
-        |line, mut row| {
-            let centre = line.len() + height - 1;
-            for k in (1..=n).rev() {
-                let last = (1 << k) - 2;
-                let points_up = k % 2 == 1;
-                let reach = if points_up { row } else { last - row };
-                if k == n {
-                    line.resize(centre + reach + 1, b' ');
-                }
-                line[centre - reach] = b'*';
-                line[centre + reach] = b'*';
-                if reach == last {
-                    line[centre - reach..centre + reach].fill(b'*');
-                }
-                let inner_top = if points_up { last / 2 } else { 1 };
-                if !(inner_top..inner_top + last / 2).contains(&row) {
-                    break;
-                }
-                row -= inner_top;
+    write_rows(out, height, |line, mut row| {
+        let centre = line.len() + height - 1;
+        for k in (1..=n).rev() {
+            let last = (1 << k) - 2;
+            let points_up = k % 2 == 1;
+            let reach = if points_up { row } else { last - row };
+            if k == n {
+                line.resize(centre + reach + 1, b' ');
             }
-        },
-    )
+            line[centre - reach] = b'*';
+            line[centre + reach] = b'*';
+            if reach == last {
+                line[centre - reach..centre + reach].fill(b'*');
+            }
+            let inner_top = if points_up { last / 2 } else { 1 };
+            if !(inner_top..inner_top + last / 2).contains(&row) {
+                break;
+            }
+            row -= inner_top;
+        }
+    })
 }
 
 /// Writes `n` squares round one centre.
@@ -56,17 +49,10 @@ pub fn write_triangles(n: usize, out: impl Write) -> Result<(), Error> {
 pub fn write_squares(n: usize, out: impl Write) -> Result<(), Error> {
     let walls = walls(n)?;
     let side = walls.len();
-    write_rows(
-        out,
-        Size {
-            height: side,
-            width: side,
-        },
-        |line, row| {
-            let inset = row.min(side - 1 - row);
-            push_ring(line, &walls, inset, inset);
-        },
-    )
+    write_rows(out, side, |line, row| {
+        let inset = row.min(side - 1 - row);
+        push_ring(line, &walls, inset, inset);
+    })
 }
 
 /// Writes a square spiral of `n` turns, with trimmed lines.
@@ -79,9 +65,8 @@ pub fn write_squares(n: usize, out: impl Write) -> Result<(), Error> {
 /// ```
 pub fn write_spiral(n: usize, out: impl Write) -> Result<(), Error> {
     let walls = walls(n)?;
-    let width = walls.len();
-    let height = if n == 1 { 1 } else { width + 2 };
-    write_rows(out, Size { height, width }, |line, row| {
+    let height = if n == 1 { 1 } else { walls.len() + 2 };
+    write_rows(out, height, |line, row| {
         let below = height - 1 - row;
         if row == 1 {
             line.push(b'*');

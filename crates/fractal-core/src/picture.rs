@@ -10,7 +10,8 @@ pub struct Picture<'a> {
 impl Picture<'_> {
     /// The rows and columns of the whole picture.
     pub fn extent(&self) -> Size {
-        self.levels[self.depth()].size
+        let Level { height, width, .. } = self.levels[self.depth()];
+        Size { height, width }
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -19,7 +20,7 @@ impl Picture<'_> {
 
     /// The corners, within level `depth`, of its copies of the level below.
     pub(crate) fn copies(&self, depth: usize) -> impl Iterator<Item = Point> + '_ {
-        let height = self.levels[depth - 1].size.height;
+        let height = self.levels[depth - 1].height;
         self.levels[depth]
             .bands
             .iter()
@@ -36,7 +37,8 @@ impl Picture<'_> {
 /// One step. Each band lists the columns where copies start.
 #[derive(Clone, Debug)]
 pub(crate) struct Level {
-    pub size: Size,
+    pub height: usize,
+    pub width: usize,
     pub bands: Vec<Vec<usize>>,
 }
 

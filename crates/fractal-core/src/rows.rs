@@ -1,4 +1,4 @@
-use crate::{Error, Size};
+use crate::Error;
 use std::io::Write;
 
 pub(crate) const MEMORY_LIMIT: usize = 1 << 30;
@@ -8,14 +8,11 @@ const BLOCK: usize = 1 << 17;
 /// Writes the rows that `draw` appends, in whole pages.
 pub(crate) fn write_rows(
     mut out: impl Write,
-    size: Size,
+    height: usize,
     draw: impl Fn(&mut Vec<u8>, usize),
 ) -> Result<(), Error> {
-    if size.width > MEMORY_LIMIT {
-        return Err(Error::TooLarge);
-    }
-    let mut buffer = Vec::with_capacity(BLOCK + size.width);
-    for row in 0..size.height {
+    let mut buffer = Vec::with_capacity(2 * BLOCK);
+    for row in 0..height {
         draw(&mut buffer, row);
         buffer.push(b'\n');
         let full = buffer.len() / BLOCK * BLOCK;

@@ -1,33 +1,34 @@
 use crate::picture::Level;
-use crate::rows::write_rows;
-use crate::{Error, Picture};
+use crate::rows::{write_rows, MEMORY_LIMIT};
+use crate::{Error, Fractal, Picture};
 use std::io::Write;
 
 impl Picture<'_> {
     /// Streams the rows to `out`.
     pub fn write(&self, out: impl Write) -> Result<(), Error> {
-        let blank = self.fractal.blank;
-        let mut tile: Vec<Vec<u8>> = self.fractal.tile.iter().map(|&row| row.into()).collect();
+        let Fractal { blank, trim, .. } = self.fractal;
         let mut levels = &self.levels[..];
-        while levels.len() > 1 && levels[1].size.height < TILE / levels[1].size.width {
-            let draw = |row| {
-                let mut line = Vec::new();
-                push_row(&mut line, &tile, &levels[..2], row, blank);
-                line
-            };
-            tile = (0..levels[1].size.height).map(draw).collect();
+        let Level { height, width, .. } = levels[levels.len() - 1];
+        if width > MEMORY_LIMIT {
+            return Err(Error::TooLarge);
+        }
+        let mut tile: Vec<Vec<u8>> = self.fractal.tile.iter().map(|&row| row.into()).collect();
+        while levels.len() > 1 && levels[1].height < TILE / levels[1].width {
+            let mut larger = vec![vec![]; levels[1].height];
+            for (row, line) in larger.iter_mut().enumerate() {
+                push_row(line, &tile, &levels[..2], row, blank);
+            }
+            tile = larger;
             levels = &levels[1..];
         }
-        let size = self.extent();
-        write_rows(out, size, |line, row| {
+        write_rows(out, height, |line, row| {
             let start = line.len();
             push_row(line, &tile, levels, row, blank);
-            if !self.fractal.trim {
-                line.resize(start + size.width, blank);
-            } else {
-                while line[start..].last() == Some(&blank) {
-                    line.pop();
-                }
+            if !trim {
+                line.resize(start + width, blank);
+            }
+            while trim && line[start..].ends_with(&[blank]) {
+                line.pop();
             }
         })
     }
@@ -41,7 +42,7 @@ fn push_row(line: &mut Vec<u8>, tile: &[Vec<u8>], levels: &[Level], row: usize, 
     let [.., copy, top] = levels else {
         return line.extend(&tile[row]);
     };
-    let height = copy.size.height;
+    let height = copy.height;
     let [first, others @ ..] = &top.bands[row / height][..] else {
         return;
     };
