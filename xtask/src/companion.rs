@@ -48,7 +48,7 @@ impl Received {
             )
         })?;
         let settings = Settings {
-            title: Some(format!("{:.200}", printable(&message.name))),
+            title: Some(format!("{:.200}", message.name)),
             time_limit_seconds: message.time_limit / 1000.0,
             memory_limit_mb: message.memory_limit.ceil() as u32,
             tolerance: None,
@@ -105,7 +105,7 @@ impl Received {
         Ok(format!(
             "{action} {} ({}): {} s, {} MB, {}{notes}",
             shown(&solution.dir),
-            self.settings.title.as_deref().unwrap_or_default(),
+            printable(self.settings.title.as_deref().unwrap_or_default()),
             self.settings.time_limit_seconds,
             self.settings.memory_limit_mb,
             count(known.len() - before, "new sample"),

@@ -1,10 +1,8 @@
 //! `cargo xtask test`
 
-use crate::scratch::{spawn, without_hanging, Run, Scratch};
+use crate::scratch::{Run, Scratch};
 use std::fs;
 use std::path::Path;
-use std::thread::sleep;
-use std::time::Duration;
 use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
 
 const MANIFEST: &str = "solutions/boj1/Cargo.toml";
@@ -94,6 +92,9 @@ fn a_runaway_is_stopped_and_leaves_no_process() {
 #[test]
 #[cfg(unix)]
 fn an_interrupted_run_leaves_no_process() {
+    use crate::scratch::{spawn, without_hanging};
+    use std::{thread::sleep, time::Duration};
+
     let scratch = moody();
     let pids = scratch.path("pids");
     scratch.replace(MANIFEST, "seconds = 2", "seconds = 500");

@@ -80,18 +80,18 @@ fn a_problem_arrives_ready_to_be_judged_whatever_its_title() {
     let listener = Listener::start(&scratch);
     assert!(listener.address.ip().is_loopback());
     let title = "별 \"*/ ../x\n[dependencies]\nx = '1'\u{202e}\x1b[2J";
+    let response = listener.post(problem_with("name", title));
     assert_reply(
-        &listener.post(problem_with("name", title)),
+        &response,
         200,
-        "2 new samples",
+        r"\u{202e}\u{1b}[2J): 0.5 s, 512 MB, 2 new samples",
     );
     assert_eq!(scratch.list("solutions"), ["boj1074"]);
 
     let manifest = scratch.read(&format!("{DIR}/Cargo.toml"));
     let manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
     let stored = manifest["package"]["metadata"]["boj"]["title"].as_str();
-    let visible = r#"별 "*/ ../x\n[dependencies]\nx = '1'\u{202e}\u{1b}[2J"#;
-    assert_eq!(stored, Some(visible));
+    assert_eq!(stored, Some(title));
     let output = scratch.xtask("test 1074").succeeds();
     output.says("2 samples, 0.5 s, 512 MB");
 }

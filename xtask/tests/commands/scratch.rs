@@ -24,6 +24,7 @@ impl Scratch {
         manifest.remove("profile");
         scratch.write("Cargo.toml", manifest.to_string());
         scratch.copy("crates");
+        scratch.copy("Cargo.lock");
         fs::create_dir(scratch.path("solutions")).unwrap();
         for problem in problems {
             scratch.copy(&format!("solutions/boj{problem}"));
@@ -97,8 +98,8 @@ impl Scratch {
         command
     }
 
-    fn copy(&self, dir: &str) {
-        for entry in WalkDir::new(real_root().join(dir)) {
+    fn copy(&self, source: &str) {
+        for entry in WalkDir::new(real_root().join(source)) {
             let entry = entry.unwrap();
             let path = entry.path().strip_prefix(real_root()).unwrap();
             if entry.file_type().is_file() {
