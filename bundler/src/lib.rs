@@ -1,1 +1,66 @@
-//! Bundles a Cargo project into one source file for an online judge.
+//! Bundles a Cargo project into one source file for an online judge, with only the code that it uses.
+//!
+//! The bundle behaves as `cargo run --release` does, or there is an error that says why not.
+//!
+//! ```no_run
+//! let mut options = oj_bundler::Options::default();
+//! options.project.package = Some("boj2447".into());
+//! options.style.minify = true;
+//! oj_bundler::bundle(&options)?.save("main.rs".as_ref())?;
+//! # Ok::<(), oj_bundler::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod cache;
+mod cargo;
+mod cfg;
+mod clipboard;
+mod crates;
+mod edition;
+mod edits;
+mod error;
+mod expand;
+mod format_string;
+mod index;
+mod judge;
+mod lexer;
+mod link;
+mod load;
+mod macro_rules;
+mod mark;
+mod metadata;
+mod options;
+mod output;
+mod pipeline;
+mod print;
+mod report;
+mod resolve;
+mod rustc;
+mod std_names;
+mod sweep;
+mod syntax;
+mod text;
+mod tokens;
+mod verify;
+
+pub use error::Error;
+pub use options::{Options, Project, Style};
+pub use output::Bundle;
+
+/// Parsing recurses as deep as the code nests. Only the part that is used is ever committed.
+const STACK_SIZE: usize = if usize::BITS >= 64 { 1 << 30 } else { 1 << 28 };
+
+/// Bundles one binary, and compiles the result unless told not to.
+///
+/// Status lines, warnings and the answer to [`Style::why`] go to stderr.
+pub fn bundle(options: &Options) -> Result<Bundle, Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .stack_size(STACK_SIZE)
+            .spawn_scoped(scope, || pipeline::run(options));
+        let thread =
+            thread.map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

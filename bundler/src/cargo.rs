@@ -1,0 +1,159 @@
+//! Runs Cargo on the user's project.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
+
+use crate::error::{Error, Result};
+use crate::options::Project;
+use crate::report::Report;
+
+/// Cargo, aimed at one binary.
+pub struct Cargo {
+    project: Project,
+    report: Report,
+    manifest: PathBuf,
+    bin: String,
+    build: OnceCell<Build>,
+}
+
+/// What `cargo check` left behind, even if it failed.
+#[derive(Default)]
+pub struct Build {
+    pub artifacts: Vec<Artifact>,
+    pub scripts: Vec<BuildScript>,
+    failure: Option<String>,
+}
+
+impl Cargo {
+    pub fn new(project: &Project, report: Report, manifest: &Path, bin: &str) -> Cargo {
+        let (project, manifest, bin) = (project.clone(), manifest.to_owned(), bin.to_owned());
+        Cargo { project, report, manifest, bin, build: OnceCell::new() }
+    }
+
+    /// A command for the binary's package, with the user's features.
+    pub fn command(&self, subcommand: &str) -> Command {
+        let mut command = command(subcommand, &self.project);
+        command.arg("--manifest-path").arg(&self.manifest);
+        for features in &self.project.features {
+            command.args(["--features", features]);
+        }
+        command.args(self.project.all_features.then_some("--all-features"));
+        command.args(self.project.no_default_features.then_some("--no-default-features"));
+        command
+    }
+
+    pub fn names_features(&self) -> bool {
+        !self.project.features.is_empty()
+    }
+
+    /// Checks the original project, once, and only if some stage needs what that makes.
+    pub fn build(&self) -> Result<&Build> {
+        if let Some(build) = self.build.get() {
+            return Ok(build);
+        }
+        let mut command = self.command("check");
+        command.args(["--release", "--keep-going", "--message-format=json", "--bin", &self.bin]);
+        let output = run(&mut command, self.report, "Building", "the project with `cargo check`")?;
+        Ok(self.build.get_or_init(|| Build::read(&output)))
+    }
+}
+
+impl Build {
+    fn read(output: &Output) -> Build {
+        let mut build = Build::default();
+        let mut errors = String::new();
+        for message in Message::parse_stream(&output.stdout[..]).flatten() {
+            match message {
+                Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
+                Message::BuildScriptExecuted(script) => build.scripts.push(script),
+                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
+                    errors += &said.message.rendered.unwrap_or(said.message.message);
+                }
+                _ => {}
+            }
+        }
+        if !output.status.success() {
+            let errors = if errors.is_empty() { complaint(output) } else { errors };
+            build.failure = Some(errors.trim_start_matches("error: ").trim_end().to_owned());
+        }
+        build
+    }
+
+    /// Fails with the compiler's own messages if the original project does not build.
+    pub fn succeeded(&self) -> Result<()> {
+        match &self.failure {
+            Some(errors) => Err(Error::compile(format!("the project does not compile\n{errors}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The file to pass to `--extern` when checking code that uses this package.
+    pub fn library(&self, package: &PackageId) -> Option<&Path> {
+        let libraries = self.libraries(package);
+        // A copy that was built for a build script has two files, and may have other features.
+        Some(libraries.min_by_key(|artifact| artifact.filenames.len())?.filenames[0].as_std_path())
+    }
+
+    pub fn libraries<'a>(&'a self, package: &PackageId) -> impl Iterator<Item = &'a Artifact> {
+        let package = package.clone();
+        self.artifacts.iter().filter(move |Artifact { package_id, target, filenames, .. }| {
+            *package_id == package
+                && !target.is_bin()
+                && !target.is_custom_build()
+                && !filenames.is_empty()
+        })
+    }
+
+    /// Gives `rustc` these packages under these names, and lets it find what they depend on.
+    pub fn extern_arguments<'a>(
+        &self,
+        externs: impl Iterator<Item = (&'a str, &'a PackageId)>,
+    ) -> Vec<String> {
+        let libraries = self.artifacts.iter().filter(|artifact| !artifact.target.is_custom_build());
+        let folders = libraries.flat_map(|artifact| artifact.filenames.first()?.parent());
+        let mut arguments: Vec<_> =
+            folders.map(|folder| format!("-Ldependency={folder}")).collect();
+        arguments.sort();
+        arguments.dedup();
+        let files = externs.filter_map(|(name, package)| Some((name, self.library(package)?)));
+        arguments.extend(files.map(|(name, file)| format!("--extern={name}={}", file.display())));
+        arguments
+    }
+}
+
+pub fn command(subcommand: &str, project: &Project) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args([subcommand, "--color=never"]);
+    command.args(project.offline.then_some("--offline"));
+    command.args(project.locked.then_some("--locked"));
+    command
+}
+
+/// Runs a command to its end, with a status line if that takes long.
+pub fn run(command: &mut Command, report: Report, verb: &str, what: &str) -> Result<Output> {
+    const PATIENCE: Duration = Duration::from_millis(700);
+    let (finished, wait) = mpsc::channel::<()>();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if wait.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
+                report.status(verb, what);
+            }
+        });
+        let output = command.stdin(Stdio::null()).output();
+        drop(finished);
+        output
+    });
+    output.map_err(|cause| Error::io("run", Path::new(command.get_program()), cause))
+}
+
+/// What a failed command said, from its first error on.
+pub fn complaint(output: &Output) -> String {
+    let said = String::from_utf8_lossy(&output.stderr);
+    said.split_once("error: ").map_or(&*said, |(_, error)| error).trim_end().to_owned()
+}

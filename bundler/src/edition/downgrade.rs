@@ -1,0 +1,147 @@
+//! Respells a newer library for an older edition.
+
+use syn::visit::{self, Visit};
+use syn::{BinOp, Expr};
+
+use super::Change;
+use super::Edition::{E2021, E2024};
+use crate::edits::Edits;
+use crate::error::Result;
+use crate::lexer::lex;
+use crate::syntax;
+use crate::text::Text;
+use crate::tokens::{contains, cursors, list, range_of, walk, Call, Cursor, Kind, Token};
+
+pub fn apply(text: &Text, change: Change) -> Result<Text> {
+    let tokens = lex(text)?;
+    let mut edits = Edits::default();
+    if change.leaves(E2024) {
+        walk(&tokens, &mut |cursor| leave_2024(cursor, &mut edits));
+    }
+    if change.leaves(E2021) {
+        walk(&tokens, &mut |cursor| leave_2021(cursor, &mut edits));
+        import_prelude(&tokens, text.len(), &mut edits);
+    }
+    let mut text = edits.apply(text);
+    if change.leaves(E2024) {
+        // Each round opens the outermost chains, whose `else` may hold more.
+        while let Some(unchained) = unchain(&text)? {
+            text = unchained;
+        }
+    }
+    Ok(text)
+}
+
+fn leave_2024(cursor: Cursor, edits: &mut Edits) {
+    if let Some([word, group]) = cursor.attribute().map(|attribute| attribute.meta) {
+        if word.text == "unsafe" {
+            edits.delete(word.start..group.start + 1);
+            edits.delete(group.end() - 1..group.end());
+        }
+    }
+    let block = cursor.of_kind(2, Kind::Braces).or(cursor.of_kind(3, Kind::Braces));
+    if let Some(block) = block.filter(|_| cursor.text(0) == "unsafe" && cursor.text(1) == "extern")
+    {
+        // `safe fn` has no older spelling.
+        if !block.inner.iter().any(|token| matches!(token.text, "safe" | "unsafe")) {
+            edits.delete(cursor.token().range());
+        }
+    }
+    if cursor.text(0) == "expr_2021" && cursor.text(-1) == ":" {
+        edits.replace(cursor.token().range(), "expr");
+    }
+}
+
+fn leave_2021(cursor: Cursor, edits: &mut Edits) {
+    if cursor.text(0) == "into_iter" && cursor.follows_array_literal() {
+        if let (Some(array), Some(parens)) = (cursor.get(-2), cursor.of_kind(1, Kind::Parens)) {
+            edits.insert(array.start, "IntoIterator::into_iter(");
+            edits.replace(array.end()..parens.end(), ")");
+        }
+    }
+    if let Some(call) = cursor.call() {
+        format_lone_literal(&call, edits);
+    }
+}
+
+fn format_lone_literal(call: &Call, edits: &mut Edits) {
+    let skipped = match call.name {
+        "panic" | "unreachable" => 0,
+        "assert" | "debug_assert" => 1,
+        _ => return,
+    };
+    let arguments: Vec<_> = list(&call.arguments.inner).collect();
+    if let Some([[literal]]) = arguments.get(skipped..) {
+        if literal.string().is_some_and(|text| text.contains(['{', '}'])) {
+            edits.replace(literal.range(), format!("\"{{}}\", format_args!({})", literal.text));
+        }
+    }
+}
+
+/// Gives each module that may need them the traits that 2021 added to the prelude.
+fn import_prelude(module: &[Token], end: usize, edits: &mut Edits) {
+    let is_new = |cursor: Cursor| {
+        ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"]
+            .contains(&cursor.text(0))
+    };
+    if contains(module, &is_new) {
+        edits.insert(
+            end,
+            "\nuse ::std::{convert::{TryFrom as _, TryInto as _}, prelude::rust_2021::*};\n",
+        );
+    }
+    for cursor in cursors(module).filter(|cursor| cursor.text(-2) == "mod") {
+        import_prelude(&cursor.token().inner, range_of(&cursor.token().inner).end, edits);
+    }
+}
+
+/// Rewrites `if let A = a && b {…} else {…}` as nested `if`s, each with a copy of the `else`.
+fn unchain(text: &Text) -> Result<Option<Text>> {
+    let file = syn::parse_str::<syn::File>(text.as_str())
+        .map_err(|fault| syntax::error(text, 0, &fault))?;
+    let mut chains = Chains { text: text.as_str(), edits: Edits::default() };
+    chains.visit_file(&file);
+    Ok((!chains.edits.is_empty()).then(|| chains.edits.apply(text)))
+}
+
+struct Chains<'a> {
+    text: &'a str,
+    edits: Edits,
+}
+
+impl Chains<'_> {
+    /// Returns false if `condition` is no chain.
+    fn open(&mut self, condition: &Expr, body: &syn::Block, otherwise: &str) -> bool {
+        let mut joints = Vec::new();
+        let mut has_let = false;
+        let mut rest = condition;
+        while let Expr::Binary(syn::ExprBinary { left, op: op @ BinOp::And(_), right, .. }) = rest {
+            joints.push(syntax::range(op));
+            has_let |= matches!(**left, Expr::Let(_)) || matches!(**right, Expr::Let(_));
+            rest = left;
+        }
+        if has_let {
+            let end = body.brace_token.span.close().byte_range().end;
+            self.edits.insert(end, format!("{otherwise} }}").repeat(joints.len()));
+            joints.into_iter().for_each(|joint| self.edits.replace(joint, "{ if"));
+        }
+        has_let
+    }
+}
+
+impl Visit<'_> for Chains<'_> {
+    fn visit_expr_if(&mut self, node: &syn::ExprIf) {
+        let otherwise = node.else_branch.as_ref().filter(|_| matches!(*node.cond, Expr::Binary(_)));
+        let otherwise =
+            otherwise.map(|(_, branch)| format!(" else {}", &self.text[syntax::range(branch)]));
+        if !self.open(&node.cond, &node.then_branch, &otherwise.unwrap_or_default()) {
+            visit::visit_expr_if(self, node);
+        }
+    }
+
+    fn visit_expr_while(&mut self, node: &syn::ExprWhile) {
+        if !self.open(&node.cond, &node.body, " else { break }") {
+            visit::visit_expr_while(self, node);
+        }
+    }
+}

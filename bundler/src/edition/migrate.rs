@@ -1,0 +1,140 @@
+//! Acts on what the edition lints find: a library is rewritten, and the solution is refused.
+
+use rustc_hash::FxHashSet;
+
+use super::lints::{self, Finding, Fix, Replacement};
+use super::{Change, Edition};
+use crate::crates::{Crate, SOLUTION};
+use crate::edits::Edits;
+use crate::error::{Error, Result};
+use crate::lexer::lex;
+use crate::metadata::Workspace;
+use crate::report;
+use crate::text::Text;
+use crate::tokens::{contains, list, Cursor};
+
+const DROP_ORDER: [&str; 3] =
+    ["if_let_rescope", "tail_expr_drop_order", "rust_2021_incompatible_closure_captures"];
+/// Their code means the same in both editions, and `link` allows them in libraries.
+const STYLE: [&str; 2] = ["static_mut_refs", "unsafe_op_in_unsafe_fn"];
+
+/// Returns whether any crate was rewritten.
+pub fn migrate(crates: &mut [Crate], to: Edition, workspace: &Workspace) -> Result<bool> {
+    let mut rewritten = Vec::new();
+    for (id, krate) in crates.iter().enumerate().filter(|(_, krate)| krate.is_bundled()) {
+        let change = Change { from: krate.edition, to };
+        let Some(text) = &krate.text else { continue };
+        if change.from.max(Edition::E2018) == to.max(Edition::E2018) {
+            continue;
+        }
+        let findings = lints::find(id, crates, change, workspace)?;
+        if id == SOLUTION {
+            accept_solution(text, &findings, change, workspace)?;
+            continue;
+        }
+        let edits = fixes(text, &findings, change);
+        if !edits.is_empty() {
+            rewritten.push((id, edits.apply(text)));
+        }
+    }
+    let is_changed = !rewritten.is_empty();
+    rewritten.into_iter().for_each(|(id, text)| crates[id].text = Some(text));
+    Ok(is_changed)
+}
+
+fn accept_solution(
+    text: &Text,
+    findings: &[Finding],
+    change: Change,
+    workspace: &Workspace,
+) -> Result<()> {
+    let tokens = lex(text)?;
+    // These two are all that `$e:expr` gained in 2024.
+    let passes_new_expression = |cursor: Cursor| {
+        let is_new = |cursor: Cursor| cursor.text(0) == "const" && cursor.text(1).starts_with('{');
+        cursor.call().is_some_and(|call| {
+            contains(&call.arguments.inner, &is_new)
+                || list(&call.arguments.inner)
+                    .any(|part| matches!(part, [only] if only.text == "_"))
+        })
+    };
+    let matters = |finding: &&Finding| match finding.code.as_str() {
+        "edition_2024_expr_fragment_specifier" => contains(&tokens, &passes_new_expression),
+        "impl_trait_overcaptures" => false,
+        code => change.from < change.to || !STYLE.contains(&code),
+    };
+    let Some(finding) = findings.iter().find(matters) else { return Ok(()) };
+    if finding.is_error {
+        workspace.cargo.build()?.succeeded()?;
+    }
+    let Change { from, to } = change;
+    let judge = workspace.judge.as_ref().map_or("the judge", |judge| &judge.name);
+    let message = format!(
+        "{judge} lacks edition {from}, and this differs in edition {to}: {}",
+        finding.message
+    );
+    Err(Error::at(finding.at.and_then(|at| text.place(at)), message)
+        .help(format!("change that line, or set `edition = \"{to}\"` in Cargo.toml")))
+}
+
+fn fixes(text: &Text, findings: &[Finding], change: Change) -> Edits {
+    let mut edits = Edits::default();
+    // A lint in a macro fires once for each call.
+    let mut seen = FxHashSet::default();
+    for finding in findings {
+        let parts = match change.from < change.to {
+            true => upward(finding).map(|fix| fix.parts.clone()),
+            false => downward(finding),
+        };
+        match parts {
+            Some(parts) if seen.insert(parts.clone()) => {
+                parts
+                    .into_iter()
+                    .for_each(|Replacement { range, with }| edits.replace(range, with));
+            }
+            None if DROP_ORDER.contains(&finding.code.as_str()) && change.to < change.from => {
+                if let Some(place) = finding.at.and_then(|at| text.place(at)) {
+                    report::warn(format!(
+                        "a value is dropped at another time in edition {}\n{}",
+                        change.to,
+                        place.excerpt()
+                    ));
+                }
+            }
+            _ => {}
+        }
+    }
+    edits
+}
+
+fn upward(finding: &Finding) -> Option<&Fix> {
+    let is_wanted = !finding.is_error && !STYLE.contains(&finding.code.as_str());
+    let is_vague_but_right = matches!(
+        finding.code.as_str(),
+        "impl_trait_overcaptures" | "if_let_rescope" | "bare_trait_objects"
+    );
+    finding.fixes.iter().find(|fix| is_wanted && (fix.is_certain || is_vague_but_right))
+}
+
+fn downward(finding: &Finding) -> Option<Vec<Replacement>> {
+    let mut fixes = finding.fixes.iter().map(|fix| &fix.parts);
+    match finding.code.as_str() {
+        "array_into_iter" | "boxed_slice_into_iter" => {
+            let by_value = fixes.find(|parts| {
+                parts.iter().any(|part| part.with.contains("IntoIterator::into_iter"))
+            });
+            // In a `for` loop, rustc offers to remove the call.
+            by_value.or_else(|| finding.fixes.get(1).map(|fix| &fix.parts)).cloned()
+        }
+        // An `impl Trait` that borrows. rustc offers `use<'a>`, which older compilers lack.
+        "E0700" => {
+            let [Replacement { range, with }] = &fixes.next()?[..] else { return None };
+            let lifetimes = with.split(['<', '>', ',', ' ']).filter(|word| word.starts_with('\''));
+            Some(vec![Replacement {
+                range: range.clone(),
+                with: lifetimes.map(|it| format!(" + {it}")).collect(),
+            }])
+        }
+        _ => None,
+    }
+}

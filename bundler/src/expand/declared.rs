@@ -1,0 +1,43 @@
+//! Lists the macros that a procedural macro crate defines.
+
+use crate::crates::Crate;
+use crate::error::Result;
+use crate::lexer::lex;
+use crate::tokens::{cursors, list, Attribute, Cursor};
+
+#[derive(Clone)]
+pub struct ProcMacro {
+    /// What users call it.
+    pub name: String,
+    pub function: String,
+    pub is_attribute: bool,
+    /// The attributes that a derive lets its input have.
+    pub helpers: Vec<String>,
+}
+
+pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
+    let Some(text) = &krate.text else { return Ok(Vec::new()) };
+    Ok(cursors(&lex(text)?).filter_map(|cursor| Some(entry_point(cursor)?.1)).collect())
+}
+
+/// The macro whose `#[proc_macro…]` attribute is here.
+pub fn entry_point<'t, 'a>(cursor: Cursor<'t, 'a>) -> Option<(Attribute<'t, 'a>, ProcMacro)> {
+    let attribute = cursor.attribute().filter(|it| {
+        matches!(it.name(), "proc_macro" | "proc_macro_attribute" | "proc_macro_derive")
+    })?;
+    let function = cursor.tokens.get(cursor.find(|token| token.text == "fn")? + 1)?;
+    let mut options = attribute.meta.get(1).into_iter().flat_map(|group| list(&group.inner));
+    let name = options.next().map_or(function, |first| &first[0]).name().to_owned();
+    let helpers = options
+        .flat_map(|option| option.last())
+        .flat_map(|group| list(&group.inner))
+        .map(|it| it[0].name().to_owned());
+    let is_attribute = attribute.name() == "proc_macro_attribute";
+    let found = ProcMacro {
+        name,
+        function: function.text.to_owned(),
+        is_attribute,
+        helpers: helpers.collect(),
+    };
+    Some((attribute, found))
+}

@@ -1,0 +1,76 @@
+//! Stage 3: writes out the macro calls that the judge's compiler could not expand.
+//!
+//! Those are procedural macros, and the rare `macro_rules` call whose expansion needs a file, a
+//! feature or a crate root. Every other call stays as written.
+
+mod declared;
+mod hygiene;
+mod proc_macros;
+mod shim;
+mod splice;
+mod unfold;
+
+use crate::crates::{Crate, Dependency, Role};
+use crate::edits::Edits;
+use crate::error::{Error, Result};
+use crate::index::{self, Index, Site};
+use crate::load::Loader;
+use crate::macro_rules;
+use crate::metadata::Workspace;
+
+pub use self::declared::ProcMacro;
+
+/// rustc's own default for how deep macros may call macros.
+const ROUND_LIMIT: usize = 128;
+
+/// Loads the crates that are named, and returns their index once nothing is left to expand.
+pub fn load_and_expand(
+    crates: &mut [Crate],
+    loader: &mut Loader,
+    workspace: &Workspace,
+) -> Result<Index> {
+    let mut renamer = hygiene::Renamer::default();
+    let mut last = None;
+    for _ in 0..ROUND_LIMIT {
+        for id in loader.load_named(crates)? {
+            if crates[id].role == Role::ProcMacro {
+                crates[id].macros = declared::macros(&crates[id])?;
+            }
+        }
+        let index = index::build(crates)?;
+        // A macro sees its input before the macros inside that are expanded.
+        let sites = index
+            .to_unfold
+            .iter()
+            .map(|call| &call.site)
+            .chain(index.proc_calls.iter().map(|call| call.site.whole()));
+        let outermost = outermost(sites.collect());
+        let Some(&first) = outermost.first() else { return Ok(index) };
+        last = crates[first.krate].text.as_ref().and_then(|text| text.place(first.range.start));
+        let mut edits = vec![Edits::default(); crates.len()];
+        unfold::unfold(&index, &outermost, crates, &mut renamer, &mut edits)?;
+        proc_macros::expand(&index, &outermost, crates, workspace, &mut renamer, &mut edits)?;
+        for (id, edits) in edits.iter().enumerate().filter(|(_, edits)| !edits.is_empty()) {
+            let Some(text) = crates[id].text.take().map(|text| edits.apply(&text)) else {
+                continue;
+            };
+            for target in (0..crates.len())
+                .filter(|&it| text.as_str().contains(&format!("{} ", macro_rules::crate_name(it))))
+            {
+                let name = macro_rules::crate_name(target);
+                if crates[id].dependency(&name).is_none() {
+                    crates[id].dependencies.push(Dependency { name, target, platform: None });
+                }
+            }
+            crates[id].text = Some(loader.flatten(id, &crates[id], &text)?);
+        }
+    }
+    Err(Error::at(last, format!("macros nest deeper than the limit of {ROUND_LIMIT}")))
+}
+
+/// The sites that no other holds, in order.
+fn outermost(mut sites: Vec<&Site>) -> Vec<&Site> {
+    sites.sort_by_key(|site| (site.krate, site.range.start, std::cmp::Reverse(site.range.end)));
+    sites.dedup_by(|next, kept| kept.contains(next));
+    sites
+}

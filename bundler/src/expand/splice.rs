@@ -1,0 +1,88 @@
+//! Puts a macro's output in the place of its call.
+
+use std::ops::Range;
+
+use crate::edits::Edits;
+use crate::error::Result;
+use crate::index::Position;
+use crate::lexer::{lex, lex_str};
+use crate::syntax;
+use crate::text::Text;
+use crate::tokens::{Cursor, Kind, Token};
+
+pub fn replace_call(
+    text: &Text,
+    call: &Range<usize>,
+    position: Position,
+    output: &str,
+    edits: &mut Edits,
+) -> Result<()> {
+    let tokens = lex(text)?;
+    let first = cursor_at(&tokens, call.start);
+    let next = first.and_then(|first| first.tokens.iter().find(|token| token.start >= call.end));
+    let attributes = first.map(Cursor::attributes_before).unwrap_or_default();
+    let is_one_token = lex_str(output).is_ok_and(|tokens| tokens.len() == 1);
+    let in_parens = if is_one_token { output.to_owned() } else { format!("({output})") };
+    match position {
+        Position::Item | Position::Member(_) | Position::ForeignItem => {
+            let conditions = attributes
+                .iter()
+                .filter(|it| it.name() == "cfg")
+                .map(|it| &text.as_str()[it.range.clone()]);
+            let start = attributes.last().map_or(call.start, |outermost| outermost.range.start);
+            let end = next.filter(|next| next.text == ";").map_or(call.end, Token::end);
+            edits.replace(start..end, under(&conditions.collect::<String>(), output));
+        }
+        Position::Statement => {
+            let mut statements = match syn::parse_str::<syn::Expr>(output) {
+                _ if !attributes.is_empty() => format!("{{ {output} }}"),
+                Ok(syn::Expr::Macro(_)) | Err(_) => output.to_owned(),
+                Ok(_) => in_parens,
+            };
+            if next.is_some_and(|next| next.text != ";") && !statements.trim_end().ends_with(';') {
+                statements.push(';');
+            }
+            edits.replace(call.clone(), statements);
+        }
+        Position::Expression if syn::parse_str::<syn::Expr>(output).is_err() => {
+            edits.replace(call.clone(), format!("({{ {output} }})"))
+        }
+        Position::Type if !output.contains('+') => edits.replace(call.clone(), output),
+        Position::Expression | Position::Type | Position::Pattern => {
+            edits.replace(call.clone(), in_parens)
+        }
+    }
+    Ok(())
+}
+
+/// `items`, each with the attributes in `conditions`.
+pub fn under(conditions: &str, items: &str) -> String {
+    let Some(file) = syn::parse_str::<syn::File>(items).ok().filter(|_| !conditions.is_empty())
+    else {
+        return format!("{conditions}{items}");
+    };
+    let mut edits = Edits::default();
+    file.items.iter().for_each(|item| edits.insert(syntax::range(item).start, conditions));
+    edits.apply(&items.into()).as_str().to_owned()
+}
+
+/// The token that starts at `at`.
+pub fn cursor_at<'t, 'a>(tokens: &'t [Token<'a>], at: usize) -> Option<Cursor<'t, 'a>> {
+    let index = tokens.partition_point(|token| token.end() <= at);
+    match tokens.get(index)? {
+        token if token.start == at => Some(Cursor { tokens, at: index }),
+        token => cursor_at(&token.inner, at),
+    }
+}
+
+/// The tokens of the innermost function around `at`, from its `fn` on.
+pub fn function_around<'t, 'a>(tokens: &'t [Token<'a>], at: usize) -> Option<&'t [Token<'a>]> {
+    let index = tokens.partition_point(|token| token.end() <= at);
+    let group = tokens.get(index).filter(|token| token.is_group() && token.start < at)?;
+    function_around(&group.inner, at).or_else(|| {
+        let head = tokens[..index]
+            .iter()
+            .rposition(|it| it.text == "fn" || it.text == ";" || it.kind == Kind::Braces)?;
+        (tokens[head].text == "fn").then(|| &tokens[head..=index])
+    })
+}

@@ -1,0 +1,27 @@
+//! Finds the variables that a format string names.
+
+use std::ops::Range;
+
+/// The place of `a`, `b` and `c` in `{a:b$.c$}`.
+pub fn captures(text: &str) -> Vec<Range<usize>> {
+    let is_word = |c: char| c == '_' || c.is_alphanumeric();
+    let mut found = Vec::new();
+    let mut at = 0;
+    while let Some(open) = text[at..].find('{').map(|offset| at + offset + 1) {
+        if text[open..].starts_with('{') {
+            at = open + 1;
+            continue;
+        }
+        at = text[open..].find('}').map_or(text.len(), |length| open + length);
+        let argument = text[open..at].find(|c| !is_word(c)).map_or(at, |length| open + length);
+        found.push(open..argument);
+        for (dollar, _) in text[open..at].match_indices('$') {
+            let before = &text[open..open + dollar];
+            // In `{:0width$}` the zero is a flag.
+            let name = before[before.trim_end_matches(is_word).len()..].trim_start_matches('0');
+            found.push(open + dollar - name.len()..open + dollar);
+        }
+    }
+    found.retain(|range| text[range.clone()].starts_with(|c: char| !c.is_ascii_digit()));
+    found
+}

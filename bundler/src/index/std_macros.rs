@@ -1,0 +1,196 @@
+//! Reads the arguments of macros whose grammar is known: std's, and `cfg_if!`.
+
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+use syn::{Expr, Token};
+
+use super::calls::{all, Pending};
+use super::{Access, Builder, Def, MacroId, Namespace, Path, Position, Used};
+use crate::cfg::Truth;
+
+const PRINTING: [&str; 8] =
+    ["print", "println", "eprint", "eprintln", "format", "format_args", "write", "writeln"];
+const PANICKING: [&str; 10] = [
+    "panic",
+    "unreachable",
+    "todo",
+    "unimplemented",
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+];
+const PLAIN: [&str; 6] = ["vec", "dbg", "try", "concat", "addr_of", "addr_of_mut"];
+const READING: [&str; 4] = ["include", "include_str", "include_bytes", "env"];
+
+pub fn is_std(path: &Path) -> bool {
+    let name = path.segments.last().map_or("", String::as_str);
+    [&PRINTING[..], &PANICKING, &PLAIN, &["matches", "thread_local"]]
+        .iter()
+        .any(|names| names.contains(&name))
+}
+
+impl Builder<'_> {
+    pub fn outside_call(&mut self, call: &Pending, defs: &[Def]) {
+        let imported =
+            defs.iter()
+                .find_map(|def| if let Def::Outside(name) = def { Some(name) } else { None });
+        let name = imported.or(call.path.segments.last()).cloned().unwrap_or_default();
+        if self.std_call(&name, call).is_err() {
+            self.keep_unknown(call.position);
+            self.opaque(call.syntax.tokens.clone());
+        }
+    }
+
+    fn std_call(&mut self, name: &str, call: &Pending) -> syn::Result<()> {
+        let tokens = call.syntax.tokens.clone();
+        match name {
+            "line" | "column" | "file" | "module_path" => {}
+            "compile_error" if call.position != Position::Item => {}
+            "cfg" => drop(self.predicate(&tokens)),
+            "stringify" => self.stringify(tokens),
+            "option_env" => {
+                let variable = syn::parse2::<syn::LitStr>(tokens).map(|it| it.value());
+                if variable.is_ok_and(|it| self.crates[self.cx.krate].env.contains_key(&it)) {
+                    self.needs_unfolding();
+                }
+            }
+            "matches" => {
+                let rewritten = |input: ParseStream| {
+                    let (value, _) = (input.parse::<Expr>()?, input.parse::<Token![,]>()?);
+                    let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+                    let guard = input
+                        .parse::<Option<Token![if]>>()?
+                        .map(|_| input.parse::<Expr>())
+                        .transpose()?;
+                    input.parse::<Option<Token![,]>>().map(|_| (value, pattern, guard))
+                };
+                let (value, pattern, guard) = rewritten.parse2(tokens)?;
+                self.visit_expr(&value);
+                self.visit_pat(&pattern);
+                guard.iter().for_each(|guard| self.visit_expr(guard));
+            }
+            // Its statics can go one by one, unless the last has no semicolon.
+            "thread_local" => match all::<syn::Item>.parse2(tokens.clone()) {
+                Ok(items) => items.iter().for_each(|item| self.item(item)),
+                Err(_) => {
+                    let (first, item) = (self.index.nodes.len(), syn::parse2(quote!(#tokens;))?);
+                    self.item(&item);
+                    self.index.nodes.get_mut(first).into_iter().for_each(|node| node.range = None);
+                }
+            },
+            "vec" => self.visit_expr(&syn::parse2(quote!([#tokens]))?),
+            _ if READING.contains(&name) => {
+                self.needs_unfolding();
+                self.keep_unknown(call.position);
+                self.opaque(tokens);
+            }
+            _ if PRINTING.contains(&name) || PANICKING.contains(&name) || PLAIN.contains(&name) => {
+                self.cx.is_in_message |= PANICKING.contains(&name);
+                for argument in
+                    Punctuated::<Expr, Token![,]>::parse_terminated.parse2(tokens.clone())?
+                {
+                    self.visit_expr(&argument);
+                }
+                self.captures(tokens);
+                if name.starts_with("write") {
+                    self.add_use(Used::Member("write_fmt".into(), Access::Method(1)));
+                }
+            }
+            _ => return Err(syn::Error::new(Span::call_site(), "not a known macro")),
+        }
+        Ok(())
+    }
+
+    /// Uses the names inside the string literals among `tokens`.
+    pub fn captures(&mut self, tokens: TokenStream) {
+        for tree in tokens {
+            match tree {
+                TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                    self.captures(group.stream())
+                }
+                TokenTree::Literal(literal) => {
+                    let span = literal.span();
+                    let syn::Lit::Str(text) = syn::Lit::new(literal) else { continue };
+                    let text = text.value();
+                    for name in
+                        crate::format_string::captures(&text).into_iter().map(|range| &text[range])
+                    {
+                        if !self.cx.locals.contains(name) {
+                            self.add_use(Used::Path(Path::single(name, span), Namespace::Value));
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn stringify(&mut self, tokens: TokenStream) {
+        for tree in tokens {
+            match tree {
+                TokenTree::Group(group) => self.stringify(group.stream()),
+                TokenTree::Ident(word)
+                    if word == "crate" && !self.cx.is_written() && !self.cx.is_in_message =>
+                {
+                    self.index.stringified.extend(
+                        self.index.layout.of_span(word.span()).map(|site| (self.cx.node, site)),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads `cfg_if!` as written, so that its items can go one by one. Returns false for other macros.
+    pub fn cfg_if(&mut self, call: &Pending, id: MacroId) -> bool {
+        let is_cfg_if = self.index.nodes[self.index.macros[id].node].name == "cfg_if";
+        let parsed = (is_cfg_if && call.position == Position::Item)
+            .then(|| branches.parse2(call.syntax.tokens.clone()));
+        let Some(Ok(branches)) = parsed else { return false };
+        self.inner_macros(id);
+        let mut earlier = Vec::new();
+        for Branch { predicate, items } in branches {
+            let truth = self.predicate(&predicate);
+            let (condition, is_conditional) = (self.cx.condition.clone(), self.cx.is_conditional);
+            if truth == Truth::Open || !earlier.is_empty() {
+                self.cx.require(&format!("all({predicate}, not(any({})))", earlier.join(", ")));
+            }
+            items.iter().filter(|_| truth != Truth::No).for_each(|item| self.item(item));
+            (self.cx.condition, self.cx.is_conditional) = (condition, is_conditional);
+            match truth {
+                Truth::Yes => break,
+                Truth::Open => earlier.push(predicate.to_string()),
+                Truth::No => {}
+            }
+        }
+        true
+    }
+}
+
+struct Branch {
+    predicate: TokenStream,
+    items: Vec<syn::Item>,
+}
+
+fn branches(input: ParseStream) -> syn::Result<Vec<Branch>> {
+    let mut branches = Vec::new();
+    while !input.is_empty() {
+        input.parse::<Option<Token![else]>>()?;
+        let mut predicate = quote!(all());
+        if input.parse::<Option<Token![if]>>()?.is_some() {
+            for attribute in input.call(syn::Attribute::parse_outer)? {
+                predicate = attribute.meta.require_list()?.tokens.clone();
+            }
+        }
+        let body;
+        syn::braced!(body in input);
+        branches.push(Branch { predicate, items: all(&body)? });
+    }
+    Ok(branches)
+}

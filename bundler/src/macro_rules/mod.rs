@@ -1,0 +1,72 @@
+//! Expands `macro_rules` macros, so that the index can see what a call defines and uses.
+//! The bundle still gets the call as it was written.
+
+mod fragment;
+mod matcher;
+mod pattern;
+mod transcribe;
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+
+use self::pattern::Pattern;
+use crate::crates::CrateId;
+use crate::edition::Edition;
+
+const CRATE_PREFIX: &str = "__oj_crate_";
+
+pub struct Rules {
+    rules: Vec<Rule>,
+    edition: Edition,
+}
+
+struct Rule {
+    matcher: Vec<Pattern>,
+    transcriber: Vec<Pattern>,
+}
+
+impl Rules {
+    /// Reads the body of a definition in `krate`. A rule that cannot be read ends the list.
+    pub fn parse(body: TokenStream, krate: CrateId, edition: Edition) -> Rules {
+        let groups: Vec<TokenStream> = body
+            .into_iter()
+            .filter_map(|tree| {
+                if let TokenTree::Group(group) = tree {
+                    Some(group.stream())
+                } else {
+                    None
+                }
+            })
+            .collect();
+        let rules = groups.chunks_exact(2).map_while(|pair| {
+            let matcher = pattern::parse(pair[0].clone(), pattern::Side::Matcher, krate)?;
+            let transcriber = pattern::parse(pair[1].clone(), pattern::Side::Transcriber, krate)?;
+            Some(Rule { matcher, transcriber })
+        });
+        Rules { rules: rules.collect(), edition }
+    }
+
+    /// One step of expansion; `None` if no rule is seen to match. Each token made costs one unit of `budget`.
+    pub fn expand(&self, input: &TokenStream, budget: &mut usize) -> Option<TokenStream> {
+        let (rule, bindings) = self.rules.iter().find_map(|rule| {
+            Some((rule, matcher::matches(&rule.matcher, input.clone(), self.edition)?))
+        })?;
+        transcribe::transcribe(&rule.transcriber, &bindings, budget)
+    }
+}
+
+/// What `$crate` expands to.
+fn crate_ident(krate: CrateId, span: Span) -> Ident {
+    Ident::new(&crate_name(krate), span)
+}
+
+pub fn crate_name(krate: CrateId) -> String {
+    format!("{CRATE_PREFIX}{krate}")
+}
+
+/// The crate that an expanded `$crate` stands for.
+pub fn crate_of(name: &str) -> Option<CrateId> {
+    name.strip_prefix(CRATE_PREFIX)?.parse().ok()
+}
+
+pub use self::fragment::kind_of as fragment_kind;
+pub use self::fragment::Fragment;

@@ -1,0 +1,150 @@
+//! Stage 6: decides what is live. What is not known to be unused is kept.
+
+mod graph;
+mod impls;
+mod members;
+mod uses;
+mod why;
+
+use rustc_hash::FxHashMap;
+
+use self::graph::{Fact, Graph, State};
+use self::members::Mention;
+use crate::crates::{CrateId, SOLUTION};
+use crate::index::{Def, Form, Index, Kind, NodeId};
+use crate::resolve::Ambients;
+
+pub use self::why::why;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shaking {
+    Tight,
+    /// Also keeps the impls that type inference could pick with no code naming their arguments.
+    Cautious,
+    Off,
+}
+
+pub struct Liveness(Vec<State>);
+
+impl Liveness {
+    pub fn has(&self, node: NodeId) -> bool {
+        matches!(self.0[node], State::Root | State::Because(_))
+    }
+}
+
+pub fn mark(index: &Index, shaking: Shaking) -> Liveness {
+    let mut graph = Graph::new(index.nodes.len());
+    let linked = index.crates.iter().map(|_| graph.fresh()).collect();
+    let mut marker = Marker {
+        index,
+        shaking,
+        graph,
+        linked,
+        ambients: Ambients::new(index),
+        mentions: FxHashMap::default(),
+        words: FxHashMap::default(),
+        trait_members: FxHashMap::default(),
+    };
+    marker.structure();
+    marker.members();
+    marker.imports();
+    marker.uses();
+    Liveness(marker.graph.run())
+}
+
+struct Marker<'a> {
+    index: &'a Index,
+    shaking: Shaking,
+    graph: Graph,
+    /// For each crate: rustc would link it, since code in a linked crate names it, even dead code.
+    linked: Vec<Fact>,
+    ambients: Ambients<'a>,
+    mentions: FxHashMap<(String, Mention), Fact>,
+    /// Live tokens that may form any path have this word.
+    words: FxHashMap<&'a str, Fact>,
+    /// The declarations of each member name, with their traits.
+    trait_members: FxHashMap<&'a str, FxHashMap<NodeId, Vec<NodeId>>>,
+}
+
+impl Marker<'_> {
+    /// The rules that follow from how the text nests, and the roots.
+    fn structure(&mut self) {
+        let index = self.index;
+        self.graph.rule(&[], self.linked[SOLUTION]);
+        let mut by_range = FxHashMap::default();
+        for (id, node) in index.nodes.iter().enumerate() {
+            if self.is_for_proc_macros(id) {
+                self.graph.forbid(id);
+            }
+            // An empty `use` tree goes even from the solution: its imports were of procedural macros.
+            let is_content = !matches!(node.kind, Kind::Facet | Kind::UseTree);
+            if is_content && (node.krate == SOLUTION || self.shaking == Shaking::Off) {
+                self.graph.rule(&[], id);
+            } else if node.is_root {
+                self.graph.edge(self.linked[node.krate], id);
+            }
+            let Some(parent) = node.parent else { continue };
+            self.graph.edge(id, parent);
+            match &node.range {
+                // A macro can use the same text twice.
+                Some(range) => {
+                    let twin = *by_range.entry((node.krate, range.clone())).or_insert(id);
+                    self.graph.edge(twin, id);
+                    self.graph.edge(id, twin);
+                }
+                None if matches!(node.kind, Kind::Facet) => {}
+                None => self.graph.edge(parent, id),
+            }
+        }
+        for export in
+            index.macros.iter().flat_map(|it| &it.export).filter(|_| self.shaking == Shaking::Off)
+        {
+            self.graph.rule(&[], export.facet);
+        }
+    }
+
+    /// Whether it is, or only imports, something that is gone once procedural macros are expanded.
+    fn is_for_proc_macros(&self, node: NodeId) -> bool {
+        let index = self.index;
+        let is_gone = |krate: CrateId| index.crates[krate].is_proc_macro;
+        match &index.nodes[node].kind {
+            Kind::Import(id) => {
+                let resolutions = index.import(*id);
+                let mut defs = resolutions.iter().flat_map(|resolution| &resolution.defs);
+                defs.all(|def| matches!(def, Def::Node(node) if is_gone(index.nodes[*node].krate)))
+            }
+            Kind::ExternCrate(it) => {
+                matches!(it.target, crate::index::Extern::Crate(krate) if is_gone(krate))
+            }
+            _ => is_gone(index.nodes[node].krate),
+        }
+    }
+
+    fn imports(&mut self) {
+        let index = self.index;
+        for (id, import) in index.imports.iter().enumerate() {
+            let resolutions = index.import(id);
+            let Form::Named { facets, .. } = &import.form else {
+                self.keep(import.node, &resolutions[0]);
+                continue;
+            };
+            // Where nothing says which namespace an import is for, it has to work in all.
+            let owner = index.ancestors(import.node).find(|&it| index.nodes[it].range.is_some());
+            let is_tied = owner.is_none_or(|it| {
+                !matches!(
+                    index.nodes[it].kind,
+                    Kind::Import(_) | Kind::UseTree | Kind::ExternCrate(_)
+                )
+            });
+            let is_whole = is_tied
+                || index.nodes[import.node].krate == SOLUTION
+                || self.shaking == Shaking::Off;
+            for &(namespace, facet) in facets {
+                self.keep(facet, &resolutions[namespace as usize]);
+                if is_whole {
+                    self.graph.edge(import.node, facet);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The variables that Cargo sets for `env!`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use cargo_metadata::{Package, Target};
+
+pub fn of_target(package: &Package, target: &Target) -> BTreeMap<String, String> {
+    fn optional(value: &Option<impl ToString>) -> String {
+        value.as_ref().map(ToString::to_string).unwrap_or_default()
+    }
+    let version = &package.version;
+    let variables = [
+        ("CRATE_NAME", target.name.replace('-', "_")),
+        ("MANIFEST_DIR", optional(&package.manifest_path.parent())),
+        ("MANIFEST_PATH", package.manifest_path.to_string()),
+        ("PKG_AUTHORS", package.authors.join(":")),
+        ("PKG_DESCRIPTION", optional(&package.description)),
+        ("PKG_HOMEPAGE", optional(&package.homepage)),
+        ("PKG_LICENSE", optional(&package.license)),
+        ("PKG_LICENSE_FILE", optional(&package.license_file)),
+        ("PKG_NAME", package.name.to_string()),
+        ("PKG_README", optional(&package.readme)),
+        ("PKG_REPOSITORY", optional(&package.repository)),
+        ("PKG_RUST_VERSION", optional(&package.rust_version)),
+        ("PKG_VERSION", version.to_string()),
+        ("PKG_VERSION_MAJOR", version.major.to_string()),
+        ("PKG_VERSION_MINOR", version.minor.to_string()),
+        ("PKG_VERSION_PATCH", version.patch.to_string()),
+        ("PKG_VERSION_PRE", version.pre.to_string()),
+    ];
+    let bin = target.is_bin().then(|| ("BIN_NAME", target.name.clone()));
+    variables.into_iter().chain(bin).map(|(name, value)| (format!("CARGO_{name}"), value)).collect()
+}
+
+/// The `[env]` tables of Cargo's configuration files, of which the nearest wins.
+pub fn configured() -> BTreeMap<String, String> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let folders: Vec<&Path> = here.ancestors().collect();
+    folders.into_iter().rev().filter_map(env_table).flatten().collect()
+}
+
+fn env_table(folder: &Path) -> Option<Vec<(String, String)>> {
+    let text = std::fs::read_to_string(folder.join(".cargo/config.toml")).ok()?;
+    let config: toml::Table = text.parse().ok()?;
+    let variables = config.get("env")?.as_table()?.iter().filter_map(|(name, entry)| {
+        let is_set = |key| entry.get(key).and_then(toml::Value::as_bool) == Some(true);
+        let value = entry.get("value").unwrap_or(entry).as_str()?;
+        let value = match std::env::var(name) {
+            Ok(inherited) if !is_set("force") => inherited,
+            _ if is_set("relative") => folder.join(value).display().to_string(),
+            _ => value.to_owned(),
+        };
+        Some((name.clone(), value))
+    });
+    Some(variables.collect())
+}

@@ -1,0 +1,183 @@
+//! Turns Cargo's packages into the list of crates that one binary can reach.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use cargo_metadata::{DependencyKind, Metadata, Node, NodeDep, Package, PackageId, Target};
+use cargo_platform::{Cfg, Platform};
+use rustc_hash::FxHashMap;
+
+use super::env;
+use super::features::{self, Features};
+use super::select::Binary;
+use crate::cargo::Cargo;
+use crate::cfg::{Flag, Flags};
+use crate::crates::{Crate, CrateId, Dependency, Role};
+use crate::edition::Edition;
+use crate::error::{Error, Result};
+use crate::judge::Judge;
+
+pub fn crates(
+    metadata: &Metadata,
+    binary: &Binary,
+    cargo: &Cargo,
+    judge: Option<&Judge>,
+) -> Result<Vec<Crate>> {
+    let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    let mut graph = Graph {
+        packages: metadata.packages.iter().map(|package| (&package.id, package)).collect(),
+        nodes: nodes.map(|node| (&node.id, node)).collect(),
+        features: Features::new(cargo),
+        configured: env::configured(),
+        judge,
+        libraries: FxHashMap::default(),
+        crates: Vec::new(),
+    };
+    let solution = graph.add(binary.package, binary.target)?;
+    if let Some(target) = graph.library(binary.package)? {
+        let name = graph.crates[target].name.clone();
+        graph.crates[solution].dependencies.push(Dependency { name, target, platform: None });
+    }
+    Ok(graph.crates)
+}
+
+struct Graph<'a> {
+    packages: FxHashMap<&'a PackageId, &'a Package>,
+    nodes: FxHashMap<&'a PackageId, &'a Node>,
+    features: Features<'a>,
+    configured: BTreeMap<String, String>,
+    judge: Option<&'a Judge>,
+    libraries: FxHashMap<&'a PackageId, CrateId>,
+    crates: Vec<Crate>,
+}
+
+impl<'a> Graph<'a> {
+    fn library(&mut self, package: &'a Package) -> Result<Option<CrateId>> {
+        if let Some(&id) = self.libraries.get(&package.id) {
+            return Ok(Some(id));
+        }
+        let is_library =
+            |t: &&Target| t.is_lib() || t.is_rlib() || t.is_dylib() || t.is_proc_macro();
+        let Some(target) = package.targets.iter().find(is_library) else { return Ok(None) };
+        self.libraries.insert(&package.id, self.crates.len());
+        self.add(package, target).map(Some)
+    }
+
+    fn add(&mut self, package: &'a Package, target: &Target) -> Result<CrateId> {
+        let node = self.nodes.get(&package.id).copied();
+        let node =
+            node.ok_or_else(|| Error::new(format!("Cargo did not resolve `{}`", package.name)))?;
+        let role = match package.source {
+            _ if target.is_bin() => Role::Solution,
+            _ if target.is_proc_macro() => Role::ProcMacro,
+            Some(_) => Role::ThirdParty,
+            None => Role::Own,
+        };
+        let features = self.features.of(package, node)?;
+        let on =
+            features.iter().map(|name| Flag { name: "feature".into(), value: Some(name.clone()) });
+        let mut env = self.configured.clone();
+        env.extend(env::of_target(package, target));
+        let id = self.crates.len();
+        self.crates.push(Crate {
+            name: target.name.replace('-', "_"),
+            package: Rc::new(package.clone()),
+            role,
+            edition: Edition::parse(target.edition.as_str())?,
+            root_file: target.src_path.clone().into(),
+            flags: Flags { on: on.collect(), ..Flags::default() },
+            env,
+            dependencies: Vec::new(),
+            text: None,
+            macros: Vec::new(),
+        });
+        if role != Role::ProcMacro {
+            for edge in &node.deps {
+                self.add_edge(id, package, &features, edge)?;
+            }
+        }
+        if self.judge.is_some_and(|judge| judge.provides(package)) {
+            self.crates[id].role = Role::Provided;
+        }
+        Ok(id)
+    }
+
+    fn add_edge(
+        &mut self,
+        from: CrateId,
+        package: &Package,
+        on: &[String],
+        edge: &NodeDep,
+    ) -> Result<()> {
+        let Some(&other) = self.packages.get(&edge.pkg) else { return Ok(()) };
+        let declared = package.dependencies.iter().filter(|declared| {
+            declared.kind == DependencyKind::Normal
+                && declared.name == other.name.as_str()
+                && declared.rename.as_ref().is_none_or(|name| name.replace('-', "_") == edge.name)
+                && edge
+                    .dep_kinds
+                    .iter()
+                    .any(|kind| kind.kind == declared.kind && kind.target == declared.target)
+                && features::enables(package, on, declared)
+        });
+        let platforms: Vec<Option<&Platform>> = declared.map(|it| it.target.as_ref()).collect();
+        let has_build_step = other.targets.iter().any(|t| t.is_custom_build() || t.is_proc_macro());
+        let is_needed = |platform: &Platform| match (has_build_step, &other.source) {
+            // Cargo runs build scripts and macros only for this machine.
+            (true, _) => holds(platform, std::env::consts::OS, std::env::consts::ARCH),
+            (false, None) => true,
+            (false, Some(_)) => {
+                holds(platform, std::env::consts::OS, std::env::consts::ARCH)
+                    || ["linux", "windows"].iter().any(|os| holds(platform, os, "x86_64"))
+            }
+        };
+        if !platforms.iter().any(|platform| platform.is_none_or(is_needed)) {
+            return Ok(());
+        }
+        let predicates: Option<Vec<String>> =
+            platforms.iter().map(|it| predicate((*it)?)).collect();
+        let platform = predicates.map(|predicates| format!("any({})", predicates.join(", ")));
+        if let Some(target) = self.library(other)? {
+            self.crates[from].dependencies.push(Dependency {
+                name: edge.name.clone(),
+                target,
+                platform,
+            });
+        }
+        Ok(())
+    }
+}
+
+fn holds(platform: &Platform, os: &str, arch: &str) -> bool {
+    let (family, vendor, env) = match os {
+        "windows" => ("windows", "pc", "msvc"),
+        "macos" => ("unix", "apple", ""),
+        _ => ("unix", "unknown", "gnu"),
+    };
+    let pairs = [
+        ("os", os),
+        ("arch", arch),
+        ("family", family),
+        ("vendor", vendor),
+        ("env", env),
+        ("pointer_width", "64"),
+        ("endian", "little"),
+        ("has_atomic", "ptr"),
+    ];
+    let flags = pairs.iter().map(|(name, value)| format!("target_{name} = \"{value}\""));
+    let flags: Vec<Cfg> = flags.chain([family.to_owned()]).flat_map(|flag| flag.parse()).collect();
+    match platform {
+        Platform::Cfg(predicate) => predicate.matches(&flags),
+        Platform::Name(triple) => {
+            triple.starts_with(arch) && triple.replace("darwin", "macos").contains(os)
+        }
+    }
+}
+
+/// A target triple has no `cfg` form, so its crate is there on every platform.
+fn predicate(platform: &Platform) -> Option<String> {
+    match platform {
+        Platform::Cfg(predicate) => Some(predicate.to_string()),
+        Platform::Name(_) => None,
+    }
+}

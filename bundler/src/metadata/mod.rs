@@ -1,0 +1,75 @@
+//! Stage 1: asks Cargo which crates a build of one binary has.
+
+mod env;
+mod features;
+mod graph;
+mod select;
+
+use std::path::PathBuf;
+
+use cargo_metadata::Metadata;
+
+use crate::cache::Cache;
+use crate::cargo::{self, Cargo};
+use crate::crates::Crate;
+use crate::error::{Error, Result};
+use crate::judge::Judge;
+use crate::options::{Options, Project};
+use crate::report::Report;
+
+/// What every later stage may need to run a tool.
+pub struct Workspace {
+    pub cargo: Cargo,
+    pub cache: Cache,
+    pub judge: Option<Judge>,
+    pub report: Report,
+    metadata: Metadata,
+}
+
+impl Workspace {
+    /// The files that Cargo read, which a bundle must not replace either.
+    pub fn manifests(&self) -> Vec<PathBuf> {
+        let root = ["Cargo.toml", "Cargo.lock"].map(|name| self.metadata.workspace_root.join(name));
+        let packages = self.metadata.packages.iter().filter(|package| package.source.is_none());
+        let files = packages.flat_map(|it| {
+            it.targets.iter().map(|target| &target.src_path).chain([&it.manifest_path])
+        });
+        files.chain(&root).map(PathBuf::from).collect()
+    }
+}
+
+pub fn read(options: &Options, report: Report) -> Result<(Workspace, Vec<Crate>)> {
+    let metadata = fetch(&options.project, report)?;
+    let binary = select::binary(&metadata, &options.project)?;
+    let settings = [&metadata.workspace_metadata, &binary.package.metadata];
+    let judge = Judge::choose(options.judge.as_deref(), settings)?;
+    let manifest = binary.package.manifest_path.as_std_path();
+    let cargo = Cargo::new(&options.project, report, manifest, &binary.target.name);
+    let crates = graph::crates(&metadata, &binary, &cargo, judge.as_ref())?;
+    let cache = Cache::new(metadata.target_directory.as_std_path());
+    Ok((Workspace { cargo, cache, judge, report, metadata }, crates))
+}
+
+fn fetch(project: &Project, report: Report) -> Result<Metadata> {
+    let attempt = |more: &[&str]| {
+        let mut command = cargo::command("metadata", project);
+        command.arg("--format-version=1").args(more);
+        if let Some(manifest) = &project.manifest_path {
+            command.arg("--manifest-path").arg(manifest);
+        }
+        // This only has to find every package that may be needed: `features` has the last word.
+        let wants_more = project.all_features || !project.features.is_empty();
+        command.args(wants_more.then_some("--all-features"));
+        cargo::run(&mut command, report, "Resolving", "dependencies")
+    };
+    let mut output = attempt(&[])?;
+    if !output.status.success() && cargo::complaint(&output).contains("download") {
+        // `cargo build` fetches only this platform's packages, so the others may be out of reach.
+        output = attempt(&["--filter-platform", &crate::rustc::Rustc::local().host()?])?;
+    }
+    if !output.status.success() {
+        return Err(Error::new(cargo::complaint(&output)));
+    }
+    serde_json::from_slice(&output.stdout)
+        .map_err(|cause| Error::new(format!("cannot read what `cargo metadata` printed: {cause}")))
+}

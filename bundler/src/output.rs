@@ -1,0 +1,102 @@
+//! A finished bundle, and the places that it can go.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::edition::Edition;
+use crate::error::{Error, Result};
+use crate::judge::Judge;
+use crate::report::Report;
+use crate::rustc::{self, Rustc, Scratch};
+use crate::{clipboard, verify};
+
+/// One standalone source file.
+#[derive(Debug)]
+pub struct Bundle {
+    source: String,
+    edition: Edition,
+    judge: Option<Judge>,
+    made_from: Vec<PathBuf>,
+}
+
+impl Bundle {
+    pub(crate) fn new(
+        source: String,
+        edition: Edition,
+        judge: Option<Judge>,
+        made_from: Vec<PathBuf>,
+    ) -> Bundle {
+        Bundle { source, edition, judge, made_from }
+    }
+
+    /// The text to submit.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Writes the file whole or not at all, and creates its folder.
+    /// Refuses to replace a file that the bundle was made from.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        if path.is_file()
+            && self
+                .made_from
+                .iter()
+                .any(|source| same_file::is_same_file(source, path).unwrap_or(false))
+        {
+            return Err(Error::new(format!(
+                "will not overwrite {}: it is one of the project's sources",
+                path.display()
+            ))
+            .help("choose another file"));
+        }
+        write_atomically(path, &self.source)
+    }
+
+    /// Puts the text on the clipboard, or says why there is none.
+    pub fn copy(&self) -> Result<()> {
+        clipboard::copy(&self.source)
+    }
+
+    /// Builds an executable with `rustc -O`, using the judge's flags and, if it is here, its compiler.
+    pub fn compile(&self, executable: &Path) -> Result<()> {
+        let rustc = self
+            .judge
+            .as_ref()
+            .map(verify::judges_rustc)
+            .transpose()?
+            .flatten()
+            .unwrap_or_else(Rustc::local);
+        let scratch = Scratch::with(&self.source)?;
+        let mut command = scratch.command(&rustc, self.edition);
+        command
+            .args(self.judge.iter().flat_map(|judge| &judge.flags))
+            .args(["-O", "-o"])
+            .arg(executable);
+        let outcome = rustc::run(&mut command, Report::Quiet, "", "")?;
+        outcome.failure.map_or(Ok(()), |errors| {
+            Err(Error::compile(format!("the bundle does not build\n{}", errors.trim_end())))
+        })
+    }
+}
+
+pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        let existing = path.metadata().ok();
+        // A device or a pipe must be written to, and not replaced.
+        if existing.as_ref().is_some_and(|it| !it.is_file()) {
+            return std::fs::write(path, text);
+        }
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        std::fs::create_dir_all(folder)?;
+        // Unlike a plain temporary file, this one gets the usual permissions.
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.persist(&path).map(drop).map_err(|fault| fault.error)
+    };
+    write().map_err(|cause| Error::io("write", path, cause))
+}

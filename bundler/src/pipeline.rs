@@ -1,0 +1,167 @@
+//! Runs the stages in order, and decides what to do when the bundle does not compile.
+
+use std::collections::BTreeSet;
+
+use crate::crates::{Crate, Role, SOLUTION};
+use crate::edition::{self, Edition};
+use crate::error::{Error, Result};
+use crate::index::{self, Index};
+use crate::link::{self, Linked};
+use crate::load::Loader;
+use crate::mark::{self, Liveness, Shaking};
+use crate::metadata::{self, Workspace};
+use crate::options::{Options, Style};
+use crate::output::Bundle;
+use crate::print::{print, Printed};
+use crate::report::{self, Report};
+use crate::verify::Verifier;
+use crate::{expand, sweep};
+
+pub fn run(options: &Options) -> Result<Bundle> {
+    let report = if options.quiet { Report::Quiet } else { Report::Normal };
+    let (workspace, mut crates) = metadata::read(options, report)?;
+    let own_edition = crates[SOLUTION].edition;
+    let edition =
+        workspace.judge.as_ref().map_or(own_edition, |judge| judge.edition_for(own_edition));
+    let mut loader = Loader::new(&workspace, edition);
+    let mut index = expand::load_and_expand(&mut crates, &mut loader, &workspace)?;
+    if edition::migrate(&mut crates, edition, &workspace)? {
+        index = index::build(&crates)?;
+    }
+    let program = Program {
+        workspace: &workspace,
+        crates: &crates,
+        index: &index,
+        edition,
+        style: &options.style,
+    };
+    let shaking = if options.style.no_shake { Shaking::Off } else { Shaking::Tight };
+    let draft = if options.no_check {
+        program.draft(shaking, &BTreeSet::new())?
+    } else {
+        program.checked(shaking)?
+    };
+    if let Some(path) = &options.style.why {
+        report::say(mark::why(path, &index, &draft.liveness, &crates)?);
+    }
+    program.fit_limit(&draft)?;
+    let mut sources = loader.into_files_read();
+    sources.extend(workspace.manifests());
+    Ok(Bundle::new(draft.printed.source, edition, workspace.judge, sources))
+}
+
+struct Program<'a> {
+    workspace: &'a Workspace,
+    crates: &'a [Crate],
+    index: &'a Index,
+    edition: Edition,
+    style: &'a Style,
+}
+
+struct Draft {
+    liveness: Liveness,
+    linked: Linked,
+    printed: Printed,
+}
+
+impl Program<'_> {
+    fn draft(&self, shaking: Shaking, allowed_lints: &BTreeSet<String>) -> Result<Draft> {
+        let Program { crates, index, edition, style, .. } = *self;
+        let liveness = mark::mark(index, shaking);
+        let deletions = sweep::sweep(crates, index, &liveness);
+        let linked = link::link(
+            &link::Input { crates, index, liveness: &liveness, edition, allowed_lints },
+            deletions,
+        )?;
+        let printed = print(&linked, crates, edition, style)?;
+        Ok(Draft { liveness, linked, printed })
+    }
+
+    /// The first draft that compiles, shaking less each time.
+    fn checked(&self, asked: Shaking) -> Result<Draft> {
+        let Workspace { cargo, judge, report, .. } = self.workspace;
+        self.check_own_libraries()?;
+        let verifier = Verifier::new(self.workspace, self.crates, self.edition)?;
+        let (mut shaking, mut lints) = (asked, BTreeSet::new());
+        loop {
+            let draft = self.draft(shaking, &lints)?;
+            let Some(rejection) = verifier.check(&draft.printed.source)? else {
+                if let Some(judge) = judge.as_ref().filter(|_| *report == Report::Normal) {
+                    report.status("Checked", verifier.compiler.describe(judge)?);
+                }
+                if shaking == Shaking::Off && asked != Shaking::Off {
+                    report::warn("the shaken bundle does not compile, so this one is unshaken; that is a fault in the bundler");
+                }
+                return Ok(draft);
+            };
+            cargo.build()?.succeeded()?;
+            let known = lints.len();
+            lints.extend(rejection.lints());
+            let headline = match (judge, shaking) {
+                _ if lints.len() > known => continue,
+                (Some(judge), _) if verifier.is_only_too_new(&draft.printed.source)? => {
+                    format!(
+                        "{} has rustc {}, which cannot compile this",
+                        judge.name,
+                        judge.rustc.as_ref().map_or("of another version", |it| &it.text)
+                    )
+                }
+                (_, Shaking::Tight | Shaking::Cautious) => {
+                    shaking =
+                        if shaking == Shaking::Tight { Shaking::Cautious } else { Shaking::Off };
+                    continue;
+                }
+                (_, Shaking::Off) => format!(
+                    "the project builds with Cargo, but not as one file in edition {}",
+                    self.edition
+                ),
+            };
+            return Err(verifier.explain(&headline, rejection, &draft.linked.plain())?);
+        }
+    }
+
+    /// Shaking would hide an error in code that the solution does not use.
+    fn check_own_libraries(&self) -> Result<()> {
+        let own = self.crates.iter().filter(|krate| krate.role == Role::Own);
+        let texts: Vec<&str> =
+            own.filter_map(|krate| Some(krate.text.as_ref()?.as_str())).collect();
+        if texts.is_empty() {
+            return Ok(());
+        }
+        self.workspace
+            .cache
+            .get_or_make("checked", texts, || self.workspace.cargo.build()?.succeeded())
+    }
+
+    fn fit_limit(&self, draft: &Draft) -> Result<()> {
+        let size = draft.printed.source.len();
+        let judge = self.workspace.judge.as_ref();
+        let Some((judge, limit)) =
+            judge.and_then(|it| Some((&it.name, it.source_limit.filter(|&limit| size > limit)?)))
+        else {
+            return Ok(());
+        };
+        let mut sizes = draft.printed.sizes.clone();
+        sizes.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+        let largest: Vec<_> = sizes
+            .iter()
+            .take(5)
+            .map(|&(id, size)| format!("{} {size}", self.crates[id].package.name))
+            .collect();
+        let minified = print(
+            &draft.linked,
+            self.crates,
+            self.edition,
+            &Style { minify: true, ..Style::default() },
+        )?
+        .source
+        .len();
+        let advice = match minified {
+            _ if self.style.minify => "it is already built with `--minify`; `--why PATH` shows what keeps an item".to_owned(),
+            size if size <= limit => format!("with `--minify` it would fit, at {size} bytes"),
+            size => format!("even with `--minify` it would not fit, at {size} bytes; `--why PATH` shows what keeps an item"),
+        };
+        let largest = largest.join(", ");
+        Err(Error::new(format!("the bundle is {size} bytes, over {judge}'s limit of {limit}\nlargest crates, in bytes: {largest}")).help(advice))
+    }
+}

@@ -1,0 +1,96 @@
+//! Drops docs, or only their examples.
+
+use super::watchers::Watchers;
+use crate::edits::Edits;
+use crate::error::Result;
+use crate::lexer::lex;
+use crate::text::Text;
+use crate::tokens::{cursors, Kind, Token};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Docs {
+    None,
+    WithoutExamples,
+}
+
+pub fn strip(text: &Text, docs: Docs, watchers: &Watchers) -> Result<Text> {
+    let mut stripper = Stripper { docs, watchers, edits: Edits::default() };
+    stripper.tokens(&lex(text)?);
+    Ok(stripper.edits.apply(text))
+}
+
+struct Stripper<'a> {
+    docs: Docs,
+    watchers: &'a Watchers,
+    edits: Edits,
+}
+
+impl Stripper<'_> {
+    fn tokens(&mut self, tokens: &[Token]) {
+        let is_one_comment = |a: &Token, b: &Token| {
+            a.kind == Kind::Doc && b.kind == Kind::Doc && a.text[..3] == b.text[..3]
+        };
+        for comment in tokens.chunk_by(is_one_comment).filter(|chunk| chunk[0].kind == Kind::Doc) {
+            match self.docs {
+                Docs::None => comment.iter().for_each(|line| self.edits.replace(line.range(), " ")),
+                Docs::WithoutExamples => self.examples(comment),
+            }
+        }
+        for cursor in cursors(tokens) {
+            // `$(#[doc = $line])*` would be left with nothing to repeat.
+            let is_repeated = cursor.text(-1) == "$"
+                && matches!(&cursor.token().inner[..], [hash, _] if hash.text == "#");
+            match cursor.attribute() {
+                Some(attribute) if attribute.name() == "doc" && self.docs == Docs::None => {
+                    self.edits.replace(attribute.range, " ")
+                }
+                _ if is_repeated || self.watchers.see_docs(cursor) => {}
+                _ if cursor.text(-3) == "macro_rules"
+                    || cursor.text(-4) == "macro_rules" && cursor.text(-2) == "$" =>
+                {
+                    let bodies = cursors(&cursor.token().inner).filter(|it| it.text(-1) == "=>");
+                    bodies.for_each(|body| self.tokens(&body.token().inner));
+                }
+                _ => self.tokens(&cursor.token().inner),
+            }
+        }
+    }
+
+    fn examples(&mut self, comment: &[Token]) {
+        let is_fence = |line: &str| line.starts_with("```") || line.starts_with("~~~");
+        if comment[0].text.starts_with("/*") {
+            for block in comment {
+                if let Some(fence) =
+                    block.text.find("```").filter(|&at| !block.text[3..at].contains("/*"))
+                {
+                    self.edits.replace(block.start + fence..block.end(), " */");
+                }
+            }
+            return;
+        }
+        let mut kept: Vec<&Token> = Vec::new();
+        let mut fence: Option<&str> = None;
+        let words = |line: &Token| line.text[3..].trim().to_owned();
+        for line in comment {
+            let text = line.text[3..].trim();
+            let opening = fence.or(Some(text).filter(|text| is_fence(text)));
+            fence = if fence.is_some() && is_fence(text) { None } else { opening };
+            // A block of plain text is a picture or a table.
+            let is_example = opening.is_some_and(|opening| !opening.ends_with("text"));
+            let is_heading = opening.is_none()
+                && text.starts_with('#')
+                && text.to_lowercase().contains("example");
+            let is_spare_blank = opening.is_none()
+                && text.is_empty()
+                && kept.last().is_none_or(|last| words(last).is_empty());
+            if is_example || is_heading || is_spare_blank {
+                self.edits.delete(line.range());
+            } else {
+                kept.push(line);
+            }
+        }
+        kept.last()
+            .filter(|last| words(last).is_empty())
+            .inspect(|last| self.edits.delete(last.range()));
+    }
+}

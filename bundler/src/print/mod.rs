@@ -1,0 +1,71 @@
+//! Stage 9: lays the bundle out, for a reader or for size.
+
+mod credits;
+mod docs;
+mod minify;
+mod pretty;
+mod watchers;
+
+use self::docs::Docs;
+use self::watchers::Watchers;
+use crate::crates::{Crate, CrateId, Role, SOLUTION};
+use crate::edition::Edition;
+use crate::error::Result;
+use crate::lexer::lex;
+use crate::link::Linked;
+use crate::options::Style;
+use crate::text::Text;
+
+pub struct Printed {
+    pub source: String,
+    /// How many bytes each crate takes.
+    pub sizes: Vec<(CrateId, usize)>,
+}
+
+pub fn print(
+    linked: &Linked,
+    crates: &[Crate],
+    edition: Edition,
+    style: &Style,
+) -> Result<Printed> {
+    let watchers = Watchers::find(&lex(&linked.plain())?);
+    let minified =
+        |text: &Text| minify::minify(&docs::strip(text, Docs::None, &watchers)?, &watchers);
+    let as_typed = |text: &Text| match style.minify {
+        true => minified(text),
+        false if text.as_str().trim().is_empty() => Ok(String::new()),
+        false => Ok(format!("{}\n", text.as_str().trim_end())),
+    };
+    let (before, after) = (as_typed(&linked.before)?, as_typed(&linked.after)?);
+    let mut sizes = vec![(SOLUTION, before.len() + after.len())];
+    let mut libraries = Vec::new();
+    for library in &linked.libraries {
+        let keeps_docs = crates[library.krate].role == Role::Own && !style.no_docs;
+        let docs = if keeps_docs { Docs::WithoutExamples } else { Docs::None };
+        let text = match style.minify {
+            true => minified(&library.text)?,
+            false => pretty::module(&docs::strip(&library.text, docs, &watchers)?)?,
+        };
+        sizes.push((library.krate, text.len()));
+        libraries.push(text);
+    }
+
+    let mut source = format!("// Submit as Rust {edition}. Bundled by cargo oj-bundle.\n{before}");
+    if style.minify && !libraries.is_empty() {
+        let opening = minified(&format!("{}}}", linked.opening).into())?;
+        source += &format!("\n{}{}}}", &opening[..opening.len() - 1], libraries.concat());
+    } else if !libraries.is_empty() {
+        source += &format!("\n{}{}}}\n", linked.opening, libraries.join("\n"));
+    }
+    source += &after;
+    if !source.ends_with('\n') {
+        source.push('\n');
+    }
+    let third_party = linked
+        .libraries
+        .iter()
+        .map(|it| &crates[it.krate])
+        .filter(|it| it.role == Role::ThirdParty);
+    source += &credits::notice(third_party.map(|krate| &*krate.package));
+    Ok(Printed { source, sizes })
+}

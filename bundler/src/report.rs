@@ -1,0 +1,36 @@
+//! Status lines and warnings, on stderr and in Cargo's style.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Report {
+    Normal,
+    Quiet,
+}
+
+impl Report {
+    pub fn status(self, verb: &str, message: impl Display) {
+        if self == Report::Normal {
+            let style = bold(AnsiColor::Green);
+            say(format_args!("{style}{verb:>12}{style:#} {message}"));
+        }
+    }
+}
+
+/// A warning is about the bundle's meaning, so `--quiet` does not hide it.
+pub fn warn(message: impl Display) {
+    let style = bold(AnsiColor::Yellow);
+    say(format_args!("{style}warning{style:#}: {message}"));
+}
+
+pub fn say(message: impl Display) {
+    // A closed stderr is no reason to lose the bundle.
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+fn bold(colour: AnsiColor) -> Style {
+    colour.on_default().bold()
+}

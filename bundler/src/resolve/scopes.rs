@@ -1,0 +1,190 @@
+//! Looks a name up in one scope: its own bindings first, then through its globs.
+
+use rustc_hash::FxHashMap;
+
+use super::{Asker, Resolution};
+use crate::index::{
+    Binding, Def, Form, ImportId, Index, Namespace, NodeId, ScopeId, Target, Visibility,
+};
+
+/// A scope, as seen from the innermost scope that holds all the importers on the way to it.
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+pub struct View {
+    pub scope: ScopeId,
+    /// `None` from another crate.
+    pub from: Option<ScopeId>,
+}
+
+/// A breadth-first walk over globs that remembers how it reached each scope.
+pub struct GlobWalk {
+    pub views: Vec<View>,
+    numbers: FxHashMap<View, usize>,
+    /// For each view, the view and the glob of every step into it.
+    entries: Vec<Vec<(usize, ImportId)>>,
+}
+
+impl GlobWalk {
+    pub fn new(start: View) -> GlobWalk {
+        GlobWalk {
+            views: vec![start],
+            numbers: FxHashMap::from_iter([(start, 0)]),
+            entries: vec![Vec::new()],
+        }
+    }
+
+    /// Adds the sources of a view's globs that `is_wanted` takes.
+    pub fn follow(
+        &mut self,
+        index: &Index,
+        number: usize,
+        except: Option<ImportId>,
+        is_wanted: impl Fn(ScopeId) -> bool,
+    ) {
+        let view = self.views[number];
+        let from = index.common_scope(view.from, view.scope);
+        for &glob in &index.scopes[view.scope].globs {
+            if Some(glob) == except || !index.can_see(view.from, index.imports[glob].visibility) {
+                continue;
+            }
+            for scope in index.glob_sources(glob).into_iter().filter(|&scope| is_wanted(scope)) {
+                let next = *self.numbers.entry(View { scope, from }).or_insert(self.views.len());
+                if next == self.views.len() {
+                    self.views.push(View { scope, from });
+                    self.entries.push(Vec::new());
+                }
+                self.entries[next].push((number, glob));
+            }
+        }
+    }
+
+    /// Every glob on any way to these views: a `cfg` may close all ways but one.
+    pub fn route(&self, index: &Index, mut ends: Vec<usize>) -> Vec<NodeId> {
+        let mut seen: rustc_hash::FxHashSet<usize> = ends.iter().copied().collect();
+        let mut route = Vec::new();
+        while let Some(number) = ends.pop() {
+            for &(before, glob) in self.entries[number].iter().filter(|_| number != 0) {
+                route.push(index.imports[glob].node);
+                ends.extend(seen.insert(before).then_some(before));
+            }
+        }
+        route
+    }
+}
+
+impl Index {
+    /// Adds what `name` means in `scope`. Returns whether that hides the scopes around it.
+    pub(super) fn lookup(
+        &self,
+        scope: ScopeId,
+        name: &str,
+        namespace: Namespace,
+        asker: Asker,
+        found: &mut Resolution,
+    ) -> bool {
+        let start = View { scope, from: Some(asker.scope) };
+        let is_certain = self.own_bindings(start, name, namespace, asker, found);
+        if is_certain || self.scopes[scope].globs.is_empty() || !self.bound.contains(name) {
+            return is_certain;
+        }
+        let may_have = |scope: ScopeId| {
+            !self.scopes[scope].globs.is_empty() || self.scopes[scope].bindings.contains_key(name)
+        };
+        let mut walk = GlobWalk::new(start);
+        walk.follow(self, 0, asker.import, may_have);
+        let mut ends = Vec::new();
+        let mut number = 1;
+        while let Some(&view) = walk.views.get(number) {
+            let mut here = Resolution::default();
+            if !self.own_bindings(view, name, namespace, asker, &mut here) {
+                walk.follow(self, number, asker.import, may_have);
+            }
+            ends.extend((!here.defs.is_empty()).then_some(number));
+            found.route.extend(here.route);
+            here.defs.iter().for_each(|def| add(&mut found.defs, def));
+            number += 1;
+        }
+        found.route.extend(walk.route(self, ends));
+        // A glob in a block does hide outer names. Keeping those too is safe, and rare.
+        false
+    }
+
+    /// Returns whether they hide the scope's globs.
+    fn own_bindings(
+        &self,
+        view: View,
+        name: &str,
+        namespace: Namespace,
+        asker: Asker,
+        found: &mut Resolution,
+    ) -> bool {
+        let scope = &self.scopes[view.scope];
+        let mut is_certain = false;
+        for binding in scope.bindings.get(name).into_iter().flatten() {
+            if matches!(binding.target, Target::Import(id) if Some(id) == asker.import) {
+                continue;
+            }
+            let (defs, through) = self.meaning(binding, namespace);
+            let is_known = defs.iter().any(|def| !matches!(def, Def::Outside(_)));
+            is_certain |= is_known && !binding.is_conditional;
+            if self.can_see(view.from, binding.visibility) {
+                defs.iter().for_each(|def| add(&mut found.defs, def));
+                found.route.extend(through.filter(|_| !defs.is_empty()));
+            } else if !defs.is_empty()
+                && scope
+                    .globs
+                    .iter()
+                    .any(|&glob| self.can_see(view.from, self.imports[glob].visibility))
+            {
+                // It is private, but without it a glob would show another item of this name.
+                found.route.extend(through.or(if let [Def::Node(node)] = defs[..] {
+                    Some(node)
+                } else {
+                    None
+                }));
+            }
+        }
+        is_certain
+    }
+
+    /// What a binding means in a namespace, and the facet that it does so through.
+    pub fn meaning(&self, binding: &Binding, namespace: Namespace) -> (Vec<Def>, Option<NodeId>) {
+        match &binding.target {
+            Target::Def(its, def) if *its == namespace => (vec![def.clone()], None),
+            Target::Export(id) if namespace == Namespace::Macro => {
+                let definition = &self.macros[*id];
+                (
+                    vec![Def::Node(definition.node)],
+                    definition.export.as_ref().map(|export| export.facet),
+                )
+            }
+            Target::Import(id) => {
+                let Form::Named { facets, .. } = &self.imports[*id].form else {
+                    return (Vec::new(), None);
+                };
+                let facet =
+                    facets.iter().find(|(its, _)| *its == namespace).map(|(_, facet)| *facet);
+                (self.import(*id)[namespace as usize].defs.clone(), facet)
+            }
+            _ => (Vec::new(), None),
+        }
+    }
+
+    pub fn can_see(&self, from: Option<ScopeId>, visibility: Visibility) -> bool {
+        match visibility {
+            Visibility::Public => true,
+            Visibility::Within(module) => {
+                from.is_some_and(|from| self.enclosing(from).any(|it| it == module))
+            }
+        }
+    }
+
+    fn common_scope(&self, one: Option<ScopeId>, other: ScopeId) -> Option<ScopeId> {
+        self.enclosing(one?).find(|&scope| self.enclosing(other).any(|it| it == scope))
+    }
+}
+
+fn add(defs: &mut Vec<Def>, def: &Def) {
+    if !defs.contains(def) {
+        defs.push(def.clone());
+    }
+}

@@ -1,0 +1,36 @@
+//! Stage 7: deletes dead code, and code whose `cfg` is false.
+
+use std::ops::Range;
+
+use crate::crates::Crate;
+use crate::edits::Edits;
+use crate::index::{Index, Site};
+use crate::mark::Liveness;
+use crate::text::Text;
+
+/// The deletions for each crate.
+pub fn sweep(crates: &[Crate], index: &Index, liveness: &Liveness) -> Vec<Edits> {
+    let dead = index.nodes.iter().enumerate().filter_map(|(id, node)| {
+        let is_outermost = !liveness.has(id) && liveness.has(node.parent?);
+        Some(Site { krate: node.krate, range: node.range.clone().filter(|_| is_outermost)? })
+    });
+    let mut edits = vec![Edits::default(); crates.len()];
+    for Site { krate, range } in dead.chain(index.switched_off.iter().cloned()) {
+        if let Some(text) = &crates[krate].text {
+            edits[krate].delete(text.with_its_line(with_comma(text, range)));
+        }
+    }
+    edits
+}
+
+/// An entry of a list takes the comma after it along.
+pub fn with_comma(text: &Text, range: Range<usize>) -> Range<usize> {
+    let mut rest = text.as_str()[range.end..].trim_start();
+    while rest.starts_with("//") || rest.starts_with("/*") {
+        rest = rest[crate::lexer::first_length(rest).unwrap_or(rest.len())..].trim_start();
+    }
+    match rest.strip_prefix(',') {
+        Some(after) => range.start..text.len() - after.trim_start_matches(' ').len(),
+        None => range,
+    }
+}

@@ -1,0 +1,125 @@
+//! Stage 10: compiles the bundle as the judge will, as nearly as this machine can.
+
+mod compiler;
+
+use cargo_metadata::diagnostic::Diagnostic;
+
+use crate::crates::{Crate, Role};
+use crate::edition::Edition;
+use crate::error::{Error, Result};
+use crate::metadata::Workspace;
+use crate::rustc::{self, Rustc, Scratch};
+use crate::text::Text;
+
+pub use self::compiler::{judges_rustc, Compiler};
+
+const TOO_NEW: &str = "clippy::incompatible_msrv";
+
+pub struct Verifier<'a> {
+    pub compiler: Compiler,
+    workspace: &'a Workspace,
+    edition: Edition,
+    arguments: Vec<String>,
+}
+
+/// Why a compiler rejected a bundle.
+pub struct Rejection {
+    errors: Vec<Diagnostic>,
+    said: String,
+}
+
+impl<'a> Verifier<'a> {
+    pub fn new(workspace: &'a Workspace, crates: &[Crate], edition: Edition) -> Result<Self> {
+        let judge = workspace.judge.as_ref();
+        let mut arguments = judge.map(|judge| judge.flags.clone()).unwrap_or_default();
+        let dependencies =
+            crates.iter().filter(|it| it.is_bundled()).flat_map(|it| &it.dependencies);
+        let provided: Vec<&Crate> = dependencies
+            .map(|it| &crates[it.target])
+            .filter(|it| it.role == Role::Provided)
+            .collect();
+        let compiler = if provided.is_empty() {
+            Compiler::nearest(judge)?
+        } else {
+            let externs = provided.iter().map(|krate| (krate.name.as_str(), &krate.package.id));
+            arguments.extend(workspace.cargo.build()?.extern_arguments(externs));
+            // Only the compiler that built those crates can read them.
+            Compiler::local(judge)?
+        };
+        Ok(Verifier { compiler, workspace, edition, arguments })
+    }
+
+    pub fn check(&self, source: &str) -> Result<Option<Rejection>> {
+        self.check_with(&self.compiler, source)
+    }
+
+    /// Whether the only fault is that the judge's compiler is older than this machine's.
+    pub fn is_only_too_new(&self, source: &str) -> Result<bool> {
+        Ok(!matches!(self.compiler, Compiler::Local)
+            && self.check_with(&Compiler::Local, source)?.is_none())
+    }
+
+    fn check_with(&self, compiler: &Compiler, source: &str) -> Result<Option<Rejection>> {
+        let scratch = Scratch::with(source)?;
+        let mut command = match compiler {
+            Compiler::Local => scratch.check(&Rustc::local(), self.edition),
+            Compiler::Judges(rustc) => scratch.check(rustc, self.edition),
+            Compiler::Clippy(clippy, version) => {
+                scratch.write("clippy.toml", &format!("msrv = \"{version}\"\n"))?;
+                let mut command = scratch.check(clippy, self.edition);
+                command.env("CLIPPY_CONF_DIR", scratch.path()).args([
+                    "-Aclippy::all",
+                    "--force-warn",
+                    TOO_NEW,
+                ]);
+                command
+            }
+        };
+        let outcome = rustc::run(
+            command.args(&self.arguments),
+            self.workspace.report,
+            "Checking",
+            "the bundle",
+        )?;
+        let has_errors = outcome.errors().next().is_some();
+        let too_new = outcome.diagnostics.iter().filter(|it| code(it) == TOO_NEW);
+        let errors: Vec<_> = outcome
+            .errors()
+            .filter(|it| !code(it).starts_with("clippy::"))
+            .chain(too_new)
+            .cloned()
+            .collect();
+        let is_rejected = !errors.is_empty() || outcome.failure.is_some() && !has_errors;
+        Ok(is_rejected.then(|| Rejection { errors, said: outcome.failure.unwrap_or_default() }))
+    }
+
+    /// An error in terms of the user's files, from checking the bundle before it was formatted.
+    pub fn explain(&self, headline: &str, rejection: Rejection, plain: &Text) -> Result<Error> {
+        const SHOWN: usize = 5;
+        let Some(Rejection { errors, .. }) =
+            self.check(plain.as_str())?.filter(|it| !it.errors.is_empty())
+        else {
+            return Ok(Error::compile(format!("{headline}\n{}", rejection.said.trim_end())));
+        };
+        let mut message = headline.to_owned();
+        for error in errors.iter().take(SHOWN) {
+            let place = rustc::offset(error).and_then(|at| plain.place(at));
+            message += &format!("\n{}", Error::at(place, &error.message));
+        }
+        Ok(Error::compile(message))
+    }
+}
+
+impl Rejection {
+    /// The lints among the errors.
+    pub fn lints(&self) -> impl Iterator<Item = String> + '_ {
+        let codes = self.errors.iter().map(code);
+        codes
+            .filter(|code| code.starts_with(char::is_lowercase) && *code != TOO_NEW)
+            .map(String::from)
+    }
+}
+
+fn code(diagnostic: &Diagnostic) -> &str {
+    diagnostic.code.as_ref().map_or("", |code| &code.code)
+}
