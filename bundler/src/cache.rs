@@ -34,7 +34,7 @@ impl Cache {
             return Ok(value);
         }
         let value = make()?;
-        if let Ok(json) = serde_json::to_string(&value) {
+        if let Ok(json) = serde_json::to_vec(&value) {
             // A cache that cannot be written only costs time.
             let _ = write_atomically(&path, &json);
         }

@@ -32,6 +32,11 @@ pub enum Truth {
 const OFF: [&str; 8] = ["feature", "test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt"];
 
 impl Flags {
+    pub fn of_features<'a>(names: impl IntoIterator<Item = &'a String>) -> Flags {
+        let flag = |name: &String| Flag { name: "feature".into(), value: Some(name.clone()) };
+        Flags { on: names.into_iter().map(flag).collect(), ..Flags::default() }
+    }
+
     pub fn evaluate(&self, predicate: &[Token]) -> Truth {
         self.settle(predicate, &mut Edits::default())
     }

@@ -67,8 +67,4 @@ impl Crate {
     pub fn dependency(&self, name: &str) -> Option<&Dependency> {
         self.dependencies.iter().find(|dependency| dependency.name == name)
     }
-
-    pub fn folder(&self) -> PathBuf {
-        self.package.manifest_path.parent().map(Into::into).unwrap_or_default()
-    }
 }

@@ -49,7 +49,7 @@ impl Bundle {
             ))
             .help("choose another file"));
         }
-        write_atomically(path, &self.source)
+        write_atomically(path, self.source.as_bytes())
     }
 
     /// Puts the text on the clipboard, or says why there is none.
@@ -79,12 +79,12 @@ impl Bundle {
     }
 }
 
-pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<()> {
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let existing = path.metadata().ok();
         // A device or a pipe must be written to, and not replaced.
         if existing.as_ref().is_some_and(|it| !it.is_file()) {
-            return std::fs::write(path, text);
+            return std::fs::write(path, bytes);
         }
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
@@ -92,7 +92,7 @@ pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<()> {
         // Unlike a plain temporary file, this one gets the usual permissions.
         let mut file =
             tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(bytes)?;
         if let Some(existing) = existing {
             file.as_file().set_permissions(existing.permissions())?;
         }

@@ -95,10 +95,8 @@ impl Program<'_> {
                 return Ok(draft);
             };
             cargo.build()?.succeeded()?;
-            let known = lints.len();
-            lints.extend(rejection.lints());
+
             let headline = match (judge, shaking) {
-                _ if lints.len() > known => continue,
                 (Some(judge), _) if verifier.is_only_too_new(&draft.printed.source)? => {
                     format!(
                         "{} has rustc {}, which cannot compile this",
@@ -109,6 +107,12 @@ impl Program<'_> {
                 (_, Shaking::Tight | Shaking::Cautious) => {
                     shaking =
                         if shaking == Shaking::Tight { Shaking::Cautious } else { Shaking::Off };
+                    continue;
+                }
+                // A lint that only the shaken bundle breaks would be a sign of a wrong shake.
+                (_, Shaking::Off) if rejection.lints().any(|lint| !lints.contains(&lint)) => {
+                    lints.extend(rejection.lints());
+                    shaking = asked;
                     continue;
                 }
                 (_, Shaking::Off) => format!(

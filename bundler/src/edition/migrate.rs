@@ -108,7 +108,9 @@ fn fixes(text: &Text, findings: &[Finding], change: Change) -> Edits {
 }
 
 fn upward(finding: &Finding) -> Option<&Fix> {
-    let is_wanted = !finding.is_error && !STYLE.contains(&finding.code.as_str());
+    // `respell` has dealt with `panic!`, in a way that the lint would undo.
+    let is_done = finding.code == "non_fmt_panics";
+    let is_wanted = !finding.is_error && !is_done && !STYLE.contains(&finding.code.as_str());
     let is_vague_but_right = matches!(
         finding.code.as_str(),
         "impl_trait_overcaptures" | "if_let_rescope" | "bare_trait_objects"

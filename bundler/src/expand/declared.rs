@@ -1,5 +1,6 @@
 //! Lists the macros that a procedural macro crate defines.
 
+use crate::cfg::Truth;
 use crate::crates::Crate;
 use crate::error::Result;
 use crate::lexer::lex;
@@ -17,7 +18,14 @@ pub struct ProcMacro {
 
 pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
     let Some(text) = &krate.text else { return Ok(Vec::new()) };
-    Ok(cursors(&lex(text)?).filter_map(|cursor| Some(entry_point(cursor)?.1)).collect())
+    let tokens = lex(text)?;
+    let is_compiled = |cursor: &Cursor| {
+        let name = cursor.find(|token| matches!(token.text, "pub" | "fn"));
+        let attributes = Cursor { at: name.unwrap_or(cursor.at), ..*cursor }.attributes_before();
+        !attributes.iter().any(|it| matches!(it.meta, [cfg, group] if cfg.text == "cfg" && krate.flags.evaluate(&group.inner) == Truth::No))
+    };
+    let entry_points = cursors(&tokens).filter_map(|cursor| Some((cursor, entry_point(cursor)?.1)));
+    Ok(entry_points.filter(|(cursor, _)| is_compiled(cursor)).map(|(_, found)| found).collect())
 }
 
 /// The macro whose `#[proc_macro…]` attribute is here.

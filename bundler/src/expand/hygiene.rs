@@ -21,7 +21,7 @@ use crate::tokens::{contains, is_keyword, walk, Cursor, Kind, Token};
 pub const MARK: &str = "__oj_mark";
 
 /// Whether a word may be a variable or a label, or is a string that may name one.
-pub fn can_mark(word: &str) -> bool {
+fn can_mark(word: &str) -> bool {
     let is_name = word.starts_with(|c: char| c.is_lowercase() || c == '_')
         && word.chars().all(|c| c.is_alphanumeric() || c == '_');
     let is_special =
@@ -45,6 +45,7 @@ impl Renamer {
         text: &Text,
         call: &Range<usize>,
     ) -> Result<String> {
+        let output = &without_needless_marks(output);
         let tokens = match lex_str(output) {
             Ok(tokens) if output.contains(MARK) => tokens,
             _ => return Ok(output.replace(MARK, "")),
@@ -101,6 +102,19 @@ impl Renamer {
             None => Ok(edits.apply(&output.into()).as_str().to_owned()),
         }
     }
+}
+
+/// Keywords have to lose theirs before the output can be parsed.
+fn without_needless_marks(output: &str) -> String {
+    let mut edits = Edits::default();
+    walk(&lex_str(output).unwrap_or_default(), &mut |cursor| {
+        let token = cursor.token();
+        let word = token.text.strip_suffix(MARK).filter(|_| !token.is_group());
+        if word.is_some_and(|word| !can_mark(word.trim_start_matches('\'')) || word == "'_") {
+            edits.delete(token.end() - MARK.len()..token.end());
+        }
+    });
+    edits.apply(&output.into()).as_str().to_owned()
 }
 
 fn may_be_variable(cursor: Cursor) -> bool {

@@ -11,7 +11,7 @@ mod splice;
 mod unfold;
 
 use crate::crates::{Crate, Dependency, Role};
-use crate::edits::Edits;
+
 use crate::error::{Error, Result};
 use crate::index::{self, Index, Site};
 use crate::load::Loader;
@@ -47,11 +47,11 @@ pub fn load_and_expand(
         let outermost = outermost(sites.collect());
         let Some(&first) = outermost.first() else { return Ok(index) };
         last = crates[first.krate].text.as_ref().and_then(|text| text.place(first.range.start));
-        let mut edits = vec![Edits::default(); crates.len()];
-        unfold::unfold(&index, &outermost, crates, &mut renamer, &mut edits)?;
-        proc_macros::expand(&index, &outermost, crates, workspace, &mut renamer, &mut edits)?;
-        for (id, edits) in edits.iter().enumerate().filter(|(_, edits)| !edits.is_empty()) {
-            let Some(text) = crates[id].text.take().map(|text| edits.apply(&text)) else {
+        for sites in outermost.chunk_by(|a, b| a.krate == b.krate) {
+            let id = sites[0].krate;
+            let mut edits = unfold::unfold(&index, sites, &crates[id], &mut renamer)?;
+            edits.append(proc_macros::expand(&index, sites, crates, workspace, &mut renamer)?);
+            let Some(text) = crates[id].text.as_ref().map(|text| edits.apply(text)) else {
                 continue;
             };
             for target in (0..crates.len())

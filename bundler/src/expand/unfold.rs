@@ -10,16 +10,17 @@ use crate::error::Result;
 use crate::index::{Index, Layout, Site};
 use crate::macro_rules::{crate_of, fragment_kind, Fragment};
 
+/// Unfolds the calls at the `wanted` sites of one crate.
 pub fn unfold(
     index: &Index,
     wanted: &[&Site],
-    crates: &[Crate],
+    krate: &Crate,
     renamer: &mut Renamer,
-    edits: &mut [Edits],
-) -> Result<()> {
+) -> Result<Edits> {
+    let mut edits = Edits::default();
     for &site in wanted {
         let Some(call) = index.to_unfold.iter().find(|call| call.site == *site) else { continue };
-        let Some(text) = &crates[site.krate].text else { continue };
+        let Some(text) = &krate.text else { continue };
         let outputs = call.outputs.borrow();
         let [output] = &outputs[..] else {
             let message = "this macro has to be written out for the bundle, but it has a definition for each platform";
@@ -29,9 +30,9 @@ pub fn unfold(
             Writer { layout: &index.layout, call: site, out: String::new(), last_end: None };
         writer.stream(output.clone(), Within::Code);
         let output = renamer.resolve(&writer.out, call.position, text, &site.range)?;
-        splice::replace_call(text, &site.range, call.position, &output, &mut edits[site.krate])?;
+        splice::replace_call(text, &site.range, call.position, &output, &mut edits)?;
     }
-    Ok(())
+    Ok(edits)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,10 +95,7 @@ impl Writer<'_> {
             Some(krate) if krate == self.call.krate => self.token("crate", tree.span()),
             // The space after it lets `load_and_expand` find it.
             Some(_) => self.token(&format!("{word} "), tree.span()),
-            None if is_from_macro
-                && within != Within::Verbatim
-                && super::hygiene::can_mark(&word) =>
-            {
+            None if is_from_macro && within != Within::Verbatim => {
                 self.token(&(word + MARK), tree.span())
             }
             None => self.token(&word, tree.span()),

@@ -100,8 +100,7 @@ impl Builder<'_> {
     }
 
     fn add_import(&mut self, node: NodeId, path: Path, form: Form, visibility: Visibility) {
-        let (scope, textual, is_conditional) =
-            (self.cx.scope, self.cx.textual, self.cx.is_conditional);
+        let (scope, textual) = (self.cx.scope, self.cx.textual);
         if let Form::Named { .. } = form {
             let name = self.index.nodes[node].name.clone();
             self.bind(scope, &name, Target::Import(self.index.imports.len()), visibility);
@@ -112,7 +111,6 @@ impl Builder<'_> {
             path,
             form,
             visibility,
-            is_conditional,
             textual,
             state: Default::default(),
         });

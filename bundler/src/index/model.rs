@@ -220,7 +220,6 @@ pub struct Import {
     pub path: Path,
     pub form: Form,
     pub visibility: Visibility,
-    pub is_conditional: bool,
     pub textual: Option<LinkId>,
     pub state: RefCell<ImportState>,
 }

@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::files::Files;
 use self::flatten::Flattener;
 use self::modules::Folders;
+use crate::cfg::Flags;
 use crate::crates::{Crate, CrateId, Role, SOLUTION};
 use crate::edition::{self, Edition};
 use crate::error::Result;
@@ -69,6 +70,11 @@ impl<'a> Loader<'a> {
     }
 
     fn load(&mut self, id: CrateId, krate: &mut Crate) -> Result<()> {
+        if krate.role == Role::ProcMacro {
+            // `cargo tree` does not tell a macro's features from those of the same crate elsewhere.
+            let built = self.workspace.cargo.build()?.libraries(&krate.package.id);
+            krate.flags = Flags::of_features(built.take(1).flat_map(|artifact| &artifact.features));
+        }
         build_script::apply(krate, self.workspace)?;
         let root = self.files.source(&krate.root_file)?;
         let text = self.flatten(id, krate, &root)?;

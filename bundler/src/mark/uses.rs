@@ -1,7 +1,7 @@
 //! The rules for what code refers to.
 
 use super::Marker;
-use crate::index::{Def, Namespace, NodeId, ScopeId, Use, Used};
+use crate::index::{Def, Kind, Namespace, NodeId, Path, ScopeId, Use, Used};
 use crate::resolve::{Effect, Resolution};
 
 impl Marker<'_> {
@@ -11,12 +11,10 @@ impl Marker<'_> {
             let resolution = match what {
                 Used::Path(path, namespace) => index.resolve(*scope, path, *namespace),
                 Used::Macro(path, textual) => index.resolve_macro(*scope, path, *textual),
-                Used::Pattern(path)
-                    if path.segments.last().is_some_and(|name| index.constants.contains(name)) =>
-                {
-                    index.resolve(*scope, path, Namespace::Value)
-                }
-                Used::Pattern(_) => continue,
+                Used::Pattern(path) => match index.resolve(*scope, path, Namespace::Value) {
+                    found if self.is_new_variable(path, &found) => continue,
+                    found => found,
+                },
                 Used::Member(name, access) => {
                     let mentions = self.mentions_by(*access);
                     self.mention(*node, *scope, name, &mentions);
@@ -38,6 +36,13 @@ impl Marker<'_> {
         if !self.words.is_empty() {
             self.paths_with_holes();
         }
+    }
+
+    /// A pattern's name may be a function's too. That function stays only if it hides a constant.
+    fn is_new_variable(&self, path: &Path, found: &Resolution) -> bool {
+        let is_function = |def: &Def| matches!(def, Def::Node(it) if matches!(self.index.nodes[*it].kind, Kind::Function));
+        found.defs.iter().all(is_function)
+            && !path.segments.iter().any(|it| self.index.constants.contains(it))
     }
 
     /// `user` keeps all that a path means and passes through.

@@ -11,7 +11,7 @@ use super::env;
 use super::features::{self, Features};
 use super::select::Binary;
 use crate::cargo::Cargo;
-use crate::cfg::{Flag, Flags};
+use crate::cfg::Flags;
 use crate::crates::{Crate, CrateId, Dependency, Role};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
@@ -74,8 +74,6 @@ impl<'a> Graph<'a> {
             None => Role::Own,
         };
         let features = self.features.of(package, node)?;
-        let on =
-            features.iter().map(|name| Flag { name: "feature".into(), value: Some(name.clone()) });
         let mut env = self.configured.clone();
         env.extend(env::of_target(package, target));
         let id = self.crates.len();
@@ -85,7 +83,7 @@ impl<'a> Graph<'a> {
             role,
             edition: Edition::parse(target.edition.as_str())?,
             root_file: target.src_path.clone().into(),
-            flags: Flags { on: on.collect(), ..Flags::default() },
+            flags: Flags::of_features(&features),
             env,
             dependencies: Vec::new(),
             text: None,

@@ -5,9 +5,9 @@ mod features;
 mod graph;
 mod select;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use cargo_metadata::Metadata;
+use cargo_metadata::{Metadata, NodeDep, PackageId};
 
 use crate::cache::Cache;
 use crate::cargo::{self, Cargo};
@@ -27,6 +27,14 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    pub fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    pub fn dependencies_of(&self, package: &PackageId) -> &[NodeDep] {
+        self.metadata.resolve.as_ref().map_or(&[], |resolve| &resolve[package].deps)
+    }
+
     /// The files that Cargo read, which a bundle must not replace either.
     pub fn manifests(&self) -> Vec<PathBuf> {
         let root = ["Cargo.toml", "Cargo.lock"].map(|name| self.metadata.workspace_root.join(name));

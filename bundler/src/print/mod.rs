@@ -16,6 +16,8 @@ use crate::link::Linked;
 use crate::options::Style;
 use crate::text::Text;
 
+pub use self::pretty::format_items;
+
 pub struct Printed {
     pub source: String,
     /// How many bytes each crate takes.

@@ -10,25 +10,33 @@ use crate::text::Text;
 use crate::tokens::{cursors, walk, Kind, Token};
 
 const HOLE: &str = "__oj";
+/// Stands after a literal such as `1.`, which prettyplease would join to a following `..`.
+const FLOAT_END: &str = "0__oj";
 const ITEM_STARTS: [&str; 11] =
     ["#", "pub", "fn", "impl", "mod", "struct", "enum", "trait", "type", "const", "static"];
 
 /// One `pub mod`, indented to stand inside the module of the libraries.
 pub fn module(text: &Text) -> Result<String> {
-    let tokens = lex(text)?;
+    const OPENING: &str = "mod outer {\n";
+    Ok(match with_macros(&format!("{OPENING}{}\n}}", text.as_str()).into()) {
+        Some(outer) => outer[OPENING.len()..outer.len() - "}\n".len()].to_owned(),
+        None => format!("    {}\n", as_written(&lex(text)?, text.as_str(), 4)),
+    })
+}
+
+/// Lays out what a procedural macro made, which arrives as one line.
+pub fn format_items(items: &str) -> String {
+    with_macros(&items.into()).as_deref().unwrap_or(items).trim_end().to_owned()
+}
+
+fn with_macros(text: &Text) -> Option<String> {
+    let tokens = lex(text).ok()?;
     let mut holes = Holes { macros: Vec::new(), edits: Edits::default() };
     holes.cut(&tokens);
-    let Some(formatted) = format(&format!("mod outer {{ {} }}", holes.edits.apply(text).as_str()))
-    else {
-        return Ok(format!("    {}\n", as_written(&tokens, text.as_str(), 4)));
-    };
-    let inside = formatted
-        .trim_end()
-        .trim_start_matches("mod outer {\n")
-        .strip_suffix('}')
-        .unwrap_or_default();
+    let formatted = format(holes.edits.apply(text).as_str())?;
+    let inside = formatted.as_str();
     let mut edits = Edits::default();
-    walk(&lex_str(inside).unwrap_or_default(), &mut |cursor| {
+    walk(&lex_str(inside).ok()?, &mut |cursor| {
         let token = cursor.token();
         let number = token
             .text
@@ -42,6 +50,12 @@ pub fn module(text: &Text) -> Result<String> {
                 as_written(original, text.as_str(), indent_at(inside, token.start)),
             );
         }
+        if let Some(float) =
+            token.text.strip_suffix(FLOAT_END).filter(|_| token.kind == Kind::Literal)
+        {
+            let gap = if inside[token.end()..].starts_with('.') { " " } else { "" };
+            edits.replace(token.range(), format!("{float}{gap}"));
+        }
         // prettyplease puts no blank line between items.
         let starts_item = token.kind == Kind::Doc || ITEM_STARTS.contains(&token.text);
         let before = cursor.get(-1).filter(|it| {
@@ -51,7 +65,7 @@ pub fn module(text: &Text) -> Result<String> {
             .filter(|it| inside[it.end()..].starts_with('\n'))
             .inspect(|it| edits.insert(it.end(), "\n"));
     });
-    Ok(edits.apply(&inside.into()).as_str().to_owned())
+    Some(edits.apply(&inside.into()).as_str().to_owned())
 }
 
 /// `None` for syntax that syn or prettyplease does not know, on which the latter panics.
@@ -105,6 +119,9 @@ impl<'t, 'a> Holes<'t, 'a> {
                     );
                     done = cursor.at + width;
                     self.macros.push(&tokens[cursor.at..done]);
+                }
+                None if cursor.token().kind == Kind::Literal && cursor.text(0).ends_with('.') => {
+                    self.edits.insert(cursor.token().end(), FLOAT_END)
                 }
                 None => self.cut(&cursor.token().inner),
             }
