@@ -1,6 +1,7 @@
-use crate::rows::MEMORY_LIMIT;
-use crate::{Error, Point, Size};
+use super::error::{too_large, MEMORY_LIMIT};
+use super::{Point, Size};
 use std::fmt;
+use std::io::Result;
 
 /// A rectangle of cells in memory. It displays at full width.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,13 +16,13 @@ impl Canvas {
         self.cells.chunks(self.width)
     }
 
-    pub(crate) fn filled(size: Size, blank: u8) -> Result<Self, Error> {
+    pub(crate) fn filled(size: Size, blank: u8) -> Result<Self> {
         match size.height.checked_mul(size.width) {
             Some(area @ ..=MEMORY_LIMIT) => Ok(Self {
                 width: size.width,
                 cells: vec![blank; area],
             }),
-            _ => Err(Error::TooLarge),
+            _ => Err(too_large()),
         }
     }
 

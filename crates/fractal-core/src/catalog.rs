@@ -1,25 +1,60 @@
-use crate::Fractal;
+use super::Fractal;
+
+// A test checks these, so that a submission need not carry the checks of `define`.
 
 /// The Sierpinski carpet.
-pub const CARPET: Fractal = Fractal::unchecked(&["*"], &["***", "*.*", "***"]);
+pub const CARPET: Fractal = Fractal {
+    tile: &["*"],
+    mask: &["***", "*.*", "***"],
+    gap: 0,
+    blank: b' ',
+    trim: false,
+};
 
 /// The Sierpinski triangle.
-pub const TRIANGLE: Fractal =
-    Fractal::unchecked(&["  *  ", " * * ", "*****"], &["_*_", "**"]).with_gap(1);
+pub const TRIANGLE: Fractal = Fractal {
+    tile: &["  *  ", " * * ", "*****"],
+    mask: &["_*_", "**"],
+    gap: 1,
+    blank: b' ',
+    trim: false,
+};
 
 /// A five-pointed star made of stars.
-pub const STAR: Fractal =
-    Fractal::unchecked(&["*"], &["..*..", "..*..", "*****", ".***.", ".*.*."]);
+pub const STAR: Fractal = Fractal {
+    tile: &["*"],
+    mask: &["..*..", "..*..", "*****", ".***.", ".*.*."],
+    gap: 0,
+    blank: b' ',
+    trim: false,
+};
 
 /// The Sierpinski triangle with its right angle at the top left.
-pub const RIGHT_TRIANGLE: Fractal = Fractal::unchecked(&["*"], &["**", "*."]).trimmed();
+pub const RIGHT_TRIANGLE: Fractal = Fractal {
+    tile: &["*"],
+    mask: &["**", "*."],
+    gap: 0,
+    blank: b' ',
+    trim: true,
+};
 
 /// The Sierpinski triangle drawn with lines.
-pub const LINE_TRIANGLE: Fractal =
-    Fractal::unchecked(&[r" /\ ", r"/__\"], &["_*_", "**"]).trimmed();
+pub const LINE_TRIANGLE: Fractal = Fractal {
+    tile: &[r" /\ ", r"/__\"],
+    mask: &["_*_", "**"],
+    gap: 0,
+    blank: b' ',
+    trim: true,
+};
 
 /// The Cantor set.
-pub const CANTOR: Fractal = Fractal::unchecked(&["-"], &["*.*"]);
+pub const CANTOR: Fractal = Fractal {
+    tile: &["-"],
+    mask: &["*.*"],
+    gap: 0,
+    blank: b' ',
+    trim: false,
+};
 
 #[cfg(test)]
 mod tests {

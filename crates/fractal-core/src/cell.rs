@@ -1,4 +1,6 @@
-use crate::{Canvas, Error, Picture, Point, Size};
+use super::error::invalid;
+use super::{Canvas, Picture, Point, Size};
+use std::io::Result;
 use std::ops::RangeInclusive;
 
 impl Picture<'_> {
@@ -11,7 +13,7 @@ impl Picture<'_> {
     /// let picture = CARPET.at_depth(20)?;
     /// assert_eq!(picture.cell(Point { row: centre, column: centre }), Some(b' '));
     /// assert_eq!(picture.cell(Point { row: 0, column: centre }), Some(b'*'));
-    /// # Ok::<(), fractal_core::Error>(())
+    /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn cell(&self, point: Point) -> Option<u8> {
         let Point {
@@ -43,22 +45,18 @@ impl Picture<'_> {
     /// ```
     /// let corner = fractal_core::CARPET.at_depth(20)?.window(0..=1, 0..=5)?;
     /// assert_eq!(corner.to_string(), "******\n* ** *\n");
-    /// # Ok::<(), fractal_core::Error>(())
+    /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn window(
         &self,
         rows: RangeInclusive<usize>,
         columns: RangeInclusive<usize>,
-    ) -> Result<Canvas, Error> {
+    ) -> Result<Canvas> {
         if rows.is_empty() || columns.is_empty() {
-            return Err(Error::Invalid(
-                "a window must not end before it starts".into(),
-            ));
+            return Err(invalid("a window must not end before it starts"));
         }
         if *rows.end() >= self.extent().height || *columns.end() >= self.extent().width {
-            return Err(Error::Invalid(
-                "a window must lie inside the picture".into(),
-            ));
+            return Err(invalid("a window must lie inside the picture"));
         }
         let (top, left) = (*rows.start(), *columns.start());
         let size = Size {

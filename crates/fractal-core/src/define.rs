@@ -1,16 +1,21 @@
-use crate::fractal::halves;
-use crate::{Error, Fractal};
+use super::error::invalid;
+use super::fractal::halves;
+use super::Fractal;
+use std::io::Result;
 
 impl<'a> Fractal<'a> {
     /// Defines a fractal, if both `tile` and `mask` are rectangles.
+    ///
+    /// As everywhere in this crate, a bad argument is an error of kind `InvalidInput`, and a
+    /// size that overflows or needs over 1 GiB is one of kind `OutOfMemory`.
     ///
     /// ```
     /// // The mask has two or more copies. Half an odd width is rounded down.
     /// let pyramid = fractal_core::Fractal::define(&["/\\"], &["_*_", "**"])?;
     /// assert_eq!(pyramid.at_depth(1)?.paint()?.to_string(), " /\\ \n/\\/\\\n");
-    /// # Ok::<(), fractal_core::Error>(())
+    /// # Ok::<(), std::io::Error>(())
     /// ```
-    pub fn define(tile: &'a [&'a str], mask: &'a [&'a str]) -> Result<Self, Error> {
+    pub fn define(tile: &'a [&'a str], mask: &'a [&'a str]) -> Result<Self> {
         let printable = tile.concat().bytes().all(is_printable);
         require(printable, "a tile must be printable ASCII")?;
         let rectangle = is_rectangle(tile, str::len);
@@ -31,7 +36,13 @@ impl<'a> Fractal<'a> {
             is_rectangle(mask, halves),
             "a mask's rows must be equally wide",
         )?;
-        Ok(Self::unchecked(tile, mask))
+        Ok(Self {
+            tile,
+            mask,
+            gap: 0,
+            blank: b' ',
+            trim: false,
+        })
     }
 
     /// Leaves `gap` columns between copies.
@@ -40,7 +51,7 @@ impl<'a> Fractal<'a> {
     }
 
     /// Fills holes and gaps with `blank` instead of spaces.
-    pub fn with_blank(self, blank: u8) -> Result<Self, Error> {
+    pub fn with_blank(self, blank: u8) -> Result<Self> {
         require(is_printable(blank), "a blank must be printable ASCII")?;
         Ok(Self { blank, ..self })
     }
@@ -62,8 +73,6 @@ fn is_rectangle(rows: &[&str], width: fn(&str) -> usize) -> bool {
             .all(|row| !row.is_empty() && width(row) == width(rows[0]))
 }
 
-fn require(holds: bool, rule: &str) -> Result<(), Error> {
-    holds
-        .then_some(())
-        .ok_or_else(|| Error::Invalid(rule.into()))
+fn require(holds: bool, rule: &str) -> Result<()> {
+    holds.then_some(()).ok_or_else(|| invalid(rule))
 }

@@ -1,5 +1,5 @@
-use crate::picture::{Level, Picture};
-use crate::Error;
+use super::error::too_large;
+use std::io::Result;
 
 /// A tile, and a mask: `*` is a copy, `.` a hole and `_` half a hole.
 #[derive(Clone, Copy, Debug)]
@@ -11,27 +11,31 @@ pub struct Fractal<'a> {
     pub(crate) trim: bool,
 }
 
-impl<'a> Fractal<'a> {
-    // The catalog is checked by a test, so that submissions need not carry the checks.
-    pub(crate) const fn unchecked(tile: &'a [&'a str], mask: &'a [&'a str]) -> Self {
-        Self {
-            tile,
-            mask,
-            gap: 0,
-            blank: b' ',
-            trim: false,
-        }
-    }
+/// A fractal at one depth, measured but not drawn.
+#[derive(Clone, Debug)]
+pub struct Picture<'a> {
+    pub(crate) fractal: Fractal<'a>,
+    pub(crate) levels: Vec<Level>,
+}
 
+/// One step. Each band lists the columns where copies start.
+#[derive(Clone, Debug)]
+pub(crate) struct Level {
+    pub height: usize,
+    pub width: usize,
+    pub bands: Vec<Vec<usize>>,
+}
+
+impl<'a> Fractal<'a> {
     /// The picture after `depth` steps.
-    pub fn at_depth(self, depth: u32) -> Result<Picture<'a>, Error> {
+    pub fn at_depth(self, depth: u32) -> Result<Picture<'a>> {
         let mut levels = vec![Level {
             height: self.tile.len(),
             width: self.tile[0].len(),
             bands: vec![],
         }];
         for below in 0..depth as usize {
-            levels.push(self.step(&levels[below]).ok_or(Error::TooLarge)?);
+            levels.push(self.step(&levels[below]).ok_or_else(too_large)?);
         }
         Ok(Picture {
             fractal: self,

@@ -10,7 +10,7 @@
 //! let mut text = Vec::new();
 //! picture.write(&mut text)?;
 //! assert!(text.starts_with(b"    #\n   ###\n    #\n #  #  #\n#########\n"));
-//! # Ok::<(), fractal_core::Error>(())
+//! # Ok::<(), std::io::Error>(())
 //! ```
 
 #![forbid(unsafe_code)]
@@ -22,10 +22,10 @@ mod cell;
 mod define;
 mod error;
 mod fractal;
+mod geometry;
 mod input;
 pub mod nested;
 mod paint;
-mod picture;
 mod placements;
 mod rows;
 mod run;
@@ -33,8 +33,7 @@ mod write;
 
 pub use canvas::Canvas;
 pub use catalog::{CANTOR, CARPET, LINE_TRIANGLE, RIGHT_TRIANGLE, STAR, TRIANGLE};
-pub use error::Error;
-pub use fractal::Fractal;
+pub use fractal::{Fractal, Picture};
+pub use geometry::{Point, Size};
 pub use input::{read_number, Numbers};
-pub use picture::{Picture, Point, Size};
 pub use run::run;

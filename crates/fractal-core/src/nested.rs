@@ -1,8 +1,8 @@
 //! Figures that nest, where a fractal repeats. `n` counts the layers, from 1.
 
-use crate::rows::{write_rows, MEMORY_LIMIT};
-use crate::Error;
-use std::io::Write;
+use super::error::{invalid, too_large, MEMORY_LIMIT};
+use super::rows::write_rows;
+use std::io::{Result, Write};
 
 /// Writes `n` triangles, each upside down inside the last, with trimmed lines.
 ///
@@ -10,9 +10,9 @@ use std::io::Write;
 /// let mut text = Vec::new();
 /// fractal_core::nested::write_triangles(2, &mut text)?;
 /// assert_eq!(text, b"*****\n ***\n  *\n");
-/// # Ok::<(), fractal_core::Error>(())
+/// # Ok::<(), std::io::Error>(())
 /// ```
-pub fn write_triangles(n: usize, out: impl Write) -> Result<(), Error> {
+pub fn write_triangles(n: usize, out: impl Write) -> Result<()> {
     check_layers(n, MEMORY_LIMIT.ilog2() as usize - 1)?;
     let height = (1 << n) - 1;
     write_rows(out, height, |line, mut row| {
@@ -44,9 +44,9 @@ pub fn write_triangles(n: usize, out: impl Write) -> Result<(), Error> {
 /// let mut text = Vec::new();
 /// fractal_core::nested::write_squares(2, &mut text)?;
 /// assert_eq!(text, b"*****\n*   *\n* * *\n*   *\n*****\n");
-/// # Ok::<(), fractal_core::Error>(())
+/// # Ok::<(), std::io::Error>(())
 /// ```
-pub fn write_squares(n: usize, out: impl Write) -> Result<(), Error> {
+pub fn write_squares(n: usize, out: impl Write) -> Result<()> {
     let walls = walls(n)?;
     let side = walls.len();
     write_rows(out, side, |line, row| {
@@ -61,9 +61,9 @@ pub fn write_squares(n: usize, out: impl Write) -> Result<(), Error> {
 /// let mut text = Vec::new();
 /// fractal_core::nested::write_spiral(2, &mut text)?;
 /// assert_eq!(text, b"*****\n*\n* ***\n* * *\n* * *\n*   *\n*****\n");
-/// # Ok::<(), fractal_core::Error>(())
+/// # Ok::<(), std::io::Error>(())
 /// ```
-pub fn write_spiral(n: usize, out: impl Write) -> Result<(), Error> {
+pub fn write_spiral(n: usize, out: impl Write) -> Result<()> {
     let walls = walls(n)?;
     let height = if n == 1 { 1 } else { walls.len() + 2 };
     write_rows(out, height, |line, row| {
@@ -79,7 +79,7 @@ pub fn write_spiral(n: usize, out: impl Write) -> Result<(), Error> {
 }
 
 /// A row through every upright wall of `n` layers: `* * * * *`.
-fn walls(n: usize) -> Result<Vec<u8>, Error> {
+fn walls(n: usize) -> Result<Vec<u8>> {
     check_layers(n, MEMORY_LIMIT / 8)?;
     let mut walls = b"* ".repeat(2 * n - 1);
     walls.pop();
@@ -94,12 +94,10 @@ fn push_ring(line: &mut Vec<u8>, walls: &[u8], left: usize, right: usize) {
     line.extend(&walls[walls.len() - right..]);
 }
 
-fn check_layers(n: usize, most: usize) -> Result<(), Error> {
+fn check_layers(n: usize, most: usize) -> Result<()> {
     match n {
-        0 => Err(Error::Invalid(
-            "a figure must have at least one layer".into(),
-        )),
-        _ if n > most => Err(Error::TooLarge),
+        0 => Err(invalid("a figure must have at least one layer")),
+        _ if n > most => Err(too_large()),
         _ => Ok(()),
     }
 }

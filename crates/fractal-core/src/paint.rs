@@ -1,16 +1,17 @@
-use crate::{Canvas, Error, Picture, Point};
+use super::{Canvas, Picture, Point};
+use std::io::Result;
 
 impl Picture<'_> {
     /// Paints the whole picture by divide and conquer, in time and memory for its area.
     ///
-    /// Fails with [`Error::TooLarge`] past 2^30 cells.
+    /// Fails past 2^30 cells.
     ///
     /// ```
     /// let canvas = fractal_core::CARPET.at_depth(1)?.paint()?;
     /// assert_eq!(canvas.to_string(), "***\n* *\n***\n");
-    /// # Ok::<(), fractal_core::Error>(())
+    /// # Ok::<(), std::io::Error>(())
     /// ```
-    pub fn paint(&self) -> Result<Canvas, Error> {
+    pub fn paint(&self) -> Result<Canvas> {
         let mut canvas = Canvas::filled(self.extent(), self.fractal.blank)?;
         self.paint_level(&mut canvas, self.depth(), Point::ORIGIN);
         Ok(canvas)

@@ -1,7 +1,5 @@
-use crate::Error;
-use std::io::Write;
+use std::io::{Result, Write};
 
-pub(crate) const MEMORY_LIMIT: usize = 1 << 30;
 // Measured: half of this costs more system calls, and twice as much more page faults.
 const BLOCK: usize = 1 << 17;
 
@@ -10,7 +8,7 @@ pub(crate) fn write_rows(
     mut out: impl Write,
     height: usize,
     draw: impl Fn(&mut Vec<u8>, usize),
-) -> Result<(), Error> {
+) -> Result<()> {
     let mut buffer = Vec::with_capacity(2 * BLOCK);
     for row in 0..height {
         draw(&mut buffer, row);
@@ -20,5 +18,5 @@ pub(crate) fn write_rows(
         buffer.drain(..full);
     }
     out.write_all(&buffer)?;
-    Ok(out.flush()?)
+    out.flush()
 }

@@ -1,25 +1,22 @@
-use crate::Error;
-use std::io::{self, ErrorKind, Write};
+use std::io::{stdout, ErrorKind, Result, Write};
 use std::process::ExitCode;
 
 /// Runs `solve` on standard output. Reports any error but a closed pipe.
-pub fn run(solve: fn(&mut dyn Write) -> Result<(), Error>) -> ExitCode {
+pub fn run(solve: fn(&mut dyn Write) -> Result<()>) -> ExitCode {
     match solve(&mut raw_stdout()) {
-        Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {}
-        Err(error) => {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             eprintln!("error: {error}");
-            return ExitCode::FAILURE;
+            ExitCode::FAILURE
         }
-        Ok(()) => {}
+        _ => ExitCode::SUCCESS,
     }
-    ExitCode::SUCCESS
 }
 
 /// Avoids `Stdout`, which splits each write at its last newline.
 fn raw_stdout() -> Box<dyn Write> {
     #[cfg(unix)]
-    if let Ok(fd) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
+    if let Ok(fd) = std::os::fd::AsFd::as_fd(&stdout()).try_clone_to_owned() {
         return Box::new(std::fs::File::from(fd));
     }
-    Box::new(io::stdout())
+    Box::new(stdout())
 }

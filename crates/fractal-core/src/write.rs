@@ -1,18 +1,20 @@
-use crate::picture::Level;
-use crate::rows::{write_rows, MEMORY_LIMIT};
-use crate::{Error, Fractal, Picture};
-use std::io::Write;
+use super::error::{too_large, MEMORY_LIMIT};
+use super::fractal::{Fractal, Level, Picture};
+use super::rows::write_rows;
+use std::io::{Result, Write};
 
 impl Picture<'_> {
     /// Streams the rows to `out`.
-    pub fn write(&self, out: impl Write) -> Result<(), Error> {
-        let Fractal { blank, trim, .. } = self.fractal;
+    pub fn write(&self, out: impl Write) -> Result<()> {
+        let Fractal {
+            tile, blank, trim, ..
+        } = self.fractal;
         let mut levels = &self.levels[..];
         let Level { height, width, .. } = levels[levels.len() - 1];
         if width > MEMORY_LIMIT {
-            return Err(Error::TooLarge);
+            return Err(too_large());
         }
-        let mut tile: Vec<Vec<u8>> = self.fractal.tile.iter().map(|&row| row.into()).collect();
+        let mut tile: Vec<Vec<u8>> = tile.iter().map(|&row| row.into()).collect();
         while levels.len() > 1 && levels[1].height < TILE / levels[1].width {
             let mut larger = vec![vec![]; levels[1].height];
             for (row, line) in larger.iter_mut().enumerate() {
@@ -21,7 +23,7 @@ impl Picture<'_> {
             tile = larger;
             levels = &levels[1..];
         }
-        write_rows(out, height, |line, row| {
+        let draw = |line: &mut Vec<u8>, row| {
             let start = line.len();
             push_row(line, &tile, levels, row, blank);
             if !trim {
@@ -30,7 +32,8 @@ impl Picture<'_> {
             while trim && line[start..].ends_with(&[blank]) {
                 line.pop();
             }
-        })
+        };
+        write_rows(out, height, draw)
     }
 }
 
@@ -42,13 +45,18 @@ fn push_row(line: &mut Vec<u8>, tile: &[Vec<u8>], levels: &[Level], row: usize, 
     let [.., copy, top] = levels else {
         return line.extend(&tile[row]);
     };
-    let height = copy.height;
-    let [first, others @ ..] = &top.bands[row / height][..] else {
+    let [first, others @ ..] = &top.bands[row / copy.height][..] else {
         return;
     };
     let start = line.len();
     line.resize(start + first, blank);
-    push_row(line, tile, &levels[..levels.len() - 1], row % height, blank);
+    push_row(
+        line,
+        tile,
+        &levels[..levels.len() - 1],
+        row % copy.height,
+        blank,
+    );
     let drawn = start + first..line.len();
     for column in others {
         line.resize(start + column, blank);

@@ -1,7 +1,7 @@
 //! Bad definitions and impossible sizes are errors, and come before any work.
 
 use fractal_core::*;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Result, Write};
 
 #[test]
 fn malformed_definitions_name_the_broken_rule() {
@@ -21,7 +21,7 @@ fn malformed_definitions_name_the_broken_rule() {
         let message = Fractal::define(tile, mask).unwrap_err().to_string();
         assert!(message.contains(rule), "{tile:?} {mask:?}: {message}");
     }
-    assert!(matches!(CARPET.with_blank(0), Err(Error::Invalid(_))));
+    assert_eq!(kind(CARPET.with_blank(0)), Some(ErrorKind::InvalidInput));
 }
 
 #[test]
@@ -49,21 +49,21 @@ fn a_window_lies_inside_the_picture_with_its_ends_in_order() {
     for bad in [0..=9, 9..=9, 3..=2, 0..=usize::MAX] {
         for (rows, columns) in [(bad.clone(), 0..=8), (0..=8, bad)] {
             let window = picture.window(rows, columns);
-            assert!(matches!(window, Err(Error::Invalid(_))));
+            assert_eq!(kind(window), Some(ErrorKind::InvalidInput));
         }
     }
 }
 
 #[test]
 fn nested_figures_refuse_no_layers_and_too_many() {
-    type Figure = fn(usize, io::Sink) -> Result<(), Error>;
+    type Figure = fn(usize, io::Sink) -> Result<()>;
     let figures: [Figure; 3] = [
         nested::write_triangles,
         nested::write_squares,
         nested::write_spiral,
     ];
     for write in figures {
-        assert!(matches!(write(0, io::sink()), Err(Error::Invalid(_))));
+        assert_eq!(kind(write(0, io::sink())), Some(ErrorKind::InvalidInput));
         assert_too_large(write(usize::MAX, io::sink()));
     }
 }
@@ -74,11 +74,15 @@ fn write_streams_and_stops_at_the_first_error() {
     let mut room = vec![0; 100_000];
     let out: &mut dyn Write = &mut room.as_mut_slice();
     let result = CARPET.at_depth(14).unwrap().write(out);
-    assert!(matches!(result, Err(Error::Io(_))));
+    assert_eq!(kind(result), Some(ErrorKind::WriteZero));
     assert!(room.iter().all(|&cell| cell == b'*'));
 }
 
 #[track_caller]
-fn assert_too_large<T>(result: Result<T, Error>) {
-    assert!(matches!(result, Err(Error::TooLarge)));
+fn assert_too_large<T>(result: Result<T>) {
+    assert_eq!(kind(result), Some(ErrorKind::OutOfMemory));
+}
+
+fn kind<T>(result: Result<T>) -> Option<ErrorKind> {
+    result.err().map(|error| error.kind())
 }

@@ -30,6 +30,6 @@ fn main() -> ExitCode {
                 .map(|last| first..=last)
         };
         let window = plane.window(span("R1", "R2")?, span("C1", "C2")?)?;
-        Ok(out.write_all(window.to_string().as_bytes())?)
+        out.write_all(window.to_string().as_bytes())
     })
 }

@@ -45,7 +45,7 @@ fn dead_code_is_found_in_a_bundle_that_is_not_shaken() {
     let scratch = Scratch::with(&["2447"]);
     scratch.xtask("bundle 2447 --no-shake").succeeds();
     let found = dead_code(&scratch, "2447").join("\n");
-    for name in ["`TRIANGLE`", "`Canvas`", "`paint`", "`write_spiral`"] {
+    for name in ["`TRIANGLE`", "`define`", "`paint`", "`write_spiral`"] {
         assert!(found.contains(name), "{found}");
     }
 }

@@ -1,11 +1,4 @@
-use crate::Fractal;
-
-/// A fractal at one depth, measured but not drawn.
-#[derive(Clone, Debug)]
-pub struct Picture<'a> {
-    pub(crate) fractal: Fractal<'a>,
-    pub(crate) levels: Vec<Level>,
-}
+use super::fractal::{Level, Picture};
 
 impl Picture<'_> {
     /// The rows and columns of the whole picture.
@@ -32,14 +25,6 @@ impl Picture<'_> {
                 })
             })
     }
-}
-
-/// One step. Each band lists the columns where copies start.
-#[derive(Clone, Debug)]
-pub(crate) struct Level {
-    pub height: usize,
-    pub width: usize,
-    pub bands: Vec<Vec<usize>>,
 }
 
 /// The extent of a rectangle of cells.
