@@ -7,6 +7,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use tempfile::TempDir;
 
 pub struct Solution {
     /// The folder's name, such as `boj2447`.
@@ -34,8 +35,8 @@ impl Solution {
         self.dir.join("samples")
     }
 
-    /// Bundles and checks the solution, and saves the result in place of the last one.
-    pub fn save_bundle(&self, style: &Style) -> Result<Bundle> {
+    /// Bundles and compiles the solution, and saves the bundle in place of the last one.
+    pub fn save_bundle(&self, style: &Style) -> Result<Built> {
         // Removed first, so that no failure can leave an old bundle that looks current.
         match fs::remove_file(&self.bundle_path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -45,9 +46,10 @@ impl Solution {
         }
         let mut options = self.options();
         options.style = style.clone();
-        let bundle = oj_bundler::bundle(&options)?;
-        bundle.save(&self.bundle_path)?;
-        Ok(bundle)
+        // The bundler's check stops before code generation, which finds errors of its own.
+        let built = Built::compile(oj_bundler::bundle(&options)?)?;
+        built.bundle.save(&self.bundle_path)?;
+        Ok(built)
     }
 
     /// A bundle to run, which is neither saved nor announced.
@@ -65,9 +67,22 @@ impl Solution {
     }
 }
 
-/// Compiles `bundle` as the judge does, and returns the program, which is in `dir`.
-pub fn compile(bundle: &Bundle, dir: &Path) -> Result<PathBuf> {
-    let program = dir.join(format!("Main{EXE_SUFFIX}"));
-    bundle.compile(&program)?;
-    Ok(program)
+/// A bundle, and the program that BOJ's command makes of it.
+pub struct Built {
+    pub bundle: Bundle,
+    pub program: PathBuf,
+    _dir: TempDir,
+}
+
+impl Built {
+    pub fn compile(bundle: Bundle) -> Result<Self> {
+        let dir = TempDir::new().context("cannot create a temporary folder")?;
+        let program = dir.path().join(format!("Main{EXE_SUFFIX}"));
+        bundle.compile(&program)?;
+        Ok(Self {
+            bundle,
+            program,
+            _dir: dir,
+        })
+    }
 }

@@ -3,11 +3,10 @@
 use crate::judge::{judge, Judgement, Verdict};
 use crate::samples::{Sample, Samples};
 use crate::settings::Settings;
-use crate::solution::{compile, Solution};
+use crate::solution::{Built, Solution};
 use crate::text::{count, note, printable, say};
 use crate::workspace::{shown, Selection, Workspace};
 use anyhow::{ensure, Context, Result};
-use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,16 +28,19 @@ fn test(solution: &Solution) -> Result<()> {
         settings.time_limit_seconds,
         settings.memory_limit_mb
     ));
-    let scratch = tempfile::tempdir()?;
-    let program = build(solution, scratch.path())?;
+    let built = build(solution)?;
 
     let names: Vec<_> = samples.iter().map(|it| printable(&it.name)).collect();
     let width = names.iter().map(String::len).max().unwrap_or(0);
     let mut verdicts = Vec::new();
     for (sample, name) in samples.iter().zip(names) {
-        let judgement = judge(&program, sample, &settings)?;
+        let judgement = judge(&built.program, sample, &settings)?;
         print(&format!("{name:width$}"), &judgement);
         verdicts.extend(judgement.verdict);
+    }
+    let path = shown(&solution.bundle_path);
+    if verdicts.contains(&Verdict::RuntimeError) {
+        say(format_args!("a panic's line number is that of {path}"));
     }
     let judged = count(verdicts.len(), "sample");
     let failed = verdicts.iter().filter(|&&it| it != Verdict::Accepted);
@@ -48,7 +50,6 @@ fn test(solution: &Solution) -> Result<()> {
         !verdicts.is_empty(),
         "{name} was not judged: no sample has a .out file"
     );
-    let path = shown(&solution.bundle_path);
     say(format_args!("{name} passed {judged}; paste {path}"));
     Ok(())
 }
@@ -72,14 +73,13 @@ fn load_samples(solution: &Solution) -> Result<Vec<Sample>> {
     Ok(list)
 }
 
-fn build(solution: &Solution, dir: &Path) -> Result<PathBuf> {
-    let bundle = solution.save_bundle(&Default::default());
-    let program = bundle.and_then(|bundle| compile(&bundle, dir));
-    let error = program.as_ref().err().and_then(|it| it.downcast_ref());
+fn build(solution: &Solution) -> Result<Built> {
+    let built = solution.save_bundle(&Default::default());
+    let error = built.as_ref().err().and_then(|it| it.downcast_ref());
     if error.is_some_and(oj_bundler::Error::is_compile_error) {
         say(format_args!("  {}", Verdict::CompileError));
     }
-    program.with_context(|| format!("cannot build {}", solution.name))
+    built.with_context(|| format!("cannot build {}", solution.name))
 }
 
 fn print(name: &str, judgement: &Judgement) {

@@ -2,7 +2,7 @@
 
 use crate::image::Image;
 use crate::process::{Job, Limit, Limits};
-use crate::solution::compile;
+use crate::solution::Built;
 use crate::text::{excerpt, say};
 use crate::workspace::{shown, Workspace};
 use anyhow::{bail, ensure, Context, Result};
@@ -43,9 +43,8 @@ pub fn run(args: Args) -> Result<()> {
     );
     let input = read_input(&args.input)?;
 
-    let scratch = tempfile::tempdir()?;
-    let program = compile(&solution.quiet_bundle()?, scratch.path())?;
-    let job = Job::new(&program, &input, LIMITS)?;
+    let built = Built::compile(solution.quiet_bundle()?)?;
+    let job = Job::new(&built.program, &input, LIMITS)?;
     let outcome = job.run()?;
     match outcome.exceeded {
         Some(Limit::Output) => bail!("{name} printed over {} MiB", LIMITS.output_bytes >> 20),

@@ -110,7 +110,8 @@ impl Job {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         let lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
-        Ok(lines[lines.len().saturating_sub(20)..].concat())
+        let last = lines[lines.len().saturating_sub(20)..].concat();
+        Ok(last.trim_ascii_start().into())
     }
 }
 

@@ -83,6 +83,13 @@ fn a_failure_removes_the_old_bundle_and_spares_the_others() {
 }
 
 #[test]
+fn an_error_that_only_a_full_build_finds_is_caught() {
+    let scratch = Scratch::solving("fn main() {\n    std::process::exit([0][3]);\n}\n");
+    scratch.xtask("bundle 1").fails().says("out of bounds");
+    assert!(!scratch.path("target/bundle/boj1/main.rs").exists());
+}
+
+#[test]
 fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
     let scratch = Scratch::solving("fn main() {\n    println!(\"{}\", 17u64.isqrt());\n}\n");
     let without_bojs_compiler = || run(scratch.command("bundle 1").env_remove("BOJ_RUSTC"), "");
