@@ -25,3 +25,12 @@ pub fn captures(text: &str) -> Vec<Range<usize>> {
     found.retain(|range| text[range.clone()].starts_with(|c: char| !c.is_ascii_digit()));
     found
 }
+
+/// The formats other than `Display` that `text` may ask for.
+pub fn formats(text: &str) -> impl Iterator<Item = &'static str> + '_ {
+    let all = [":?", ":b", ":o", ":x", ":X", ":e", ":E", ":p"].into_iter();
+    all.filter(|format| {
+        text.split('}')
+            .any(|before| before.trim_end().ends_with(&format[1..]) && before.contains(':'))
+    })
+}

@@ -40,6 +40,7 @@ mod rustc;
 mod std_names;
 mod sweep;
 mod syntax;
+mod templates;
 mod text;
 mod tokens;
 mod verify;

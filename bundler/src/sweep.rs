@@ -6,18 +6,27 @@ use crate::crates::Crate;
 use crate::edits::Edits;
 use crate::index::{Index, Site};
 use crate::mark::Liveness;
+use crate::templates;
 use crate::text::Text;
 
 /// The deletions for each crate.
 pub fn sweep(crates: &[Crate], index: &Index, liveness: &Liveness) -> Vec<Edits> {
     let dead = index.nodes.iter().enumerate().filter_map(|(id, node)| {
         let is_outermost = !liveness.has(id) && liveness.has(node.parent?);
-        Some(Site { krate: node.krate, range: node.range.clone().filter(|_| is_outermost)? })
+        node.site().filter(|_| is_outermost)
     });
     let mut edits = vec![Edits::default(); crates.len()];
     for Site { krate, range } in dead.chain(index.switched_off.iter().cloned()) {
         if let Some(text) = &crates[krate].text {
             edits[krate].delete(text.with_its_line(with_comma(text, range)));
+        }
+    }
+    for definition in index.macros.iter().filter(|it| liveness.has(it.node)) {
+        let Some(site) = index.nodes[definition.node].site() else { continue };
+        let inside = liveness.dead_templates.iter().filter(|template| site.contains(template));
+        let dead: Vec<_> = inside.map(|template| template.range.clone()).collect();
+        if let Some(text) = crates[site.krate].text.as_ref().filter(|_| !dead.is_empty()) {
+            templates::remove(text, site.range, &dead, &mut edits[site.krate]);
         }
     }
     edits

@@ -46,7 +46,7 @@ impl Builder<'_> {
         let (condition, is_conditional) = (self.cx.condition.clone(), self.cx.is_conditional);
         match self.enter_attributes(attributes) {
             Some(attributes) => walk(self, &attributes),
-            None => self.index.switched_off.extend(self.removable(node)),
+            None => self.index.switched_off.extend(self.written(node)),
         }
         (self.cx.condition, self.cx.is_conditional) = (condition, is_conditional);
     }

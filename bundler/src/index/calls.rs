@@ -37,7 +37,7 @@ impl Builder<'_> {
         attributes: &Attributes,
     ) {
         let (id, krate, name) = (self.index.macros.len(), self.cx.krate, name(ident));
-        let node = self.add_node(name.clone(), ident.span(), Kind::Macro(id), self.removable(item));
+        let node = self.add_node(name.clone(), ident.span(), Kind::Macro(id), self.extent(item));
         let export = attributes.get("macro_export").map(|meta| Export {
             facet: self.add_facet(node),
             attribute: self.index.layout.of_node(meta),
@@ -76,7 +76,7 @@ impl Builder<'_> {
     ) {
         let path = Path::from(&call.path);
         let label = format!("{}!", path.segments.join("::"));
-        let node = self.add_node(label, call.bang_token.span, Kind::Call, self.removable(whole));
+        let node = self.add_node(label, call.bang_token.span, Kind::Call, self.extent(whole));
         let outer = std::mem::replace(&mut self.cx.node, node);
         self.call(call, position);
         self.cx.node = outer;

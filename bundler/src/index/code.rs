@@ -115,6 +115,19 @@ impl Visit<'_> for Builder<'_> {
         visit::visit_expr_method_call(self, call);
     }
 
+    fn visit_bin_op(&mut self, operator: &syn::BinOp) {
+        let text = quote::ToTokens::to_token_stream(operator).to_string();
+        crate::std_names::sign(&text).into_iter().for_each(|sign| self.add_use(Used::Sign(sign)));
+    }
+
+    fn visit_un_op(&mut self, operator: &syn::UnOp) {
+        match operator {
+            syn::UnOp::Not(_) => self.add_use(Used::Sign("!")),
+            syn::UnOp::Neg(_) => self.add_use(Used::Sign("-x")),
+            _ => {}
+        }
+    }
+
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
         let name = name(&pattern.ident);
         self.add_use(Used::Pattern(Path::single(&name, pattern.ident.span())));

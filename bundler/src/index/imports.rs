@@ -40,7 +40,7 @@ impl Path {
 impl Builder<'_> {
     pub fn use_item(&mut self, item: &syn::ItemUse) {
         self.cx.node =
-            self.add_node(String::new(), item.use_token.span, Kind::UseTree, self.removable(item));
+            self.add_node(String::new(), item.use_token.span, Kind::UseTree, self.extent(item));
         self.use_tree(
             &item.tree,
             Path::empty(item.leading_colon),
@@ -66,7 +66,7 @@ impl Builder<'_> {
                 return self.nested(|this| {
                     this.cx.node = this.add_node(String::new(), path.span, Kind::UseTree, site);
                     for entry in &list.items {
-                        this.use_tree(entry, path.clone(), visibility, this.removable(entry));
+                        this.use_tree(entry, path.clone(), visibility, this.written(entry));
                     }
                 });
             }
@@ -149,12 +149,8 @@ impl Builder<'_> {
                 .and(item.attrs.iter().rfind(is_macro_use))
                 .and_then(|it| layout.of_node(it)),
         };
-        let node = self.add_node(
-            bound,
-            item.ident.span(),
-            Kind::ExternCrate(details),
-            self.removable(item),
-        );
+        let node =
+            self.add_node(bound, item.ident.span(), Kind::ExternCrate(details), self.extent(item));
         let form =
             Form::Named { facets: vec![(Namespace::Type, self.add_facet(node))], is_renamed: true };
         let path = Path {

@@ -8,7 +8,7 @@ use syn::{Fields, ForeignItem, Item};
 
 use super::attributes::Attributes;
 use super::context::{Context, Names};
-use super::{Builder, Def, Kind, Namespace, NodeId, Position, Site, Target, Visibility};
+use super::{Builder, Def, Extent, Kind, Namespace, NodeId, Position, Target, Visibility};
 use crate::syntax::name;
 
 impl Builder<'_> {
@@ -77,7 +77,7 @@ impl Builder<'_> {
                     "extern".into(),
                     it.abi.extern_token.span,
                     kind,
-                    self.removable(item),
+                    self.extent(item),
                 );
                 it.items.iter().for_each(|item| self.foreign_item(item));
             }
@@ -94,7 +94,7 @@ impl Builder<'_> {
         namespaces: &[Namespace],
         whole: &impl ToTokens,
     ) -> NodeId {
-        self.define_at(ident, visibility, kind, namespaces, self.removable(whole))
+        self.define_at(ident, visibility, kind, namespaces, self.extent(whole))
     }
 
     fn define_at(
@@ -103,13 +103,13 @@ impl Builder<'_> {
         visibility: &syn::Visibility,
         kind: Kind,
         namespaces: &[Namespace],
-        site: Option<Site>,
+        extent: Extent,
     ) -> NodeId {
         let name = name(ident);
         if namespaces.contains(&Namespace::Value) && !matches!(kind, Kind::Function) {
             self.index.constants.insert(name.clone());
         }
-        let node = self.add_node(name.clone(), ident.span(), kind, site);
+        let node = self.add_node(name.clone(), ident.span(), kind, extent);
         let visibility = self.visibility(visibility);
         for &namespace in namespaces {
             self.bind(self.cx.scope, &name, Target::Def(namespace, Def::Node(node)), visibility);
@@ -143,7 +143,7 @@ impl Builder<'_> {
             &module.vis,
             Kind::Module(scope),
             &[Namespace::Type],
-            site,
+            site.into(),
         );
         self.use_attributes(attributes, module);
         self.add_scope(node, None);
@@ -207,7 +207,7 @@ impl Builder<'_> {
     /// Syntax that syn keeps as tokens, such as `safe fn`. It stays, with all that it may name.
     pub fn unknown_item(&mut self, item: &impl ToTokens) {
         self.cx.node =
-            self.add_node("an unknown item".into(), item.span(), Kind::Call, self.removable(item));
+            self.add_node("an unknown item".into(), item.span(), Kind::Call, self.extent(item));
         self.keep_unknown(Position::Item);
         self.opaque(item.to_token_stream());
     }

@@ -18,7 +18,7 @@ impl Builder<'_> {
 
     pub fn impl_item(&mut self, item: &syn::ItemImpl) {
         let node =
-            self.add_node(String::new(), item.impl_token.span, Kind::Type, self.removable(item));
+            self.add_node(String::new(), item.impl_token.span, Kind::Type, self.extent(item));
         self.cx.node = node;
         self.visit_generics(&item.generics);
         self.visit_type(&item.self_ty);
@@ -79,7 +79,7 @@ impl Builder<'_> {
                     name(ident),
                     ident.span(),
                     Kind::Member(member),
-                    this.removable(whole),
+                    this.extent(whole),
                 );
                 this.index.nodes[this.cx.node].is_root = attributes.make_root();
                 this.use_attributes(attributes, whole);

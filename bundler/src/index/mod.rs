@@ -4,6 +4,7 @@ mod attributes;
 mod calls;
 mod code;
 mod context;
+mod extents;
 mod headers;
 mod imports;
 mod items;
@@ -34,7 +35,11 @@ pub fn build(crates: &[Crate]) -> Result<Index> {
     let (layout, tokens) = Layout::lex(crates)?;
     let mut builder = Builder {
         crates,
-        index: Index { layout, ..Index::default() },
+        index: Index {
+            layout,
+            has_provided_crates: crates.iter().any(|it| it.role == Role::Provided),
+            ..Index::default()
+        },
         cx: Context::default(),
         pending: Vec::new(),
         attribute_uses: Vec::new(),
@@ -55,6 +60,7 @@ pub fn build(crates: &[Crate]) -> Result<Index> {
     }
     builder.expand_calls();
     builder.find_proc_attributes();
+    builder.find_templates()?;
     Ok(builder.index)
 }
 
@@ -108,10 +114,16 @@ impl Builder<'_> {
         }
     }
 
-    fn add_node(&mut self, name: String, span: Span, kind: Kind, site: Option<Site>) -> NodeId {
+    fn add_node(
+        &mut self,
+        name: String,
+        span: Span,
+        kind: Kind,
+        extent: impl Into<Extent>,
+    ) -> NodeId {
         let (krate, parent) = (self.cx.krate, Some(self.cx.node));
-        let range = site.map(|site| site.range);
-        self.index.nodes.push(Node { krate, parent, name, span, kind, range, is_root: false });
+        let extent = extent.into();
+        self.index.nodes.push(Node { krate, parent, name, span, kind, extent, is_root: false });
         self.index.nodes.len() - 1
     }
 
@@ -150,11 +162,6 @@ impl Builder<'_> {
 
     fn module(&self) -> ScopeId {
         self.index.scopes[self.cx.scope].module
-    }
-
-    /// The text of `node`, if it can be deleted without changing what a macro sees.
-    fn removable(&self, node: &impl quote::ToTokens) -> Option<Site> {
-        self.cx.is_written().then(|| self.index.layout.of_node(node))?
     }
 
     /// Runs `walk`, then goes back to the present context.

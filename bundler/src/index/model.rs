@@ -40,6 +40,9 @@ pub struct Index {
     pub proc_calls: Vec<ProcCall>,
     /// Each `crate` that a macro passes to `stringify!`.
     pub stringified: Vec<(NodeId, Site)>,
+    /// The macros that a node calls in a way that could not be expanded.
+    pub unexpanded: Vec<(NodeId, MacroId)>,
+    pub has_provided_crates: bool,
     /// Counts passes over the imports; see `resolve::imports`.
     pub round: Cell<usize>,
     pub is_changed: Cell<bool>,
@@ -75,10 +78,28 @@ pub struct Node {
     pub name: String,
     pub span: Span,
     pub kind: Kind,
-    /// The text to delete if it is dead. `None` ties it to its parent, as for all that a macro makes.
-    pub range: Option<Range<usize>>,
+    pub extent: Extent,
     /// It acts without being named.
     pub is_root: bool,
+}
+
+/// The text to delete if a node is dead.
+#[derive(Clone)]
+pub enum Extent {
+    Written(Range<usize>),
+    /// An item in a macro's body, which all the expansions share.
+    Template(Site),
+    /// None of its own: it stays as long as its parent does.
+    Tied,
+}
+
+impl Node {
+    pub fn site(&self) -> Option<Site> {
+        match &self.extent {
+            Extent::Written(range) => Some(Site { krate: self.krate, range: range.clone() }),
+            _ => None,
+        }
+    }
 }
 
 pub enum Kind {
@@ -274,6 +295,8 @@ pub enum Used {
     Member(String, Access),
     /// A word in tokens that may be put together into any path.
     Word(String),
+    /// An operator, or a format such as `:x`.
+    Sign(&'static str),
 }
 
 /// How code reaches a member, which narrows down the members that it can be.

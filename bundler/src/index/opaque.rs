@@ -36,6 +36,8 @@ impl Builder<'_> {
         let (words, macros) = self.with_bodies(words, macros);
         // A macro or a `use` tree can join words that do not stand together.
         let has_holes = words.has_import || !macros.is_empty();
+        self.index.unexpanded.extend(macros.iter().map(|&id| (self.cx.node, id)));
+        self.add_use(Used::Sign(crate::std_names::ANY_SIGN));
         self.captures(words.literals);
         self.add_use(Used::Member("write_fmt".into(), Access::Unknown));
         for path in words.paths {

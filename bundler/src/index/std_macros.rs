@@ -81,7 +81,11 @@ impl Builder<'_> {
                 Err(_) => {
                     let (first, item) = (self.index.nodes.len(), syn::parse2(quote!(#tokens;))?);
                     self.item(&item);
-                    self.index.nodes.get_mut(first).into_iter().for_each(|node| node.range = None);
+                    self.index
+                        .nodes
+                        .get_mut(first)
+                        .into_iter()
+                        .for_each(|node| node.extent = super::Extent::Tied);
                 }
             },
             "vec" => self.visit_expr(&syn::parse2(quote!([#tokens]))?),
@@ -98,6 +102,12 @@ impl Builder<'_> {
                     self.visit_expr(&argument);
                 }
                 self.captures(tokens);
+                if name.ends_with("assert") {
+                    self.add_use(Used::Sign("!"));
+                }
+                if name == "dbg" || name.ends_with("_eq") || name.ends_with("_ne") {
+                    self.add_use(Used::Sign(":?"));
+                }
                 if name.starts_with("write") {
                     self.add_use(Used::Member("write_fmt".into(), Access::Method(1)));
                 }
@@ -118,6 +128,9 @@ impl Builder<'_> {
                     let span = literal.span();
                     let syn::Lit::Str(text) = syn::Lit::new(literal) else { continue };
                     let text = text.value();
+                    for sign in crate::format_string::formats(&text) {
+                        self.add_use(Used::Sign(sign));
+                    }
                     for name in
                         crate::format_string::captures(&text).into_iter().map(|range| &text[range])
                     {

@@ -25,13 +25,28 @@ fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
             {
                 // An `allow` still matters for a lint that is an error by default.
                 let is_mild = |lint: &[Token]| {
-                    ["clippy", "unused", "dead_code", "non_", "deprecated", "missing_", "rustdoc"]
-                        .iter()
-                        .any(|it| lint[0].text.starts_with(it))
+                    [
+                        "clippy",
+                        "unused",
+                        "dead_code",
+                        "non_",
+                        "deprecated",
+                        "missing_",
+                        "unknown_lints",
+                        "rustdoc",
+                    ]
+                    .iter()
+                    .any(|it| lint[0].text.starts_with(it))
                 };
                 if !matches!(level.text, "allow" | "expect") || list(&group.inner).all(is_mild) {
                     edits.delete(range);
                 }
+            }
+            Some(attribute)
+                if matches!(attribute.name(), "must_use" | "deprecated")
+                    && !attribute.meta.iter().any(|it| it.text.contains('$')) =>
+            {
+                edits.delete(attribute.range)
             }
             // A macro may count or match the attributes in its arguments.
             _ if cursor.text(-1) == "!" && cursor.at >= 2 && cursor.moved(-2).call().is_some() => {}

@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::{Input, Linker};
-use crate::crates::SOLUTION;
-use crate::index::{Form, MacroId, Namespace, Path, ScopeId, Site, Start, Used};
+use crate::crates::{CrateId, SOLUTION};
+use crate::index::{Form, MacroId, Namespace, Path, ScopeId, Start, Used};
+
 use crate::tokens::identifier;
 
 impl Linker<'_> {
@@ -103,14 +104,22 @@ impl Linker<'_> {
         }
     }
 
+    /// The new name of each macro that `krate` exports, by its old one.
+    pub(super) fn renamed_exports(&self, krate: CrateId) -> BTreeMap<String, String> {
+        let index = self.input.index;
+        let node = |id: MacroId| &index.nodes[index.macros[id].node];
+        let renamed =
+            (0..index.macros.len()).filter(|&id| node(id).krate == krate && self.is_renamed(id));
+        renamed.map(|id| (node(id).name.clone(), self.export_name(id))).collect()
+    }
+
     fn textual_call(&mut self, scope: ScopeId, path: &Path, id: MacroId) {
         let Input { index, liveness, .. } = *self.input;
         let site = index.layout.of_span(path.span);
         // The body of an exported macro also serves callers for whom the name means something else.
         let exported =
             index.macros.iter().filter(|it| it.export.is_some()).map(|it| &index.nodes[it.node]);
-        let mut bodies = exported
-            .filter_map(|node| Some(Site { krate: node.krate, range: node.range.clone()? }));
+        let mut bodies = exported.filter_map(|node| node.site());
         if !bodies.any(|body| site.as_ref().is_some_and(|site| body.contains(site))) {
             return self.replace(site, self.export_name(id));
         }

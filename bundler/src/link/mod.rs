@@ -13,7 +13,7 @@ use crate::crates::{Crate, CrateId, SOLUTION};
 use crate::edition::{self, Edition};
 use crate::edits::Edits;
 use crate::error::{Error, Result};
-use crate::index::{Index, Kind, ScopeId, Site, Used};
+use crate::index::{Index, Kind, Scope, ScopeId, Site, Start, Target, Used};
 use crate::lexer::lex;
 use crate::mark::Liveness;
 use crate::text::Text;
@@ -46,8 +46,9 @@ pub struct Linked {
 
 pub struct Library {
     pub krate: CrateId,
-    /// One `pub mod`.
-    pub text: Text,
+    /// The line that opens its module.
+    pub opening: String,
+    pub body: Text,
 }
 
 pub struct Input<'a> {
@@ -94,7 +95,8 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
     let mut recursion_limit = 0;
     for &id in &kept {
         let tokens = lex(text(id))?;
-        roots::rewrite(&tokens, &linker.places.path(id), &mut linker.edits[id]);
+        let root = roots::Root { path: linker.places.path(id), macros: linker.renamed_exports(id) };
+        roots::rewrite(&tokens, &root, &mut linker.edits[id]);
         attributes::of_library(&tokens, &mut linker.edits[id]);
         recursion_limit =
             recursion_limit.max(attributes::recursion_limit(&tokens).map_or(0, |it| it.value));
@@ -114,19 +116,13 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
 
     let mut libraries = Vec::new();
     for &krate in &kept {
-        let mut module = Text::from(format!(
-            "{}pub mod {} {{\n",
-            linker.places.guard(krate),
-            linker.places.name(krate)
-        ));
-        module.push(&linker.edits[krate].apply(text(krate)));
-        module.push_str("\n}\n");
-        let text = if input.edition == Edition::E2015 {
-            edition::imports_for_2015(&module)?
-        } else {
-            module
-        };
-        libraries.push(Library { krate, text });
+        let opening =
+            format!("{}pub mod {} {{", linker.places.guard(krate), linker.places.name(krate));
+        let mut body = linker.edits[krate].apply(text(krate));
+        if input.edition == Edition::E2015 {
+            body = edition::imports_for_2015(&body)?;
+        }
+        libraries.push(Library { krate, opening, body });
     }
     let mut before = Text::from(linker.crate_attributes.iter().cloned().collect::<String>());
     before.push(&linker.edits[SOLUTION].apply(text(SOLUTION)));
@@ -145,7 +141,11 @@ impl Linked {
     pub fn plain(&self) -> Text {
         let mut text = self.before.clone();
         text.push_str(&format!("\n{}", self.opening));
-        self.libraries.iter().for_each(|library| text.push(&library.text));
+        for library in &self.libraries {
+            text.push_str(&library.opening);
+            text.push(&library.body);
+            text.push_str("\n}\n");
+        }
         text.push_str("}\n");
         text.push(&self.after);
         text
@@ -157,7 +157,7 @@ impl Linker<'_> {
         let lints: String = lints.iter().map(|lint| format!(", {lint}")).collect();
         let core = if self.input.edition == Edition::E2015 { "extern crate core;\n" } else { "" };
         let sysroot: String =
-            self.sysroot.iter().map(|name| format!("    pub extern crate {name};\n")).collect();
+            self.sysroot.iter().map(|name| format!("pub extern crate {name};\n")).collect();
         format!(
             "{core}{}#[allow(warnings{lints})]\nmod {} {{\n{sysroot}",
             self.provided_macros(),
@@ -179,8 +179,27 @@ impl Linker<'_> {
             Some(site) => (site.krate, site.range.start),
             None => (module.krate, crates[module.krate].text.as_ref().map_or(0, Text::len)),
         };
-        let allow = if module.krate == SOLUTION { "#[allow(unused_imports)]\n" } else { "" };
+        // It is unused if a `cfg` switches off the code that needs it, or a macro drops that code.
+        let may_be_unused = module.krate == SOLUTION && !self.is_surely_used(module, &item);
+        let allow = if may_be_unused { "#[allow(unused_imports)]\n" } else { "" };
         self.additions.insert((krate, at, format!("{allow}{item}")));
+    }
+
+    /// Whether the module has an unconditional import that starts with the name that `item` brings.
+    fn is_surely_used(&self, module: &Scope, item: &str) -> bool {
+        let imports =
+            module.bindings.values().flatten().filter_map(|binding| match binding.target {
+                Target::Import(id) if !binding.is_conditional => {
+                    Some(&self.input.index.imports[id])
+                }
+                _ => None,
+            });
+        let mut paths = imports.filter(|it| self.input.liveness.has(it.node)).map(|it| &it.path);
+        paths.any(|path| {
+            matches!(path.start, Start::Here)
+                && !module.bindings.contains_key(&path.segments[0])
+                && item.ends_with(&format!("::{};", path.segments[0]))
+        })
     }
 
     fn refuse_what_cannot_move(&self) -> Result<()> {

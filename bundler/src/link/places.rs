@@ -48,7 +48,7 @@ impl Places {
 
     /// A name for an exported macro, all of which land at the bundle's root.
     pub fn export(&self, krate: CrateId, name: &str) -> String {
-        format!("__{}__{name}", self.names[krate])
+        format!("_{}_{name}", self.names[..krate].iter().filter(|it| !it.is_empty()).count())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Gives `crate`, `$crate` and `pub(crate)` the library's new place.
 
+use std::collections::BTreeMap;
+
 use crate::edits::Edits;
 use crate::tokens::{cursors, Kind, Token};
 
@@ -12,11 +14,18 @@ enum Within {
     ExportedMacro,
 }
 
-pub fn rewrite(tokens: &[Token], path: &str, edits: &mut Edits) {
-    walk(tokens, Within::Module(0), path, edits);
+pub struct Root {
+    pub path: String,
+    /// The exported macros' new names, by their old ones.
+    pub macros: BTreeMap<String, String>,
 }
 
-fn walk(tokens: &[Token], within: Within, path: &str, edits: &mut Edits) {
+pub fn rewrite(tokens: &[Token], root: &Root, edits: &mut Edits) {
+    walk(tokens, Within::Module(0), root, edits);
+}
+
+fn walk(tokens: &[Token], within: Within, root: &Root, edits: &mut Edits) {
+    let path = root.path.as_str();
     for cursor in cursors(tokens) {
         let token = cursor.token();
         let is_crate_visibility = cursor.text(-1) == "pub"
@@ -34,8 +43,21 @@ fn walk(tokens: &[Token], within: Within, path: &str, edits: &mut Edits) {
             }
         } else if token.text == "crate" {
             let is_path = cursor.text(-1) != "extern" && cursor.text(1) != "=";
-            if cursor.text(-1) == "$" || is_path && within != Within::ExportedMacro {
-                edits.replace(token.range(), path);
+            let export = root
+                .macros
+                .get(cursor.text(2))
+                .filter(|_| cursor.text(1) == "::" && cursor.text(3) == "!");
+            if let (Some(name), "$") = (export, cursor.text(-1)) {
+                edits.replace(cursor.moved(2).token().range(), name);
+            } else if cursor.text(-1) == "$" || is_path && within != Within::ExportedMacro {
+                let relative = match within {
+                    _ if cursor.text(1) != "::" || cursor.text(-1) == "in" => path,
+                    Within::Module(0) => "self",
+                    Within::Module(1) => "super",
+                    Within::Module(2) => "super::super",
+                    _ => path,
+                };
+                edits.replace(token.range(), relative);
             }
         } else if token.is_group() && !(cursor.text(-2) == "stringify" && cursor.text(-1) == "!") {
             let definition = cursor.moved(-3);
@@ -55,7 +77,7 @@ fn walk(tokens: &[Token], within: Within, path: &str, edits: &mut Edits) {
                 Within::Module(depth) if cursor.text(-2) == "mod" => Within::Module(depth + 1),
                 _ => within,
             };
-            walk(&token.inner, inner, path, edits);
+            walk(&token.inner, inner, root, edits);
         }
     }
 }

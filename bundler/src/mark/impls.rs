@@ -28,10 +28,10 @@ impl Marker<'_> {
         }
         // An impl in a crate that rustc would not link has no effect.
         conditions.push(self.linked[self.index.nodes[id].krate]);
-        conditions.reverse();
+        let defs = self.defs(of_trait);
+        conditions.extend(self.demand_for(of_trait, &defs));
         self.graph.rule(&conditions, id);
 
-        let defs = self.defs(of_trait);
         let traits: Vec<NodeId> = defs
             .iter()
             .filter_map(|def| if let Def::Node(it) = def { Some(*it) } else { None })

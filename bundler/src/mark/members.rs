@@ -1,9 +1,12 @@
 //! The rules for members. With no types, a use is matched to members by name and by shape.
 
+use std::rc::Rc;
+
 use super::graph::Fact;
 use super::{Marker, Shaking};
 use crate::index::{Access, Def, Kind, NodeId, ScopeId, Shape};
 use crate::resolve::Effect;
+use crate::std_names;
 
 /// A way in which live code mentions a member's name.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
@@ -29,7 +32,12 @@ impl Marker<'_> {
         for (id, name, member) in
             members.clone().filter(|(.., it)| matches!(index.nodes[it.of].kind, Kind::Trait))
         {
-            self.trait_members.entry(name).or_default().entry(member.of).or_default().push(id);
+            Rc::make_mut(&mut self.trait_members)
+                .entry(name)
+                .or_default()
+                .entry(member.of)
+                .or_default()
+                .push(id);
             self.keep_if_mentioned(id, member.shape, &[member.of], &[Mention::Path]);
         }
         let mut by_impl = rustc_hash::FxHashMap::<NodeId, Vec<_>>::default();
@@ -92,14 +100,16 @@ impl Marker<'_> {
                 self.graph.edge(user, fact);
             }
         }
-        let declarations = self.trait_members.get(name);
+        self.demand(user, name);
+        let trait_members = self.trait_members.clone();
+        let declarations = trait_members.get(name);
         let is_heard = |&declaration: &NodeId| match &index.nodes[declaration].kind {
             Kind::Member(member) => {
                 heard_by(member.shape, &[Mention::Path]).any(|it| mentions.contains(&it))
             }
             _ => false,
         };
-        let unknown_members = self.trait_members.get("");
+        let unknown_members = trait_members.get("");
         let module = index.scopes[scope].module;
         for scope in index.enclosing(scope).take_while(|&it| index.scopes[it].module == module) {
             if index.scopes[scope].bindings.is_empty() && index.scopes[scope].globs.is_empty() {
@@ -119,10 +129,17 @@ impl Marker<'_> {
                     {
                         Some(node)
                     }
-                    Effect::OutsideTrait(members)
-                        if members.is_none_or(|it| it.contains(&name)) =>
-                    {
-                        None
+                    Effect::OutsideTrait(ref outside) => match std_names::members(outside) {
+                        Some(members) if members.split(' ').any(|it| it == name) => {
+                            self.demand(user, outside);
+                            None
+                        }
+                        Some(_) => continue,
+                        None => None,
+                    },
+                    Effect::UnknownNames if name == "fmt" => {
+                        self.demand(user, std_names::ANY_SIGN);
+                        continue;
                     }
                     _ => continue,
                 };

@@ -1,17 +1,20 @@
 //! Stage 6: decides what is live. What is not known to be unused is kept.
 
+mod demands;
 mod graph;
 mod impls;
 mod members;
 mod uses;
 mod why;
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use self::graph::{Fact, Graph, State};
 use self::members::Mention;
 use crate::crates::{CrateId, SOLUTION};
-use crate::index::{Def, Form, Index, Kind, NodeId};
+use crate::index::{Def, Extent, Form, Index, Kind, NodeId, Site};
 use crate::resolve::Ambients;
 
 pub use self::why::why;
@@ -24,11 +27,15 @@ pub enum Shaking {
     Off,
 }
 
-pub struct Liveness(Vec<State>);
+pub struct Liveness {
+    states: Vec<State>,
+    /// Items in macro bodies that are dead in every expansion.
+    pub dead_templates: Vec<Site>,
+}
 
 impl Liveness {
     pub fn has(&self, node: NodeId) -> bool {
-        matches!(self.0[node], State::Root | State::Because(_))
+        matches!(self.states[node], State::Root | State::Because(_))
     }
 }
 
@@ -43,13 +50,17 @@ pub fn mark(index: &Index, shaking: Shaking) -> Liveness {
         ambients: Ambients::new(index),
         mentions: FxHashMap::default(),
         words: FxHashMap::default(),
-        trait_members: FxHashMap::default(),
+        trait_members: Rc::default(),
+        demands: FxHashMap::default(),
+        templates: Vec::new(),
     };
     marker.structure();
     marker.members();
     marker.imports();
     marker.uses();
-    Liveness(marker.graph.run())
+    let states = marker.graph.run();
+    let dead = marker.templates.into_iter().filter(|(_, text)| states[*text] == State::Dead);
+    Liveness { dead_templates: dead.map(|(site, _)| site).collect(), states }
 }
 
 struct Marker<'a> {
@@ -63,7 +74,11 @@ struct Marker<'a> {
     /// Live tokens that may form any path have this word.
     words: FxHashMap<&'a str, Fact>,
     /// The declarations of each member name, with their traits.
-    trait_members: FxHashMap<&'a str, FxHashMap<NodeId, Vec<NodeId>>>,
+    trait_members: Rc<FxHashMap<&'a str, FxHashMap<NodeId, Vec<NodeId>>>>,
+    /// Live code has this word or sign, through which std may call a trait.
+    demands: FxHashMap<&'static str, Fact>,
+    /// Each item in a macro's body, and the fact that it stays there.
+    templates: Vec<(Site, Fact)>,
 }
 
 impl Marker<'_> {
@@ -71,7 +86,7 @@ impl Marker<'_> {
     fn structure(&mut self) {
         let index = self.index;
         self.graph.rule(&[], self.linked[SOLUTION]);
-        let mut by_range = FxHashMap::default();
+        let (mut texts, mut templates) = (FxHashMap::default(), FxHashMap::default());
         for (id, node) in index.nodes.iter().enumerate() {
             if self.is_for_proc_macros(id) {
                 self.graph.forbid(id);
@@ -85,17 +100,28 @@ impl Marker<'_> {
             }
             let Some(parent) = node.parent else { continue };
             self.graph.edge(id, parent);
-            match &node.range {
+            match &node.extent {
                 // A macro can use the same text twice.
-                Some(range) => {
-                    let twin = *by_range.entry((node.krate, range.clone())).or_insert(id);
+                Extent::Written(_) => {
+                    let twin = *texts.entry(node.site()).or_insert(id);
                     self.graph.edge(twin, id);
                     self.graph.edge(id, twin);
                 }
-                None if matches!(node.kind, Kind::Facet) => {}
-                None => self.graph.edge(parent, id),
+                Extent::Template(site) => {
+                    let text = *templates.entry(site).or_insert_with(|| self.graph.fresh());
+                    self.graph.edge(id, text);
+                    self.graph.rule(&[text, parent], id);
+                }
+                Extent::Tied if matches!(node.kind, Kind::Facet) => {}
+                Extent::Tied => self.graph.edge(parent, id),
             }
         }
+        for &(caller, id) in &index.unexpanded {
+            let Some(body) = index.nodes[index.macros[id].node].site() else { continue };
+            let inside = templates.iter().filter(|(site, _)| body.contains(site));
+            inside.for_each(|(_, &text)| self.graph.edge(caller, text));
+        }
+        self.templates = templates.into_iter().map(|(site, text)| (site.clone(), text)).collect();
         for export in
             index.macros.iter().flat_map(|it| &it.export).filter(|_| self.shaking == Shaking::Off)
         {
@@ -129,7 +155,9 @@ impl Marker<'_> {
                 continue;
             };
             // Where nothing says which namespace an import is for, it has to work in all.
-            let owner = index.ancestors(import.node).find(|&it| index.nodes[it].range.is_some());
+            let owner = index
+                .ancestors(import.node)
+                .find(|&it| !matches!(index.nodes[it].extent, Extent::Tied));
             let is_tied = owner.is_none_or(|it| {
                 !matches!(
                     index.nodes[it].kind,

@@ -20,6 +20,10 @@ impl Marker<'_> {
                     self.mention(*node, *scope, name, &mentions);
                     continue;
                 }
+                Used::Sign(sign) => {
+                    self.demand(*node, sign);
+                    continue;
+                }
                 Used::Word(word) => {
                     let fact = *self.words.entry(word).or_insert_with(|| self.graph.fresh());
                     self.graph.edge(*node, fact);
@@ -27,6 +31,9 @@ impl Marker<'_> {
                 }
             };
             self.keep(*node, &resolution);
+            if let Used::Path(path, _) = what {
+                self.demand_by_path(*node, path, &resolution.defs, &resolution.route);
+            }
             for member in &resolution.members {
                 let mentions = self.mentions_on(member.owner.as_ref());
                 self.mention(*node, *scope, &member.name, &mentions);

@@ -50,7 +50,7 @@ pub fn why(path: &str, index: &Index, liveness: &Liveness, crates: &[Crate]) -> 
 
 fn chain(index: &Index, liveness: &Liveness, item: NodeId) -> Vec<NodeId> {
     let reason = |&fact: &usize| {
-        if let State::Because(before) = liveness.0[fact] {
+        if let State::Because(before) = liveness.states[fact] {
             Some(before)
         } else {
             None

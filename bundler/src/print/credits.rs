@@ -86,9 +86,7 @@ fn holders(package: &Package, files: &[String]) -> String {
     match (found.is_empty(), package.authors.is_empty()) {
         (false, _) => found.join("; "),
         (true, false) => format!("by {}", package.authors.join(", ")),
-        (true, true) => {
-            format!("by the authors of {}", package.repository.as_deref().unwrap_or(&package.name))
-        }
+        (true, true) => "by its authors".to_owned(),
     }
 }
 

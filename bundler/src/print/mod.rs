@@ -1,5 +1,6 @@
 //! Stage 9: lays the bundle out, for a reader or for size.
 
+mod commas;
 mod credits;
 mod docs;
 mod minify;
@@ -33,6 +34,8 @@ pub fn print(
     let watchers = Watchers::find(&lex(&linked.plain())?);
     let minified =
         |text: &Text| minify::minify(&docs::strip(text, Docs::None, &watchers)?, &watchers);
+    let opening =
+        |line: &str| minified(&format!("{line}}}").into()).map(|it| it[..it.len() - 1].to_owned());
     let as_typed = |text: &Text| match style.minify {
         true => minified(text),
         false if text.as_str().trim().is_empty() => Ok(String::new()),
@@ -44,18 +47,25 @@ pub fn print(
     for library in &linked.libraries {
         let keeps_docs = crates[library.krate].role == Role::Own && !style.no_docs;
         let docs = if keeps_docs { Docs::WithoutExamples } else { Docs::None };
+        // Neither wrapper indents its contents, which would add a fifth to a readable bundle.
         let text = match style.minify {
-            true => minified(&library.text)?,
-            false => pretty::module(&docs::strip(&library.text, docs, &watchers)?)?,
+            true => format!(
+                "{}{}}}",
+                opening(&library.opening)?,
+                minified(&commas::trim(&library.body)?)?
+            ),
+            false => {
+                let body = pretty::file(&docs::strip(&library.body, docs, &watchers)?)?;
+                format!("{}\n{body}}}\n", library.opening)
+            }
         };
         sizes.push((library.krate, text.len()));
         libraries.push(text);
     }
 
-    let mut source = format!("// Submit as Rust {edition}. Bundled by cargo oj-bundle.\n{before}");
+    let mut source = format!("// Submit as Rust {edition}.\n{before}");
     if style.minify && !libraries.is_empty() {
-        let opening = minified(&format!("{}}}", linked.opening).into())?;
-        source += &format!("\n{}{}}}", &opening[..opening.len() - 1], libraries.concat());
+        source += &format!("\n{}{}}}", opening(&linked.opening)?, libraries.concat());
     } else if !libraries.is_empty() {
         source += &format!("\n{}{}}}\n", linked.opening, libraries.join("\n"));
     }

@@ -15,13 +15,11 @@ const FLOAT_END: &str = "0__oj";
 const ITEM_STARTS: [&str; 11] =
     ["#", "pub", "fn", "impl", "mod", "struct", "enum", "trait", "type", "const", "static"];
 
-/// One `pub mod`, indented to stand inside the module of the libraries.
-pub fn module(text: &Text) -> Result<String> {
-    const OPENING: &str = "mod outer {\n";
-    Ok(match with_macros(&format!("{OPENING}{}\n}}", text.as_str()).into()) {
-        Some(outer) => outer[OPENING.len()..outer.len() - "}\n".len()].to_owned(),
-        None => format!("    {}\n", as_written(&lex(text)?, text.as_str(), 4)),
-    })
+pub fn file(text: &Text) -> Result<String> {
+    match with_macros(text) {
+        Some(formatted) => Ok(formatted),
+        None => Ok(format!("{}\n", as_written(&lex(text)?, text.as_str(), 0))),
+    }
 }
 
 /// Lays out what a procedural macro made, which arrives as one line.
@@ -58,12 +56,26 @@ fn with_macros(text: &Text) -> Option<String> {
         }
         // prettyplease puts no blank line between items.
         let starts_item = token.kind == Kind::Doc || ITEM_STARTS.contains(&token.text);
+        let ends_imports = || {
+            let is_use = |tokens: &[Token]| {
+                tokens
+                    .iter()
+                    .take_while(|it| it.text != ";" && it.kind != Kind::Braces)
+                    .any(|it| it.text == "use")
+            };
+            let start = cursor.tokens[..cursor.at - 1]
+                .iter()
+                .rposition(|it| it.text == ";")
+                .map_or(0, |at| at + 1);
+            token.kind == Kind::Doc
+                || is_use(&cursor.tokens[start..]) && !is_use(&cursor.tokens[cursor.at..])
+        };
         let before = cursor.get(-1).filter(|it| {
-            starts_item && (it.kind == Kind::Braces || it.text == ";" && token.kind == Kind::Doc)
+            starts_item && (it.kind == Kind::Braces || it.text == ";" && ends_imports())
         });
-        before
-            .filter(|it| inside[it.end()..].starts_with('\n'))
-            .inspect(|it| edits.insert(it.end(), "\n"));
+        if let Some(before) = before.filter(|it| inside[it.end()..].starts_with('\n')) {
+            edits.insert(before.end(), "\n");
+        }
     });
     Some(edits.apply(&inside.into()).as_str().to_owned())
 }

@@ -17,8 +17,8 @@ pub struct Ambient {
 #[derive(Clone)]
 pub enum Effect {
     Trait(NodeId),
-    /// An outside item that may be a trait, with its members if they are known.
-    OutsideTrait(Option<&'static [&'static str]>),
+    /// An outside item that may be a trait, by its own name.
+    OutsideTrait(String),
     /// Names that the index cannot list.
     UnknownNames,
 }
@@ -96,7 +96,7 @@ fn offers(index: &Index, scope: ScopeId) -> Vec<Offer> {
                 Some(Effect::Trait(node))
             }
             Def::Outside(name) if std_names::may_be_trait(&name) => {
-                Some(Effect::OutsideTrait(std_names::members(&name)))
+                Some(Effect::OutsideTrait(name))
             }
             _ => None,
         });
