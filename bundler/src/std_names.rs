@@ -77,7 +77,7 @@ const TRAITS: &[Trait] = &[
     ),
     closed("Product", "product", ""),
     closed("Sum", "sum", ""),
-    
+
     open("Deref", "deref"),
     open("DerefMut", "deref_mut"),
     open("Display", "fmt"),

@@ -47,7 +47,7 @@ pub fn print(
     for library in &linked.libraries {
         let keeps_docs = crates[library.krate].role == Role::Own && !style.no_docs;
         let docs = if keeps_docs { Docs::WithoutExamples } else { Docs::None };
-        // Neither wrapper indents its contents, which would add a fifth to a readable bundle.
+        // Neither wrapper indents its contents, so that lines stay as wide as they were written.
         let text = match style.minify {
             true => format!(
                 "{}{}}}",
