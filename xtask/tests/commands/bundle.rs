@@ -92,12 +92,23 @@ fn an_error_that_only_a_full_build_finds_is_caught() {
 #[test]
 fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
     let scratch = Scratch::solving("fn main() {\n    println!(\"{}\", 17u64.isqrt());\n}\n");
-    let without_bojs_compiler = || run(scratch.command("bundle 1").env_remove("BOJ_RUSTC"), "");
-    for output in [scratch.xtask("bundle 1"), without_bojs_compiler()] {
-        output.fails().says("isqrt").says("1.73").says("main.rs:2");
-    }
-    scratch.replace("Cargo.toml", "\"1.73\"", "\"1.84\"");
-    without_bojs_compiler().succeeds().says("1.84");
+    scratch
+        .xtask("bundle 1")
+        .fails()
+        .says("isqrt")
+        .says("1.73")
+        .says("main.rs:2");
+
+    // A version that is not installed leaves the check to clippy.
+    let bundle = || run(scratch.command("bundle 1").env_remove("BOJ_RUSTC"), "");
+    scratch.replace("Cargo.toml", "\"1.73\"", "\"1.83\"");
+    bundle()
+        .fails()
+        .says("isqrt")
+        .says("1.83")
+        .says("main.rs:2");
+    scratch.replace("Cargo.toml", "\"1.83\"", "\"1.84\"");
+    bundle().succeeds().says("1.84");
 }
 
 #[test]
