@@ -92,6 +92,13 @@ fn an_error_that_only_a_full_build_finds_is_caught() {
 #[test]
 fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
     let scratch = Scratch::solving("fn main() {\n    println!(\"{}\", 17u64.isqrt());\n}\n");
+    let set_rustc = |version| {
+        let mut manifest: toml_edit::DocumentMut = scratch.read("Cargo.toml").parse().unwrap();
+        let boj = &mut manifest["workspace"]["metadata"]["oj-bundle"]["judges"]["boj"];
+        boj["rustc"] = toml_edit::value(version);
+        scratch.write("Cargo.toml", manifest.to_string());
+    };
+    set_rustc("1.73");
     scratch
         .xtask("bundle 1")
         .fails()
@@ -101,13 +108,13 @@ fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
 
     // A version that is not installed leaves the check to clippy.
     let bundle = || run(scratch.command("bundle 1").env_remove("BOJ_RUSTC"), "");
-    scratch.replace("Cargo.toml", "\"1.73\"", "\"1.83\"");
+    set_rustc("1.83");
     bundle()
         .fails()
         .says("isqrt")
         .says("1.83")
         .says("main.rs:2");
-    scratch.replace("Cargo.toml", "\"1.83\"", "\"1.84\"");
+    set_rustc("1.84");
     bundle().succeeds().says("1.84");
 }
 

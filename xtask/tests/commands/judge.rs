@@ -165,7 +165,7 @@ fn the_manifest_sets_a_tolerance() {
 fn a_compile_error_points_at_the_users_line() {
     let scratch = Scratch::solving("mod helper;\n\nfn main() {\n    helper::go();\n}\n");
     add_sample(&scratch, "1", "", "");
-    for line in ["let _: u8 = \"\";", "let = ;", "17u64.isqrt();"] {
+    for line in ["let _: u8 = \"\";", "let = ;", "missing();"] {
         let helper = format!("// One.\npub fn go() {{\n    {line}\n}}\n");
         scratch.write("solutions/boj1/src/helper.rs", helper);
         scratch
