@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::crates::{Crate, Role, SOLUTION};
 use crate::edition::{self, Edition};
 use crate::error::{Error, Result};
-use crate::index::{self, Index};
+use crate::index::Index;
 use crate::link::{self, Linked};
 use crate::load::Loader;
 use crate::mark::{self, Liveness, Shaking};
@@ -24,10 +24,8 @@ pub fn run(options: &Options) -> Result<Bundle> {
     let edition =
         workspace.judge.as_ref().map_or(own_edition, |judge| judge.edition_for(own_edition));
     let mut loader = Loader::new(&workspace, edition);
-    let mut index = expand::load_and_expand(&mut crates, &mut loader, &workspace)?;
-    if edition::migrate(&mut crates, edition, &workspace)? {
-        index = index::build(&crates)?;
-    }
+    let index = expand::load_and_expand(&mut crates, &mut loader, &workspace)?;
+    edition::migrate(SOLUTION, &mut crates, edition, &workspace)?;
     let program = Program {
         workspace: &workspace,
         crates: &crates,

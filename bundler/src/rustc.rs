@@ -87,7 +87,7 @@ impl Scratch {
         command
     }
 
-    /// A command that checks the file and makes no code.
+    /// A command that checks the file and makes no machine code.
     pub fn check(&self, rustc: &Rustc, edition: Edition) -> Command {
         let mut command = self.command(rustc, edition);
         command.args(["--emit=metadata", "-Cdebug-assertions=off", "--out-dir"]).arg(self.path());

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::lints::{self, Finding, Fix, Replacement};
 use super::{Change, Edition};
-use crate::crates::{Crate, SOLUTION};
+use crate::crates::{Crate, CrateId, SOLUTION};
 use crate::edits::Edits;
 use crate::error::{Error, Result};
 use crate::lexer::lex;
@@ -18,28 +18,27 @@ const DROP_ORDER: [&str; 3] =
 /// Their code means the same in both editions, and `link` allows them in libraries.
 const STYLE: [&str; 2] = ["static_mut_refs", "unsafe_op_in_unsafe_fn"];
 
-/// Returns whether any crate was rewritten.
-pub fn migrate(crates: &mut [Crate], to: Edition, workspace: &Workspace) -> Result<bool> {
-    let mut rewritten = Vec::new();
-    for (id, krate) in crates.iter().enumerate().filter(|(_, krate)| krate.is_bundled()) {
-        let change = Change { from: krate.edition, to };
-        let Some(text) = &krate.text else { continue };
-        if change.from.max(Edition::E2018) == to.max(Edition::E2018) {
-            continue;
-        }
-        let findings = lints::find(id, crates, change, workspace)?;
-        if id == SOLUTION {
-            accept_solution(text, &findings, change, workspace)?;
-            continue;
-        }
-        let edits = fixes(text, &findings, change);
-        if !edits.is_empty() {
-            rewritten.push((id, edits.apply(text)));
-        }
+/// Rewrites a library for the bundle's edition, or checks that the solution needs no rewriting.
+pub fn migrate(
+    id: CrateId,
+    crates: &mut [Crate],
+    to: Edition,
+    workspace: &Workspace,
+) -> Result<()> {
+    let change = Change { from: crates[id].edition, to };
+    let Some(text) = crates[id].text.as_ref().filter(|_| crates[id].is_bundled()) else {
+        return Ok(());
+    };
+    // `respell` has done all that 2015 needs.
+    if change.from.max(Edition::E2018) == to.max(Edition::E2018) {
+        return Ok(());
     }
-    let is_changed = !rewritten.is_empty();
-    rewritten.into_iter().for_each(|(id, text)| crates[id].text = Some(text));
-    Ok(is_changed)
+    let findings = lints::find(id, crates, change, workspace)?;
+    if id == SOLUTION {
+        return accept_solution(text, &findings, change, workspace);
+    }
+    crates[id].text = Some(fixes(text, &findings, change).apply(text));
+    Ok(())
 }
 
 fn accept_solution(

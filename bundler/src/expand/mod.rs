@@ -10,7 +10,10 @@ mod shim;
 mod splice;
 mod unfold;
 
+use std::collections::BTreeSet;
+
 use crate::crates::{Crate, Dependency, Role};
+use crate::edition;
 
 use crate::error::{Error, Result};
 use crate::index::{self, Index, Site};
@@ -31,10 +34,13 @@ pub fn load_and_expand(
 ) -> Result<Index> {
     let mut renamer = hygiene::Renamer::default();
     let mut last = None;
+    let mut changed = BTreeSet::new();
     for _ in 0..ROUND_LIMIT {
         for id in loader.load_named(crates)? {
-            if crates[id].role == Role::ProcMacro {
-                crates[id].macros = declared::macros(&crates[id])?;
+            match crates[id].role {
+                Role::ProcMacro => crates[id].macros = declared::macros(&crates[id])?,
+                Role::Solution => {}
+                _ => edition::migrate(id, crates, loader.edition, workspace)?,
             }
         }
         let index = index::build(crates)?;
@@ -45,10 +51,20 @@ pub fn load_and_expand(
             .map(|call| &call.site)
             .chain(index.proc_calls.iter().map(|call| call.site.whole()));
         let outermost = outermost(sites.collect());
-        let Some(&first) = outermost.first() else { return Ok(index) };
+        let Some(&first) = outermost.first() else {
+            if changed.is_empty() {
+                return Ok(index);
+            }
+            // The edition lints can now see what the macros made.
+            while let Some(id) = changed.pop_first() {
+                edition::migrate(id, crates, loader.edition, workspace)?;
+            }
+            continue;
+        };
         last = crates[first.krate].text.as_ref().and_then(|text| text.place(first.range.start));
         for sites in outermost.chunk_by(|a, b| a.krate == b.krate) {
             let id = sites[0].krate;
+            changed.extend(crates[id].is_library().then_some(id));
             let mut edits = unfold::unfold(&index, sites, &crates[id], &mut renamer)?;
             edits.append(proc_macros::expand(&index, sites, crates, workspace, &mut renamer)?);
             let Some(text) = crates[id].text.as_ref().map(|text| edits.apply(text)) else {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::files::Files;
 use super::modules::{Folder, Folders};
 use crate::cfg::Truth;
-use crate::crates::Crate;
+use crate::crates::{Crate, Role};
 use crate::edits::Edits;
 use crate::error::{Error, Result};
 use crate::lexer::{lex, NESTING_LIMIT};
@@ -103,6 +103,12 @@ impl<'a> Flattener<'a> {
                     here.compiled = Truth::Open;
                     outer.compiled = if attribute.is_inner { Truth::Open } else { outer.compiled };
                 }
+            } else if token.kind == Kind::Doc
+                && here.within == Within::Code
+                && self.krate.role == Role::ThirdParty
+            {
+                // They are never printed, and would be half of what there is to parse.
+                edits.replace(token.range(), " ");
             } else if let Some(definition) = cursor.definition() {
                 width = if cursor.text(2) == "$" { 5 } else { 4 };
                 self.definition(cursor, &definition, &here, edits)?;

@@ -25,7 +25,7 @@ use crate::tokens::{walk, Kind};
 pub struct Loader<'a> {
     workspace: &'a Workspace,
     /// The bundle's edition, whose syntax each library gets as it is read.
-    edition: Edition,
+    pub edition: Edition,
     files: Files,
     folders: FxHashMap<CrateId, Folders>,
 }

@@ -20,6 +20,7 @@ pub struct Verifier<'a> {
     workspace: &'a Workspace,
     edition: Edition,
     arguments: Vec<String>,
+    is_standalone: bool,
 }
 
 /// Why a compiler rejected a bundle.
@@ -46,7 +47,7 @@ impl<'a> Verifier<'a> {
             // Only the compiler that built those crates can read them.
             Compiler::local(judge)?
         };
-        Ok(Verifier { compiler, workspace, edition, arguments })
+        Ok(Verifier { compiler, workspace, edition, arguments, is_standalone: provided.is_empty() })
     }
 
     pub fn check(&self, source: &str) -> Result<Option<Rejection>> {
@@ -75,6 +76,9 @@ impl<'a> Verifier<'a> {
                 command
             }
         };
+        // Only with MIR does rustc find `[1][3]` and failing constants, as it will at the judge.
+        // That needs the code of other crates, where `cargo check` leaves only their metadata.
+        command.args(self.is_standalone.then_some("--emit=mir"));
         let outcome = rustc::run(
             command.args(&self.arguments),
             self.workspace.report,
