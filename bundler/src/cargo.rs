@@ -80,6 +80,8 @@ impl Build {
         }
         if !output.status.success() {
             let errors = if errors.is_empty() { complaint(output) } else { errors };
+            // Of a macro or a build script, "panicked" would read as a crash of the bundler.
+            let errors = errors.replace("panicked", "raised a panic");
             build.failure = Some(errors.trim_start_matches("error: ").trim_end().to_owned());
         }
         build

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::edits::Edits;
-use crate::tokens::{cursors, list, range_of, Kind, Token};
+use crate::tokens::{list, range_of, Kind, Token};
 
 /// What Cargo tells rustc about one crate.
 #[derive(Clone, Debug, Default)]
@@ -73,14 +73,6 @@ impl Flags {
             Truth::Open => {}
         }
         truth
-    }
-
-    /// Whether `predicate` names a flag that is on here, and would be off at the judge.
-    pub fn is_needed_by(&self, predicate: &[Token]) -> bool {
-        list(predicate).any(|part| {
-            Flag::parse(part).is_some_and(|flag| self.on.contains(&flag))
-                || cursors(part).any(|cursor| self.is_needed_by(&cursor.token().inner))
-        })
     }
 }
 

@@ -25,7 +25,7 @@ pub fn run(options: &Options) -> Result<Bundle> {
         workspace.judge.as_ref().map_or(own_edition, |judge| judge.edition_for(own_edition));
     let mut loader = Loader::new(&workspace, edition);
     let index = expand::load_and_expand(&mut crates, &mut loader, &workspace)?;
-    edition::migrate(SOLUTION, &mut crates, edition, &workspace)?;
+    edition::migrate(SOLUTION, &mut crates, edition, edition::Stage::Expanded, &workspace)?;
     let program = Program {
         workspace: &workspace,
         crates: &crates,

@@ -12,6 +12,9 @@ use crate::syntax;
 use crate::text::Text;
 use crate::tokens::{contains, cursors, list, range_of, walk, Call, Cursor, Kind, Token};
 
+const ADDED_IN_2021: [&str; 6] =
+    ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"];
+
 pub fn apply(text: &Text, change: Change) -> Result<Text> {
     let tokens = lex(text)?;
     let mut edits = Edits::default();
@@ -20,7 +23,9 @@ pub fn apply(text: &Text, change: Change) -> Result<Text> {
     }
     if change.leaves(E2021) {
         walk(&tokens, &mut |cursor| leave_2021(cursor, &mut edits));
-        import_prelude(&tokens, text.len(), &mut edits);
+        let is_new = |cursor: Cursor| ADDED_IN_2021.contains(&cursor.text(0));
+        let import = "use ::std::{convert::{TryFrom as _, TryInto as _}, prelude::rust_2021::*};";
+        add_to_modules(&tokens, text.len(), &is_new, import, &mut edits);
     }
     let mut text = edits.apply(text);
     if change.leaves(E2024) {
@@ -62,6 +67,33 @@ fn leave_2021(cursor: Cursor, edits: &mut Edits) {
     if let Some(call) = cursor.call() {
         format_lone_literal(&call, edits);
     }
+    if let Some(definition) = cursor.definition() {
+        definition
+            .matchers()
+            .zip(definition.transcribers())
+            .for_each(|(left, right)| allow_alternatives(left, right, edits));
+    }
+}
+
+/// Before 2021, `$name:pat` stops at a `|`.
+fn allow_alternatives(matcher: &Token, transcriber: &Token, edits: &mut Edits) {
+    let mut names = Vec::new();
+    walk(&matcher.inner, &mut |cursor| {
+        if cursor.text(0) == "$" && cursor.text(2) == ":" && cursor.text(3) == "pat" {
+            names.push(cursor.text(1));
+            edits.replace(
+                range_of(&cursor.tokens[cursor.at..][..4]),
+                format!("$(${}:pat)|+", cursor.text(1)),
+            );
+        }
+    });
+    walk(&transcriber.inner, &mut |cursor| {
+        if cursor.text(0) == "$" && names.contains(&cursor.text(1)) {
+            let (name, is_alone) = (cursor.text(1), cursor.tokens.len() == 2);
+            let all = if is_alone { format!("$(${name})|+") } else { format!("($(${name})|+)") };
+            edits.replace(range_of(&cursor.tokens[cursor.at..][..2]), all);
+        }
+    });
 }
 
 fn format_lone_literal(call: &Call, edits: &mut Edits) {
@@ -78,20 +110,54 @@ fn format_lone_literal(call: &Call, edits: &mut Edits) {
     }
 }
 
-/// Gives each module that may need them the traits that 2021 added to the prelude.
-fn import_prelude(module: &[Token], end: usize, edits: &mut Edits) {
-    let is_new = |cursor: Cursor| {
-        ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"]
-            .contains(&cursor.text(0))
-    };
-    if contains(module, &is_new) {
-        edits.insert(
-            end,
-            "\nuse ::std::{convert::{TryFrom as _, TryInto as _}, prelude::rust_2021::*};\n",
-        );
+/// Makes each `.into_iter()` take arrays and boxed slices by value in any edition, without knowing
+/// types. It is clumsier than rustc's own rewrite, and is for code that the lints cannot reach.
+pub fn iterate_by_value(text: &Text) -> Result<Text> {
+    const TRAIT: &str = "
+        mod __by_value {
+            pub trait ByValue: IntoIterator + Sized {
+                fn into_iter_by_value(self) -> Self::IntoIter { IntoIterator::into_iter(self) }
+            }
+            impl<T: IntoIterator> ByValue for T {}
+        }";
+    let tokens = lex(text)?;
+    let is_call = |cursor: Cursor| cursor.text(0) == "into_iter" && cursor.text(-1) == ".";
+    let mut edits = Edits::default();
+    walk(&tokens, &mut |cursor| {
+        if is_call(cursor) {
+            edits.insert(cursor.token().end(), "_by_value");
+        }
+    });
+    add_to_modules(
+        &tokens,
+        text.len(),
+        &is_call,
+        "use crate::__by_value::ByValue as _;",
+        &mut edits,
+    );
+    edits.insert(text.len(), TRAIT);
+    Ok(edits.apply(text))
+}
+
+/// Adds an import to each module in which some token `needs` it.
+fn add_to_modules(
+    module: &[Token],
+    end: usize,
+    needs: &impl Fn(Cursor) -> bool,
+    import: &str,
+    edits: &mut Edits,
+) {
+    if contains(module, needs) {
+        edits.insert(end, format!("\n{import}\n"));
     }
     for cursor in cursors(module).filter(|cursor| cursor.text(-2) == "mod") {
-        import_prelude(&cursor.token().inner, range_of(&cursor.token().inner).end, edits);
+        add_to_modules(
+            &cursor.token().inner,
+            range_of(&cursor.token().inner).end,
+            needs,
+            import,
+            edits,
+        );
     }
 }
 

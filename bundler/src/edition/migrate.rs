@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::lints::{self, Finding, Fix, Replacement};
-use super::{Change, Edition};
-use crate::crates::{Crate, CrateId, SOLUTION};
+use super::{downgrade, Change, Edition};
+use crate::crates::{Crate, CrateId, Role, SOLUTION};
 use crate::edits::Edits;
 use crate::error::{Error, Result};
 use crate::lexer::lex;
@@ -18,27 +18,76 @@ const DROP_ORDER: [&str; 3] =
 /// Their code means the same in both editions, and `link` allows them in libraries.
 const STYLE: [&str; 2] = ["static_mut_refs", "unsafe_op_in_unsafe_fn"];
 
+/// Whether macros may still bring files into the crate, without which it cannot compile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Loaded,
+    Expanded,
+}
+
 /// Rewrites a library for the bundle's edition, or checks that the solution needs no rewriting.
+/// Returns false if that has to be tried again once macros are expanded.
 pub fn migrate(
     id: CrateId,
     crates: &mut [Crate],
     to: Edition,
+    stage: Stage,
     workspace: &Workspace,
-) -> Result<()> {
+) -> Result<bool> {
+    /// For each kind of error that has a fix, and then for the lints.
+    const ROUNDS: usize = 4;
     let change = Change { from: crates[id].edition, to };
-    let Some(text) = crates[id].text.as_ref().filter(|_| crates[id].is_bundled()) else {
-        return Ok(());
-    };
     // `respell` has done all that 2015 needs.
-    if change.from.max(Edition::E2018) == to.max(Edition::E2018) {
-        return Ok(());
+    if !crates[id].is_bundled() || change.from.max(Edition::E2018) == to.max(Edition::E2018) {
+        return Ok(true);
     }
-    let findings = lints::find(id, crates, change, workspace)?;
-    if id == SOLUTION {
-        return accept_solution(text, &findings, change, workspace);
+    for _ in 0..ROUNDS {
+        let findings = lints::find(id, crates, change, workspace)?;
+        let Some(text) = &crates[id].text else { break };
+        if id == SOLUTION {
+            return accept_solution(text, &findings, change, workspace).map(|()| true);
+        }
+        let edits = fixes(&findings, change);
+        // rustc runs no lint after an error, so finding nothing then means nothing.
+        let Some(error) = findings.iter().find(|finding| finding.is_error) else {
+            warn_of_drops(&crates[id], text, &findings, change);
+            crates[id].text = Some(edits.apply(text));
+            return Ok(true);
+        };
+        let iterates = contains(&lex(text)?, &|it| it.text(0) == "into_iter" && it.text(-1) == ".");
+        crates[id].text = Some(match stage {
+            _ if findings.iter().any(|it| it.is_error && downward(it).is_some()) => {
+                edits.apply(text)
+            }
+            Stage::Loaded => return Ok(false),
+            // Only `into_iter` can change a result and still compile.
+            Stage::Expanded if !iterates => break,
+            Stage::Expanded if change.to < change.from => downgrade::iterate_by_value(text)?,
+            Stage::Expanded => {
+                workspace.cargo.build()?.succeeded()?;
+                let message = format!(
+                    "cannot check `{}` for edition {to}: {}",
+                    crates[id].name, error.message
+                );
+                return Err(Error::at(error.at.and_then(|at| text.place(at)), message)
+                    .help(format!("give the solution that library's edition, {}", change.from)));
+            }
+        });
     }
-    crates[id].text = Some(fixes(text, &findings, change).apply(text));
-    Ok(())
+    Ok(true)
+}
+
+fn warn_of_drops(krate: &Crate, text: &Text, findings: &[Finding], change: Change) {
+    let is_wanted = krate.role == Role::Own && change.to < change.from;
+    let about_drops =
+        findings.iter().filter(|it| is_wanted && DROP_ORDER.contains(&it.code.as_str()));
+    for place in about_drops.filter_map(|finding| text.place(finding.at?)) {
+        report::warn(format!(
+            "a value is dropped at another time in edition {}\n{}",
+            change.to,
+            place.excerpt()
+        ));
+    }
 }
 
 fn accept_solution(
@@ -76,7 +125,7 @@ fn accept_solution(
         .help(format!("change that line, or set `edition = \"{to}\"` in Cargo.toml")))
 }
 
-fn fixes(text: &Text, findings: &[Finding], change: Change) -> Edits {
+fn fixes(findings: &[Finding], change: Change) -> Edits {
     let mut edits = Edits::default();
     // A lint in a macro fires once for each call.
     let mut seen = FxHashSet::default();
@@ -85,22 +134,10 @@ fn fixes(text: &Text, findings: &[Finding], change: Change) -> Edits {
             true => upward(finding).map(|fix| fix.parts.clone()),
             false => downward(finding),
         };
-        match parts {
-            Some(parts) if seen.insert(parts.clone()) => {
-                parts
-                    .into_iter()
-                    .for_each(|Replacement { range, with }| edits.replace(range, with));
-            }
-            None if DROP_ORDER.contains(&finding.code.as_str()) && change.to < change.from => {
-                if let Some(place) = finding.at.and_then(|at| text.place(at)) {
-                    report::warn(format!(
-                        "a value is dropped at another time in edition {}\n{}",
-                        change.to,
-                        place.excerpt()
-                    ));
-                }
-            }
-            _ => {}
+        for Replacement { range, with } in
+            parts.filter(|it| seen.insert(it.clone())).into_iter().flatten()
+        {
+            edits.replace(range, with);
         }
     }
     edits

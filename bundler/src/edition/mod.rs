@@ -17,7 +17,7 @@ use crate::crates::{Crate, Role};
 use crate::error::{Error, Result};
 use crate::text::Text;
 
-pub use self::migrate::migrate;
+pub use self::migrate::{migrate, Stage};
 pub use self::paths_2015::to_2015 as imports_for_2015;
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd)]

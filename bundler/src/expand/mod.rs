@@ -4,6 +4,7 @@
 //! feature or a crate root. Every other call stays as written.
 
 mod declared;
+mod flags;
 mod hygiene;
 mod proc_macros;
 mod shim;
@@ -13,7 +14,7 @@ mod unfold;
 use std::collections::BTreeSet;
 
 use crate::crates::{Crate, Dependency, Role};
-use crate::edition;
+use crate::edition::{self, Stage};
 
 use crate::error::{Error, Result};
 use crate::index::{self, Index, Site};
@@ -40,10 +41,14 @@ pub fn load_and_expand(
             match crates[id].role {
                 Role::ProcMacro => crates[id].macros = declared::macros(&crates[id])?,
                 Role::Solution => {}
-                _ => edition::migrate(id, crates, loader.edition, workspace)?,
+                _ if edition::migrate(id, crates, loader.edition, Stage::Loaded, workspace)? => {}
+                _ => drop(changed.insert(id)),
             }
         }
-        let index = index::build(crates)?;
+        let mut index = index::build(crates)?;
+        if flags::settle(&mut index, crates) {
+            continue;
+        }
         // A macro sees its input before the macros inside that are expanded.
         let sites = index
             .to_unfold
@@ -57,7 +62,7 @@ pub fn load_and_expand(
             }
             // The edition lints can now see what the macros made.
             while let Some(id) = changed.pop_first() {
-                edition::migrate(id, crates, loader.edition, workspace)?;
+                edition::migrate(id, crates, loader.edition, Stage::Expanded, workspace)?;
             }
             continue;
         };

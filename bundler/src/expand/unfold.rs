@@ -26,8 +26,13 @@ pub fn unfold(
             let message = "this macro has to be written out for the bundle, but it has a definition for each platform";
             return Err(text.error(site.range.start, message).help("write out what it expands to"));
         };
-        let mut writer =
-            Writer { layout: &index.layout, call: site, out: String::new(), last_end: None };
+        let mut writer = Writer {
+            layout: &index.layout,
+            call: site,
+            out: String::new(),
+            last_end: None,
+            definitions: 0,
+        };
         writer.stream(output.clone(), Within::Code);
         let output = renamer.resolve(&writer.out, call.position, text, &site.range)?;
         splice::replace_call(text, &site.range, call.position, &output, &mut edits)?;
@@ -40,7 +45,7 @@ enum Within {
     Code,
     /// A macro's arguments, where a fragment has to stay one token tree.
     Arguments,
-    /// An attribute or `stringify!`, where brackets would show.
+    /// An attribute, `cfg!` or `stringify!`, where brackets would show.
     Verbatim,
 }
 
@@ -50,6 +55,8 @@ struct Writer<'a> {
     out: String,
     /// Where the last token ended in the source, or `None` if the next must touch it.
     last_end: Option<usize>,
+    /// How many `macro_rules` bodies are open.
+    definitions: usize,
 }
 
 impl Writer<'_> {
@@ -67,7 +74,7 @@ impl Writer<'_> {
                 }
                 TokenTree::Group(group) => {
                     let inner = match (before.as_str(), text(at.checked_sub(2)).as_str()) {
-                        ("#", _) | ("!", "#" | "stringify") => Within::Verbatim,
+                        ("#", _) | ("!", "#" | "stringify" | "cfg") => Within::Verbatim,
                         ("!", _) if within == Within::Code => Within::Arguments,
                         _ => within,
                     };
@@ -75,7 +82,10 @@ impl Writer<'_> {
                         .to_string()
                         .replace(' ', "");
                     self.token(&brackets[..1], group.span_open());
+                    let is_definition = text(at.checked_sub(3)) == "macro_rules";
+                    self.definitions += usize::from(is_definition);
                     self.stream(group.stream(), inner);
+                    self.definitions -= usize::from(is_definition);
                     self.token(&brackets[1..], group.span_close());
                 }
                 TokenTree::Punct(sign) => {
@@ -92,7 +102,9 @@ impl Writer<'_> {
         let is_from_macro =
             !self.layout.of_span(tree.span()).is_some_and(|site| self.call.contains(&site));
         match crate_of(&word) {
-            Some(krate) if krate == self.call.krate => self.token("crate", tree.span()),
+            Some(krate) if krate == self.call.krate => {
+                self.token(if self.definitions > 0 { "$crate" } else { "crate" }, tree.span());
+            }
             // The space after it lets `load_and_expand` find it.
             Some(_) => self.token(&format!("{word} "), tree.span()),
             None if is_from_macro && within != Within::Verbatim => {

@@ -7,8 +7,8 @@ use syn::visit::Visit;
 use syn::{Attribute, Meta, Token};
 
 use super::context::Context;
-use super::{Builder, Def, Kind, Namespace, Path, ProcCall, ProcSite, Used};
-use crate::cfg::Truth;
+use super::{Builder, Def, Kind, MacroFlag, Namespace, Path, ProcCall, ProcSite, Site, Used};
+use crate::cfg::{Flag, Truth};
 use crate::lexer::lex_str;
 
 const ROOTS: [&str; 6] =
@@ -89,14 +89,38 @@ impl Builder<'_> {
 
     /// Evaluates the contents of a `cfg(…)`.
     pub fn predicate(&mut self, tokens: &TokenStream) -> Truth {
+        self.note_flags(tokens.clone());
         let text = tokens.to_string();
         let Ok(tokens) = lex_str(&text) else { return Truth::Open };
         let flags = &self.crates[self.cx.krate].flags;
-        if flags.is_needed_by(&tokens) {
-            self.needs_unfolding();
-        }
         let first = crate::tokens::list(&tokens).next();
         first.map_or(Truth::Open, |predicate| flags.evaluate(predicate))
+    }
+
+    /// Loading settles the flags that are written in `cfg`s, but not those that a macro puts there.
+    fn note_flags(&mut self, predicates: TokenStream) {
+        let Some(call) = self.cx.expansion.as_ref().map(|it| it.call.clone()) else { return };
+        for part in split(predicates) {
+            let text = part.to_string();
+            let Some(flag) = lex_str(&text).ok().and_then(|tokens| Flag::parse(&tokens)) else {
+                for tree in part {
+                    if let proc_macro2::TokenTree::Group(group) = tree {
+                        self.note_flags(group.stream());
+                    }
+                }
+                continue;
+            };
+            let is_written = |site: &Site| {
+                let source = self.crates[site.krate]
+                    .text
+                    .as_ref()
+                    .and_then(|it| it.as_str().get(site.range.clone()));
+                source.and_then(|it| Flag::parse(&lex_str(it).ok()?)).is_some_and(|it| it == flag)
+            };
+            let site = self.index.layout.of_node(&part).filter(is_written);
+            let is_on = self.crates[self.cx.krate].flags.on.contains(&flag);
+            self.index.macro_flags.push(MacroFlag { site, is_on, call: call.clone() });
+        }
     }
 
     /// Records what the attributes of `item` refer to.
@@ -140,7 +164,7 @@ impl Builder<'_> {
         if let Some(site) = self.has_proc_macros.then(|| site(&self.index.layout)) {
             // Inside an expansion the site means nothing, and is not used.
             let nowhere = || ProcSite::Call {
-                call: super::Site { krate: 0, range: 0..0 },
+                call: Site { krate: 0, range: 0..0 },
                 position: super::Position::Item,
             };
             self.attribute_uses.push(AttributeUse {

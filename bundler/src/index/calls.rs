@@ -11,14 +11,16 @@ use super::attributes::Attributes;
 use super::context::{Context, Expansion, Names};
 use super::{
     Builder, Def, Export, Kind, Link, LinkId, Macro, MacroId, Path, Position, ProcCall, ProcSite,
-    SourceCall, Target, Used, Visibility,
+    Site, SourceCall, Target, Used, Visibility,
 };
 use crate::crates::SOLUTION;
-use crate::macro_rules::Rules;
+use crate::macro_rules::{crate_of, Rules};
 use crate::syntax::name;
 
 /// Far above rustc's default of 128, which a crate can raise.
-const DEPTH_LIMIT: usize = 4096;
+const DEPTH_LIMIT: usize = 1024;
+/// The most tokens that one written call may expand to. Past either limit it counts as unknown.
+const BUDGET: usize = 4_000_000;
 
 pub struct Pending {
     pub cx: Context,
@@ -159,7 +161,7 @@ impl Builder<'_> {
         let depth = call.cx.expansion.as_ref().map_or(0, |outer| outer.depth + 1);
         let definition = &self.index.macros[id];
         let output = (depth < DEPTH_LIMIT)
-            .then(|| definition.rules.expand(&call.syntax.tokens, &mut self.budget));
+            .then(|| definition.rules.expand(&call.syntax.tokens, &mut source.budget.borrow_mut()));
         let Some(output) = output.flatten() else { return false };
         // `crate` in an exported macro is the caller's crate, which differs from call to call.
         let is_from_library = definition.export.is_some() && self.cx.krate != SOLUTION;
@@ -211,7 +213,12 @@ impl Builder<'_> {
             return Some(outer.call.clone());
         }
         let site = self.index.layout.of_node(&call.syntax)?;
-        Some(Rc::new(SourceCall { site, position: call.position, outputs: Default::default() }))
+        Some(Rc::new(SourceCall {
+            site,
+            position: call.position,
+            outputs: Default::default(),
+            budget: BUDGET.into(),
+        }))
     }
 
     fn proc_call(&mut self, call: &Pending, target: super::NodeId) {
@@ -232,6 +239,21 @@ impl Builder<'_> {
                 site: ProcSite::Call { call: site, position: call.position },
             }),
             None => self.needs_unfolding(),
+        }
+    }
+
+    /// `link` turns a library's `crate` into a path, which a macro cannot pass on as one token.
+    pub fn check_root(&mut self, path: &Path) {
+        let [first, _, ..] = &path.segments[..] else { return };
+        if self.cx.is_written() || first != "crate" && crate_of(first).is_none() {
+            return;
+        }
+        let Some(Site { krate, range }) = self.index.layout.of_span(path.span) else { return };
+        let after =
+            self.crates[krate].text.as_ref().and_then(|text| text.as_str().get(range.end..));
+        let is_rewritten = krate != SOLUTION || crate_of(first).is_some_and(|it| it != SOLUTION);
+        if is_rewritten && after.is_some_and(|after| !after.trim_start().starts_with("::")) {
+            self.needs_unfolding();
         }
     }
 

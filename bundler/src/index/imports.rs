@@ -100,6 +100,7 @@ impl Builder<'_> {
     }
 
     fn add_import(&mut self, node: NodeId, path: Path, form: Form, visibility: Visibility) {
+        self.check_root(&path);
         let (scope, textual) = (self.cx.scope, self.cx.textual);
         if let Form::Named { .. } = form {
             let name = self.index.nodes[node].name.clone();

@@ -1,7 +1,8 @@
 //! Adds a node for each item, and binds its name.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
+use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Fields, ForeignItem, Item};
@@ -210,6 +211,14 @@ impl Builder<'_> {
             self.add_node("an unknown item".into(), item.span(), Kind::Call, self.extent(item));
         self.keep_unknown(Position::Item);
         self.opaque(item.to_token_stream());
+        // An attribute macro may be what makes it valid.
+        let leading = |input: ParseStream| {
+            Ok((input.call(syn::Attribute::parse_outer)?, input.parse::<TokenStream>()?).0)
+        };
+        let attributes = leading.parse2(item.to_token_stream()).unwrap_or_default();
+        self.attributed(&attributes, item, |this, attributes| {
+            this.use_attributes(attributes, item)
+        });
     }
 
     pub fn visibility(&self, visibility: &syn::Visibility) -> Visibility {

@@ -26,10 +26,7 @@ use crate::syntax;
 
 pub use self::layout::{Layout, Site};
 pub use self::model::*;
-pub use self::pending::{Position, ProcCall, ProcSite, SourceCall};
-
-/// The most tokens that expansion may make in all. Past it, calls are treated as unknown.
-const EXPANSION_BUDGET: usize = 30_000_000;
+pub use self::pending::{MacroFlag, Position, ProcCall, ProcSite, SourceCall};
 
 pub fn build(crates: &[Crate]) -> Result<Index> {
     let (layout, tokens) = Layout::lex(crates)?;
@@ -44,7 +41,6 @@ pub fn build(crates: &[Crate]) -> Result<Index> {
         pending: Vec::new(),
         attribute_uses: Vec::new(),
         has_proc_macros: crates.iter().any(|krate| !krate.macros.is_empty()),
-        budget: EXPANSION_BUDGET,
     };
     for (id, krate) in crates.iter().enumerate() {
         builder.add_root(id, krate);
@@ -71,7 +67,6 @@ struct Builder<'a> {
     pending: Vec<Pending>,
     attribute_uses: Vec<AttributeUse>,
     has_proc_macros: bool,
-    budget: usize,
 }
 
 impl Builder<'_> {
@@ -157,6 +152,9 @@ impl Builder<'_> {
     }
 
     fn add_use(&mut self, what: Used) {
+        if let Used::Path(path, _) | Used::Macro(path, _) = &what {
+            self.check_root(path);
+        }
         self.index.uses.push(Use { node: self.cx.node, scope: self.cx.scope, what });
     }
 

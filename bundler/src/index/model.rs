@@ -8,7 +8,7 @@ use proc_macro2::{Span, TokenStream};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Layout, Site};
-use super::pending::{ProcCall, SourceCall};
+use super::pending::{MacroFlag, ProcCall, SourceCall};
 use crate::crates::CrateId;
 use crate::macro_rules::Rules;
 use crate::resolve::ImportState;
@@ -38,6 +38,7 @@ pub struct Index {
     /// Calls whose expansion holds something that the bundle cannot leave to the judge's compiler.
     pub to_unfold: Vec<Rc<SourceCall>>,
     pub proc_calls: Vec<ProcCall>,
+    pub macro_flags: Vec<MacroFlag>,
     /// Each `crate` that a macro passes to `stringify!`.
     pub stringified: Vec<(NodeId, Site)>,
     /// The macros that a node calls in a way that could not be expanded.

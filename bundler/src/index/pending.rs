@@ -1,6 +1,7 @@
 //! Macro calls that the index hands to the `expand` stage.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use proc_macro2::TokenStream;
 
@@ -26,6 +27,16 @@ pub struct SourceCall {
     pub position: Position,
     /// One step of expansion, by each definition that it may reach.
     pub outputs: RefCell<Vec<TokenStream>>,
+    /// How many more tokens its expansion may make.
+    pub budget: RefCell<usize>,
+}
+
+/// A `cfg` flag in an expansion, where it means what it does in the caller's crate.
+pub struct MacroFlag {
+    /// `None` if the macro put it together from pieces.
+    pub site: Option<Site>,
+    pub is_on: bool,
+    pub call: Rc<SourceCall>,
 }
 
 pub struct ProcCall {

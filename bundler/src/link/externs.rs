@@ -78,9 +78,14 @@ impl Linker<'_> {
             site.range.end += 1;
             site
         });
-        self.replace(colons, " ".into());
         let bare = target.split(" as ").next().unwrap_or_default();
-        self.import(scope, &path.segments[0], bare, resolution);
+        match bare.strip_suffix(&path.segments[0]).filter(|parent| parent.ends_with("::")) {
+            Some(parent) => self.replace(colons, format!(" {parent}")),
+            None => {
+                self.replace(colons, " ".into());
+                self.import(scope, &path.segments[0], bare, resolution);
+            }
+        }
     }
 
     fn import(&mut self, scope: ScopeId, name: &str, target: &str, resolution: &Resolution) {

@@ -97,10 +97,12 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
         let tokens = lex(text(id))?;
         let root = roots::Root { path: linker.places.path(id), macros: linker.renamed_exports(id) };
         roots::rewrite(&tokens, &root, &mut linker.edits[id]);
+        roots::rewrite_stand_ins(&tokens, &linker.places, &mut linker.edits[id]);
         attributes::of_library(&tokens, &mut linker.edits[id]);
         recursion_limit =
             recursion_limit.max(attributes::recursion_limit(&tokens).map_or(0, |it| it.value));
     }
+    roots::rewrite_stand_ins(&solution, &linker.places, &mut linker.edits[SOLUTION]);
     let own_limit = attributes::recursion_limit(&solution);
     if recursion_limit > own_limit.as_ref().map_or(128, |it| it.value) {
         own_limit.into_iter().for_each(|it| linker.edits[SOLUTION].delete(it.range));

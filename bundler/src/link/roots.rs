@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::places::Places;
 use crate::edits::Edits;
+use crate::macro_rules::crate_of;
 use crate::tokens::{cursors, Kind, Token};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +24,15 @@ pub struct Root {
 
 pub fn rewrite(tokens: &[Token], root: &Root, edits: &mut Edits) {
     walk(tokens, Within::Module(0), root, edits);
+}
+
+/// An unfolded macro of another crate leaves a stand-in for its `$crate`.
+pub fn rewrite_stand_ins(tokens: &[Token], places: &Places, edits: &mut Edits) {
+    crate::tokens::walk(tokens, &mut |cursor| {
+        if let Some(krate) = crate_of(cursor.text(0)) {
+            edits.replace(cursor.token().range(), places.path(krate));
+        }
+    });
 }
 
 fn walk(tokens: &[Token], within: Within, root: &Root, edits: &mut Edits) {

@@ -141,10 +141,7 @@ impl Index {
             (_, "crate") => names.root,
             (_, "self") => Some(scope.module),
             (_, "super") => self.parent_module(asker.scope),
-            // Before a macro is unfolded, `$crate` is no name that the caller has.
-            _ => crate_of(name)
-                .filter(|_| !names.externs.contains_key(name))
-                .and_then(|krate| self.crates[krate].root),
+            _ => crate_of(name).and_then(|krate| self.crates[krate].root),
         };
         if let Some(module) = module {
             return found.defs.extend(

@@ -117,10 +117,11 @@ impl<'a> Verifier<'a> {
 impl Rejection {
     /// The lints among the errors.
     pub fn lints(&self) -> impl Iterator<Item = String> + '_ {
-        let codes = self.errors.iter().map(code);
-        codes
-            .filter(|code| code.starts_with(char::is_lowercase) && *code != TOO_NEW)
-            .map(String::from)
+        // Some have an error's code, so the name comes from the note that says why it is denied.
+        let notes = self.errors.iter().flat_map(|error| &error.children);
+        notes.filter_map(|note| {
+            Some(note.message.split_once("#[deny(")?.1.split_once(")]")?.0.to_owned())
+        })
     }
 }
 

@@ -1,0 +1,59 @@
+//! Compares seeded programs with their bundles. `OJ_SEEDS=0..3000` sets how many.
+
+mod expressions;
+mod items;
+mod model;
+mod program;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::ops::Range;
+
+use support::{run, Case};
+
+#[test]
+fn generated_programs_print_the_same_when_bundled() {
+    let mut failed = Vec::new();
+    for seed in seeds() {
+        let text = program::generate(seed);
+        if std::panic::catch_unwind(|| compare(seed, &Case::new(&text))).is_err() {
+            println!("seed {seed}, as a case:\n{text}");
+            failed.push(seed);
+        }
+    }
+    assert_eq!(failed, []);
+}
+
+fn seeds() -> Range<u64> {
+    let setting = std::env::var("OJ_SEEDS").unwrap_or("0..12".into());
+    let (start, end) = setting.split_once("..").expect("OJ_SEEDS is a range such as 0..100");
+    start.parse().unwrap()..end.parse().unwrap()
+}
+
+fn compare(seed: u64, case: &Case) {
+    let style = match seed % 8 {
+        0 => &["--no-check", "--no-shake"][..],
+        1..4 => &["--no-check", "--minify"],
+        _ => &["--no-check"],
+    };
+    let source = case.bundle(style).output();
+    assert_eq!(
+        case.run_bundle(&source, "-Cdebug-assertions=off"),
+        run_original(case),
+        "in:\n{source}"
+    );
+}
+
+/// Bare rustc takes half as long as Cargo.
+fn run_original(case: &Case) -> String {
+    let mut externs = Vec::new();
+    for name in program::CRATES.iter().filter(|name| case.path(name).exists()) {
+        let (kind, file) = if *name == "app" { ("bin", "main") } else { ("rlib", "lib") };
+        let mut rustc = case.command("rustc");
+        rustc.arg(case.path(&format!("{name}/src/{file}.rs"))).args(&externs);
+        rustc.args(["--crate-name", name, "--crate-type", kind, "--edition", case.edition(name)]);
+        run(rustc.args(["-Cdebug-assertions=off", "-Awarnings", "-L."]), "").output();
+        externs.push(format!("--extern={name}"));
+    }
+    run(&mut case.command(case.path("app/app")), "").output()
+}
