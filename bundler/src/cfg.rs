@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::edits::Edits;
+use crate::lexer::lex_str;
 use crate::tokens::{list, range_of, Kind, Token};
 
 /// What Cargo tells rustc about one crate.
@@ -12,6 +13,16 @@ pub struct Flags {
     pub on: BTreeSet<Flag>,
     /// Names that a build script decides, so that they are off unless they are on.
     pub decided: BTreeSet<String>,
+    pub platforms: Platforms,
+}
+
+/// The platforms whose code is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Platforms {
+    #[default]
+    All,
+    /// Those that a judge may run. Published crates have code for dozens of others.
+    Common,
 }
 
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
@@ -41,11 +52,31 @@ impl Flags {
         self.settle(predicate, &mut Edits::default())
     }
 
+    /// `predicate` in its shortest form, or `None` if it always holds.
+    pub fn simplify(&self, predicate: &str) -> Option<String> {
+        let mut edits = Edits::default();
+        let truth =
+            lex_str(predicate).map_or(Truth::Open, |tokens| self.settle(&tokens, &mut edits));
+        (truth != Truth::Yes).then(|| edits.apply(&predicate.into()).as_str().to_owned())
+    }
+
     /// Rewrites each part of `predicate` that is known to `all()` or `any()`.
     pub fn settle(&self, predicate: &[Token], edits: &mut Edits) -> Truth {
         let truth = match predicate {
             [operator, group] if group.kind == Kind::Parens && operator.kind == Kind::Ident => {
-                let parts: Vec<Truth> = list(&group.inner).map(|p| self.settle(p, edits)).collect();
+                let neutral = if operator.text == "all" { Truth::Yes } else { Truth::No };
+                let ends =
+                    list(&group.inner).skip(1).map(|next| next[0].start).chain([group.end() - 1]);
+                let mut parts = Vec::new();
+                for (part, end) in list(&group.inner).zip(ends) {
+                    let mut inner = Edits::default();
+                    parts.push(self.settle(part, &mut inner));
+                    // What cannot change the result goes, with the comma after it.
+                    match parts.last() == Some(&neutral) {
+                        true => edits.delete(part[0].start..end),
+                        false => edits.append(inner),
+                    }
+                }
                 match (operator.text, &parts[..]) {
                     ("all", _) => parts.into_iter().fold(Truth::Yes, Truth::and),
                     ("any", _) => {
@@ -64,6 +95,9 @@ impl Flags {
                 {
                     Truth::No
                 }
+                Some(flag) if self.platforms == Platforms::Common && flag.is_rare_platform() => {
+                    Truth::No
+                }
                 _ => Truth::Open,
             },
         };
@@ -77,6 +111,20 @@ impl Flags {
 }
 
 impl Flag {
+    fn is_rare_platform(&self) -> bool {
+        use std::env::consts::{ARCH, OS};
+        let common: &[&str] = match self.name.as_str() {
+            "target_os" => &["linux", "windows", "macos", OS],
+            "target_arch" => &["x86", "x86_64", "aarch64", ARCH],
+            "target_family" => &["unix", "windows"],
+            "target_env" => &["gnu", "musl", "msvc", ""],
+            "target_vendor" => &["unknown", "pc", "apple"],
+            "target_pointer_width" => &["32", "64"],
+            _ => return false,
+        };
+        self.value.as_deref().is_some_and(|value| !common.contains(&value))
+    }
+
     /// `name` or `name = "value"`.
     pub fn parse(tokens: &[Token]) -> Option<Flag> {
         let (name, value) = match tokens {

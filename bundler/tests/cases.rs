@@ -41,9 +41,7 @@ fn check(case: &Case) {
         &["--minify", "--no-check"]
     };
     for flags in [&[], second] {
-        let ran = case.bundle(flags);
-        ran.assert_says(&case.words("says"));
-        let source = ran.output();
+        let source = case.bundle(flags).output();
         assert_eq!(
             case.run_bundle(&source, "-O"),
             case.stream("stdout"),

@@ -2,7 +2,7 @@
 
 use crate::cfg::Truth;
 use crate::crates::Crate;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lexer::lex;
 use crate::tokens::{cursors, list, Attribute, Cursor};
 
@@ -25,7 +25,14 @@ pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
         !attributes.iter().any(|it| matches!(it.meta, [cfg, group] if cfg.text == "cfg" && krate.flags.evaluate(&group.inner) == Truth::No))
     };
     let entry_points = cursors(&tokens).filter_map(|cursor| Some((cursor, entry_point(cursor)?.1)));
-    Ok(entry_points.filter(|(cursor, _)| is_compiled(cursor)).map(|(_, found)| found).collect())
+    let found: Vec<_> =
+        entry_points.filter(|(cursor, _)| is_compiled(cursor)).map(|(_, found)| found).collect();
+    if found.is_empty() && cursors(&tokens).any(|cursor| cursor.call().is_some()) {
+        let name = &krate.package.name;
+        return Err(Error::new(format!("`{name}` declares its procedural macros through another macro, which cannot be bundled"))
+            .help("write out what its macros make, or use `--judge` with a judge that provides the crate"));
+    }
+    Ok(found)
 }
 
 /// The macro whose `#[proc_macro…]` attribute is here.

@@ -41,8 +41,11 @@ pub fn load_and_expand(
             match crates[id].role {
                 Role::ProcMacro => crates[id].macros = declared::macros(&crates[id])?,
                 Role::Solution => {}
-                _ if edition::migrate(id, crates, loader.edition, Stage::Loaded, workspace)? => {}
-                _ => drop(changed.insert(id)),
+                _ => {
+                    let is_done =
+                        edition::migrate(id, crates, loader.edition, Stage::Loaded, workspace)?;
+                    changed.extend((!is_done).then_some(id));
+                }
             }
         }
         let mut index = index::build(crates)?;

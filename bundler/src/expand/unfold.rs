@@ -33,7 +33,7 @@ pub fn unfold(
             last_end: None,
             definitions: 0,
         };
-        writer.stream(output.clone(), Within::Code);
+        writer.stream(output.tokens(), Within::Code);
         let output = renamer.resolve(&writer.out, call.position, text, &site.range)?;
         splice::replace_call(text, &site.range, call.position, &output, &mut edits)?;
     }
@@ -146,7 +146,7 @@ impl Writer<'_> {
     /// Tokens touch where they did in the source, which `stringify!` can see.
     fn token(&mut self, text: &str, span: proc_macro2::Span) {
         let range = span.byte_range();
-        if self.last_end.is_some_and(|end| end != range.start) {
+        if self.last_end.is_some_and(|end| end != range.start || range.is_empty()) {
             self.out.push(' ');
         }
         self.out += text;

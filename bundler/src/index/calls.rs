@@ -10,8 +10,8 @@ use syn::visit::Visit;
 use super::attributes::Attributes;
 use super::context::{Context, Expansion, Names};
 use super::{
-    Builder, Def, Export, Kind, Link, LinkId, Macro, MacroId, Path, Position, ProcCall, ProcSite,
-    Site, SourceCall, Target, Used, Visibility,
+    Builder, Def, Export, Kind, Link, LinkId, Macro, MacroId, Output, Path, Position, ProcCall,
+    ProcSite, Site, SourceCall, Target, Used, Visibility,
 };
 use crate::crates::SOLUTION;
 use crate::macro_rules::{crate_of, Rules};
@@ -44,17 +44,14 @@ impl Builder<'_> {
             facet: self.add_facet(node),
             attribute: self.index.layout.of_node(meta),
             condition: self.cx.condition.clone(),
-            is_in_macro_call: self.cx.is_in_macro_call,
         });
         if let Some(root) = export.as_ref().and(self.index.crates[krate].root) {
             let was_conditional =
                 std::mem::replace(&mut self.cx.is_conditional, self.cx.condition.is_some());
             self.bind(root, &name, Target::Export(id), Visibility::Public);
             self.cx.is_conditional = was_conditional;
-            // `link` has to rename it, and so has to see it written out.
-            if krate != SOLUTION {
-                self.needs_unfolding();
-            }
+            // Within one crate, no path can reach an exported macro that a macro made.
+            self.index.to_unfold.extend(self.cx.outer_call.clone().filter(|_| krate != SOLUTION));
         }
         let body = item.mac.tokens.clone();
         let rules = Rc::new(Rules::parse(body.clone(), krate, self.crates[krate].edition));
@@ -128,7 +125,7 @@ impl Builder<'_> {
     }
 
     fn expand(&mut self, call: &Pending, defs: &[Def]) {
-        self.cx = Context { is_in_macro_call: true, ..call.cx.clone() };
+        self.cx = call.cx.clone();
         if let Some(target) = self.proc_macro(defs) {
             return self.proc_call(call, target);
         }
@@ -141,9 +138,10 @@ impl Builder<'_> {
         }
         for &id in &macros {
             let textual = self.cx.textual;
-            self.cx = Context { textual, is_in_macro_call: true, ..call.cx.clone() };
+            let outer_call = call.cx.outer_call.clone().or(source.clone());
+            self.cx = Context { textual, outer_call, ..call.cx.clone() };
             self.cx.is_conditional |= macros.len() > 1;
-            if self.cfg_if(call, id)
+            if self.cfg_if(call, id, source.as_deref())
                 || source.as_ref().is_some_and(|source| self.expand_by(call, id, source))
             {
                 continue;
@@ -169,7 +167,7 @@ impl Builder<'_> {
             && has_bare_crate(output.clone())
             && has_bare_crate(definition.body.clone());
         if depth == 0 {
-            source.outputs.borrow_mut().push(output.clone());
+            source.outputs.borrow_mut().push(Output::Tokens(output.clone()));
         }
         self.cx.expansion = Some(Expansion { call: source.clone(), depth });
         self.cx.locals = Names::default();

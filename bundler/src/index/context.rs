@@ -21,8 +21,8 @@ pub struct Context {
     /// Whether one of them is inside the current scope.
     pub is_conditional: bool,
     pub expansion: Option<Expansion>,
-    /// In a macro's arguments or expansion, as rustc sees it.
-    pub is_in_macro_call: bool,
+    /// The outermost call around, even if it passes this code on as written.
+    pub outer_call: Option<Rc<SourceCall>>,
     /// In docs or a panic message.
     pub is_in_message: bool,
 }

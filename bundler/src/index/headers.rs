@@ -32,14 +32,10 @@ impl Builder<'_> {
                     .collect()
             }
             Type::TraitObject(it) => {
-                let path = |bound| {
-                    if let &TypeParamBound::Trait(ref it) = bound {
-                        Some(&it.path)
-                    } else {
-                        None
-                    }
-                };
-                it.bounds.iter().filter_map(path).map(|path| self.named(path)).collect()
+                Vec::from_iter(it.bounds.iter().filter_map(|bound| match bound {
+                    TypeParamBound::Trait(it) => Some(self.named(&it.path)),
+                    _ => None,
+                }))
             }
             _ => Vec::new(),
         }

@@ -156,7 +156,7 @@ impl Builder<'_> {
             textual: outer.textual,
             condition: outer.condition.clone(),
             expansion: outer.expansion.clone().filter(|it| !is_untouched(it)),
-            is_in_macro_call: outer.is_in_macro_call,
+            outer_call: outer.outer_call.clone(),
             ..Context::default()
         };
         items.iter().for_each(|item| self.item(item));

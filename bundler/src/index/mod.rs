@@ -2,6 +2,7 @@
 
 mod attributes;
 mod calls;
+mod cfg_if;
 mod code;
 mod context;
 mod extents;
@@ -26,7 +27,7 @@ use crate::syntax;
 
 pub use self::layout::{Layout, Site};
 pub use self::model::*;
-pub use self::pending::{MacroFlag, Position, ProcCall, ProcSite, SourceCall};
+pub use self::pending::{MacroFlag, Output, Position, ProcCall, ProcSite, SourceCall};
 
 pub fn build(crates: &[Crate]) -> Result<Index> {
     let (layout, tokens) = Layout::lex(crates)?;

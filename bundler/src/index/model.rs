@@ -271,7 +271,6 @@ pub struct Export {
     pub attribute: Option<Site>,
     /// The `cfg` predicate under which the macro exists.
     pub condition: Option<Rc<str>>,
-    pub is_in_macro_call: bool,
 }
 
 /// Textual macro scope, as a chain from the latest definition back.

@@ -26,9 +26,10 @@ impl Builder<'_> {
         self.use_words(Words::of(arguments, self.cx.krate), vec![id]);
     }
 
-    /// Keeps the macros that a macro calls, and nothing else that it names.
+    /// Keeps a macro and those that it calls whole, and nothing else that it names.
     pub fn inner_macros(&mut self, id: MacroId) {
-        let words = self.with_bodies(Words::default(), vec![id]).0;
+        let (words, macros) = self.with_bodies(Words::default(), vec![id]);
+        self.index.unexpanded.extend(macros.iter().map(|&id| (self.cx.node, id)));
         words.calls.into_iter().for_each(|path| self.add_use(Used::Macro(path, self.cx.textual)));
     }
 

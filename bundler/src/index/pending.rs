@@ -26,9 +26,15 @@ pub struct SourceCall {
     pub site: Site,
     pub position: Position,
     /// One step of expansion, by each definition that it may reach.
-    pub outputs: RefCell<Vec<TokenStream>>,
+    pub outputs: RefCell<Vec<Output>>,
     /// How many more tokens its expansion may make.
     pub budget: RefCell<usize>,
+}
+
+pub enum Output {
+    Tokens(TokenStream),
+    /// The arguments of a `cfg_if!`, which is expanded only if it has to be.
+    CfgIf(TokenStream),
 }
 
 /// A `cfg` flag in an expansion, where it means what it does in the caller's crate.

@@ -1,4 +1,4 @@
-//! Reads the arguments of macros whose grammar is known: std's, and `cfg_if!`.
+//! Reads the arguments of std's macros, whose grammar is known.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::quote;
@@ -8,8 +8,7 @@ use syn::visit::Visit;
 use syn::{Expr, Token};
 
 use super::calls::{all, Pending};
-use super::{Access, Builder, Def, MacroId, Namespace, Path, Position, Used};
-use crate::cfg::Truth;
+use super::{Access, Builder, Def, Namespace, Path, Position, Used};
 
 const PRINTING: [&str; 8] =
     ["print", "println", "eprint", "eprintln", "format", "format_args", "write", "writeln"];
@@ -159,51 +158,4 @@ impl Builder<'_> {
             }
         }
     }
-
-    /// Reads `cfg_if!` as written, so that its items can go one by one. Returns false for other macros.
-    pub fn cfg_if(&mut self, call: &Pending, id: MacroId) -> bool {
-        let is_cfg_if = self.index.nodes[self.index.macros[id].node].name == "cfg_if";
-        let parsed = (is_cfg_if && call.position == Position::Item)
-            .then(|| branches.parse2(call.syntax.tokens.clone()));
-        let Some(Ok(branches)) = parsed else { return false };
-        self.inner_macros(id);
-        let mut earlier = Vec::new();
-        for Branch { predicate, items } in branches {
-            let truth = self.predicate(&predicate);
-            let (condition, is_conditional) = (self.cx.condition.clone(), self.cx.is_conditional);
-            if truth == Truth::Open || !earlier.is_empty() {
-                self.cx.require(&format!("all({predicate}, not(any({})))", earlier.join(", ")));
-            }
-            items.iter().filter(|_| truth != Truth::No).for_each(|item| self.item(item));
-            (self.cx.condition, self.cx.is_conditional) = (condition, is_conditional);
-            match truth {
-                Truth::Yes => break,
-                Truth::Open => earlier.push(predicate.to_string()),
-                Truth::No => {}
-            }
-        }
-        true
-    }
-}
-
-struct Branch {
-    predicate: TokenStream,
-    items: Vec<syn::Item>,
-}
-
-fn branches(input: ParseStream) -> syn::Result<Vec<Branch>> {
-    let mut branches = Vec::new();
-    while !input.is_empty() {
-        input.parse::<Option<Token![else]>>()?;
-        let mut predicate = quote!(all());
-        if input.parse::<Option<Token![if]>>()?.is_some() {
-            for attribute in input.call(syn::Attribute::parse_outer)? {
-                predicate = attribute.meta.require_list()?.tokens.clone();
-            }
-        }
-        let body;
-        syn::braced!(body in input);
-        branches.push(Branch { predicate, items: all(&body)? });
-    }
-    Ok(branches)
 }

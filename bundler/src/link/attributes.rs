@@ -42,8 +42,9 @@ fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
                     edits.delete(range);
                 }
             }
+            // Under a tool's attribute, rustc would not let a path reach an exported macro.
             Some(attribute)
-                if matches!(attribute.name(), "must_use" | "deprecated")
+                if matches!(attribute.name(), "must_use" | "deprecated" | "clippy" | "rustfmt")
                     && !attribute.meta.iter().any(|it| it.text.contains('$')) =>
             {
                 edits.delete(attribute.range)

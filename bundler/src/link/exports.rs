@@ -32,11 +32,6 @@ impl Linker<'_> {
                 .entry((node.krate, &node.name))
                 .or_default()
                 .push(export.condition.as_deref().unwrap_or("all()"));
-            if export.is_in_macro_call {
-                self.crate_attributes.insert(
-                    "#![allow(macro_expanded_macro_exports_accessed_by_absolute_paths)]\n".into(),
-                );
-            }
         }
         for ((krate, name), conditions) in conditions {
             let guard = if conditions.contains(&"all()") {

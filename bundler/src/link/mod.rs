@@ -68,7 +68,6 @@ struct Linker<'a> {
     additions: BTreeSet<(CrateId, usize, String)>,
     /// The sysroot crates that libraries name, such as `alloc`.
     sysroot: BTreeSet<String>,
-    crate_attributes: BTreeSet<String>,
 }
 
 pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
@@ -87,7 +86,6 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
         edits: deletions,
         additions: BTreeSet::new(),
         sysroot: BTreeSet::new(),
-        crate_attributes: BTreeSet::new(),
     };
     linker.refuse_what_cannot_move()?;
     linker.externs();
@@ -103,10 +101,11 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
             recursion_limit.max(attributes::recursion_limit(&tokens).map_or(0, |it| it.value));
     }
     roots::rewrite_stand_ins(&solution, &linker.places, &mut linker.edits[SOLUTION]);
+    let mut before = Text::default();
     let own_limit = attributes::recursion_limit(&solution);
     if recursion_limit > own_limit.as_ref().map_or(128, |it| it.value) {
         own_limit.into_iter().for_each(|it| linker.edits[SOLUTION].delete(it.range));
-        linker.crate_attributes.insert(format!("#![recursion_limit = \"{recursion_limit}\"]\n"));
+        before.push_str(&format!("#![recursion_limit = \"{recursion_limit}\"]\n"));
     }
     let mut lints = input.allowed_lints.clone();
     if !kept.is_empty() {
@@ -126,7 +125,7 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
         }
         libraries.push(Library { krate, opening, body });
     }
-    let mut before = Text::from(linker.crate_attributes.iter().cloned().collect::<String>());
+
     before.push(&linker.edits[SOLUTION].apply(text(SOLUTION)));
     let mut after = Text::default();
     if linker.solution_macro_would_leak() {

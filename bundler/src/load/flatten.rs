@@ -10,7 +10,9 @@ use crate::edits::Edits;
 use crate::error::{Error, Result};
 use crate::lexer::{lex, NESTING_LIMIT};
 use crate::text::Text;
-use crate::tokens::{cursors, list, range_of, walk, Attribute, Call, Cursor, Kind, Token};
+use crate::tokens::{
+    contains, cursors, list, range_of, walk, Attribute, Call, Cursor, Kind, Token,
+};
 
 pub struct Flattener<'a> {
     pub krate: &'a Crate,
@@ -19,6 +21,8 @@ pub struct Flattener<'a> {
     pub is_second_pass: bool,
     /// The files that are being inlined, outermost first.
     open: Vec<PathBuf>,
+    /// Macros that match on the parts of a `cfg`. Theirs are settled once they are expanded.
+    readers_of_cfg: Vec<String>,
 }
 
 /// Where in a crate some tokens are.
@@ -41,7 +45,14 @@ pub enum Within {
 
 impl<'a> Flattener<'a> {
     pub fn new(krate: &'a Crate, files: &'a mut Files, folders: &'a mut Folders) -> Self {
-        Flattener { krate, files, is_second_pass: !folders.is_empty(), folders, open: Vec::new() }
+        Flattener {
+            krate,
+            files,
+            is_second_pass: !folders.is_empty(),
+            folders,
+            open: Vec::new(),
+            readers_of_cfg: Vec::new(),
+        }
     }
 
     pub fn root(mut self, text: &Text) -> Result<Text> {
@@ -215,6 +226,10 @@ impl<'a> Flattener<'a> {
         here: &Position,
         edits: &mut Edits,
     ) -> Result<()> {
+        let takes_apart = |cursor: Cursor| cursor.text(0) == "cfg" && cursor.text(1).contains('=');
+        if definition.matchers().any(|matcher| contains(&matcher.inner, &takes_apart)) {
+            self.readers_of_cfg.push(definition.name.to_owned());
+        }
         // An exported macro's `cfg`s are those of the crate that calls it.
         if cursor.is_exported() {
             qualify_inner_macros(cursor, definition, edits);
@@ -238,6 +253,7 @@ impl<'a> Flattener<'a> {
         let inside = Position { within, ..*here };
         match call.name {
             "stringify" => Ok(()),
+            name if self.readers_of_cfg.iter().any(|it| it == name) => Ok(()),
             "cfg" => {
                 self.predicate(call.arguments, edits);
                 Ok(())
@@ -253,7 +269,11 @@ impl<'a> Flattener<'a> {
         let (mut is_decided, mut truth) = (false, Truth::Yes);
         for cursor in cursors(tokens) {
             if let Some(attribute) = cursor.attribute() {
-                truth = self.attribute(&attribute, here, edits)?;
+                // Some versions take several predicates, which must all hold.
+                let predicates = attribute.meta.iter().flat_map(|group| list(&group.inner));
+                truth = predicates
+                    .map(|it| self.krate.flags.settle(it, edits))
+                    .fold(Truth::Yes, Truth::and);
             } else if let Some(branch) = cursor.of_kind(0, Kind::Braces) {
                 if is_decided || truth == Truth::No {
                     edits.delete(branch.inside());

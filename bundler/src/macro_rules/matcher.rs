@@ -15,10 +15,23 @@ pub enum Binding {
     Many(Vec<Binding>),
 }
 
-pub fn matches(patterns: &[Pattern], input: TokenStream, edition: Edition) -> Option<Bindings> {
+/// The number of the first matcher that takes all of `input`, with what it captured.
+pub fn first_match<'a>(
+    matchers: impl Iterator<Item = &'a [Pattern]>,
+    input: TokenStream,
+    edition: Edition,
+) -> Option<(usize, Bindings)> {
     let whole = |input: ParseStream| {
-        let bindings = Matcher { edition }.sequence(patterns, input, Rest::Nothing);
-        bindings.ok_or_else(|| input.error("no match"))
+        for (number, patterns) in matchers.enumerate() {
+            let attempt = input.fork();
+            if let Some(bindings) =
+                (Matcher { edition }).sequence(patterns, &attempt, Rest::Nothing)
+            {
+                input.advance_to(&attempt);
+                return Ok((number, bindings));
+            }
+        }
+        Err(input.error("no match"))
     };
     whole.parse2(input).ok()
 }
@@ -43,7 +56,9 @@ impl Matcher {
                 Pattern::Token(token) => expect(token, input)?,
                 Pattern::Group(expected, inner) => match input.parse().ok()? {
                     TokenTree::Group(group) if group.delimiter() == expected.delimiter() => {
-                        bindings.extend(matches(inner, group.stream(), self.edition)?);
+                        bindings.extend(
+                            first_match([&inner[..]].into_iter(), group.stream(), self.edition)?.1,
+                        );
                     }
                     _ => return None,
                 },

@@ -47,9 +47,9 @@ impl Rules {
 
     /// One step of expansion; `None` if no rule is seen to match. Each token made costs one unit of `budget`.
     pub fn expand(&self, input: &TokenStream, budget: &mut usize) -> Option<TokenStream> {
-        let (rule, bindings) = self.rules.iter().find_map(|rule| {
-            Some((rule, matcher::matches(&rule.matcher, input.clone(), self.edition)?))
-        })?;
+        let matchers = self.rules.iter().map(|rule| &rule.matcher[..]);
+        let (number, bindings) = matcher::first_match(matchers, input.clone(), self.edition)?;
+        let rule = &self.rules[number];
         transcribe::transcribe(&rule.transcriber, &bindings, budget)
     }
 }

@@ -11,7 +11,7 @@ use super::env;
 use super::features::{self, Features};
 use super::select::Binary;
 use crate::cargo::Cargo;
-use crate::cfg::Flags;
+use crate::cfg::{Flags, Platforms};
 use crate::crates::{Crate, CrateId, Dependency, Role};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
@@ -74,6 +74,9 @@ impl<'a> Graph<'a> {
             None => Role::Own,
         };
         let features = self.features.of(package, node)?;
+        let is_published =
+            package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
+        let platforms = if is_published { Platforms::Common } else { Platforms::All };
         let mut env = self.configured.clone();
         env.extend(env::of_target(package, target));
         let id = self.crates.len();
@@ -83,7 +86,7 @@ impl<'a> Graph<'a> {
             role,
             edition: Edition::parse(target.edition.as_str())?,
             root_file: target.src_path.clone().into(),
-            flags: Flags::of_features(&features),
+            flags: Flags { platforms, ..Flags::of_features(&features) },
             env,
             dependencies: Vec::new(),
             text: None,
@@ -134,7 +137,8 @@ impl<'a> Graph<'a> {
         }
         let predicates: Option<Vec<String>> =
             platforms.iter().map(|it| predicate((*it)?)).collect();
-        let platform = predicates.map(|predicates| format!("any({})", predicates.join(", ")));
+        let platform = predicates
+            .and_then(|all| self.crates[from].flags.simplify(&format!("any({})", all.join(", "))));
         if let Some(target) = self.library(other)? {
             self.crates[from].dependencies.push(Dependency {
                 name: edge.name.clone(),

@@ -1,0 +1,81 @@
+use crate::support::{run, Case};
+
+const MIT: &str = "Permission is hereby granted";
+
+/// A solution over git dependencies, each given as its name, manifest lines and licence file.
+fn over(libraries: &[[&str; 3]]) -> Case {
+    let calls: String = libraries.iter().map(|[name, ..]| format!("{name}::go();")).collect();
+    let case = Case::new(&format!("-- app/src/main.rs --\nfn main() {{ {calls} }}"));
+    let mut manifest = std::fs::read_to_string(case.path("app/Cargo.toml")).unwrap();
+    for [name, lines, licence] in libraries {
+        case.write(
+            &format!("{name}/Cargo.toml"),
+            format!("[package]\nname = \"{name}\"\nversion = \"1.2.3\"\n{lines}\n"),
+        );
+        case.write(
+            &format!("{name}/src/lib.rs"),
+            format!("/// Its docs.\npub fn go() {{ println!(\"{name}\") }}"),
+        );
+        if !licence.is_empty() {
+            case.write(&format!("{name}/LICENSE"), licence);
+        }
+        for arguments in [
+            "init",
+            "add .",
+            "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -m a",
+        ] {
+            run(case.command("git").args(arguments.split(' ')).current_dir(case.path(name)), "")
+                .output();
+        }
+        let path = case.path(name).display().to_string().replace('\\', "/");
+        manifest += &format!("{name} = {{ git = \"file:///{}\" }}\n", path.trim_start_matches('/'));
+    }
+    case.write("app/Cargo.toml", manifest);
+    case
+}
+
+fn bundle(case: &Case, flags: &[&str]) -> String {
+    // Cargo keeps its clones of git dependencies there.
+    run(case.bundler(flags).env("CARGO_HOME", case.path("home")), "").output()
+}
+
+#[test]
+fn each_third_party_crate_is_credited_and_a_short_licence_is_there_once() {
+    let case = over(&[
+        [
+            "first",
+            "license = \"MIT\"",
+            "MIT License\n\nCopyright (c) 2020 First Holder\n\nPermission",
+        ],
+        ["second", "license = \"MIT OR Apache-2.0\"\nauthors = [\"Second Author\"]", ""],
+        [
+            "third",
+            "license = \"Apache-2.0\"\nauthors = [\"Third Author\"]",
+            "Copyright [yyyy] [name]",
+        ],
+        ["fourth", "license = \"ISC\"", "Copyright 2021 Fourth Holder\n\nUse it\nfreely."],
+    ]);
+    for flags in [&[][..], &["--minify"]] {
+        let source = bundle(&case, flags);
+        for credit in [
+            "first 1.2.3 (MIT): Copyright (c) 2020 First Holder",
+            "second 1.2.3 (MIT OR Apache-2.0): by Second Author",
+            "third 1.2.3 (Apache-2.0): by Third Author",
+            "https://www.apache.org/licenses/LICENSE-2.0",
+            "ISC: Use it freely.",
+        ] {
+            assert!(source.contains(credit), "no `{credit}` in:\n{source}");
+        }
+        assert_eq!(source.matches(MIT).count(), 1);
+        assert!(!source.contains("Its docs"));
+        assert_eq!(case.run_bundle(&source, "-O"), "first\nsecond\nthird\nfourth\n");
+    }
+}
+
+#[test]
+fn own_crates_and_unused_crates_get_no_credit() {
+    assert!(!crate::doubling().bundle(&[]).output().contains("0.1.0"));
+    let case = over(&[["first", "license = \"MIT\"", ""]]);
+    case.write("app/src/main.rs", "fn main() { let first = 1; println!(\"{first}\") }");
+    assert!(!bundle(&case, &[]).contains("MIT"));
+}

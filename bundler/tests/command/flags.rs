@@ -1,0 +1,126 @@
+use std::fs::read_to_string;
+
+use crate::support::{run, Case};
+use crate::{doubling, project};
+
+#[test]
+fn the_bundle_names_its_edition_and_then_has_the_solution_as_typed() {
+    let main = "// my   note\nfn main( ) {\n\n  println!(\"{}\",shapes::double(4)) ; /* kept */ }";
+    let source = project("", main).bundle(&[]).output();
+    assert!(source.starts_with(&format!("// Submit as Rust 2021.\n{main}\n")), "{source}");
+}
+
+#[test]
+fn the_same_sources_give_the_same_bytes_in_any_folder() {
+    assert_eq!(doubling().bundle(&[]).output(), doubling().bundle(&[]).output());
+}
+
+#[test]
+fn output_replaces_its_file_only_on_success() {
+    let case = doubling();
+    assert_eq!(case.bundle(&["-o", "out/main.rs"]).output(), "");
+    let saved = read_to_string(case.path("app/out/main.rs")).unwrap();
+    assert_eq!(case.run_bundle(&saved, "-O"), "8\n");
+    case.write("app/src/main.rs", "fn main() { missing() }");
+    case.bundle(&["-o", "out/main.rs"]).assert_refused(&["main.rs:1"]);
+    assert_eq!(read_to_string(case.path("app/out/main.rs")).unwrap(), saved);
+    assert_eq!(case.path("app/out").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn output_refuses_to_overwrite_a_source() {
+    let case = project(
+        "-- app/src/note.txt --\nnote",
+        "fn main() { shapes::double(include_str!(\"note.txt\").len() as u8); }",
+    );
+    for source in [
+        "src/main.rs",
+        "src/../../shapes/src/lib.rs",
+        "src/note.txt",
+        "Cargo.toml",
+        "missing/../src/main.rs",
+    ] {
+        let file = case.path("app").join(source.trim_start_matches("missing/../"));
+        let before = read_to_string(&file).unwrap();
+        case.bundle(&["-o", source]).assert_refused(&["will not overwrite"]);
+        assert_eq!(read_to_string(file).unwrap(), before);
+    }
+}
+
+#[test]
+fn status_is_plain_in_a_pipe_and_absent_when_quiet() {
+    let case = doubling();
+    let said = case.bundle(&["-o", "main.rs"]).stderr;
+    assert!(said.contains("Bundled main.rs") && !said.contains('\x1b'), "{said}");
+    assert_eq!(case.bundle(&["-o", "main.rs", "--quiet"]).stderr, "");
+}
+
+#[test]
+fn no_check_hands_over_what_does_not_compile() {
+    let case = project("", "fn main() { let _: u8 = \"text\"; }");
+    case.bundle(&[]).assert_refused(&["main.rs:1", "mismatched types"]);
+    assert!(case.bundle(&["--no-check"]).output().contains("\"text\""));
+}
+
+#[test]
+fn styles_keep_and_drop_what_they_say() {
+    let case = doubling();
+    let has = |flags: &[&str], word| case.bundle(flags).output().contains(word);
+    assert!(has(&[], "/// Twice") && !has(&["--no-docs"], "Twice") && !has(&["--minify"], "Twice"));
+    assert!(has(&["--no-shake"], "fn unused") && !has(&[], "fn unused"));
+    assert!(has(&["--minify"], "pub fn double(n:u8)->u8{helper(n)*2}"));
+}
+
+#[test]
+fn why_prints_the_chain_from_the_solution() {
+    let case = doubling();
+    let said = case.bundle(&["--why", "shapes::helper"]).stderr;
+    let steps = ["app::main", "main.rs:1", "shapes::double", "lib.rs:2", "-> shapes::helper"]
+        .map(|it| said.find(it));
+    assert!(steps.is_sorted() && steps[0].is_some(), "{said}");
+    case.bundle(&["--why", "unused"]).assert_says(&["`shapes::unused` is not in the bundle"]);
+    case.bundle(&["--why", "absent"]).assert_refused(&["no item is named `absent`"]);
+}
+
+#[test]
+fn package_and_manifest_path_work_from_elsewhere() {
+    let case = doubling();
+    let expected = case.bundle(&[]).output();
+    assert_eq!(
+        run(case.bundler(&["-p", "app"]).current_dir(case.path("shapes")), "").output(),
+        expected
+    );
+    assert_eq!(
+        run(case.bundler(&["--manifest-path", "app/Cargo.toml"]).current_dir(case.path("")), "")
+            .output(),
+        expected
+    );
+    case.bundle(&["-p", "absent"]).assert_refused(&["`absent`", "`app`"]);
+    case.bundle(&["-p", "shapes"]).assert_refused(&["no binary"]);
+    case.bundle(&["--features", "absent"]).assert_refused(&["absent"]);
+}
+
+#[test]
+fn locked_refuses_to_write_a_lock_file() {
+    let case = doubling();
+    case.bundle(&["--locked", "--offline"]).assert_refused(&["--locked"]);
+    assert!(!case.path("Cargo.lock").exists());
+}
+
+#[test]
+fn a_second_run_reuses_the_built_macros() {
+    let case = Case::read("macros/local-proc-macros.txtar");
+    let shims = || {
+        let entries = case.path("target/oj-bundle").read_dir().unwrap().flatten();
+        Vec::from_iter(
+            entries
+                .filter(|it| it.path().is_dir())
+                .map(|it| it.metadata().unwrap().modified().unwrap()),
+        )
+    };
+    let (first, built) = (case.bundle(&[]).output(), shims());
+    assert_eq!((case.bundle(&[]).output(), shims(), built.len()), (first, built, 1));
+    let macros = read_to_string(case.path("derives/src/lib.rs")).unwrap();
+    case.write("derives/src/lib.rs", macros.replace("6 * 7", "5"));
+    assert_eq!(case.run_bundle(&case.bundle(&[]).output(), "-O"), "enter\nStar Star 5\n");
+}

@@ -1,0 +1,28 @@
+//! Tests of `cargo oj-bundle` that one case file cannot express.
+
+mod credits;
+mod flags;
+mod judges;
+mod limits;
+mod sizes;
+#[path = "../support/mod.rs"]
+mod support;
+
+use support::Case;
+
+const LIBRARY: &str = "\
+/// Twice the number.
+pub fn double(n: u8) -> u8 { helper(n) * 2 }
+fn helper(n: u8) -> u8 { n }
+pub fn unused() {}";
+
+/// A solution over one library, `shapes`. `more` may add settings or files before them.
+fn project(more: &str, main: &str) -> Case {
+    Case::new(&format!(
+        "{more}\n-- app/src/main.rs --\n{main}\n-- shapes/src/lib.rs --\n{LIBRARY}\n"
+    ))
+}
+
+fn doubling() -> Case {
+    project("", "fn main() { println!(\"{}\", shapes::double(4)); }")
+}

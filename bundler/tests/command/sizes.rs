@@ -1,0 +1,37 @@
+//! The size budgets, in bytes with `--minify` and notices included.
+
+use crate::support::Case;
+
+/// What cargo-equip emits for these cases when it minifies.
+const CARGO_EQUIP: [(&str, f64); 6] = [
+    ("acl-dsu", 52_652.0),
+    ("acl-convolution", 52_858.0),
+    ("acl-lazy-segtree", 52_949.0),
+    ("proconio", 17_092.0),
+    ("fixedbitset", 36_552.0),
+    ("rustc-hash", 6_268.0),
+];
+
+fn size(name: &str) -> f64 {
+    let size = Case::read(format!("registry/{name}.txtar")).bundle(&["--minify"]).output().len();
+    println!("{name}: {size}");
+    size as f64
+}
+
+#[test]
+fn one_type_of_a_large_library_is_small() {
+    assert!(size("acl-dsu") <= 3_000.0);
+}
+
+#[test]
+fn a_few_methods_of_a_large_trait_are_small() {
+    assert!(size("itertools") <= 40_000.0);
+}
+
+#[test]
+fn bundles_are_a_quarter_of_cargo_equips() {
+    let product: f64 = CARGO_EQUIP.iter().map(|(name, theirs)| size(name) / theirs).product();
+    let mean = product.powf(1.0 / CARGO_EQUIP.len() as f64);
+    println!("geometric mean: {mean:.3}");
+    assert!(mean <= 0.25);
+}
