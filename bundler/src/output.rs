@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::judge::Judge;
+use crate::print::HEADER;
 use crate::report::Report;
 use crate::rustc::{self, Rustc, Scratch};
 use crate::{clipboard, verify};
@@ -16,7 +17,25 @@ pub struct Bundle {
     source: String,
     edition: Edition,
     judge: Option<Judge>,
-    made_from: Vec<PathBuf>,
+    sources: Sources,
+}
+
+/// The files that a bundle must not replace.
+#[derive(Debug)]
+pub(crate) struct Sources {
+    pub read: Vec<PathBuf>,
+    /// Manifests and the roots of other targets. One of those may be where bundles are kept.
+    pub others: Vec<PathBuf>,
+}
+
+impl Sources {
+    fn contains(&self, path: &Path) -> bool {
+        let is_it = |source: &PathBuf| same_file::is_same_file(source, path).unwrap_or(false);
+        let is_bundle =
+            || std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()));
+        path.is_file()
+            && (self.read.iter().any(is_it) || self.others.iter().any(is_it) && !is_bundle())
+    }
 }
 
 impl Bundle {
@@ -24,9 +43,9 @@ impl Bundle {
         source: String,
         edition: Edition,
         judge: Option<Judge>,
-        made_from: Vec<PathBuf>,
+        sources: Sources,
     ) -> Bundle {
-        Bundle { source, edition, judge, made_from }
+        Bundle { source, edition, judge, sources }
     }
 
     /// The text to submit.
@@ -37,15 +56,13 @@ impl Bundle {
     /// Writes the file whole or not at all, and creates its folder.
     /// Refuses to replace a file that the bundle was made from.
     pub fn save(&self, path: &Path) -> Result<()> {
-        if path.is_file()
-            && self
-                .made_from
-                .iter()
-                .any(|source| same_file::is_same_file(source, path).unwrap_or(false))
-        {
+        // Until its folders exist, `new/../src/main.rs` would not be seen for what it is.
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
+        if self.sources.contains(path) {
+            let path = path.display();
             return Err(Error::new(format!(
-                "will not overwrite {}: it is one of the project's sources",
-                path.display()
+                "will not overwrite {path}: it is one of the project's sources"
             ))
             .help("choose another file"));
         }

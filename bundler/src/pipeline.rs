@@ -11,7 +11,7 @@ use crate::load::Loader;
 use crate::mark::{self, Liveness, Shaking};
 use crate::metadata::{self, Workspace};
 use crate::options::{Options, Style};
-use crate::output::Bundle;
+use crate::output::{Bundle, Sources};
 use crate::print::{print, Printed};
 use crate::report::{self, Report};
 use crate::verify::Verifier;
@@ -24,6 +24,9 @@ pub fn run(options: &Options) -> Result<Bundle> {
     let edition =
         workspace.judge.as_ref().map_or(own_edition, |judge| judge.edition_for(own_edition));
     let mut loader = Loader::new(&workspace, edition);
+    if options.style.no_shake {
+        loader.load_unnamed_too();
+    }
     let index = expand::load_and_expand(&mut crates, &mut loader, &workspace)?;
     edition::migrate(SOLUTION, &mut crates, edition, edition::Stage::Expanded, &workspace)?;
     let program = Program {
@@ -43,8 +46,7 @@ pub fn run(options: &Options) -> Result<Bundle> {
         report::say(mark::why(path, &index, &draft.liveness, &crates)?);
     }
     program.fit_limit(&draft)?;
-    let mut sources = loader.into_files_read();
-    sources.extend(workspace.manifests());
+    let sources = Sources { read: loader.into_files_read(), others: workspace.manifests() };
     Ok(Bundle::new(draft.printed.source, edition, workspace.judge, sources))
 }
 

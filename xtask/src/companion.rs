@@ -83,21 +83,14 @@ impl Received {
             let expected = samples::clean(test.output.as_bytes())?;
             let same_input = |sample: &&Sample| sample.input == input && sample.expected.is_some();
             let twins: Vec<_> = known.iter().filter(same_input).collect();
-            if twins
-                .iter()
-                .any(|it| it.expected.as_ref() == Some(&expected))
-            {
+            if twins.iter().any(|it| it.expected.as_ref() == Some(&expected)) {
                 continue;
             }
             let name = samples::add(&dir, &input, &expected)?;
             if let Some(Sample { name: twin, .. }) = twins.first() {
                 notes += &format!("\n  {twin} has the input of {name}, but another output");
             }
-            known.push(Sample {
-                name,
-                input,
-                expected: Some(expected),
-            });
+            known.push(Sample { name, input, expected: Some(expected) });
         }
         if self.interactive {
             notes += "\n  the problem is interactive, which `cargo xtask test` cannot judge";

@@ -47,10 +47,7 @@ impl Image {
     fn from_fn(width: usize, height: usize, shade: impl Fn(usize, usize) -> u8) -> Self {
         let (wide, high) = (width.max(THINNEST), height.max(THINNEST));
         let pixel = |at| shade(at % wide * width / wide, at / wide * height / high);
-        Self {
-            width: wide,
-            shades: (0..wide * high).map(pixel).collect(),
-        }
+        Self { width: wide, shades: (0..wide * high).map(pixel).collect() }
     }
 }
 
@@ -99,14 +96,12 @@ impl<'a> Grid<'a> {
     fn enlarged(&self, width: usize) -> Image {
         let height = 2 * width;
         let cells: Vec<Vec<u8>> = self.lines().map(Iterator::collect).collect();
-        Image::from_fn(
-            self.columns * width,
-            self.rows * height,
-            |x, y| match cells[y / height].get(x / width) {
+        Image::from_fn(self.columns * width, self.rows * height, |x, y| {
+            match cells[y / height].get(x / width) {
                 Some(&cell) if self.is_mark(cell) => stroke(cell, x % width, y % height, width),
                 _ => 0,
-            },
-        )
+            }
+        })
     }
 
     /// Shades each pixel by the marks under it. It covers `factor` columns and half as many rows.

@@ -20,12 +20,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            title: None,
-            time_limit_seconds: 2.0,
-            memory_limit_mb: 256,
-            tolerance: None,
-        }
+        Self { title: None, time_limit_seconds: 2.0, memory_limit_mb: 256, tolerance: None }
     }
 }
 
@@ -159,10 +154,7 @@ mod tests {
 
     #[test]
     fn limits_are_stored_however_the_table_is_written() {
-        let settings = Settings {
-            time_limit_seconds: 0.5,
-            ..Settings::default()
-        };
+        let settings = Settings { time_limit_seconds: 0.5, ..Settings::default() };
         for old in [
             "[package]\nname = 'a'\n[dependencies]\n",
             "\u{feff}[package]\nmetadata.boj.tolerance = 0.1\n",

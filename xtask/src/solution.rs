@@ -79,10 +79,6 @@ impl Built {
         let dir = TempDir::new().context("cannot create a temporary folder")?;
         let program = dir.path().join(format!("Main{EXE_SUFFIX}"));
         bundle.compile(&program)?;
-        Ok(Self {
-            bundle,
-            program,
-            _dir: dir,
-        })
+        Ok(Self { bundle, program, _dir: dir })
     }
 }

@@ -83,9 +83,7 @@ impl Workspace {
 
     fn known(&self) -> Result<String> {
         let solutions = self.solutions()?;
-        let names = solutions
-            .iter()
-            .map(|solution| &solution.name["boj".len()..]);
+        let names = solutions.iter().map(|solution| &solution.name["boj".len()..]);
         let names = names.collect::<Vec<_>>().join(", ");
         Ok(format!("known problems: {names}"))
     }

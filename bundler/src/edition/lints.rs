@@ -46,9 +46,11 @@ pub fn find(
         .iter()
         .map(|&id| (&crates[id].package.id, crates[id].text.as_ref().map(|it| it.as_str())))
         .collect();
-    workspace
-        .cache
-        .get_or_make("lints", (inputs, change), || run(&crates[id], crates, change, workspace))
+    workspace.cache.get_or_make(
+        "lints",
+        (inputs, change, workspace.judge.as_ref().map(|it| &it.flags)),
+        || run(&crates[id], crates, change, workspace),
+    )
 }
 
 /// The crate and all that it depends on.
@@ -82,6 +84,7 @@ fn run(
         command.arg(format!("--force-warn=rust-{edition}-compatibility"));
     }
     command.args(rustc::cfg_arguments(&krate.flags)).envs(&krate.env);
+    command.args(workspace.judge.iter().flat_map(|judge| &judge.flags));
     if !krate.dependencies.is_empty() {
         let build = workspace.cargo.build()?;
         // Without its dependencies the lints would find nothing, and that must not pass for a result.

@@ -11,7 +11,8 @@ use super::{Builder, Def, Kind, MacroFlag, Namespace, Path, ProcCall, ProcSite, 
 use crate::cfg::{Flag, Truth};
 use crate::lexer::lex_str;
 
-const ROOTS: [&str; 6] =
+/// The attributes that make an item act without being named.
+pub const ROOTS: [&str; 6] =
     ["used", "no_mangle", "export_name", "link_section", "global_allocator", "panic_handler"];
 
 /// The attributes that may apply, with `cfg_attr` and `unsafe(…)` opened, and without docs.

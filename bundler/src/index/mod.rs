@@ -25,6 +25,7 @@ use crate::crates::{Crate, CrateId, Role};
 use crate::error::Result;
 use crate::syntax;
 
+pub use self::attributes::ROOTS;
 pub use self::layout::{Layout, Site};
 pub use self::model::*;
 pub use self::pending::{MacroFlag, Output, Position, ProcCall, ProcSite, SourceCall};

@@ -11,7 +11,7 @@ use super::layout::{Layout, Site};
 use super::pending::{MacroFlag, ProcCall, SourceCall};
 use crate::crates::CrateId;
 use crate::macro_rules::Rules;
-use crate::resolve::ImportState;
+use crate::resolve::{GlobTables, ImportState};
 
 pub type NodeId = usize;
 pub type ScopeId = usize;
@@ -47,6 +47,7 @@ pub struct Index {
     /// Counts passes over the imports; see `resolve::imports`.
     pub round: Cell<usize>,
     pub is_changed: Cell<bool>,
+    pub glob_tables: RefCell<GlobTables>,
 }
 
 /// The names that work in every module of a crate.

@@ -108,6 +108,11 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
         before.push_str(&format!("#![recursion_limit = \"{recursion_limit}\"]\n"));
     }
     let mut lints = input.allowed_lints.clone();
+    if input.edition >= Edition::E2024 && kept.iter().any(|&id| crates[id].edition < Edition::E2024)
+    {
+        // It is an error by default only from 2024 on.
+        lints.insert("static_mut_refs".into());
+    }
     if !kept.is_empty() {
         lints.extend(attributes::lints_of_solution(&solution, &mut linker.edits[SOLUTION]));
     }

@@ -21,8 +21,9 @@ pub struct Flattener<'a> {
     pub is_second_pass: bool,
     /// The files that are being inlined, outermost first.
     open: Vec<PathBuf>,
-    /// Macros that match on the parts of a `cfg`. Theirs are settled once they are expanded.
-    readers_of_cfg: Vec<String>,
+    /// The crate's macros whose arguments must stay as written: those that match on the parts of a
+    /// `cfg`, and those that only share a name with one of std's.
+    left_alone: Vec<String>,
 }
 
 /// Where in a crate some tokens are.
@@ -51,7 +52,7 @@ impl<'a> Flattener<'a> {
             is_second_pass: !folders.is_empty(),
             folders,
             open: Vec::new(),
-            readers_of_cfg: Vec::new(),
+            left_alone: Vec::new(),
         }
     }
 
@@ -227,8 +228,12 @@ impl<'a> Flattener<'a> {
         edits: &mut Edits,
     ) -> Result<()> {
         let takes_apart = |cursor: Cursor| cursor.text(0) == "cfg" && cursor.text(1).contains('=');
-        if definition.matchers().any(|matcher| contains(&matcher.inner, &takes_apart)) {
-            self.readers_of_cfg.push(definition.name.to_owned());
+        let is_namesake =
+            definition.name == "cfg" || super::include::MACROS.contains(&definition.name);
+        if is_namesake
+            || definition.matchers().any(|matcher| contains(&matcher.inner, &takes_apart))
+        {
+            self.left_alone.push(definition.name.to_owned());
         }
         // An exported macro's `cfg`s are those of the crate that calls it.
         if cursor.is_exported() {
@@ -253,7 +258,7 @@ impl<'a> Flattener<'a> {
         let inside = Position { within, ..*here };
         match call.name {
             "stringify" => Ok(()),
-            name if self.readers_of_cfg.iter().any(|it| it == name) => Ok(()),
+            name if self.left_alone.iter().any(|it| it == name) => Ok(()),
             "cfg" => {
                 self.predicate(call.arguments, edits);
                 Ok(())

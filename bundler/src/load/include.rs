@@ -11,6 +11,8 @@ use crate::lexer::lex;
 use crate::text::Text;
 use crate::tokens::{cursors, list, Call, Cursor, Kind, Token};
 
+pub const MACROS: [&str; 5] = ["env", "option_env", "include", "include_str", "include_bytes"];
+
 impl Flattener<'_> {
     /// Returns false if the call is of another macro, or its argument is not a known string.
     pub fn include(
@@ -21,12 +23,7 @@ impl Flattener<'_> {
         edits: &mut Edits,
     ) -> Result<bool> {
         let is_std = cursor.text(-1) != "::" || matches!(cursor.text(-2), "std" | "core");
-        if !is_std
-            || !matches!(
-                call.name,
-                "env" | "option_env" | "include" | "include_str" | "include_bytes"
-            )
-        {
+        if !is_std || !MACROS.contains(&call.name) {
             return Ok(false);
         }
         let first = list(&call.arguments.inner).next();

@@ -17,6 +17,7 @@ use crate::cfg::Flags;
 use crate::crates::{Crate, CrateId, Role, SOLUTION};
 use crate::edition::{self, Edition};
 use crate::error::Result;
+use crate::index::ROOTS;
 use crate::lexer::lex;
 use crate::metadata::Workspace;
 use crate::text::Text;
@@ -28,11 +29,23 @@ pub struct Loader<'a> {
     pub edition: Edition,
     files: Files,
     folders: FxHashMap<CrateId, Folders>,
+    wants_unnamed: bool,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(workspace: &'a Workspace, edition: Edition) -> Self {
-        Loader { workspace, edition, files: Files::default(), folders: FxHashMap::default() }
+        Loader {
+            workspace,
+            edition,
+            files: Files::default(),
+            folders: FxHashMap::default(),
+            wants_unnamed: false,
+        }
+    }
+
+    /// Also load the user's own libraries that no code names, as an unshaken bundle has them.
+    pub fn load_unnamed_too(&mut self) {
+        self.wants_unnamed = true;
     }
 
     /// Loads the solution, and each crate whose name is in loaded code. Returns those that are new.
@@ -66,7 +79,32 @@ impl<'a> Loader<'a> {
                 }
             }
         }
+        if std::mem::take(&mut self.wants_unnamed) {
+            new.extend(self.load_unnamed(crates));
+        }
         Ok(new)
+    }
+
+    /// rustc would not link them, so one that acts without being named has to stay out.
+    fn load_unnamed(&mut self, crates: &mut [Crate]) -> Vec<CrateId> {
+        let mut new = Vec::new();
+        for id in (0..crates.len()).rev() {
+            let has_all_it_needs =
+                crates[id].dependencies.iter().all(|it| crates[it.target].is_bundled());
+            if crates[id].role != Role::Own || crates[id].text.is_some() || !has_all_it_needs {
+                continue;
+            }
+            // A library that cannot be bundled does no harm while nothing uses it.
+            let _ = self.load(id, &mut crates[id]);
+            crates[id].text.take_if(|text| {
+                ROOTS.iter().any(|word| {
+                    text.as_str().contains(&format!("[{word}"))
+                        || text.as_str().contains(&format!("({word}"))
+                })
+            });
+            new.extend(crates[id].text.is_some().then_some(id));
+        }
+        new
     }
 
     fn load(&mut self, id: CrateId, krate: &mut Crate) -> Result<()> {

@@ -19,6 +19,9 @@ use crate::text::Text;
 
 pub use self::pretty::format_items;
 
+/// How every bundle starts.
+pub const HEADER: &str = "// Submit as Rust ";
+
 pub struct Printed {
     pub source: String,
     /// How many bytes each crate takes.
@@ -63,7 +66,7 @@ pub fn print(
         libraries.push(text);
     }
 
-    let mut source = format!("// Submit as Rust {edition}.\n{before}");
+    let mut source = format!("{HEADER}{edition}.\n{before}");
     if style.minify && !libraries.is_empty() {
         source += &format!("\n{}{}}}", opening(&linked.opening)?, libraries.concat());
     } else if !libraries.is_empty() {

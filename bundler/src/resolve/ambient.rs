@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scopes::{GlobWalk, View};
+use super::globs::{GlobWalk, Step, View};
 use crate::index::{Def, Index, Kind, Namespace, NodeId, ScopeId, Visibility};
 use crate::std_names;
 
@@ -32,31 +32,33 @@ struct Offer {
 pub struct Ambients<'a> {
     index: &'a Index,
     offers: Vec<Vec<Offer>>,
-    /// Whether a scope or one that it takes names from has an offer. Walks skip the others.
-    leads_to_offer: Vec<bool>,
+    /// For each scope, the steps that can lead to an offer. Walks skip the others.
+    steps: Vec<Vec<Step>>,
     known: FxHashMap<ScopeId, Rc<[Ambient]>>,
 }
 
 impl<'a> Ambients<'a> {
     pub fn new(index: &'a Index) -> Self {
         let offers: Vec<_> = (0..index.scopes.len()).map(|scope| offers(index, scope)).collect();
-        let mut importers = vec![Vec::new(); offers.len()];
-        for (id, scope) in index.scopes.iter().enumerate() {
-            scope
-                .globs
-                .iter()
-                .flat_map(|&glob| index.glob_sources(glob))
-                .for_each(|source| importers[source].push(id));
+        let mut steps_into = vec![Vec::new(); offers.len()];
+        for scope in 0..offers.len() {
+            index.steps(scope).for_each(|step| steps_into[step.source].push((scope, step)));
         }
-        let mut leads_to_offer = vec![false; offers.len()];
-        let mut stack: Vec<_> =
-            (0..offers.len()).filter(|&scope| !offers[scope].is_empty()).collect();
-        while let Some(scope) = stack.pop() {
-            if !std::mem::replace(&mut leads_to_offer[scope], true) {
-                stack.extend(&importers[scope]);
+        let mut steps = vec![Vec::new(); offers.len()];
+        // From each offer that a glob can see, back through all who import the importer.
+        let is_seen = |(importer, step): &&(ScopeId, Step)| {
+            offers[step.source].iter().any(|it| index.can_see(Some(*importer), it.visibility))
+        };
+        let mut stack: Vec<(ScopeId, Step)> =
+            steps_into.iter().flatten().filter(is_seen).copied().collect();
+        let mut taken = FxHashSet::default();
+        while let Some((importer, step)) = stack.pop() {
+            if taken.insert((step.glob, step.source)) {
+                steps[importer].push(step);
+                stack.append(&mut steps_into[importer]);
             }
         }
-        Ambients { index, offers, leads_to_offer, known: FxHashMap::default() }
+        Ambients { index, offers, steps, known: FxHashMap::default() }
     }
 
     /// What this one scope brings. Code also has what the blocks and the module around it bring.
@@ -68,7 +70,7 @@ impl<'a> Ambients<'a> {
         let mut walk = GlobWalk::new(View { scope, from: Some(scope) });
         let mut number = 0;
         while number < walk.views.len() {
-            walk.follow(index, number, None, |scope| self.leads_to_offer[scope]);
+            walk.follow(index, number, self.steps[walk.views[number].scope].iter().copied());
             number += 1;
         }
         let mut found = Vec::new();

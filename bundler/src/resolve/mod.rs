@@ -3,6 +3,7 @@
 //! A name can have several meanings, since a `cfg` that is left to the judge picks among them.
 
 mod ambient;
+mod globs;
 mod imports;
 mod scopes;
 
@@ -12,6 +13,7 @@ use crate::index::{
 use crate::macro_rules::crate_of;
 
 pub use self::ambient::{Ambients, Effect};
+pub use self::globs::GlobTables;
 pub use self::imports::ImportState;
 
 #[derive(Clone, Default, PartialEq)]

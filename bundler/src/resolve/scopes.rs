@@ -1,75 +1,8 @@
 //! Looks a name up in one scope: its own bindings first, then through its globs.
 
-use rustc_hash::FxHashMap;
-
+use super::globs::{GlobWalk, View};
 use super::{Asker, Resolution};
-use crate::index::{
-    Binding, Def, Form, ImportId, Index, Namespace, NodeId, ScopeId, Target, Visibility,
-};
-
-/// A scope, as seen from the innermost scope that holds all the importers on the way to it.
-#[derive(Clone, Copy, Eq, Hash, PartialEq)]
-pub struct View {
-    pub scope: ScopeId,
-    /// `None` from another crate.
-    pub from: Option<ScopeId>,
-}
-
-/// A breadth-first walk over globs that remembers how it reached each scope.
-pub struct GlobWalk {
-    pub views: Vec<View>,
-    numbers: FxHashMap<View, usize>,
-    /// For each view, the view and the glob of every step into it.
-    entries: Vec<Vec<(usize, ImportId)>>,
-}
-
-impl GlobWalk {
-    pub fn new(start: View) -> GlobWalk {
-        GlobWalk {
-            views: vec![start],
-            numbers: FxHashMap::from_iter([(start, 0)]),
-            entries: vec![Vec::new()],
-        }
-    }
-
-    /// Adds the sources of a view's globs that `is_wanted` takes.
-    pub fn follow(
-        &mut self,
-        index: &Index,
-        number: usize,
-        except: Option<ImportId>,
-        is_wanted: impl Fn(ScopeId) -> bool,
-    ) {
-        let view = self.views[number];
-        let from = index.common_scope(view.from, view.scope);
-        for &glob in &index.scopes[view.scope].globs {
-            if Some(glob) == except || !index.can_see(view.from, index.imports[glob].visibility) {
-                continue;
-            }
-            for scope in index.glob_sources(glob).into_iter().filter(|&scope| is_wanted(scope)) {
-                let next = *self.numbers.entry(View { scope, from }).or_insert(self.views.len());
-                if next == self.views.len() {
-                    self.views.push(View { scope, from });
-                    self.entries.push(Vec::new());
-                }
-                self.entries[next].push((number, glob));
-            }
-        }
-    }
-
-    /// Every glob on any way to these views: a `cfg` may close all ways but one.
-    pub fn route(&self, index: &Index, mut ends: Vec<usize>) -> Vec<NodeId> {
-        let mut seen: rustc_hash::FxHashSet<usize> = ends.iter().copied().collect();
-        let mut route = Vec::new();
-        while let Some(number) = ends.pop() {
-            for &(before, glob) in self.entries[number].iter().filter(|_| number != 0) {
-                route.push(index.imports[glob].node);
-                ends.extend(seen.insert(before).then_some(before));
-            }
-        }
-        route
-    }
-}
+use crate::index::{Binding, Def, Form, Index, Namespace, NodeId, ScopeId, Target, Visibility};
 
 impl Index {
     /// Adds what `name` means in `scope`. Returns whether that hides the scopes around it.
@@ -86,17 +19,17 @@ impl Index {
         if is_certain || self.scopes[scope].globs.is_empty() || !self.bound.contains(name) {
             return is_certain;
         }
-        let may_have = |scope: ScopeId| {
-            !self.scopes[scope].globs.is_empty() || self.scopes[scope].bindings.contains_key(name)
+        let steps = |scope| {
+            self.steps_to(scope, name).into_iter().filter(|step| Some(step.glob) != asker.import)
         };
         let mut walk = GlobWalk::new(start);
-        walk.follow(self, 0, asker.import, may_have);
+        walk.follow(self, 0, steps(scope));
         let mut ends = Vec::new();
         let mut number = 1;
         while let Some(&view) = walk.views.get(number) {
             let mut here = Resolution::default();
             if !self.own_bindings(view, name, namespace, asker, &mut here) {
-                walk.follow(self, number, asker.import, may_have);
+                walk.follow(self, number, steps(view.scope));
             }
             ends.extend((!here.defs.is_empty()).then_some(number));
             found.route.extend(here.route);
@@ -176,10 +109,6 @@ impl Index {
                 from.is_some_and(|from| self.enclosing(from).any(|it| it == module))
             }
         }
-    }
-
-    fn common_scope(&self, one: Option<ScopeId>, other: ScopeId) -> Option<ScopeId> {
-        self.enclosing(one?).find(|&scope| self.enclosing(other).any(|it| it == scope))
     }
 }
 

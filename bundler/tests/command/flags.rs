@@ -48,6 +48,28 @@ fn output_refuses_to_overwrite_a_source() {
 }
 
 #[test]
+fn output_may_replace_an_earlier_bundle_among_the_binaries() {
+    let case = doubling();
+    for _ in 0..2 {
+        case.bundle(&["--bin", "app", "-o", "src/bin/submit.rs"]).output();
+    }
+    case.write("app/src/bin/submit.rs", "fn main() {}");
+    case.bundle(&["--bin", "app", "-o", "src/bin/submit.rs"])
+        .assert_refused(&["will not overwrite"]);
+}
+
+#[test]
+fn no_shake_keeps_unused_crates_unless_that_would_change_the_program() {
+    assert!(Case::read("shake/unused-items.txtar")
+        .bundle(&["--no-shake"])
+        .output()
+        .contains("dead_crate"));
+    let case = Case::read("shake/roots-follow-linking.txtar");
+    case.write("app/src/main.rs", "fn main() { println!(\"{}\", vec![1u8].repeat(2).len()); }");
+    assert_eq!(case.run_bundle(&case.bundle(&["--no-shake"]).output(), "-O"), "2\n");
+}
+
+#[test]
 fn status_is_plain_in_a_pipe_and_absent_when_quiet() {
     let case = doubling();
     let said = case.bundle(&["-o", "main.rs"]).stderr;

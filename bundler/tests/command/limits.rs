@@ -53,6 +53,23 @@ fn a_long_chain_of_re_exports_is_followed() {
 }
 
 #[test]
+fn names_are_found_through_many_globs() {
+    let case = doubling();
+    let module = |at: usize| {
+        format!("mod m{at} {{ use crate::*; pub fn f{at}() -> u8 {{ f{}() }} pub fn dead_{at}() {{}} }} pub use m{at}::*;\n", at + 1)
+    };
+    let modules: String = (0..40).map(module).collect();
+    let last = "mod deep { pub fn f40() -> u8 { 2 } } mod last { pub use crate::deep::*; } pub use last::*;";
+    case.write(
+        "shapes/src/lib.rs",
+        format!("{modules}{last} pub fn double(n: u8) -> u8 {{ n * f0() }}"),
+    );
+    let source = case.bundle(&["--no-check"]).output();
+    assert!(!source.contains("dead_"));
+    assert_eq!(case.run_bundle(&source, "-O"), "8\n");
+}
+
+#[test]
 fn files_that_are_not_source_are_named() {
     let broken = |bytes: &[u8], words| {
         let case: Case = doubling();

@@ -36,6 +36,8 @@ impl Generator {
             }
             2 => {
                 let (name, value) = (self.pick(Sort::Function.names())?, self.plain());
+                // Even a new variable cannot take a name on which two globs disagree.
+                self.here.names.get(name).is_none_or(|it| it.def.is_some()).then_some(())?;
                 format!("{{ let {name} = || {value}; {name}() ^ {} }}", self.expression(inner?))
             }
             3 => {

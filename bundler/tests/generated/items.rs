@@ -168,7 +168,7 @@ impl Generator {
             0 => {
                 let name = ["pick", "vec"][self.rng.usize(0..2)];
                 self.here.macros.insert(name);
-                self.line(format!("macro_rules! {name} {{ ($it:expr) => {{{{ let f = {number}u64; f ^ $it }}}}; }}"));
+                self.line(format!("macro_rules! {name} {{ ($it:expr) => {{{{ let local = {number}u64; local ^ $it }}}}; }}"));
             }
             1 if !self.exported.contains(&(krate, export)) => {
                 let own = self.modules.iter().filter(|it| it.krate == krate);

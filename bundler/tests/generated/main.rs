@@ -36,12 +36,9 @@ fn compare(seed: u64, case: &Case) {
         1..4 => &["--no-check", "--minify"],
         _ => &["--no-check"],
     };
+    let expected = run_original(case);
     let source = case.bundle(style).output();
-    assert_eq!(
-        case.run_bundle(&source, "-Cdebug-assertions=off"),
-        run_original(case),
-        "in:\n{source}"
-    );
+    assert_eq!(case.run_bundle(&source, "-Cdebug-assertions=off"), expected, "in:\n{source}");
 }
 
 /// Bare rustc takes half as long as Cargo.

@@ -18,10 +18,9 @@ impl Canvas {
 
     pub(crate) fn filled(size: Size, blank: u8) -> Result<Self> {
         match size.height.checked_mul(size.width) {
-            Some(area @ ..=MEMORY_LIMIT) => Ok(Self {
-                width: size.width,
-                cells: vec![blank; area],
-            }),
+            Some(area @ ..=MEMORY_LIMIT) => {
+                Ok(Self { width: size.width, cells: vec![blank; area] })
+            }
             _ => Err(too_large()),
         }
     }
@@ -34,7 +33,6 @@ impl Canvas {
 
 impl fmt::Display for Canvas {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.rows()
-            .try_for_each(|row| writeln!(f, "{}", String::from_utf8_lossy(row)))
+        self.rows().try_for_each(|row| writeln!(f, "{}", String::from_utf8_lossy(row)))
     }
 }

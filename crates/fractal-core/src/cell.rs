@@ -16,19 +16,14 @@ impl Picture<'_> {
     /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn cell(&self, point: Point) -> Option<u8> {
-        let Point {
-            mut row,
-            mut column,
-        } = point;
+        let Point { mut row, mut column } = point;
         if row >= self.extent().height || column >= self.extent().width {
             return None;
         }
         for depth in (1..=self.depth()).rev() {
             let copy = &self.levels[depth - 1];
             let band = &self.levels[depth].bands[row / copy.height];
-            let Some(left) = band
-                .iter()
-                .find(|&&left| (left..left + copy.width).contains(&column))
+            let Some(left) = band.iter().find(|&&left| (left..left + copy.width).contains(&column))
             else {
                 return Some(self.fractal.blank);
             };
@@ -59,23 +54,12 @@ impl Picture<'_> {
             return Err(invalid("a window must lie inside the picture"));
         }
         let (top, left) = (*rows.start(), *columns.start());
-        let size = Size {
-            height: rows.end() - top + 1,
-            width: columns.end() - left + 1,
-        };
+        let size = Size { height: rows.end() - top + 1, width: columns.end() - left + 1 };
         let mut canvas = Canvas::filled(size, self.fractal.blank)?;
         for row in rows {
-            let cells: Vec<u8> = columns
-                .clone()
-                .filter_map(|column| self.cell(Point { row, column }))
-                .collect();
-            canvas.put(
-                Point {
-                    row: row - top,
-                    column: 0,
-                },
-                &cells,
-            );
+            let cells: Vec<u8> =
+                columns.clone().filter_map(|column| self.cell(Point { row, column })).collect();
+            canvas.put(Point { row: row - top, column: 0 }, &cells);
         }
         Ok(canvas)
     }

@@ -19,30 +19,15 @@ impl<'a> Fractal<'a> {
         let printable = tile.concat().bytes().all(is_printable);
         require(printable, "a tile must be printable ASCII")?;
         let rectangle = is_rectangle(tile, str::len);
-        require(
-            rectangle,
-            "a tile's rows must be equally wide, and not empty",
-        )?;
+        require(rectangle, "a tile's rows must be equally wide, and not empty")?;
 
         let marks = mask.concat();
         let known = marks.chars().all(|mark| "*._".contains(mark));
         require(known, "a mask must be made of `*`, `.` and `_`")?;
         // With two copies every step grows, so a huge depth overflows at once.
-        require(
-            marks.matches('*').count() >= 2,
-            "a mask must have two or more `*`",
-        )?;
-        require(
-            is_rectangle(mask, halves),
-            "a mask's rows must be equally wide",
-        )?;
-        Ok(Self {
-            tile,
-            mask,
-            gap: 0,
-            blank: b' ',
-            trim: false,
-        })
+        require(marks.matches('*').count() >= 2, "a mask must have two or more `*`")?;
+        require(is_rectangle(mask, halves), "a mask's rows must be equally wide")?;
+        Ok(Self { tile, mask, gap: 0, blank: b' ', trim: false })
     }
 
     /// Leaves `gap` columns between copies.
@@ -67,10 +52,7 @@ fn is_printable(byte: u8) -> bool {
 }
 
 fn is_rectangle(rows: &[&str], width: fn(&str) -> usize) -> bool {
-    !rows.is_empty()
-        && rows
-            .iter()
-            .all(|row| !row.is_empty() && width(row) == width(rows[0]))
+    !rows.is_empty() && rows.iter().all(|row| !row.is_empty() && width(row) == width(rows[0]))
 }
 
 fn require(holds: bool, rule: &str) -> Result<()> {

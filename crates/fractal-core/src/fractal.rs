@@ -29,18 +29,12 @@ pub(crate) struct Level {
 impl<'a> Fractal<'a> {
     /// The picture after `depth` steps.
     pub fn at_depth(self, depth: u32) -> Result<Picture<'a>> {
-        let mut levels = vec![Level {
-            height: self.tile.len(),
-            width: self.tile[0].len(),
-            bands: vec![],
-        }];
+        let mut levels =
+            vec![Level { height: self.tile.len(), width: self.tile[0].len(), bands: vec![] }];
         for below in 0..depth as usize {
             levels.push(self.step(&levels[below]).ok_or_else(too_large)?);
         }
-        Ok(Picture {
-            fractal: self,
-            levels,
-        })
+        Ok(Picture { fractal: self, levels })
     }
 
     fn step(&self, copy: &Level) -> Option<Level> {

@@ -14,16 +14,9 @@ impl Picture<'_> {
     /// The corners, within level `depth`, of its copies of the level below.
     pub(crate) fn copies(&self, depth: usize) -> impl Iterator<Item = Point> + '_ {
         let height = self.levels[depth - 1].height;
-        self.levels[depth]
-            .bands
-            .iter()
-            .enumerate()
-            .flat_map(move |(band, columns)| {
-                columns.iter().map(move |&column| Point {
-                    row: band * height,
-                    column,
-                })
-            })
+        self.levels[depth].bands.iter().enumerate().flat_map(move |(band, columns)| {
+            columns.iter().map(move |&column| Point { row: band * height, column })
+        })
     }
 }
 
@@ -49,9 +42,6 @@ impl Point {
     pub(crate) const ORIGIN: Self = Self { row: 0, column: 0 };
 
     pub(crate) fn moved_by(self, offset: Self) -> Self {
-        Self {
-            row: self.row + offset.row,
-            column: self.column + offset.column,
-        }
+        Self { row: self.row + offset.row, column: self.column + offset.column }
     }
 }

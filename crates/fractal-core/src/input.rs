@@ -31,9 +31,7 @@ impl Numbers {
     /// Reads the next number, which must be in `range`. An error calls it `name`.
     pub fn next_in(&mut self, name: &str, range: RangeInclusive<usize>) -> Result<usize> {
         let expected = format!("{name} from {} to {}", range.start(), range.end());
-        self.next_if(&expected, |number| {
-            range.contains(&number).then_some(number)
-        })
+        self.next_if(&expected, |number| range.contains(&number).then_some(number))
     }
 
     /// Reads the next number, which `accept` converts or refuses.

@@ -17,9 +17,9 @@ impl Picture<'_> {
     /// ```
     pub fn placements(&self) -> Result<Vec<Point>> {
         let depths = 1..=self.depth();
-        let count = depths.clone().fold(1, |count: usize, depth| {
-            count.saturating_mul(self.copies(depth).count())
-        });
+        let count = depths
+            .clone()
+            .fold(1, |count: usize, depth| count.saturating_mul(self.copies(depth).count()));
         if count > MEMORY_LIMIT / size_of::<Point>() {
             return Err(too_large());
         }

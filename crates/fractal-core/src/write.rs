@@ -6,9 +6,7 @@ use std::io::{Result, Write};
 impl Picture<'_> {
     /// Streams the rows to `out`.
     pub fn write(&self, out: impl Write) -> Result<()> {
-        let Fractal {
-            tile, blank, trim, ..
-        } = self.fractal;
+        let Fractal { tile, blank, trim, .. } = self.fractal;
         let mut levels = &self.levels[..];
         let Level { height, width, .. } = levels[levels.len() - 1];
         if width > MEMORY_LIMIT {
@@ -50,13 +48,7 @@ fn push_row(line: &mut Vec<u8>, tile: &[Vec<u8>], levels: &[Level], row: usize, 
     };
     let start = line.len();
     line.resize(start + first, blank);
-    push_row(
-        line,
-        tile,
-        &levels[..levels.len() - 1],
-        row % copy.height,
-        blank,
-    );
+    push_row(line, tile, &levels[..levels.len() - 1], row % copy.height, blank);
     let drawn = start + first..line.len();
     for column in others {
         line.resize(start + column, blank);

@@ -57,11 +57,8 @@ fn a_window_lies_inside_the_picture_with_its_ends_in_order() {
 #[test]
 fn nested_figures_refuse_no_layers_and_too_many() {
     type Figure = fn(usize, io::Sink) -> Result<()>;
-    let figures: [Figure; 3] = [
-        nested::write_triangles,
-        nested::write_squares,
-        nested::write_spiral,
-    ];
+    let figures: [Figure; 3] =
+        [nested::write_triangles, nested::write_squares, nested::write_spiral];
     for write in figures {
         assert_eq!(kind(write(0, io::sink())), Some(ErrorKind::InvalidInput));
         assert_too_large(write(usize::MAX, io::sink()));

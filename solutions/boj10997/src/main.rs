@@ -5,9 +5,8 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     run(|out| {
-        let n = read_number("a number from 1 to 10000", |n| {
-            (1..=10_000).contains(&n).then_some(n)
-        })?;
+        let n =
+            read_number("a number from 1 to 10000", |n| (1..=10_000).contains(&n).then_some(n))?;
         nested::write_spiral(n, out)
     })
 }

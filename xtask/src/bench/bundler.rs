@@ -21,19 +21,13 @@ pub fn measure(workspace: &Workspace) -> Result<Vec<String>> {
         let time = median(&pairs, |pair| pair.subject * 1e3);
         let baseline = median(&pairs, |pair| pair.baseline * 1e3);
         let ratio = median(&pairs, |pair| pair.subject / pair.baseline);
-        say(format_args!(
-            "{name:30} {time:8.0} {baseline:12.0} {ratio:6.2} {target:7.2}"
-        ));
+        say(format_args!("{name:30} {time:8.0} {baseline:12.0} {ratio:6.2} {target:7.2}"));
         if ratio > target {
             misses.push(name.to_string());
         }
     };
     say("bundler                         wall ms  baseline ms  ratio  target");
-    row(
-        "acl-dsu against its floor",
-        2.0,
-        against_floor(workspace, &bundler)?,
-    );
+    row("acl-dsu against its floor", 2.0, against_floor(workspace, &bundler)?);
     row("20,000 modules against 2,000", 13.0, scaling(&bundler)?);
     Ok(misses)
 }
@@ -41,11 +35,7 @@ pub fn measure(workspace: &Workspace) -> Result<Vec<String>> {
 fn build_bundler(workspace: &Workspace) -> Result<PathBuf> {
     let mut command = Command::new("cargo");
     command.args(["build", "--release", "--package", "oj-bundler"]);
-    command.args([
-        "--bin",
-        "cargo-oj-bundle",
-        "--message-format=json-render-diagnostics",
-    ]);
+    command.args(["--bin", "cargo-oj-bundle", "--message-format=json-render-diagnostics"]);
     let messages = output(command.current_dir(&workspace.root))?;
     let messages = serde_json::Deserializer::from_slice(&messages).into_iter();
     let executable = |message: serde_json::Value| message["executable"].as_str().map(PathBuf::from);
@@ -60,9 +50,8 @@ fn against_floor(workspace: &Workspace, bundler: &Path) -> Result<Vec<Pair<f64>>
     let dependency = case.lines().find_map(|line| line.strip_prefix("depends: "));
     let main = case.split_once("-- app/src/main.rs --\n");
     let main = main.and_then(|(_, rest)| rest.split("\n-- ").next());
-    let (dependency, main) = dependency
-        .zip(main)
-        .with_context(|| format!("{CASE} needs a dependency and a main.rs"))?;
+    let (dependency, main) =
+        dependency.zip(main).with_context(|| format!("{CASE} needs a dependency and a main.rs"))?;
 
     let project = project(dependency, main)?;
     let dir = project.path();
@@ -103,11 +92,7 @@ fn chain(bundler: &Path, length: usize) -> Result<tempfile::TempDir> {
     }
     fs::write(library.join("src/lib.rs"), root)?;
 
-    let bundle = output(&mut command(
-        bundler,
-        "oj-bundle --no-check",
-        project.path(),
-    ))?;
+    let bundle = output(&mut command(bundler, "oj-bundle --no-check", project.path()))?;
     let last = format!("fn f{}(", length - 1);
     let whole = String::from_utf8_lossy(&bundle).contains(&last);
     ensure!(whole, "the bundle lacks the last of {length} modules");

@@ -49,38 +49,25 @@ pub fn measure(workspace: &Workspace, rustc: &Path, runs: NonZeroUsize) -> Resul
     let scratch = tempfile::tempdir()?;
     let build = |name: &str, source: &str| build(rustc, &scratch.path().join(name), source);
     let floor = build("floor", FLOOR)?;
-    check_memory_meter(
-        &floor,
-        &build("heavy", &FLOOR.replace("1 << 16", "1 << 20"))?,
-    )?;
+    check_memory_meter(&floor, &build("heavy", &FLOOR.replace("1 << 16", "1 << 20"))?)?;
     let version = output(Command::new(rustc).arg("--version"))?;
     let version = String::from_utf8_lossy(&version);
     say(format_args!("medians of {runs} runs; {}", version.trim()));
     say("problem  input      bytes   CPU ms  floor ms  ratio  target  extra KiB");
 
     let mut misses = Vec::new();
-    for Case {
-        problem,
-        input,
-        target,
-    } in CASES
-    {
+    for Case { problem, input, target } in CASES {
         let bundle = workspace.solution(problem)?.quiet_bundle()?;
         let solution = Job::new(&build(problem, bundle.source())?, input.as_bytes(), LIMITS)?;
         usage(&solution)?;
         let bytes = solution.stdout()?.len();
         let floor = Job::new(&floor, bytes.to_string().as_bytes(), LIMITS)?;
         let pairs = alternate(runs.get(), || usage(&solution), || usage(&floor))?;
-        ensure!(
-            floor.stdout()?.len() == bytes,
-            "the floor printed too little"
-        );
+        ensure!(floor.stdout()?.len() == bytes, "the floor printed too little");
 
         let cpu = median(&pairs, |pair| pair.subject.cpu.as_secs_f64() * 1e3);
         let floor_cpu = median(&pairs, |pair| pair.baseline.cpu.as_secs_f64() * 1e3);
-        let ratio = median(&pairs, |it| {
-            it.subject.cpu.div_duration_f64(it.baseline.cpu)
-        });
+        let ratio = median(&pairs, |it| it.subject.cpu.div_duration_f64(it.baseline.cpu));
         let extra = extra_kib(&pairs);
         say(format_args!(
             "{problem:>7} {input:>6} {bytes:10} {cpu:8.2} {floor_cpu:9.2} \
@@ -112,10 +99,7 @@ fn extra_kib(pairs: &[Pair<Usage>]) -> f64 {
 }
 
 fn build(rustc: &Path, stem: &Path, source: &str) -> Result<PathBuf> {
-    let (file, program) = (
-        stem.with_extension("rs"),
-        stem.with_extension(EXE_EXTENSION),
-    );
+    let (file, program) = (stem.with_extension("rs"), stem.with_extension(EXE_EXTENSION));
     fs::write(&file, source)?;
     let mut command = Command::new(rustc);
     command.args(["--edition", "2021", "-O", "--crate-name", "main", "-o"]);

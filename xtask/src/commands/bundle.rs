@@ -31,10 +31,7 @@ fn bundle(solution: &Solution, args: &Args) -> Result<()> {
     let summary = format!("{path} ({} bytes)", bundle.source().len());
     if args.stdout {
         note(summary);
-        match stdout()
-            .write_all(bundle.source().as_bytes())
-            .and_then(|()| stdout().flush())
-        {
+        match stdout().write_all(bundle.source().as_bytes()).and_then(|()| stdout().flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
             result => result.context("cannot print the bundle")?,
         }

@@ -23,12 +23,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     // The lock keeps two requests from editing one solution at once.
     let workspace = Mutex::new(Workspace::find()?);
-    let cannot_listen = || {
-        format!(
-            "cannot listen on port {}; try another with --port",
-            args.port
-        )
-    };
+    let cannot_listen = || format!("cannot listen on port {}; try another with --port", args.port);
     // The server does not tell its address, so port 0 is settled here.
     let address = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))
         .and_then(|listener| listener.local_addr())

@@ -46,10 +46,7 @@ fn test(solution: &Solution) -> Result<()> {
     let failed = verdicts.iter().filter(|&&it| it != Verdict::Accepted);
     let failed = failed.count();
     ensure!(failed == 0, "{name} failed {failed} of {judged}");
-    ensure!(
-        !verdicts.is_empty(),
-        "{name} was not judged: no sample has a .out file"
-    );
+    ensure!(!verdicts.is_empty(), "{name} was not judged: no sample has a .out file");
     say(format_args!("{name} passed {judged}; paste {path}"));
     Ok(())
 }
@@ -92,9 +89,7 @@ fn print(name: &str, judgement: &Judgement) {
         Some(verdict) => verdict.to_string(),
         None => "not judged: there is no .out file".into(),
     };
-    say(format_args!(
-        "  {name} {milliseconds:5} ms {memory}  {verdict}"
-    ));
+    say(format_args!("  {name} {milliseconds:5} ms {memory}  {verdict}"));
     if let Some(detail) = &judgement.detail {
         say(detail);
     }

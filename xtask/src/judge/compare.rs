@@ -25,10 +25,7 @@ pub fn compare<'a>(
         true => Verdict::PresentationError,
         false => Verdict::WrongAnswer,
     };
-    Some(Mismatch {
-        verdict,
-        difference,
-    })
+    Some(Mismatch { verdict, difference })
 }
 
 /// BOJ's rule: a line may end with one space more or fewer, and final newlines are optional.
@@ -48,11 +45,7 @@ fn by_lines<'a>(expected: &'a [u8], output: &'a [u8]) -> Option<Difference<'a>> 
         want.offset = same.len() - last.map_or(0, |chunk| chunk.invalid().len());
         got.offset = want.offset;
     }
-    Some(Difference {
-        cause: cause::of_lines(expected, output),
-        expected,
-        output,
-    })
+    Some(Difference { cause: cause::of_lines(expected, output), expected, output })
 }
 
 /// Word by word, where a number may be off by `tolerance`, absolutely or relatively.
@@ -74,11 +67,7 @@ fn by_words<'a>(expected: &'a [u8], output: &'a [u8], tolerance: f64) -> Option<
         }),
         _ => cause::of_lines(expected, output),
     };
-    Some(Difference {
-        expected,
-        output,
-        cause,
-    })
+    Some(Difference { expected, output, cause })
 }
 
 /// Walks both texts in step. A text that has ended gives `None`.
@@ -233,9 +222,7 @@ mod tests {
         let mut text = || -> Vec<u8> {
             let bytes = b"  \n\n\r\x001.a\xea\xb0\x80\xff";
             let length = random.usize(..8);
-            (0..length)
-                .map(|_| bytes[random.usize(..bytes.len())])
-                .collect()
+            (0..length).map(|_| bytes[random.usize(..bytes.len())]).collect()
         };
         for tolerance in [None, Some(0.1)].repeat(2000) {
             let (a, b) = (text(), text());

@@ -61,10 +61,7 @@ struct Window {
 impl Window {
     fn round(place: Option<Place>) -> Self {
         let Some(place) = place else {
-            return Self {
-                before: String::new(),
-                after: "(the end)".into(),
-            };
+            return Self { before: String::new(), after: "(the end)".into() };
         };
         let skipped = place.column().saturating_sub(CONTEXT + 1);
         let before = characters(&place.line[..place.offset]).skip(skipped);

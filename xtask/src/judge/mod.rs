@@ -26,16 +26,8 @@ pub struct Judgement {
 pub fn judge(program: &Path, sample: &Sample, settings: &Settings) -> Result<Judgement> {
     let limits = limits(sample, settings);
     let job = Job::new(program, &sample.input, limits)?;
-    let Outcome {
-        exceeded,
-        failure,
-        usage,
-    } = job.run()?;
-    let explained = |verdict, detail| Judgement {
-        verdict,
-        usage,
-        detail: Some(detail),
-    };
+    let Outcome { exceeded, failure, usage } = job.run()?;
+    let explained = |verdict, detail| Judgement { verdict, usage, detail: Some(detail) };
     if let Some(limit) = exceeded {
         let detail = format!("    {}", describe(limit, limits));
         return Ok(explained(Some(limit.into()), detail));
@@ -54,16 +46,10 @@ pub fn judge(program: &Path, sample: &Sample, settings: &Settings) -> Result<Jud
     let Some(expected) = &sample.expected else {
         return Ok(explained(None, excerpt(&output)));
     };
-    Ok(
-        match compare::compare(expected, &output, settings.tolerance) {
-            Some(mismatch) => explained(Some(mismatch.verdict), mismatch.difference.to_string()),
-            None => Judgement {
-                verdict: Some(Verdict::Accepted),
-                usage,
-                detail: None,
-            },
-        },
-    )
+    Ok(match compare::compare(expected, &output, settings.tolerance) {
+        Some(mismatch) => explained(Some(mismatch.verdict), mismatch.difference.to_string()),
+        None => Judgement { verdict: Some(Verdict::Accepted), usage, detail: None },
+    })
 }
 
 fn limits(sample: &Sample, settings: &Settings) -> Limits {

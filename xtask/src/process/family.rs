@@ -11,10 +11,7 @@ pub struct Family {
 
 impl Family {
     pub fn of(program: u32) -> Self {
-        Self {
-            program,
-            system: System::new(),
-        }
+        Self { program, system: System::new() }
     }
 
     /// What the living members have used and hold now.
@@ -22,10 +19,7 @@ impl Family {
         let members = self.members();
         let milliseconds = members.iter().map(|it| it.accumulated_cpu_time()).sum();
         let bytes = members.iter().map(|it| it.memory()).sum();
-        Usage {
-            cpu: Duration::from_millis(milliseconds),
-            peak_bytes: (bytes > 0).then_some(bytes),
-        }
+        Usage { cpu: Duration::from_millis(milliseconds), peak_bytes: (bytes > 0).then_some(bytes) }
     }
 
     pub fn kill(&mut self) {

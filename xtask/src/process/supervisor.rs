@@ -92,8 +92,5 @@ fn check(order: &Order, usage: Usage, elapsed: Duration) -> Option<Limit> {
 }
 
 fn greater(a: Usage, b: Usage) -> Usage {
-    Usage {
-        cpu: a.cpu.max(b.cpu),
-        peak_bytes: a.peak_bytes.max(b.peak_bytes),
-    }
+    Usage { cpu: a.cpu.max(b.cpu), peak_bytes: a.peak_bytes.max(b.peak_bytes) }
 }

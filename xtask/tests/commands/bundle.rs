@@ -28,19 +28,12 @@ fn the_bytes_are_the_same_however_and_wherever_it_is_asked() {
     let scratch = Scratch::with(&["2447", "2448"]);
     for (dir, arguments) in [
         ("crates/fractal-core/src", "bundle boj2447"),
-        (
-            "solutions/boj2448",
-            "bundle https://www.acmicpc.net/problem/2447",
-        ),
+        ("solutions/boj2448", "bundle https://www.acmicpc.net/problem/2447"),
         ("solutions/boj2447/src", "bundle"),
         ("", "bundle solutions/boj2447/"),
     ] {
         scratch.write(BUNDLE, "old");
-        run(
-            scratch.command(arguments).current_dir(scratch.path(dir)),
-            "",
-        )
-        .succeeds();
+        run(scratch.command(arguments).current_dir(scratch.path(dir)), "").succeeds();
         assert_eq!(scratch.read(BUNDLE), bundle, "{arguments}");
     }
 }
@@ -69,10 +62,7 @@ fn an_unknown_problem_gets_the_known_ones() {
 #[test]
 fn a_failure_removes_the_old_bundle_and_spares_the_others() {
     let scratch = Scratch::with(&["2447", "2448"]);
-    for broken in [
-        "fn main() {\n    let _: u8 = \"\";\n}\n",
-        "fn main() {\n    let = ;\n}\n",
-    ] {
+    for broken in ["fn main() {\n    let _: u8 = \"\";\n}\n", "fn main() {\n    let = ;\n}\n"] {
         scratch.write(BUNDLE, "old");
         scratch.write(MAIN, broken);
         let output = scratch.xtask("bundle --all").fails();
@@ -99,21 +89,12 @@ fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
         scratch.write("Cargo.toml", manifest.to_string());
     };
     set_rustc("1.73");
-    scratch
-        .xtask("bundle 1")
-        .fails()
-        .says("isqrt")
-        .says("1.73")
-        .says("main.rs:2");
+    scratch.xtask("bundle 1").fails().says("isqrt").says("1.73").says("main.rs:2");
 
     // A version that is not installed leaves the check to clippy.
     let bundle = || run(scratch.command("bundle 1").env_remove("BOJ_RUSTC"), "");
     set_rustc("1.83");
-    bundle()
-        .fails()
-        .says("isqrt")
-        .says("1.83")
-        .says("main.rs:2");
+    bundle().fails().says("isqrt").says("1.83").says("main.rs:2");
     set_rustc("1.84");
     bundle().succeeds().says("1.84");
 }

@@ -20,15 +20,7 @@ pub fn check(program: &Path, small: &str, large: &str) {
         assert_eq!(output.stdout, answer, "{input:?}");
     }
     let (forty_digits, endless) = ("9".repeat(40), "1".repeat(1 << 21));
-    let bad = [
-        "",
-        " \n",
-        "star",
-        "-3",
-        "2.5",
-        "205891132094649",
-        "\x1b[2J\0",
-    ];
+    let bad = ["", " \n", "star", "-3", "2.5", "205891132094649", "\x1b[2J\0"];
     for input in bad.into_iter().chain([&*forty_digits, &*endless]) {
         assert_refused(run(&mut Command::new(program), input));
     }
@@ -72,10 +64,7 @@ fn assert_refused(output: Run) {
     let output = output.fails().says("expected ");
     assert_eq!(output.stdout, "");
     let line = output.stderr.strip_suffix('\n').unwrap();
-    assert!(
-        line.len() < 200 && !line.contains(char::is_control),
-        "{line}"
-    );
+    assert!(line.len() < 200 && !line.contains(char::is_control), "{line}");
 }
 
 fn assert_answers_before_the_input_ends(program: &Path, input: &str, answer: &str) {

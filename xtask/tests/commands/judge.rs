@@ -70,12 +70,7 @@ fn a_runaway_is_stopped_and_leaves_no_process() {
     let pids = |mood| scratch.path(&format!("{mood}.pids"));
     let check = |cases: &[(&'static str, &str)]| {
         for &(mood, _) in cases {
-            add_sample(
-                &scratch,
-                mood,
-                &format!("{mood}\n{}", pids(mood).display()),
-                "",
-            );
+            add_sample(&scratch, mood, &format!("{mood}\n{}", pids(mood).display()), "");
         }
         let output = scratch.xtask("test 1").fails();
         for &(mood, verdict) in cases {
@@ -130,18 +125,9 @@ fn memory_is_the_programs_own() {
 fn samples_may_come_from_windows_or_lack_an_answer() {
     let scratch = moody();
     scratch.write("solutions/boj1/samples/open.in", "echo\nlook at me\n");
-    scratch
-        .xtask("test 1")
-        .fails()
-        .says("look at me")
-        .says("no sample has a .out");
+    scratch.xtask("test 1").fails().says("look at me").says("no sample has a .out");
 
-    add_sample(
-        &scratch,
-        "1",
-        "\u{feff}echo\r\na\r\nb",
-        "\u{feff}a\r\nb\r\n",
-    );
+    add_sample(&scratch, "1", "\u{feff}echo\r\na\r\nb", "\u{feff}a\r\nb\r\n");
     scratch.write("solutions/boj1/samples/2.in.txt", "");
     let output = scratch.xtask("test 1").succeeds().says("look at me");
     output.says("passed 1 sample").says("2.in.txt");
@@ -155,10 +141,7 @@ fn the_manifest_sets_a_tolerance() {
     scratch.replace(MANIFEST, "# tolerance", "tolerance");
     scratch.xtask("test 1").succeeds().says("AC");
     scratch.replace(MANIFEST, "tolerance", "tolerence");
-    scratch
-        .xtask("test 1")
-        .fails()
-        .says("unknown field `tolerence`");
+    scratch.xtask("test 1").fails().says("unknown field `tolerence`");
 }
 
 #[test]
@@ -168,10 +151,6 @@ fn a_compile_error_points_at_the_users_line() {
     for line in ["let _: u8 = \"\";", "let = ;", "missing();"] {
         let helper = format!("// One.\npub fn go() {{\n    {line}\n}}\n");
         scratch.write("solutions/boj1/src/helper.rs", helper);
-        scratch
-            .xtask("test 1")
-            .fails()
-            .says("CE")
-            .says("helper.rs:3");
+        scratch.xtask("test 1").fails().says("CE").says("helper.rs:3");
     }
 }

@@ -81,11 +81,7 @@ fn a_problem_arrives_ready_to_be_judged_whatever_its_title() {
     assert!(listener.address.ip().is_loopback());
     let title = "별 \"*/ ../x\n[dependencies]\nx = '1'\u{202e}\x1b[2J";
     let response = listener.post(problem_with("name", title));
-    assert_reply(
-        &response,
-        200,
-        r"\u{202e}\u{1b}[2J): 0.5 s, 512 MB, 2 new samples",
-    );
+    assert_reply(&response, 200, r"\u{202e}\u{1b}[2J): 0.5 s, 512 MB, 2 new samples");
     assert_eq!(scratch.list("solutions"), ["boj1074"]);
 
     let manifest = scratch.read(&format!("{DIR}/Cargo.toml"));
@@ -107,21 +103,13 @@ fn the_users_code_and_samples_are_never_touched() {
     }
     let listener = Listener::start(&scratch);
     assert_reply(&listener.post(problem()), 200, "2 new samples");
-    assert_reply(
-        &listener.post(problem_with("timeLimit", 3000)),
-        200,
-        "0 new samples",
-    );
+    assert_reply(&listener.post(problem_with("timeLimit", 3000)), 200, "0 new samples");
     let manifest = scratch.read(&format!("{DIR}/Cargo.toml"));
     assert!(manifest.contains("time-limit-seconds = 3\n"), "{manifest}");
 
     let edited = format!("{DIR}/samples/boj-2.out");
     scratch.write(&edited, "mine");
-    assert_reply(
-        &listener.post(problem()),
-        200,
-        "boj-2 has the input of boj-4",
-    );
+    assert_reply(&listener.post(problem()), 200, "boj-2 has the input of boj-4");
     for path in mine.iter().chain([&edited]) {
         assert_eq!(scratch.read(path), "mine");
     }
@@ -136,15 +124,8 @@ fn a_bad_request_is_explained_and_listening_goes_on() {
     for body in ["", "{", "[]", r#"{"name": "Z"}"#] {
         assert_reply(&listener.post(body), 400, "JSON");
     }
-    for url in [
-        "https://atcoder.jp/problem/1",
-        "https://acmicpc.net/problem/../../1",
-    ] {
-        assert_reply(
-            &listener.post(problem_with("url", url)),
-            400,
-            "not a BOJ problem",
-        );
+    for url in ["https://atcoder.jp/problem/1", "https://acmicpc.net/problem/../../1"] {
+        assert_reply(&listener.post(problem_with("url", url)), 400, "not a BOJ problem");
     }
     for limit in ["timeLimit", "memoryLimit"] {
         assert_reply(&listener.post(problem_with(limit, -1)), 400, "bad limit");
@@ -156,11 +137,7 @@ fn a_bad_request_is_explained_and_listening_goes_on() {
     let large = " ".repeat((8 << 20) + 1);
     assert_reply(&listener.post(&large), 413, "8 MiB");
     let chunks = format!("{:x}\r\n{large}\r\n0\r\n\r\n", large.len());
-    assert_reply(
-        &listener.send("POST", "Transfer-Encoding: chunked", &chunks),
-        413,
-        "8 MiB",
-    );
+    assert_reply(&listener.send("POST", "Transfer-Encoding: chunked", &chunks), 413, "8 MiB");
     listener.send("POST", "Content-Length: 999999999999999", "{}");
 
     assert_eq!(scratch.list("solutions"), [""; 0]);

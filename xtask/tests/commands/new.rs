@@ -6,37 +6,20 @@ use std::process::Command;
 #[test]
 fn a_new_solution_builds_and_is_judged_with_no_other_edit() {
     let scratch = Scratch::with(&[]);
-    scratch
-        .xtask("new https://www.acmicpc.net/problem/1074")
-        .succeeds();
+    scratch.xtask("new https://www.acmicpc.net/problem/1074").succeeds();
     assert_eq!(scratch.list("solutions"), ["boj1074"]);
     assert_eq!(scratch.list("solutions/boj1074/samples"), [""; 0]);
 
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "run",
-        "--offline",
-        "--package",
-        "boj1074",
-        "--target-dir",
-        "target",
-    ]);
+    cargo.args(["run", "--offline", "--package", "boj1074", "--target-dir", "target"]);
     let output = run(cargo.current_dir(scratch.path("")), "a b").succeeds();
     assert_eq!(output.stdout, "a\nb\n");
     assert!(!output.stderr.contains("warning"), "{}", output.stderr);
 
-    scratch
-        .xtask("test 1074")
-        .fails()
-        .says("no samples")
-        .says("1.in");
+    scratch.xtask("test 1074").fails().says("no samples").says("1.in");
     scratch.write("solutions/boj1074/samples/1.in", "a b\n");
     scratch.write("solutions/boj1074/samples/1.out", "a\nb\n");
-    scratch
-        .xtask("test 1074")
-        .succeeds()
-        .says("2 s, 256 MB")
-        .says("AC");
+    scratch.xtask("test 1074").succeeds().says("2 s, 256 MB").says("AC");
 }
 
 #[test]

@@ -82,11 +82,7 @@ impl Scratch {
         assert!(!bundled.stderr.contains("unshaken"), "{}", bundled.stderr);
         let program = self.path(&format!("Main{problem}{EXE_SUFFIX}"));
         let mut command = self.rustc(problem);
-        run(
-            command.args(["-D", "warnings", "-O", "-o"]).arg(&program),
-            "",
-        )
-        .succeeds();
+        run(command.args(["-D", "warnings", "-O", "-o"]).arg(&program), "").succeeds();
         program
     }
 

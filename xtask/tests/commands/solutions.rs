@@ -106,11 +106,7 @@ fn answers() -> BTreeMap<&'static str, Vec<Answer>> {
 /// What rustc finds unused in a saved bundle. Fields and variants stay with their type.
 fn dead_code(scratch: &Scratch, problem: &str) -> Vec<String> {
     let mut rustc = scratch.rustc(problem);
-    rustc.args([
-        "--force-warn=dead_code",
-        "--emit=metadata",
-        "--error-format=json",
-    ]);
+    rustc.args(["--force-warn=dead_code", "--emit=metadata", "--error-format=json"]);
     let stderr = run(&mut rustc, "").succeeds().stderr;
     let parse = |line| serde_json::from_str::<serde_json::Value>(line).unwrap();
     let lints = stderr.lines().map(parse);

@@ -16,12 +16,7 @@ fn cells(scratch: &Scratch, path: &str, columns: usize) -> String {
         let marks = centres.map(|&shade| if shade > 127 { '*' } else { ' ' });
         marks.chain(['\n']).collect::<String>()
     };
-    pixels
-        .chunks(width)
-        .skip(cell)
-        .step_by(2 * cell)
-        .map(line)
-        .collect()
+    pixels.chunks(width).skip(cell).step_by(2 * cell).map(line).collect()
 }
 
 #[test]
@@ -31,9 +26,7 @@ fn the_picture_is_the_solutions_output() {
     let expected = scratch.read("solutions/boj2447/samples/2.out");
     assert_eq!(cells(&scratch, output.stdout.trim(), 27), expected);
 
-    scratch
-        .xtask("view 1030 1 3 1 0 2 0 2 -o new/a.png")
-        .succeeds();
+    scratch.xtask("view 1030 1 3 1 0 2 0 2 -o new/a.png").succeeds();
     assert_eq!(cells(&scratch, "new/a.png", 3), "   \n * \n   \n");
     run(&mut scratch.command("view 2447 -o new/a.png"), "3\n").succeeds();
     assert_eq!(cells(&scratch, "new/a.png", 3), "***\n* *\n***\n");
@@ -42,15 +35,9 @@ fn the_picture_is_the_solutions_output() {
 #[test]
 fn a_failure_writes_no_picture_and_loses_no_file() {
     let scratch = Scratch::with(&["2447"]);
-    scratch
-        .xtask("view 2447 4 -o a.png")
-        .fails()
-        .says("a power of 3");
+    scratch.xtask("view 2447 4 -o a.png").fails().says("a power of 3");
     assert!(!scratch.path("a.png").exists());
     scratch.write("notes.txt", "mine");
-    scratch
-        .xtask("view 2447 3 -o notes.txt")
-        .fails()
-        .says("not a PNG");
+    scratch.xtask("view 2447 3 -o notes.txt").fails().says("not a PNG");
     assert_eq!(scratch.read("notes.txt"), "mine");
 }
