@@ -12,6 +12,7 @@ use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
 use crate::error::{Error, Result};
 use crate::options::Project;
 use crate::report::Report;
+use crate::rustc::Rustc;
 
 /// Cargo, aimed at one binary.
 pub struct Cargo {
@@ -26,6 +27,7 @@ pub struct Cargo {
 #[derive(Default)]
 pub struct Build {
     pub artifacts: Vec<Artifact>,
+    /// A run for the program comes before a run of the same script for a build tool.
     pub scripts: Vec<BuildScript>,
     failure: Option<String>,
 }
@@ -59,8 +61,24 @@ impl Cargo {
         }
         let mut command = self.command("check");
         command.args(["--release", "--keep-going", "--message-format=json", "--bin", &self.bin]);
-        let output = run(&mut command, self.report, "Building", "the project with `cargo check`")?;
-        Ok(self.build.get_or_init(|| Build::read(&output)))
+        let what = "the project with `cargo check`";
+        let mut build = Build::read(&run(&mut command, self.report, "Building", what)?);
+        let scripts = &build.scripts;
+        if (0..scripts.len())
+            .any(|at| scripts[..at].iter().any(|it| it.package_id == scripts[at].package_id))
+        {
+            // A crate that a build script also uses has run its own script twice, maybe with other
+            // features. Only with `--target` does the folder tell which run is the program's.
+            let host = Rustc::local().host()?;
+            build = Build::read(&run(
+                command.args(["--target", &host]),
+                self.report,
+                "Building",
+                what,
+            )?);
+            build.scripts.sort_by_key(|script| !script.out_dir.iter().any(|part| part == host));
+        }
+        Ok(self.build.get_or_init(|| build))
     }
 }
 

@@ -35,8 +35,8 @@ impl Solution {
         self.dir.join("samples")
     }
 
-    /// Bundles and compiles the solution, and saves the bundle in place of the last one.
-    pub fn save_bundle(&self, style: &Style) -> Result<Built> {
+    /// Bundles and checks the solution, and saves the bundle in place of the last one.
+    pub fn save_bundle(&self, style: &Style) -> Result<Bundle> {
         // Removed first, so that no failure can leave an old bundle that looks current.
         match fs::remove_file(&self.bundle_path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -46,10 +46,9 @@ impl Solution {
         }
         let mut options = self.options();
         options.style = style.clone();
-        // The bundler's check stops before code generation, which finds errors of its own.
-        let built = Built::compile(oj_bundler::bundle(&options)?)?;
-        built.bundle.save(&self.bundle_path)?;
-        Ok(built)
+        let bundle = oj_bundler::bundle(&options)?;
+        bundle.save(&self.bundle_path)?;
+        Ok(bundle)
     }
 
     /// A bundle to run, which is neither saved nor announced.
@@ -67,18 +66,17 @@ impl Solution {
     }
 }
 
-/// A bundle, and the program that BOJ's command makes of it.
+/// The program that BOJ's command makes of a bundle.
 pub struct Built {
-    pub bundle: Bundle,
     pub program: PathBuf,
     _dir: TempDir,
 }
 
 impl Built {
-    pub fn compile(bundle: Bundle) -> Result<Self> {
+    pub fn compile(bundle: &Bundle) -> Result<Self> {
         let dir = TempDir::new().context("cannot create a temporary folder")?;
         let program = dir.path().join(format!("Main{EXE_SUFFIX}"));
         bundle.compile(&program)?;
-        Ok(Self { bundle, program, _dir: dir })
+        Ok(Self { program, _dir: dir })
     }
 }

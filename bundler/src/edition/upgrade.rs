@@ -181,10 +181,11 @@ impl Upgrade {
         let Some([message]) = arguments.get(skipped..) else { return };
         let is_repetition =
             |cursor: Cursor| cursor.text(0) == "$" && cursor.of_kind(1, Kind::Parens).is_some();
-        // In `f::<A, B>()` a comma is no separator, so the list is only right if it parses.
+        // In `f::<A, B>()` the comma is no separator, and in `a < b, …` it is.
         let is_whole = |part: &[Token]| {
+            let words: Vec<&str> = part.iter().map(|token| token.text).collect();
             part.iter().map(angle_change).sum::<isize>() <= 0
-                || !part.iter().any(|it| it.text == "::")
+                || syn::parse_str::<syn::Expr>(&words.join(" ").replace('$', "")).is_ok()
         };
         if cursors(&call.arguments.inner).any(is_repetition) || !is_whole(arguments[0]) {
             return;

@@ -2,19 +2,20 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::visit::Visit;
 
 use super::attributes::Attributes;
 use super::context::{Context, Expansion, Names};
+use super::unfolding::has_bare_crate;
 use super::{
     Builder, Def, Export, Kind, Link, LinkId, Macro, MacroId, Output, Path, Position, ProcCall,
-    ProcSite, Site, SourceCall, Target, Used, Visibility,
+    ProcSite, SourceCall, Target, Used, Visibility,
 };
 use crate::crates::SOLUTION;
-use crate::macro_rules::{crate_of, Rules};
+use crate::macro_rules::Rules;
 use crate::syntax::name;
 
 /// Far above rustc's default of 128, which a crate can raise.
@@ -240,28 +241,6 @@ impl Builder<'_> {
         }
     }
 
-    /// `link` turns a library's `crate` into a path, which a macro cannot pass on as one token.
-    pub fn check_root(&mut self, path: &Path) {
-        let [first, _, ..] = &path.segments[..] else { return };
-        if self.cx.is_written() || first != "crate" && crate_of(first).is_none() {
-            return;
-        }
-        let Some(Site { krate, range }) = self.index.layout.of_span(path.span) else { return };
-        let after =
-            self.crates[krate].text.as_ref().and_then(|text| text.as_str().get(range.end..));
-        let is_rewritten = krate != SOLUTION || crate_of(first).is_some_and(|it| it != SOLUTION);
-        if is_rewritten && after.is_some_and(|after| !after.trim_start().starts_with("::")) {
-            self.needs_unfolding();
-        }
-    }
-
-    /// Asks for the call that made the current code to be written out.
-    pub fn needs_unfolding(&mut self) {
-        self.index
-            .to_unfold
-            .extend(self.cx.expansion.as_ref().map(|expansion| expansion.call.clone()));
-    }
-
     /// Keeps the current call, which may define anything.
     pub fn keep_unknown(&mut self, position: Position) {
         match position {
@@ -289,17 +268,4 @@ pub fn all<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
         items.push(input.parse()?);
     }
     Ok(items)
-}
-
-fn has_bare_crate(body: TokenStream) -> bool {
-    let mut follows_dollar = false;
-    body.into_iter().any(|tree| {
-        let is_bare = match &tree {
-            TokenTree::Group(group) => has_bare_crate(group.stream()),
-            TokenTree::Ident(word) => word == "crate" && !follows_dollar,
-            _ => false,
-        };
-        follows_dollar = matches!(&tree, TokenTree::Punct(sign) if sign.as_char() == '$');
-        is_bare
-    })
 }

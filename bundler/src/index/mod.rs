@@ -15,12 +15,14 @@ mod model;
 mod opaque;
 mod pending;
 mod std_macros;
+mod unfolding;
 
 use proc_macro2::Span;
 
 use self::attributes::AttributeUse;
 use self::calls::Pending;
 use self::context::Context;
+use self::unfolding::MadeName;
 use crate::crates::{Crate, CrateId, Role};
 use crate::error::Result;
 use crate::syntax;
@@ -42,6 +44,7 @@ pub fn build(crates: &[Crate]) -> Result<Index> {
         cx: Context::default(),
         pending: Vec::new(),
         attribute_uses: Vec::new(),
+        made_private: Vec::new(),
         has_proc_macros: crates.iter().any(|krate| !krate.macros.is_empty()),
     };
     for (id, krate) in crates.iter().enumerate() {
@@ -58,6 +61,7 @@ pub fn build(crates: &[Crate]) -> Result<Index> {
     }
     builder.expand_calls();
     builder.find_proc_attributes();
+    builder.find_late_hiders();
     builder.find_templates()?;
     Ok(builder.index)
 }
@@ -68,6 +72,7 @@ struct Builder<'a> {
     cx: Context,
     pending: Vec<Pending>,
     attribute_uses: Vec<AttributeUse>,
+    made_private: Vec<MadeName>,
     has_proc_macros: bool,
 }
 
@@ -147,6 +152,16 @@ impl Builder<'_> {
     }
 
     fn bind(&mut self, scope: ScopeId, name: &str, target: Target, visibility: Visibility) {
+        if let (Target::Def(namespace, _), Visibility::Within(_), Some(call)) =
+            (&target, visibility, &self.cx.expansion)
+        {
+            self.made_private.push(MadeName {
+                scope,
+                name: name.to_owned(),
+                namespace: *namespace,
+                call: call.call.clone(),
+            });
+        }
         let binding = Binding { target, visibility, is_conditional: self.cx.is_conditional };
         self.index.scopes[scope].bindings.entry(name.to_owned()).or_default().push(binding);
         self.index.bound.insert(name.to_owned());

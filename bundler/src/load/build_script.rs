@@ -16,7 +16,7 @@ pub fn apply(krate: &mut Crate, workspace: &Workspace) -> Result<()> {
         return Ok(());
     }
     let build = workspace.cargo.build()?;
-    let Some(script) = build.scripts.iter().rfind(|script| script.package_id == package.id) else {
+    let Some(script) = build.scripts.iter().find(|script| script.package_id == package.id) else {
         build.succeeded()?;
         return Err(Error::new(format!(
             "Cargo did not run the build script of `{}`",

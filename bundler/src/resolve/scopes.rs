@@ -41,6 +41,23 @@ impl Index {
         false
     }
 
+    /// Whether a `pub use …::*` of the scope would bring `name`, if the scope did not bind it.
+    pub fn re_exports_by_glob(&self, scope: ScopeId, name: &str, namespace: Namespace) -> bool {
+        let mut found = Resolution::default();
+        for step in self.steps_to(scope, name) {
+            if matches!(self.imports[step.glob].visibility, Visibility::Public) {
+                self.lookup(
+                    step.source,
+                    name,
+                    namespace,
+                    Asker { scope, import: None },
+                    &mut found,
+                );
+            }
+        }
+        found.defs.iter().any(|def| !matches!(def, Def::Outside(_)))
+    }
+
     /// Returns whether they hide the scope's globs.
     fn own_bindings(
         &self,

@@ -26,7 +26,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn bundle(solution: &Solution, args: &Args) -> Result<()> {
-    let bundle = solution.save_bundle(&args.style)?.bundle;
+    let bundle = solution.save_bundle(&args.style)?;
     let path = shown(&solution.bundle_path);
     let summary = format!("{path} ({} bytes)", bundle.source().len());
     if args.stdout {

@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<()> {
     );
     let input = read_input(&args.input)?;
 
-    let built = Built::compile(solution.quiet_bundle()?)?;
+    let built = Built::compile(&solution.quiet_bundle()?)?;
     let job = Job::new(&built.program, &input, LIMITS)?;
     let outcome = job.run()?;
     match outcome.exceeded {
