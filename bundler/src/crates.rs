@@ -55,6 +55,11 @@ pub struct Dependency {
     pub platform: Option<String>,
 }
 
+/// Whether a package comes from a registry, and not from git or a path.
+pub fn is_published(package: &Package) -> bool {
+    package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"))
+}
+
 impl Crate {
     pub fn is_library(&self) -> bool {
         matches!(self.role, Role::Own | Role::ThirdParty)

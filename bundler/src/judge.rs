@@ -7,6 +7,7 @@ use cargo_metadata::Package;
 use serde::Deserialize;
 use serde_json::{json, Value};
 
+use crate::crates::is_published;
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 
@@ -84,9 +85,7 @@ impl Judge {
             (0, minor) => [0, minor, 0],
             (major, _) => [major, 0, 0],
         };
-        let is_published =
-            package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
-        is_published
+        is_published(package)
             && self
                 .crates
                 .get(package.name.as_str())

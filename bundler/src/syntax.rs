@@ -5,6 +5,7 @@ use std::ops::Range;
 use proc_macro2::Ident;
 use quote::ToTokens;
 
+use crate::edits::Edits;
 use crate::error::Error;
 use crate::text::Text;
 
@@ -30,4 +31,16 @@ pub fn name(ident: &Ident) -> String {
         Some(bare) => bare.to_owned(),
         None => name,
     }
+}
+
+/// `items`, each with the attributes in `conditions` before it.
+pub fn each_under(conditions: &str, items: &Text) -> Text {
+    let mut edits = Edits::default();
+    match (!conditions.is_empty()).then(|| syn::parse_str::<syn::File>(items.as_str())) {
+        Some(Ok(file)) => {
+            file.items.iter().for_each(|item| edits.insert(range(item).start, conditions))
+        }
+        _ => edits.insert(0, conditions),
+    }
+    edits.apply(items)
 }

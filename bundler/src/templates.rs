@@ -39,8 +39,7 @@ fn items(tokens: &[Token], found: &mut FxHashMap<usize, Range<usize>>) {
 fn outside_macros<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(Cursor<'t, 'a>)) {
     for cursor in cursors(tokens) {
         visit(cursor);
-        let is_call = cursor.at >= 2 && cursor.moved(-2).call().is_some();
-        if !is_call && cursor.text(-3) != "macro_rules" && cursor.text(-4) != "macro_rules" {
+        if !cursor.is_macro_group() {
             outside_macros(&cursor.token().inner, visit);
         }
     }

@@ -146,6 +146,30 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Some(Call { start: self.token().start, name: self.get(name)?.name(), arguments })
     }
 
+    /// The call whose arguments are the group here.
+    pub fn call_of_group(self) -> Option<Call<'t, 'a>> {
+        (self.at >= 2).then(|| self.moved(-2).call())?
+    }
+
+    /// The `macro_rules` of the definition whose rules are the group here.
+    pub fn definition_of_group(self) -> Option<Self> {
+        let start = self.moved(if self.text(-2) == "$" { -4 } else { -3 });
+        start.definition().filter(|it| it.arguments.start == self.token().start).map(|_| start)
+    }
+
+    /// The contents of the group here, or of a definition's only the right-hand sides.
+    pub fn code_inside(self) -> Vec<&'t [Token<'a>]> {
+        match self.definition_of_group().and_then(Cursor::definition) {
+            Some(definition) => definition.transcribers().map(|it| &it.inner[..]).collect(),
+            None => Vec::from_iter(self.token().is_group().then_some(&self.token().inner[..])),
+        }
+    }
+
+    /// Whether the group here belongs to a macro, which can tell how its tokens are written.
+    pub fn is_macro_group(self) -> bool {
+        self.call_of_group().is_some() || self.definition_of_group().is_some()
+    }
+
     pub fn attribute(self) -> Option<Attribute<'t, 'a>> {
         let hash = self.get(0).filter(|token| token.text == "#")?;
         let is_inner = self.text(1) == "!";
@@ -238,4 +262,15 @@ pub fn is_keyword(word: &str) -> bool {
 pub fn identifier(name: &str) -> String {
     let is_reserved = is_keyword(name) || ["async", "await", "gen", "try", "box"].contains(&name);
     format!("{}{name}", if is_reserved { "r#" } else { "" })
+}
+
+/// How many `<` a token opens, or closes.
+pub fn angle_change(token: &Token) -> isize {
+    match token.text {
+        "<" => 1,
+        "<<" => 2,
+        ">" => -1,
+        ">>" => -2,
+        _ => 0,
+    }
 }

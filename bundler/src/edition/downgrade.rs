@@ -3,14 +3,14 @@
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr};
 
-use super::Change;
 use super::Edition::{E2021, E2024};
+use super::{panics, Change};
 use crate::edits::Edits;
 use crate::error::Result;
 use crate::lexer::lex;
 use crate::syntax;
 use crate::text::Text;
-use crate::tokens::{contains, cursors, list, range_of, walk, Call, Cursor, Kind, Token};
+use crate::tokens::{contains, cursors, range_of, walk, Cursor, Kind, Token};
 
 const ADDED_IN_2021: [&str; 6] =
     ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"];
@@ -65,7 +65,7 @@ fn leave_2021(cursor: Cursor, edits: &mut Edits) {
         }
     }
     if let Some(call) = cursor.call() {
-        format_lone_literal(&call, edits);
+        panics::from_2021(&call, edits);
     }
     if let Some(definition) = cursor.definition() {
         definition
@@ -94,20 +94,6 @@ fn allow_alternatives(matcher: &Token, transcriber: &Token, edits: &mut Edits) {
             edits.replace(range_of(&cursor.tokens[cursor.at..][..2]), all);
         }
     });
-}
-
-fn format_lone_literal(call: &Call, edits: &mut Edits) {
-    let skipped = match call.name {
-        "panic" | "unreachable" => 0,
-        "assert" | "debug_assert" => 1,
-        _ => return,
-    };
-    let arguments: Vec<_> = list(&call.arguments.inner).collect();
-    if let Some([[literal]]) = arguments.get(skipped..) {
-        if literal.string().is_some_and(|text| text.contains(['{', '}'])) {
-            edits.replace(literal.range(), format!("\"{{}}\", format_args!({})", literal.text));
-        }
-    }
 }
 
 /// Makes each `.into_iter()` take arrays and boxed slices by value in any edition, without knowing

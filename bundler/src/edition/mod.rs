@@ -6,6 +6,7 @@
 mod downgrade;
 mod lints;
 mod migrate;
+mod panics;
 mod paths_2015;
 mod upgrade;
 

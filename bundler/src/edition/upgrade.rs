@@ -1,17 +1,17 @@
 //! Respells older code for a newer edition.
 
-use proc_macro2::Literal;
-
+use super::panics::{self, Evaluation};
 use super::Change;
 use super::Edition::{E2018, E2021, E2024};
 use crate::edits::Edits;
 use crate::error::Result;
 use crate::lexer::lex;
 use crate::text::Text;
-use crate::tokens::{contains, cursors, list, range_of, walk, Call, Cursor, Kind, Token};
+use crate::tokens::{angle_change, cursors, list, range_of, walk, Call, Cursor, Kind, Token};
 
 pub fn apply(text: &Text, change: Change) -> Result<Text> {
-    let mut upgrade = Upgrade { change, edits: Edits::default(), in_const: false };
+    let mut upgrade =
+        Upgrade { change, edits: Edits::default(), evaluation: Evaluation::AtRunTime };
     upgrade.tokens(&lex(text)?);
     Ok(upgrade.edits.apply(text))
 }
@@ -19,12 +19,12 @@ pub fn apply(text: &Text, change: Change) -> Result<Text> {
 struct Upgrade {
     change: Change,
     edits: Edits,
-    in_const: bool,
+    evaluation: Evaluation,
 }
 
 impl Upgrade {
     fn tokens(&mut self, tokens: &[Token]) {
-        let outer = self.in_const;
+        let outer = self.evaluation;
         for cursor in cursors(tokens) {
             if cursor.text(-2) == "stringify" && cursor.text(-1) == "!" {
                 continue;
@@ -38,14 +38,17 @@ impl Upgrade {
             if self.change.enters(E2024) {
                 self.enter_2024(cursor);
             }
-            self.in_const |= matches!(cursor.text(0), "const" | "static")
-                && !matches!(cursor.text(-1), "*" | "<" | ",");
+            if matches!(cursor.text(0), "const" | "static")
+                && !matches!(cursor.text(-1), "*" | "<" | ",")
+            {
+                self.evaluation = Evaluation::Constant;
+            }
             self.tokens(&cursor.token().inner);
             if cursor.text(0) == ";" || cursor.token().kind == Kind::Braces {
-                self.in_const = outer;
+                self.evaluation = outer;
             }
         }
-        self.in_const = outer;
+        self.evaluation = outer;
     }
 
     fn enter_2018(&mut self, cursor: Cursor) {
@@ -95,7 +98,7 @@ impl Upgrade {
         }
         self.fragments(cursor, "pat", "pat_param");
         if let Some(call) = cursor.call() {
-            self.panic_message(&call);
+            panics::to_2021(&call, self.evaluation, &mut self.edits);
         }
     }
 
@@ -170,43 +173,6 @@ impl Upgrade {
         }
     }
 
-    /// Before 2021, a lone argument is the message itself, and not a format string.
-    fn panic_message(&mut self, call: &Call) {
-        let skipped = match call.name {
-            "panic" | "unreachable" => 0,
-            "assert" | "debug_assert" => 1,
-            _ => return,
-        };
-        let arguments: Vec<_> = list(&call.arguments.inner).collect();
-        let Some([message]) = arguments.get(skipped..) else { return };
-        let is_repetition =
-            |cursor: Cursor| cursor.text(0) == "$" && cursor.of_kind(1, Kind::Parens).is_some();
-        // In `f::<A, B>()` the comma is no separator, and in `a < b, …` it is.
-        let is_whole = |part: &[Token]| {
-            let words: Vec<&str> = part.iter().map(|token| token.text).collect();
-            part.iter().map(angle_change).sum::<isize>() <= 0
-                || syn::parse_str::<syn::Expr>(&words.join(" ").replace('$', "")).is_ok()
-        };
-        if cursors(&call.arguments.inner).any(is_repetition) || !is_whole(arguments[0]) {
-            return;
-        }
-        match message[0].string().filter(|_| message.len() == 1) {
-            Some(text) if text.contains(['{', '}']) => {
-                let escaped = text.replace('{', "{{").replace('}', "}}");
-                self.edits.replace(range_of(message), Literal::string(&escaped).to_string());
-            }
-            Some(_) => {}
-            None if call.name == "panic"
-                && call.arguments.kind == Kind::Parens
-                && !self.in_const
-                && !contains(message, &|it| it.text(0) == "$") =>
-            {
-                self.edits.replace(call.start..call.arguments.start, "::std::panic::panic_any");
-            }
-            None => self.edits.insert(message[0].start, "\"{}\", "),
-        }
-    }
-
     fn unsafe_attribute(&mut self, meta: &[Token]) {
         match meta {
             [name, ..] if matches!(name.text, "no_mangle" | "export_name" | "link_section") => {
@@ -218,15 +184,5 @@ impl Upgrade {
             }
             _ => {}
         }
-    }
-}
-
-fn angle_change(token: &Token) -> isize {
-    match token.text {
-        "<" => 1,
-        "<<" => 2,
-        ">" => -1,
-        ">>" => -2,
-        _ => 0,
     }
 }

@@ -22,10 +22,10 @@ pub const MARK: &str = "__oj_mark";
 
 /// Whether a word may be a variable or a label, or is a string that may name one.
 fn can_mark(word: &str) -> bool {
-    let is_name = word.starts_with(|c: char| c.is_lowercase() || c == '_')
+    let is_name = word.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && word.chars().all(|c| c.is_alphanumeric() || c == '_');
     let is_special =
-        ["_", "self", "super", "crate", "async", "await", "union", "raw", "macro_rules"]
+        ["_", "self", "Self", "super", "crate", "async", "await", "union", "raw", "macro_rules"]
             .contains(&word);
     is_name && !is_keyword(word) && !is_special
         || word.ends_with(['"', '#']) && word.starts_with(['"', 'r']) && word.contains('{')
@@ -73,7 +73,11 @@ impl Renamer {
                 variables.places.contains(&token.start) || is_in_macro && may_be_variable(cursor);
             let mut renamed = |name: &str| {
                 let is_bound = variables.bound.contains(name);
-                if !is_bound && clash.is_none() && is_callers(name) {
+                if !is_bound
+                    && !name.starts_with(char::is_uppercase)
+                    && clash.is_none()
+                    && is_callers(name)
+                {
                     clash = Some(name.to_owned());
                 }
                 is_bound.then(|| new_name(name))
@@ -92,6 +96,9 @@ impl Renamer {
                     String::new()
                 };
                 new.replace(0..name.len(), field + &fresh);
+            } else if is_in_macro && cursor.text(1) == ":" && !variables.bound.contains(name) {
+                // It may be a field, or a variable that the inner macro binds.
+                renamed(name);
             }
             edits.replace(token.range(), new.apply(&name.into()));
         });
@@ -136,6 +143,8 @@ struct Variables {
     /// Those in `Point { x }`, where the name is a field's too.
     shorthands: FxHashSet<usize>,
     in_macros: Vec<Range<usize>>,
+    /// While walking the pattern of a plain `let`.
+    is_irrefutable: bool,
 }
 
 impl Variables {
@@ -164,8 +173,18 @@ impl Variables {
 
 impl Visit<'_> for Variables {
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        self.bind(pattern.ident.to_string(), pattern.ident.span());
+        // A capitalised name is a constant or a variant, unless the pattern has to match.
+        if self.is_irrefutable || !pattern.ident.to_string().starts_with(char::is_uppercase) {
+            self.bind(pattern.ident.to_string(), pattern.ident.span());
+        }
         visit::visit_pat_ident(self, pattern);
+    }
+
+    fn visit_local(&mut self, local: &syn::Local) {
+        self.is_irrefutable = local.init.as_ref().is_none_or(|init| init.diverge.is_none());
+        self.visit_pat(&local.pat);
+        self.is_irrefutable = false;
+        local.init.iter().for_each(|init| self.visit_local_init(init));
     }
 
     fn visit_label(&mut self, label: &syn::Label) {

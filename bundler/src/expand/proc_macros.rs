@@ -14,6 +14,7 @@ use crate::lexer::lex;
 use crate::metadata::Workspace;
 use crate::print::format_items;
 use crate::sweep::with_comma;
+use crate::syntax::each_under;
 use crate::text::Text;
 use crate::tokens::{contains, list, walk, Attribute, Cursor, Token};
 
@@ -55,7 +56,8 @@ pub fn expand(
             let position =
                 if let Goal::Call(position) = job.goal { position } else { Position::Item };
             let output = renamer.resolve(&output, position, text, &job.range)?;
-            let items = |conditions| format_items(&splice::under(conditions, &output));
+            let items =
+                |conditions| format_items(each_under(conditions, &output.as_str().into()).as_str());
             match &job.goal {
                 Goal::Call(_) => {
                     splice::replace_call(text, &job.range, position, &output, &mut edits)?

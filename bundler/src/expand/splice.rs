@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use syn::parse::Parser;
+
 use crate::edits::Edits;
 use crate::error::Result;
 use crate::index::Position;
@@ -21,8 +23,14 @@ pub fn replace_call(
     let first = cursor_at(&tokens, call.start);
     let next = first.and_then(|first| first.tokens.iter().find(|token| token.start >= call.end));
     let attributes = first.map(Cursor::attributes_before).unwrap_or_default();
+    let stands_alone = matches!(first.map_or("", |first| first.text(-1)), "" | "=" | ",")
+        && next.is_none_or(|next| matches!(next.text, ";" | ","));
     let is_one_token = lex_str(output).is_ok_and(|tokens| tokens.len() == 1);
-    let in_parens = if is_one_token { output.to_owned() } else { format!("({output})") };
+    let in_parens = if is_one_token || stands_alone && position == Position::Expression {
+        output.to_owned()
+    } else {
+        format!("({output})")
+    };
     match position {
         Position::Item | Position::Member(_) | Position::ForeignItem => {
             let conditions = attributes
@@ -31,16 +39,27 @@ pub fn replace_call(
                 .map(|it| &text.as_str()[it.range.clone()]);
             let start = attributes.last().map_or(call.start, |outermost| outermost.range.start);
             let end = next.filter(|next| next.text == ";").map_or(call.end, Token::end);
-            edits.replace(start..end, under(&conditions.collect::<String>(), output));
+            edits.replace(
+                start..end,
+                syntax::each_under(&conditions.collect::<String>(), &output.into()),
+            );
         }
         Position::Statement => {
             let mut statements = match syn::parse_str::<syn::Expr>(output) {
                 _ if !attributes.is_empty() => format!("{{ {output} }}"),
-                Ok(syn::Expr::Macro(_)) | Err(_) => output.to_owned(),
-                Ok(_) => in_parens,
+                // As statements, `{ a } - b` would be two.
+                Ok(_)
+                    if !syn::Block::parse_within
+                        .parse_str(output)
+                        .is_ok_and(|all| all.len() == 1) =>
+                {
+                    in_parens
+                }
+                _ => output.to_owned(),
             };
-            if next.is_some_and(|next| next.text != ";") && !statements.trim_end().ends_with(';') {
-                statements.push(';');
+            if let Some(next) = next {
+                statements.truncate(statements.trim_end().trim_end_matches(';').len());
+                statements += if next.text == ";" { "" } else { ";" };
             }
             edits.replace(call.clone(), statements);
         }
@@ -53,17 +72,6 @@ pub fn replace_call(
         }
     }
     Ok(())
-}
-
-/// `items`, each with the attributes in `conditions`.
-pub fn under(conditions: &str, items: &str) -> String {
-    let Some(file) = syn::parse_str::<syn::File>(items).ok().filter(|_| !conditions.is_empty())
-    else {
-        return format!("{conditions}{items}");
-    };
-    let mut edits = Edits::default();
-    file.items.iter().for_each(|item| edits.insert(syntax::range(item).start, conditions));
-    edits.apply(&items.into()).as_str().to_owned()
 }
 
 /// The token that starts at `at`.

@@ -23,7 +23,8 @@ pub struct Attributes(Vec<Meta>);
 pub struct AttributeUse {
     cx: Context,
     path: Path,
-    site: ProcSite,
+    /// `None` inside an expansion.
+    site: Option<ProcSite>,
 }
 
 impl Attributes {
@@ -162,16 +163,12 @@ impl Builder<'_> {
         site: impl FnOnce(&super::Layout) -> Option<ProcSite>,
     ) {
         let path = Path::from(path);
-        if let Some(site) = self.has_proc_macros.then(|| site(&self.index.layout)) {
-            // Inside an expansion the site means nothing, and is not used.
-            let nowhere = || ProcSite::Call {
-                call: Site { krate: 0, range: 0..0 },
-                position: super::Position::Item,
-            };
+        if self.has_proc_macros {
+            let site = site(&self.index.layout).filter(|_| self.cx.is_written());
             self.attribute_uses.push(AttributeUse {
                 cx: self.cx.clone(),
                 path: path.clone(),
-                site: site.unwrap_or_else(nowhere),
+                site,
             });
         }
         self.add_use(Used::Path(path, Namespace::Macro));
@@ -181,12 +178,10 @@ impl Builder<'_> {
         for AttributeUse { cx, path, site } in std::mem::take(&mut self.attribute_uses) {
             self.cx = cx;
             let defs = self.index.resolve(self.cx.scope, &path, Namespace::Macro).defs;
-            match self.proc_macro(&defs) {
-                Some(target) if self.cx.is_written() => {
-                    self.index.proc_calls.push(ProcCall { target, site })
-                }
-                Some(_) => self.needs_unfolding(),
-                None => {}
+            match (self.proc_macro(&defs), site) {
+                (Some(target), Some(site)) => self.index.proc_calls.push(ProcCall { target, site }),
+                (Some(_), None) => self.needs_unfolding(),
+                (None, _) => {}
             }
         }
     }

@@ -36,7 +36,10 @@ impl Builder<'_> {
         match item {
             Item::Const(it) => {
                 let node = self.define(&it.ident, &it.vis, Kind::Value, &[Value], item);
-                self.index.nodes[node].is_root = it.ident == "_";
+                // One that only holds items, as derives write them, stays for the sake of those.
+                let is_item = |statement: &syn::Stmt| matches!(statement, syn::Stmt::Item(_));
+                let only_holds_items = matches!(&*it.expr, syn::Expr::Block(body) if body.block.stmts.iter().all(is_item));
+                self.index.nodes[node].is_root = it.ident == "_" && !only_holds_items;
                 visit::visit_item_const(self, it);
             }
             Item::Static(it) => {
@@ -120,7 +123,9 @@ impl Builder<'_> {
     }
 
     fn module_item(&mut self, module: &syn::ItemMod, attributes: &Attributes) {
-        let Some((braces, items)) = &module.content else { return self.needs_unfolding() };
+        let Some((braces, items)) = &module.content else {
+            return self.index.to_unfold.extend(self.cx.outer_call.clone());
+        };
         let outer = self.cx.clone();
         let layout = &self.index.layout;
         // Finding the range from the two ends spares printing the whole module.

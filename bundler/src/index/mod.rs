@@ -152,14 +152,11 @@ impl Builder<'_> {
     }
 
     fn bind(&mut self, scope: ScopeId, name: &str, target: Target, visibility: Visibility) {
-        if let (Target::Def(namespace, _), Visibility::Within(_), Some(call)) =
-            (&target, visibility, &self.cx.expansion)
-        {
+        if let (Visibility::Within(_), Some(expansion)) = (visibility, &self.cx.expansion) {
             self.made_private.push(MadeName {
                 scope,
                 name: name.to_owned(),
-                namespace: *namespace,
-                call: call.call.clone(),
+                call: expansion.call.clone(),
             });
         }
         let binding = Binding { target, visibility, is_conditional: self.cx.is_conditional };

@@ -203,6 +203,16 @@ pub enum Def {
     Outside(String),
 }
 
+impl Def {
+    /// The node that has to stay for it.
+    pub fn node(&self) -> Option<NodeId> {
+        match self {
+            Def::Node(node) | Def::Variant(node) => Some(*node),
+            Def::Outside(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Namespace {
     Type,

@@ -8,11 +8,11 @@ use super::{Builder, Namespace, Path, ScopeId, Site, SourceCall};
 use crate::crates::SOLUTION;
 use crate::macro_rules::crate_of;
 
-/// An item that a macro made, and that other crates cannot see.
+/// A name that a macro bound, and that other crates cannot see.
 pub struct MadeName {
     pub scope: ScopeId,
     pub name: String,
-    pub namespace: Namespace,
+
     pub call: Rc<SourceCall>,
 }
 
@@ -41,8 +41,9 @@ impl Builder<'_> {
 
     /// Within one crate, rustc passes a glob's name on to importers before a macro gets to hide it.
     pub fn find_late_hiders(&mut self) {
-        for MadeName { scope, name, namespace, call } in std::mem::take(&mut self.made_private) {
-            if call.site.krate != SOLUTION && self.index.re_exports_by_glob(scope, &name, namespace)
+        for MadeName { scope, name, call } in std::mem::take(&mut self.made_private) {
+            if call.site.krate != SOLUTION
+                && Namespace::ALL.iter().any(|&it| self.index.re_exports_by_glob(scope, &name, it))
             {
                 self.index.to_unfold.push(call);
             }

@@ -50,16 +50,8 @@ fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
                 edits.delete(attribute.range)
             }
             // A macro may count or match the attributes in its arguments.
-            _ if cursor.text(-1) == "!" && cursor.at >= 2 && cursor.moved(-2).call().is_some() => {}
-            _ if cursor.text(-3) == "macro_rules" => {
-                cursor
-                    .moved(-3)
-                    .definition()
-                    .iter()
-                    .flat_map(|it| it.transcribers())
-                    .for_each(|it| drop_lint_levels(&it.inner, edits));
-            }
-            _ => drop_lint_levels(&cursor.token().inner, edits),
+            _ if cursor.call_of_group().is_some() => {}
+            _ => cursor.code_inside().into_iter().for_each(|code| drop_lint_levels(code, edits)),
         }
     }
 }

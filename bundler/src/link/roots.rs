@@ -71,20 +71,12 @@ fn walk(tokens: &[Token], within: Within, root: &Root, edits: &mut Edits) {
                 edits.replace(token.range(), relative);
             }
         } else if token.is_group() && !(cursor.text(-2) == "stringify" && cursor.text(-1) == "!") {
-            let definition = cursor.moved(-3);
             let inner = match within {
                 Within::ExportedMacro => within,
-                _ if cursor.at >= 3
-                    && definition.definition().is_some()
-                    && definition.is_exported() =>
-                {
+                _ if cursor.definition_of_group().is_some_and(|it| it.is_exported()) => {
                     Within::ExportedMacro
                 }
-                _ if cursor.text(-3) == "macro_rules"
-                    || cursor.at >= 2 && cursor.moved(-2).call().is_some() =>
-                {
-                    Within::Macro
-                }
+                _ if cursor.is_macro_group() => Within::Macro,
                 Within::Module(depth) if cursor.text(-2) == "mod" => Within::Module(depth + 1),
                 _ => within,
             };

@@ -55,7 +55,7 @@ impl Flattener<'_> {
                             .get(3)
                             .filter(|next| next.text == ";")
                             .map_or(range.end, Token::end);
-                        included = self.under_attributes(&text, cursor, here)?;
+                        included = self.under_attributes(&text, cursor, here);
                         included.push_str("\n");
                     } else {
                         included.push_str("(");
@@ -113,7 +113,7 @@ impl Flattener<'_> {
     }
 
     /// Repeats the `cfg`s of an `include!` on each item that it brings.
-    fn under_attributes(&self, items: &Text, cursor: Cursor, here: &Position) -> Result<Text> {
+    fn under_attributes(&self, items: &Text, cursor: Cursor, here: &Position) -> Text {
         let mut conditions = String::new();
         let mut first = cursor;
         while first.text(-1) == "::" || matches!(first.text(-1), "std" | "core") {
@@ -128,18 +128,10 @@ impl Flattener<'_> {
                 .settle(attribute.meta.last().map_or(&[], |group| &group.inner), &mut settled);
             conditions += settled.apply_within(here.text, attribute.range.clone()).as_str();
         }
-        let mut edits = Edits::default();
-        if !conditions.is_empty() {
-            let file = syn::parse_str::<syn::File>(items.as_str())
-                .map_err(|fault| crate::syntax::error(items, 0, &fault))?;
-            for item in file.items.iter().skip(1) {
-                edits.insert(crate::syntax::range(item).start, conditions.as_str());
-            }
-            if file.items.is_empty() {
-                edits.insert(items.len(), "\nuse {};");
-            }
-        }
-        Ok(edits.apply(items))
+        // The attributes as written apply to this empty import.
+        let mut included = Text::from(if conditions.is_empty() { "" } else { "use {};\n" });
+        included.push(&crate::syntax::each_under(&conditions, items));
+        included
     }
 }
 

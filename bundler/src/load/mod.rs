@@ -1,9 +1,11 @@
 //! Stage 2: reads each crate that some code names into one text, with its modules inlined.
 
+mod attributes;
 mod build_script;
 mod files;
 mod flatten;
 mod include;
+mod macros;
 mod modules;
 
 use std::path::PathBuf;

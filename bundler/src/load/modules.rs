@@ -96,7 +96,9 @@ impl Flattener<'_> {
 
         // The judge picks among the files, so each gets a copy of the declaration.
         let source = here.text.as_str();
-        let start = attributes.first().map_or(head.token().start, |first| first.range.start);
+        let start = attributes
+            .first()
+            .map_or(head.token().start, |first| here.text.with_its_line(first.range.clone()).start);
         let mut settled = Edits::default();
         let mut earlier: Vec<String> = Vec::new();
         let mut copies = Text::default();
@@ -175,10 +177,6 @@ impl Flattener<'_> {
         let found: Vec<&PathBuf> = candidates.iter().filter(|file| file.exists()).collect();
         let file = match found[..] {
             [file] => file,
-            // The macro may give these tokens another meaning. If not, its expansion shows it.
-            [] if here.within == Within::MacroArguments && here.compiled == Truth::Yes => {
-                return Ok(";".into())
-            }
             [] => {
                 let reason = format!("file not found for module `{}`", name.name());
                 let error =

@@ -32,10 +32,7 @@ impl Marker<'_> {
         conditions.extend(self.demand_for(of_trait, &defs));
         self.graph.rule(&conditions, id);
 
-        let traits: Vec<NodeId> = defs
-            .iter()
-            .filter_map(|def| if let Def::Node(it) = def { Some(*it) } else { None })
-            .collect();
+        let traits: Vec<NodeId> = defs.iter().filter_map(Def::node).collect();
         let is_local = !defs.is_empty() && traits.len() == defs.len();
         for &(member, _) in members {
             let by_trait = self.trait_members.get(self.index.nodes[member].name.as_str());

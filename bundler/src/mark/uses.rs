@@ -54,10 +54,7 @@ impl Marker<'_> {
 
     /// `user` keeps all that a path means and passes through.
     pub(super) fn keep(&mut self, user: NodeId, resolution: &Resolution) {
-        let defs = resolution.defs.iter().filter_map(|def| match def {
-            Def::Node(node) | Def::Variant(node) => Some(*node),
-            Def::Outside(_) => None,
-        });
+        let defs = resolution.defs.iter().filter_map(Def::node);
         for node in resolution.route.iter().copied().chain(defs) {
             self.graph.edge(user, node);
             let [from, to] = [user, node].map(|node| self.index.nodes[node].krate);
@@ -93,13 +90,7 @@ impl Marker<'_> {
                     bindings.iter().flat_map(|it| Namespace::ALL.map(|namespace| (it, namespace)))
                 {
                     let (defs, through) = index.meaning(binding, namespace);
-                    let own = defs.iter().filter_map(|def| {
-                        if let Def::Node(it) | Def::Variant(it) = def {
-                            Some(*it)
-                        } else {
-                            None
-                        }
-                    });
+                    let own = defs.iter().filter_map(Def::node);
                     let linked = self.linked[scope.krate];
                     own.chain(through.filter(|_| !defs.is_empty()))
                         .for_each(|node| self.graph.rule(&[word, linked], node));

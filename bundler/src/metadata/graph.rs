@@ -12,7 +12,7 @@ use super::features::{self, Features};
 use super::select::Binary;
 use crate::cargo::Cargo;
 use crate::cfg::{Flags, Platforms};
-use crate::crates::{Crate, CrateId, Dependency, Role};
+use crate::crates::{is_published, Crate, CrateId, Dependency, Role};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::judge::Judge;
@@ -74,9 +74,8 @@ impl<'a> Graph<'a> {
             None => Role::Own,
         };
         let features = self.features.of(package, node)?;
-        let is_published =
-            package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
-        let platforms = if is_published { Platforms::Common } else { Platforms::All };
+
+        let platforms = if is_published(package) { Platforms::Common } else { Platforms::All };
         let mut env = self.configured.clone();
         env.extend(env::of_target(package, target));
         let id = self.crates.len();

@@ -13,7 +13,7 @@ pub fn trim(text: &Text) -> Result<Text> {
 }
 
 fn walk(tokens: &[Token], edits: &mut Edits) {
-    for cursor in cursors(tokens).filter(|it| it.text(-1) != "!" && it.text(-3) != "macro_rules") {
+    for cursor in cursors(tokens).filter(|it| !it.is_macro_group()) {
         let token = cursor.token();
         let entries: Vec<_> = list(&token.inner).collect();
         // `(a,)` is a tuple, and in `(f::<A, B>(),)` the other comma is no separator.

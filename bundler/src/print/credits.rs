@@ -4,6 +4,8 @@ use std::path::Path;
 
 use cargo_metadata::Package;
 
+use crate::crates::is_published;
+
 /// A licence of up to this many bytes is included; a longer one is named with its URL.
 const SHORT: usize = 2_000;
 
@@ -108,8 +110,8 @@ fn without_holders(text: &str) -> String {
 fn licence_files(package: &Package) -> Vec<String> {
     let folder = package.manifest_path.parent().map_or(Path::new("."), |it| it.as_std_path());
     // A git repository often has them only at its top.
-    let is_git = package.source.as_ref().is_some_and(|source| source.repr.starts_with("git+"));
-    let top = folder.ancestors().find(|it| is_git && it.join(".git").exists());
+
+    let top = folder.ancestors().find(|it| !is_published(package) && it.join(".git").exists());
     let is_licence = |path: &std::path::PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
         ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE", "UNLICENSE"]

@@ -45,13 +45,7 @@ impl Stripper<'_> {
                     self.edits.replace(attribute.range, " ")
                 }
                 _ if is_repeated || self.watchers.see_docs(cursor) => {}
-                _ if cursor.text(-3) == "macro_rules"
-                    || cursor.text(-4) == "macro_rules" && cursor.text(-2) == "$" =>
-                {
-                    let bodies = cursors(&cursor.token().inner).filter(|it| it.text(-1) == "=>");
-                    bodies.for_each(|body| self.tokens(&body.token().inner));
-                }
-                _ => self.tokens(&cursor.token().inner),
+                _ => cursor.code_inside().into_iter().for_each(|code| self.tokens(code)),
             }
         }
     }

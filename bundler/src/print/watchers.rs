@@ -55,7 +55,7 @@ impl Watchers {
 }
 
 fn is_watched(group: Cursor, names: &FxHashSet<String>) -> bool {
-    let Some(call) = group.moved(-2).call().filter(|_| group.at >= 2) else { return false };
+    let Some(call) = group.call_of_group() else { return false };
     // A macro's name can be an argument too, or a variable.
     let is_passed = |cursor: Cursor| {
         names.contains(cursor.text(0)) && cursor.text(1) != "!" && cursor.text(-1) != "."

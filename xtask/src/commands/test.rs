@@ -71,7 +71,8 @@ fn load_samples(solution: &Solution) -> Result<Vec<Sample>> {
 }
 
 fn build(solution: &Solution) -> Result<Built> {
-    let built = solution.save_bundle(&Default::default()).and_then(|bundle| Built::compile(&bundle));
+    let built =
+        solution.save_bundle(&Default::default()).and_then(|bundle| Built::compile(&bundle));
     let error = built.as_ref().err().and_then(|it| it.downcast_ref());
     if error.is_some_and(oj_bundler::Error::is_compile_error) {
         say(format_args!("  {}", Verdict::CompileError));
