@@ -116,7 +116,7 @@ impl Program<'_> {
                     continue;
                 }
                 (_, Shaking::Off) => format!(
-                    "the project builds with Cargo, but not as one file in edition {}",
+                    "`cargo check` passes, but the bundle does not compile in edition {}",
                     self.edition
                 ),
             };

@@ -108,7 +108,12 @@ impl<'a> Verifier<'a> {
         let mut message = headline.to_owned();
         for error in errors.iter().take(SHOWN) {
             let place = rustc::offset(error).and_then(|at| plain.place(at));
-            message += &format!("\n{}", Error::at(place, &error.message));
+            let primary = error.spans.iter().find(|span| span.is_primary);
+            let detail = match primary.and_then(|span| span.label.as_ref()) {
+                Some(label) => format!("{}: {label}", error.message),
+                None => error.message.clone(),
+            };
+            message += &format!("\n{}", Error::at(place, detail));
         }
         Ok(Error::compile(message))
     }

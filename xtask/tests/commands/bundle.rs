@@ -73,9 +73,9 @@ fn a_failure_removes_the_old_bundle_and_spares_the_others() {
 }
 
 #[test]
-fn an_error_that_only_a_full_build_finds_is_caught() {
+fn an_error_that_cargo_check_misses_is_caught() {
     let scratch = Scratch::solving("fn main() {\n    std::process::exit([0][3]);\n}\n");
-    scratch.xtask("bundle 1").fails().says("out of bounds");
+    scratch.xtask("bundle 1").fails().says("out of bounds").says("main.rs:2");
     assert!(!scratch.path("target/bundle/boj1/main.rs").exists());
 }
 
