@@ -3,8 +3,6 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
@@ -157,18 +155,7 @@ pub fn command(subcommand: &str, project: &Project) -> Command {
 
 /// Runs a command to its end, with a status line if that takes long.
 pub fn run(command: &mut Command, report: Report, verb: &str, what: &str) -> Result<Output> {
-    const PATIENCE: Duration = Duration::from_millis(700);
-    let (finished, wait) = mpsc::channel::<()>();
-    let output = std::thread::scope(|scope| {
-        scope.spawn(move || {
-            if wait.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
-                report.status(verb, what);
-            }
-        });
-        let output = command.stdin(Stdio::null()).output();
-        drop(finished);
-        output
-    });
+    let output = report.if_slow(verb, what, || command.stdin(Stdio::null()).output());
     output.map_err(|cause| Error::io("run", Path::new(command.get_program()), cause))
 }
 

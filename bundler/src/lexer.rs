@@ -127,7 +127,10 @@ fn scan(rest: &str) -> Option<(Lexeme, usize)> {
             }
         }
         _ => {
-            let operator = OPERATORS.iter().find(|operator| rest.starts_with(**operator));
+            let may_be_long =
+                rest[first.len_utf8()..].starts_with(|c: char| c.is_ascii_punctuation());
+            let operators = if may_be_long { &OPERATORS[..] } else { &[] };
+            let operator = operators.iter().find(|operator| rest.starts_with(**operator));
             token(Kind::Punct, operator.map_or(first.len_utf8(), |operator| operator.len()))
         }
     }

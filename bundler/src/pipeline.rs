@@ -23,6 +23,8 @@ pub fn run(options: &Options) -> Result<Bundle> {
     let own_edition = crates[SOLUTION].edition;
     let edition =
         workspace.judge.as_ref().map_or(own_edition, |judge| judge.edition_for(own_edition));
+    let early =
+        if options.no_check { None } else { Verifier::early(&workspace, &crates, edition)? };
     let mut loader = Loader::new(&workspace, edition);
     if options.style.no_shake {
         loader.load_unnamed_too();
@@ -40,7 +42,8 @@ pub fn run(options: &Options) -> Result<Bundle> {
     let draft = if options.no_check {
         program.draft(shaking, &BTreeSet::new())?
     } else {
-        program.checked(shaking)?
+        let verifier = early.map_or_else(|| Verifier::new(&workspace, &crates, edition), Ok)?;
+        program.checked(shaking, verifier)?
     };
     if let Some(path) = &options.style.why {
         report::say(mark::why(path, &index, &draft.liveness, &crates)?);
@@ -78,10 +81,9 @@ impl Program<'_> {
     }
 
     /// The first draft that compiles, shaking less each time.
-    fn checked(&self, asked: Shaking) -> Result<Draft> {
+    fn checked(&self, asked: Shaking, verifier: Verifier) -> Result<Draft> {
         let Workspace { cargo, judge, report, .. } = self.workspace;
         self.check_own_libraries()?;
-        let verifier = Verifier::new(self.workspace, self.crates, self.edition)?;
         let (mut shaking, mut lints) = (asked, BTreeSet::new());
         loop {
             let draft = self.draft(shaking, &lints)?;

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
@@ -12,6 +14,22 @@ pub enum Report {
 }
 
 impl Report {
+    /// Does `work`, with a status line if that takes long.
+    pub fn if_slow<T>(self, verb: &str, what: &str, work: impl FnOnce() -> T) -> T {
+        const PATIENCE: Duration = Duration::from_millis(700);
+        let (finished, wait) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                if wait.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    self.status(verb, what);
+                }
+            });
+            let result = work();
+            drop(finished);
+            result
+        })
+    }
+
     pub fn status(self, verb: &str, message: impl Display) {
         if self == Report::Normal {
             let style = bold(AnsiColor::Green);

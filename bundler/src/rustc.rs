@@ -1,7 +1,7 @@
 //! Runs a compiler on one file in an empty folder, as a judge does.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cargo_metadata::semver::Version;
@@ -13,7 +13,7 @@ use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::report::Report;
 
-pub const FILE: &str = "main.rs";
+const FILE: &str = "main.rs";
 
 #[derive(Clone, Debug)]
 pub struct Rustc {
@@ -57,19 +57,28 @@ impl Rustc {
 }
 
 /// A temporary folder with one source file.
-pub struct Scratch(TempDir);
+pub struct Scratch {
+    folder: TempDir,
+    input: PathBuf,
+}
 
 impl Scratch {
     pub fn with(source: &str) -> Result<Scratch> {
-        let folder =
-            TempDir::new().map_err(|cause| Error::io("write in", &std::env::temp_dir(), cause))?;
-        let scratch = Scratch(folder);
+        let mut scratch = Scratch::for_stdin()?;
         scratch.write(FILE, source)?;
+        scratch.input = scratch.path().join(FILE);
         Ok(scratch)
     }
 
+    /// One whose commands read the source from stdin.
+    pub fn for_stdin() -> Result<Scratch> {
+        let folder =
+            TempDir::new().map_err(|cause| Error::io("write in", &std::env::temp_dir(), cause))?;
+        Ok(Scratch { folder, input: "-".into() })
+    }
+
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
@@ -80,9 +89,7 @@ impl Scratch {
     pub fn command(&self, rustc: &Rustc, edition: Edition) -> Command {
         let mut command = rustc.command();
         // It runs in the user's folder, where rustup picks the project's toolchain.
-        command
-            .arg(self.path().join(FILE))
-            .args(["--error-format=json", &format!("--edition={edition}")]);
+        command.arg(&self.input).args(["--error-format=json", &format!("--edition={edition}")]);
         command.arg(format!("--remap-path-prefix={}=", self.path().display()));
         command
     }
@@ -102,6 +109,19 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn read(output: &Output) -> Outcome {
+        let said = String::from_utf8_lossy(&output.stderr);
+        let diagnostics = said.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        let mut outcome = Outcome { diagnostics, failure: None };
+        if !output.status.success() {
+            let errors: String =
+                outcome.errors().filter_map(|error| error.rendered.as_deref()).collect();
+            outcome.failure =
+                Some(if errors.is_empty() { format!("{said}({})", output.status) } else { errors });
+        }
+        outcome
+    }
+
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|it| {
             it.level == DiagnosticLevel::Error && !it.message.starts_with("aborting due")
@@ -110,23 +130,17 @@ impl Outcome {
 }
 
 pub fn run(command: &mut Command, report: Report, verb: &str, what: &str) -> Result<Outcome> {
-    let output = cargo::run(command, report, verb, what)?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    let diagnostics = said.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    let mut outcome = Outcome { diagnostics, failure: None };
-    if !output.status.success() {
-        let errors: String =
-            outcome.errors().filter_map(|error| error.rendered.as_deref()).collect();
-        outcome.failure =
-            Some(if errors.is_empty() { format!("{said}({})", output.status) } else { errors });
-    }
-    Ok(outcome)
+    Ok(Outcome::read(&cargo::run(command, report, verb, what)?))
+}
+
+pub fn is_in_source(span: &DiagnosticSpan) -> bool {
+    [FILE, "<anon>"].contains(&span.file_name.as_str())
 }
 
 /// Where in the file a diagnostic points, or the call of the outside macro that it points into.
 pub fn offset(diagnostic: &Diagnostic) -> Option<usize> {
     let mut span: &DiagnosticSpan = diagnostic.spans.iter().find(|span| span.is_primary)?;
-    while span.file_name != FILE {
+    while !is_in_source(span) {
         span = &span.expansion.as_ref()?.span;
     }
     Some(span.byte_start as usize)

@@ -118,7 +118,7 @@ fn finding(diagnostic: &Diagnostic) -> Option<Finding> {
 
 fn fix(advice: &Diagnostic) -> Option<Fix> {
     let parts = advice.spans.iter().map(|span| {
-        let with = span.suggested_replacement.clone().filter(|_| span.file_name == rustc::FILE)?;
+        let with = span.suggested_replacement.clone().filter(|_| rustc::is_in_source(span))?;
         Some(Replacement { range: span.byte_start as usize..span.byte_end as usize, with })
     });
     let is_certain =

@@ -1,9 +1,13 @@
 //! Stage 10: compiles the bundle as the judge will, as nearly as this machine can.
 
 mod compiler;
+mod standby;
+
+use std::cell::Cell;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
+use self::standby::Standby;
 use crate::crates::{Crate, Role};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
@@ -21,6 +25,7 @@ pub struct Verifier<'a> {
     edition: Edition,
     arguments: Vec<String>,
     is_standalone: bool,
+    first: Cell<Option<Standby>>,
 }
 
 /// Why a compiler rejected a bundle.
@@ -47,21 +52,35 @@ impl<'a> Verifier<'a> {
             // Only the compiler that built those crates can read them.
             Compiler::local(judge)?
         };
-        Ok(Verifier { compiler, workspace, edition, arguments, is_standalone: provided.is_empty() })
+        let (is_standalone, first) = (provided.is_empty(), Cell::default());
+        let verifier = Verifier { compiler, workspace, edition, arguments, is_standalone, first };
+        verifier.first.set(Some(verifier.start(&verifier.compiler)?));
+        Ok(verifier)
+    }
+
+    /// One that can start before any crate is loaded, because the judge provides none of them.
+    pub fn early(
+        workspace: &'a Workspace,
+        crates: &[Crate],
+        edition: Edition,
+    ) -> Result<Option<Self>> {
+        let is_settled = crates.iter().all(|krate| krate.role != Role::Provided);
+        is_settled.then(|| Verifier::new(workspace, crates, edition)).transpose()
     }
 
     pub fn check(&self, source: &str) -> Result<Option<Rejection>> {
-        self.check_with(&self.compiler, source)
+        let standby = self.first.take().map_or_else(|| self.start(&self.compiler), Ok)?;
+        self.check_with(standby, source)
     }
 
     /// Whether the only fault is that the judge's compiler is older than this machine's.
     pub fn is_only_too_new(&self, source: &str) -> Result<bool> {
         Ok(!matches!(self.compiler, Compiler::Local)
-            && self.check_with(&Compiler::Local, source)?.is_none())
+            && self.check_with(self.start(&Compiler::Local)?, source)?.is_none())
     }
 
-    fn check_with(&self, compiler: &Compiler, source: &str) -> Result<Option<Rejection>> {
-        let scratch = Scratch::with(source)?;
+    fn start(&self, compiler: &Compiler) -> Result<Standby> {
+        let scratch = Scratch::for_stdin()?;
         let mut command = match compiler {
             Compiler::Local => scratch.check(&Rustc::local(), self.edition),
             Compiler::Judges(rustc) => scratch.check(rustc, self.edition),
@@ -79,12 +98,13 @@ impl<'a> Verifier<'a> {
         // Only with MIR does rustc find `[1][3]` and failing constants, as it will at the judge.
         // That needs the code of other crates, where `cargo check` leaves only their metadata.
         command.args(self.is_standalone.then_some("--emit=mir"));
-        let outcome = rustc::run(
-            command.args(&self.arguments),
-            self.workspace.report,
-            "Checking",
-            "the bundle",
-        )?;
+        command.args(&self.arguments);
+        Standby::start(command, scratch)
+    }
+
+    fn check_with(&self, standby: Standby, source: &str) -> Result<Option<Rejection>> {
+        let report = self.workspace.report;
+        let outcome = report.if_slow("Checking", "the bundle", || standby.compile(source))?;
         let has_errors = outcome.errors().next().is_some();
         let too_new = outcome.diagnostics.iter().filter(|it| code(it) == TOO_NEW);
         let errors: Vec<_> = outcome
