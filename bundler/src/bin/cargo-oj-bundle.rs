@@ -9,6 +9,11 @@ use anstyle::AnsiColor;
 use clap::Parser;
 use oj_bundler::Options;
 
+// With glibc's allocator, a third of the time goes to the small blocks of syntax trees.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Bundle a Cargo project into one source file for an online judge
 #[derive(Parser)]
 #[command(name = "cargo-oj-bundle", bin_name = "cargo oj-bundle", version)]
