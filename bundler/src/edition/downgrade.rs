@@ -14,12 +14,17 @@ use crate::tokens::{contains, cursors, range_of, walk, Cursor, Kind, Token};
 
 const ADDED_IN_2021: [&str; 6] =
     ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"];
+const ADDED_IN_2024: [&str; 4] = ["Future", "IntoFuture", "poll", "into_future"];
 
 pub fn apply(text: &Text, change: Change) -> Result<Text> {
     let tokens = lex(text)?;
     let mut edits = Edits::default();
     if change.leaves(E2024) {
         walk(&tokens, &mut |cursor| leave_2024(cursor, &mut edits));
+        let is_new = |cursor: Cursor| ADDED_IN_2024.contains(&cursor.text(0));
+        let import =
+            "use self::__new::*; mod __new { pub use ::core::future::{Future, IntoFuture}; }";
+        add_to_modules(&tokens, text.len(), &is_new, import, &mut edits);
     }
     if change.leaves(E2021) {
         walk(&tokens, &mut |cursor| leave_2021(cursor, &mut edits));
@@ -52,9 +57,15 @@ fn leave_2024(cursor: Cursor, edits: &mut Edits) {
             edits.delete(cursor.token().range());
         }
     }
-    if cursor.text(0) == "expr_2021" && cursor.text(-1) == ":" {
-        edits.replace(cursor.token().range(), "expr");
-    }
+}
+
+/// Old compilers lack `expr_2021`. It goes last, since the index reads `expr` as the crate's edition does.
+pub fn plain_fragments(tokens: &[Token], edits: &mut Edits) {
+    walk(tokens, &mut |cursor| {
+        if cursor.text(0) == "expr_2021" && cursor.text(-1) == ":" {
+            edits.replace(cursor.token().range(), "expr");
+        }
+    });
 }
 
 fn leave_2021(cursor: Cursor, edits: &mut Edits) {

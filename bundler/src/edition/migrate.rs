@@ -164,6 +164,10 @@ fn downward(finding: &Finding) -> Option<Vec<Replacement>> {
             // In a `for` loop, rustc offers to remove the call.
             by_value.or_else(|| finding.fixes.get(1).map(|fix| &fix.parts)).cloned()
         }
+        // A temporary at the end of a block that borrows a local. rustc offers `let x = …; x`.
+        "E0597" => {
+            fixes.find(|parts| parts.iter().any(|it| it.with.starts_with("let x ="))).cloned()
+        }
         // An `impl Trait` that borrows. rustc offers `use<'a>`, which older compilers lack.
         "E0700" => {
             let [Replacement { range, with }] = &fixes.next()?[..] else { return None };

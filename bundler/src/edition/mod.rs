@@ -18,6 +18,7 @@ use crate::crates::{Crate, Role};
 use crate::error::{Error, Result};
 use crate::text::Text;
 
+pub use self::downgrade::plain_fragments;
 pub use self::migrate::{migrate, Stage};
 pub use self::paths_2015::to_2015 as imports_for_2015;
 

@@ -167,12 +167,14 @@ impl Builder<'_> {
         let names_caller = is_from_library
             && has_bare_crate(output.clone())
             && has_bare_crate(definition.body.clone());
+        let needs_own_edition = self.index.nodes[definition.node].krate != SOLUTION
+            && definition.rules.needs_2024(&call.syntax.tokens);
         if depth == 0 {
             source.outputs.borrow_mut().push(Output::Tokens(output.clone()));
         }
         self.cx.expansion = Some(Expansion { call: source.clone(), depth });
         self.cx.locals = Names::default();
-        if names_caller {
+        if names_caller || needs_own_edition {
             self.needs_unfolding();
         }
         self.walk(output, call.position).is_ok()

@@ -37,6 +37,13 @@ impl Path {
     }
 }
 
+impl Import {
+    /// Whether it is `use name` or `use name as other`, which may import a whole crate.
+    pub fn is_of_one_name(&self) -> bool {
+        matches!(self.form, Form::Named { .. }) && self.path.segments.len() == 1
+    }
+}
+
 impl Builder<'_> {
     pub fn use_item(&mut self, item: &syn::ItemUse) {
         self.cx.node =
@@ -106,15 +113,10 @@ impl Builder<'_> {
             let name = self.index.nodes[node].name.clone();
             self.bind(scope, &name, Target::Import(self.index.imports.len()), visibility);
         }
-        self.index.imports.push(Import {
-            scope,
-            node,
-            path,
-            form,
-            visibility,
-            textual,
-            state: Default::default(),
-        });
+        let import =
+            Import { scope, node, path, form, visibility, textual, state: Default::default() };
+        self.check_crate_import(&import);
+        self.index.imports.push(import);
     }
 
     pub fn extern_crate(&mut self, item: &syn::ItemExternCrate, attributes: &Attributes) {

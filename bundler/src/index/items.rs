@@ -192,6 +192,8 @@ impl Builder<'_> {
     }
 
     pub fn foreign_item(&mut self, item: &ForeignItem) {
+        let plain = without_safety(item);
+        let (whole, item) = (item, plain.as_ref().unwrap_or(item));
         let (attributes, ident, visibility) = match item {
             ForeignItem::Fn(it) => (&it.attrs, &it.sig.ident, &it.vis),
             ForeignItem::Static(it) => (&it.attrs, &it.ident, &it.vis),
@@ -202,15 +204,15 @@ impl Builder<'_> {
             }
             other => return self.nested(|this| this.unknown_item(other)),
         };
-        self.attributed(attributes, item, |this, _| {
+        self.attributed(attributes, whole, |this, _| {
             this.nested(|this| {
-                this.define(ident, visibility, Kind::Function, &[Namespace::Value], item);
+                this.define(ident, visibility, Kind::Function, &[Namespace::Value], whole);
                 visit::visit_foreign_item(this, item);
             });
         });
     }
 
-    /// Syntax that syn keeps as tokens, such as `safe fn`. It stays, with all that it may name.
+    /// Syntax that syn keeps as tokens. It stays, with all that it may name.
     pub fn unknown_item(&mut self, item: &impl ToTokens) {
         self.cx.node =
             self.add_node("an unknown item".into(), item.span(), Kind::Call, self.extent(item));
@@ -252,6 +254,16 @@ impl Builder<'_> {
         }
         Visibility::Within(module)
     }
+}
+
+/// syn keeps `safe fn`, `safe static` and `unsafe static` as tokens.
+fn without_safety(item: &ForeignItem) -> Option<ForeignItem> {
+    let ForeignItem::Verbatim(tokens) = item else { return None };
+    let mut tokens: Vec<_> = tokens.clone().into_iter().collect();
+    tokens.remove(tokens.iter().position(|it| matches!(&*it.to_string(), "safe" | "unsafe"))?);
+    syn::parse2(tokens.into_iter().collect())
+        .ok()
+        .filter(|it| !matches!(it, ForeignItem::Verbatim(_)))
 }
 
 fn linked_library(attributes: &Attributes) -> Option<String> {

@@ -224,7 +224,7 @@ impl Namespace {
     pub const ALL: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace::Macro];
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Visibility {
     Public,
     Within(ScopeId),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use proc_macro2::{TokenStream, TokenTree};
 
-use super::{Builder, Namespace, Path, ScopeId, Site, SourceCall};
+use super::{Builder, Import, Namespace, Path, ScopeId, Site, SourceCall};
 use crate::crates::SOLUTION;
 use crate::macro_rules::crate_of;
 
@@ -12,11 +12,22 @@ use crate::macro_rules::crate_of;
 pub struct MadeName {
     pub scope: ScopeId,
     pub name: String,
-
     pub call: Rc<SourceCall>,
 }
 
 impl Builder<'_> {
+    /// A crate's name has to become a path there, which a macro's `$name:ident` would not take.
+    pub fn check_crate_import(&mut self, import: &Import) {
+        let Some(expansion) = self.cx.expansion.as_ref().filter(|_| import.is_of_one_name()) else {
+            return;
+        };
+        let is_crate = self.crates[self.cx.krate].dependency(&import.path.segments[0]).is_some();
+        let site = self.index.layout.of_span(import.path.span);
+        if is_crate && site.is_some_and(|site| expansion.call.site.contains(&site)) {
+            self.needs_unfolding();
+        }
+    }
+
     /// `link` turns a library's `crate` into a path, which a macro cannot pass on as one token.
     pub fn check_root(&mut self, path: &Path) {
         let [first, _, ..] = &path.segments[..] else { return };

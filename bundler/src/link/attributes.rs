@@ -76,6 +76,11 @@ pub fn lints_of_solution(tokens: &[Token], edits: &mut Edits) -> Vec<String> {
     lints
 }
 
+/// The solution's `no_std` would take std's prelude from the libraries too.
+pub fn drop_no_std(tokens: &[Token], edits: &mut Edits) {
+    inner(tokens).filter(|it| it.name() == "no_std").for_each(|it| edits.delete(it.range));
+}
+
 pub struct RecursionLimit {
     pub value: usize,
     pub range: Range<usize>,

@@ -3,7 +3,9 @@
 
 use super::{Input, Linker};
 use crate::crates::{Role, SOLUTION};
-use crate::index::{Extern, ExternCrate, Form, Kind, NodeId, Path, ScopeId, Start, Used};
+use crate::index::{
+    Extern, ExternCrate, Form, Kind, NodeId, Path, ScopeId, Start, Used, Visibility,
+};
 use crate::resolve::{Prelude, Resolution};
 use crate::tokens::identifier;
 
@@ -34,12 +36,15 @@ impl Linker<'_> {
             let first = &import.path.segments[0];
             // In `use rand;`, an added import of `rand` would clash.
             let would_clash = index.scopes[import.scope].bindings.contains_key(first);
+            // In `pub use rand as random;`, it would be too private.
+            let is_reexport = import.is_of_one_name()
+                && import.visibility != Visibility::Within(index.scopes[import.scope].module);
             let rename = match import.form {
                 Form::Named { is_renamed: false, .. } => format!(" as {}", identifier(first)),
                 _ => String::new(),
             };
             match (self.target(import.scope, first, resolution), &import.path.start) {
-                (Some(target), Start::Here) if would_clash => {
+                (Some(target), Start::Here) if would_clash || is_reexport => {
                     self.replace(index.layout.of_span(import.path.span), target + &rename)
                 }
                 (Some(target), Start::Global(_)) if !rename.is_empty() => {

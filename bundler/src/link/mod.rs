@@ -97,6 +97,9 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
         roots::rewrite(&tokens, &root, &mut linker.edits[id]);
         roots::rewrite_stand_ins(&tokens, &linker.places, &mut linker.edits[id]);
         attributes::of_library(&tokens, &mut linker.edits[id]);
+        if input.edition < Edition::E2024 {
+            edition::plain_fragments(&tokens, &mut linker.edits[id]);
+        }
         recursion_limit =
             recursion_limit.max(attributes::recursion_limit(&tokens).map_or(0, |it| it.value));
     }
@@ -115,6 +118,10 @@ pub fn link(input: &Input, deletions: Vec<Edits>) -> Result<Linked> {
     }
     if !kept.is_empty() {
         lints.extend(attributes::lints_of_solution(&solution, &mut linker.edits[SOLUTION]));
+        // A program with a panic handler of its own cannot have std at all.
+        if !(0..crates.len()).any(|id| text(id).as_str().contains("#[panic_handler]")) {
+            attributes::drop_no_std(&solution, &mut linker.edits[SOLUTION]);
+        }
     }
     for (krate, at, line) in std::mem::take(&mut linker.additions) {
         linker.edits[krate].insert(at, format!("\n{line}\n"));

@@ -47,10 +47,21 @@ impl Rules {
 
     /// One step of expansion; `None` if no rule is seen to match. Each token made costs one unit of `budget`.
     pub fn expand(&self, input: &TokenStream, budget: &mut usize) -> Option<TokenStream> {
-        let matchers = self.rules.iter().map(|rule| &rule.matcher[..]);
-        let (number, bindings) = matcher::first_match(matchers, input.clone(), self.edition)?;
+        let (number, bindings) =
+            matcher::first_match(self.matchers(), input.clone(), self.edition)?;
         let rule = &self.rules[number];
         transcribe::transcribe(&rule.transcriber, &bindings, budget)
+    }
+
+    /// Whether another rule would match before 2024, when `$e:expr` took neither `const {}` nor `_`.
+    pub fn needs_2024(&self, input: &TokenStream) -> bool {
+        let rule =
+            |edition| matcher::first_match(self.matchers(), input.clone(), edition).map(|it| it.0);
+        self.edition >= Edition::E2024 && rule(self.edition) != rule(Edition::E2021)
+    }
+
+    fn matchers(&self) -> impl Iterator<Item = &[Pattern]> + Clone {
+        self.rules.iter().map(|rule| &rule.matcher[..])
     }
 }
 

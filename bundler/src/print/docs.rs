@@ -1,11 +1,13 @@
 //! Drops docs, or only their examples.
 
+use std::ops::Range;
+
 use super::watchers::Watchers;
 use crate::edits::Edits;
 use crate::error::Result;
 use crate::lexer::lex;
 use crate::text::Text;
-use crate::tokens::{cursors, Kind, Token};
+use crate::tokens::{cursors, list, Attribute, Kind, Token};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Docs {
@@ -17,6 +19,10 @@ pub fn strip(text: &Text, docs: Docs, watchers: &Watchers) -> Result<Text> {
     let mut stripper = Stripper { docs, watchers, edits: Edits::default() };
     stripper.tokens(&lex(text)?);
     Ok(stripper.edits.apply(text))
+}
+
+fn is_missing_docs(token: &Token) -> bool {
+    token.text == "missing_docs"
 }
 
 struct Stripper<'a> {
@@ -44,9 +50,26 @@ impl Stripper<'_> {
                 Some(attribute) if attribute.name() == "doc" && self.docs == Docs::None => {
                     self.edits.replace(attribute.range, " ")
                 }
+                Some(Attribute { range, meta: [level, lints], .. })
+                    if self.docs == Docs::None
+                        && matches!(level.text, "warn" | "deny" | "forbid")
+                        && lints.inner.iter().any(is_missing_docs) =>
+                {
+                    self.excuse(range, lints)
+                }
                 _ if is_repeated || self.watchers.see_docs(cursor) => {}
                 _ => cursor.code_inside().into_iter().for_each(|code| self.tokens(code)),
             }
+        }
+    }
+
+    /// Takes `missing_docs` out of a lint level, which could make an error of what was dropped.
+    fn excuse(&mut self, attribute: Range<usize>, lints: &Token) {
+        let others = list(&lints.inner).filter(|lint| !lint.iter().any(is_missing_docs));
+        let spell = |lint: &[Token]| lint.iter().map(|it| it.text).collect::<String>();
+        match others.map(spell).collect::<Vec<_>>().join(",") {
+            others if others.is_empty() => self.edits.replace(attribute, " "),
+            others => self.edits.replace(lints.range(), format!("({others})")),
         }
     }
 

@@ -129,7 +129,10 @@ impl<'a> Verifier<'a> {
         for error in errors.iter().take(SHOWN) {
             let place = rustc::offset(error).and_then(|at| plain.place(at));
             let primary = error.spans.iter().find(|span| span.is_primary);
-            let detail = match primary.and_then(|span| span.label.as_ref()) {
+            let detail = match primary
+                .and_then(|span| span.label.as_ref())
+                .filter(|it| !error.message.contains(*it))
+            {
                 Some(label) => format!("{}: {label}", error.message),
                 None => error.message.clone(),
             };

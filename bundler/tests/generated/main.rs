@@ -36,21 +36,34 @@ fn compare(seed: u64, case: &Case) {
         1..4 => &["--no-check", "--minify"],
         _ => &["--no-check"],
     };
-    let expected = run_original(case);
-    let source = case.bundle(style).output();
+    let original = run_original(case);
+    let bundled = case.bundle(if original.is_ambiguous { &[] } else { style });
+    if original.is_ambiguous && !bundled.success {
+        return bundled.assert_refused(&["is ambiguous"]);
+    }
+    let (expected, source) = (original.output, bundled.output());
     assert_eq!(case.run_bundle(&source, "-Cdebug-assertions=off"), expected, "in:\n{source}");
 }
 
+struct Original {
+    output: String,
+    /// rustc warned that it accepts a name only for now. In one file that is an error.
+    is_ambiguous: bool,
+}
+
 /// Bare rustc takes half as long as Cargo.
-fn run_original(case: &Case) -> String {
-    let mut externs = Vec::new();
+fn run_original(case: &Case) -> Original {
+    let (mut externs, mut is_ambiguous) = (Vec::new(), false);
     for name in program::CRATES.iter().filter(|name| case.path(name).exists()) {
         let (kind, file) = if *name == "app" { ("bin", "main") } else { ("rlib", "lib") };
         let mut rustc = case.command("rustc");
         rustc.arg(case.path(&format!("{name}/src/{file}.rs"))).args(&externs);
         rustc.args(["--crate-name", name, "--crate-type", kind, "--edition", case.edition(name)]);
-        run(rustc.args(["-Cdebug-assertions=off", "-Awarnings", "-L."]), "").output();
+        rustc.args(["-Awarnings", "--force-warn=ambiguous_glob_imports"]);
+        let built = run(rustc.args(["-Cdebug-assertions=off", "-L."]), "");
+        is_ambiguous |= built.stderr.contains("is ambiguous");
+        built.output();
         externs.push(format!("--extern={name}"));
     }
-    run(&mut case.command(case.path("app/app")), "").output()
+    Original { output: run(&mut case.command(case.path("app/app")), "").output(), is_ambiguous }
 }
