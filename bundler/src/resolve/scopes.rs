@@ -1,8 +1,12 @@
 //! Looks a name up in one scope: its own bindings first, then through its globs.
 
+use rustc_hash::FxHashSet;
+
 use super::globs::{GlobWalk, View};
 use super::{Asker, Resolution};
-use crate::index::{Binding, Def, Form, Index, Namespace, NodeId, ScopeId, Target, Visibility};
+use crate::index::{
+    Binding, Def, Form, ImportId, Index, Namespace, NodeId, ScopeId, Target, Visibility,
+};
 
 impl Index {
     /// Adds what `name` means in `scope`. Returns whether that hides the scopes around it.
@@ -19,11 +23,34 @@ impl Index {
         if is_certain || self.scopes[scope].globs.is_empty() || !self.bound.contains(name) {
             return is_certain;
         }
+        let mut through_globs = Resolution::default();
+        let (walk, ends) =
+            self.search(start, name, namespace, asker, &mut through_globs, &mut found.route);
+        if !ends.is_empty() {
+            through_globs.defs.iter().for_each(|def| add(&mut found.defs, def));
+            found.route.extend(through_globs.route);
+            found.route.extend(walk.route(self, ends));
+            self.hiders_behind(walk.views, name, namespace, asker, &mut found.route);
+        }
+        // A glob in a block does hide outer names. Keeping those too is safe, and rare.
+        false
+    }
+
+    /// Walks the globs of `start`. Returns the walk, and the numbers of the views that have `name`.
+    fn search(
+        &self,
+        start: View,
+        name: &str,
+        namespace: Namespace,
+        asker: Asker,
+        found: &mut Resolution,
+        hiders: &mut Vec<NodeId>,
+    ) -> (GlobWalk, Vec<usize>) {
         let steps = |scope| {
             self.steps_to(scope, name).into_iter().filter(|step| Some(step.glob) != asker.import)
         };
         let mut walk = GlobWalk::new(start);
-        walk.follow(self, 0, steps(scope));
+        walk.follow(self, 0, steps(start.scope));
         let mut ends = Vec::new();
         let mut number = 1;
         while let Some(&view) = walk.views.get(number) {
@@ -31,14 +58,36 @@ impl Index {
             if !self.own_bindings(view, name, namespace, asker, &mut here) {
                 walk.follow(self, number, steps(view.scope));
             }
-            ends.extend((!here.defs.is_empty()).then_some(number));
-            found.route.extend(here.route);
-            here.defs.iter().for_each(|def| add(&mut found.defs, def));
+            if here.defs.is_empty() {
+                hiders.extend(here.route);
+            } else {
+                ends.push(number);
+                found.route.extend(here.route);
+                here.defs.iter().for_each(|def| add(&mut found.defs, def));
+            }
             number += 1;
         }
-        found.route.extend(walk.route(self, ends));
-        // A glob in a block does hide outer names. Keeping those too is safe, and rare.
-        false
+        (walk, ends)
+    }
+
+    /// A glob that the asker cannot see can still make a name ambiguous, so what hides it there stays.
+    fn hiders_behind(
+        &self,
+        mut views: Vec<View>,
+        name: &str,
+        namespace: Namespace,
+        asker: Asker,
+        hiders: &mut Vec<NodeId>,
+    ) {
+        let mut seen = FxHashSet::default();
+        while let Some(View { scope, from }) = views.pop() {
+            let is_unseen = |&glob: &ImportId| !self.can_see(from, self.imports[glob].visibility);
+            if self.scopes[scope].globs.iter().any(is_unseen) && seen.insert(scope) {
+                let (inside, ignored) =
+                    (View { scope, from: Some(scope) }, &mut Resolution::default());
+                views.extend(self.search(inside, name, namespace, asker, ignored, hiders).0.views);
+            }
+        }
     }
 
     /// Whether a `pub use …::*` of the scope would bring `name`, if the scope did not bind it.
