@@ -28,6 +28,12 @@ fn a_few_methods_of_a_large_trait_are_small() {
     assert!(size("itertools") <= 40_000.0);
 }
 
+/// This one misses its goal of 64,000, so the budget only stops it from growing.
+#[test]
+fn operators_that_macros_make_do_not_grow() {
+    assert!(size("num-bigint") <= 170_000.0);
+}
+
 #[test]
 fn bundles_are_a_quarter_of_cargo_equips() {
     let product: f64 = CARGO_EQUIP.iter().map(|(name, theirs)| size(name) / theirs).product();
