@@ -1,10 +1,16 @@
 //! Lists the macros that a procedural macro crate defines.
 
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+
+use super::ROUND_LIMIT;
 use crate::cfg::Truth;
-use crate::crates::Crate;
+use crate::crates::{Crate, SOLUTION};
 use crate::error::{Error, Result};
-use crate::lexer::lex;
-use crate::tokens::{cursors, list, Attribute, Cursor};
+use crate::lexer::{lex, lex_str};
+use crate::macro_rules::{Rules, BUDGET};
+use crate::tokens::{cursors, list, walk, Cursor, Token};
 
 #[derive(Clone)]
 pub struct ProcMacro {
@@ -19,24 +25,72 @@ pub struct ProcMacro {
 pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
     let Some(text) = &krate.text else { return Ok(Vec::new()) };
     let tokens = lex(text)?;
-    let is_compiled = |cursor: &Cursor| {
-        let name = cursor.find(|token| matches!(token.text, "pub" | "fn"));
-        let attributes = Cursor { at: name.unwrap_or(cursor.at), ..*cursor }.attributes_before();
-        !attributes.iter().any(|it| matches!(it.meta, [cfg, group] if cfg.text == "cfg" && krate.flags.evaluate(&group.inner) == Truth::No))
-    };
-    let entry_points = cursors(&tokens).filter_map(|cursor| Some((cursor, entry_point(cursor)?.1)));
-    let found: Vec<_> =
-        entry_points.filter(|(cursor, _)| is_compiled(cursor)).map(|(_, found)| found).collect();
-    if found.is_empty() && cursors(&tokens).any(|cursor| cursor.call().is_some()) {
+    let mut finder = Finder { krate, rules: BTreeMap::new(), budget: BUDGET, found: Vec::new() };
+    walk(&tokens, &mut |cursor| finder.define(cursor));
+    finder.items(&tokens, 0);
+    if finder.found.is_empty() && cursors(&tokens).any(|cursor| cursor.call().is_some()) {
         let name = &krate.package.name;
-        return Err(Error::new(format!("`{name}` declares its procedural macros through another macro, which cannot be bundled"))
+        return Err(Error::new(format!("`{name}` declares its procedural macros through another crate's macro, which cannot be bundled"))
             .help("write out what its macros make, or use `--judge` with a judge that provides the crate"));
     }
-    Ok(found)
+    Ok(finder.found)
+}
+
+/// Reads the crate's root, and what the crate's own `macro_rules` macros put there.
+struct Finder<'a> {
+    krate: &'a Crate,
+    rules: BTreeMap<String, Rules>,
+    budget: usize,
+    found: Vec<ProcMacro>,
+}
+
+impl Finder<'_> {
+    fn items(&mut self, tokens: &[Token], depth: usize) {
+        for cursor in cursors(tokens) {
+            self.define(cursor);
+            if let Some(found) = entry_point(cursor) {
+                let head = cursor.find(|token| matches!(token.text, "pub" | "fn"));
+                if self.is_compiled(Cursor { at: head.unwrap_or(cursor.at), ..cursor }) {
+                    self.found.push(found);
+                }
+            } else if let Some(output) = self.expand(cursor).filter(|_| depth < ROUND_LIMIT) {
+                self.items(&lex_str(&output).unwrap_or_default(), depth + 1);
+            }
+        }
+    }
+
+    fn define(&mut self, cursor: Cursor) {
+        let Some(definition) = cursor.definition().filter(|_| self.is_compiled(cursor)) else {
+            return;
+        };
+        // `$crate` cannot be part of an entry point's name, so any crate will do.
+        let rules = Rules::parse(contents(definition.arguments), SOLUTION, self.krate.edition);
+        self.rules.insert(definition.name.to_owned(), rules);
+    }
+
+    fn expand(&mut self, cursor: Cursor) -> Option<String> {
+        let call = cursor.call().filter(|_| self.is_compiled(cursor))?;
+        let output = self.rules.get(call.name)?.expand(&contents(call.arguments), &mut self.budget);
+        Some(output?.to_string())
+    }
+
+    /// Whether no `cfg` switches off the item whose attributes end here.
+    fn is_compiled(&self, head: Cursor) -> bool {
+        !head.attributes_before().iter().any(|attribute| match attribute.meta {
+            [cfg, group] if cfg.text == "cfg" => {
+                self.krate.flags.evaluate(&group.inner) == Truth::No
+            }
+            _ => false,
+        })
+    }
+}
+
+fn contents(group: &Token) -> TokenStream {
+    group.text[1..group.text.len() - 1].parse().unwrap_or_default()
 }
 
 /// The macro whose `#[proc_macro…]` attribute is here.
-pub fn entry_point<'t, 'a>(cursor: Cursor<'t, 'a>) -> Option<(Attribute<'t, 'a>, ProcMacro)> {
+fn entry_point(cursor: Cursor) -> Option<ProcMacro> {
     let attribute = cursor.attribute().filter(|it| {
         matches!(it.name(), "proc_macro" | "proc_macro_attribute" | "proc_macro_derive")
     })?;
@@ -48,11 +102,10 @@ pub fn entry_point<'t, 'a>(cursor: Cursor<'t, 'a>) -> Option<(Attribute<'t, 'a>,
         .flat_map(|group| list(&group.inner))
         .map(|it| it[0].name().to_owned());
     let is_attribute = attribute.name() == "proc_macro_attribute";
-    let found = ProcMacro {
+    Some(ProcMacro {
         name,
         function: function.text.to_owned(),
         is_attribute,
         helpers: helpers.collect(),
-    };
-    Some((attribute, found))
+    })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::Artifact;
 
-use super::declared::{entry_point, ProcMacro};
+use super::declared::ProcMacro;
 use crate::crates::Crate;
 use crate::edition::Edition;
 use crate::edits::Edits;
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::lexer::lex;
 use crate::metadata::Workspace;
 use crate::rustc::{self, Rustc, Scratch};
-use crate::tokens::cursors;
+use crate::tokens::{contains, walk, Cursor};
 
 pub struct Request<'a> {
     pub function: &'a ProcMacro,
@@ -94,19 +94,18 @@ fn linkable(artifact: &Artifact) -> Option<&Path> {
 
 const DRIVER: &str = include_str!("driver.rs.in");
 
-/// The crate with its entry points made plain functions, and the driver as its only macro.
+/// The crate with the driver added, which calls its entry points as plain functions.
 fn source(krate: &Crate) -> Result<String> {
     let Some(text) = &krate.text else { return Ok(String::new()) };
     let tokens = lex(text)?;
     let mut edits = Edits::default();
-    for cursor in cursors(&tokens) {
-        if let Some((attribute, _)) = entry_point(cursor) {
-            edits.delete(attribute.range);
-            let visibility = cursor.find(|token| matches!(token.text, "pub" | "fn"));
-            let visibility = visibility.map(|at| &tokens[at]).filter(|token| token.text == "pub");
-            visibility.inspect(|token| edits.delete(token.range()));
-        }
-    }
+    // A doc that a macro includes has a path relative to the original.
+    walk(&tokens, &mut |cursor| {
+        let is_include = |it: Cursor| it.text(0) == "include_str";
+        let doc = cursor.attribute().filter(|it| it.name() == "doc");
+        doc.filter(|it| contains(it.meta, &is_include))
+            .inspect(|it| edits.delete(it.range.clone()));
+    });
     let arm = |it: &ProcMacro| {
         let arguments = if it.is_attribute { "arguments, " } else { "" };
         format!("{:?} => self::{}({arguments}input),\n", it.function, it.function)

@@ -15,13 +15,11 @@ use super::{
     ProcSite, SourceCall, Target, Used, Visibility,
 };
 use crate::crates::SOLUTION;
-use crate::macro_rules::Rules;
+use crate::macro_rules::{Rules, BUDGET};
 use crate::syntax::name;
 
-/// Far above rustc's default of 128, which a crate can raise.
+/// Far above rustc's default of 128, which a crate can raise. Past it, a call counts as unknown.
 const DEPTH_LIMIT: usize = 1024;
-/// The most tokens that one written call may expand to. Past either limit it counts as unknown.
-const BUDGET: usize = 4_000_000;
 
 pub struct Pending {
     pub cx: Context,
@@ -41,6 +39,10 @@ impl Builder<'_> {
     ) {
         let (id, krate, name) = (self.index.macros.len(), self.cx.krate, name(ident));
         let node = self.add_node(name.clone(), ident.span(), Kind::Macro(id), self.extent(item));
+        self.nested(|this| {
+            this.cx.node = node;
+            this.use_attributes(attributes, item);
+        });
         let export = attributes.get("macro_export").map(|meta| Export {
             facet: self.add_facet(node),
             attribute: self.index.layout.of_node(meta),
@@ -71,6 +73,7 @@ impl Builder<'_> {
     pub fn call_among_items(
         &mut self,
         call: &syn::Macro,
+        attributes: &Attributes,
         whole: &impl ToTokens,
         position: Position,
     ) {
@@ -78,6 +81,7 @@ impl Builder<'_> {
         let label = format!("{}!", path.segments.join("::"));
         let node = self.add_node(label, call.bang_token.span, Kind::Call, self.extent(whole));
         let outer = std::mem::replace(&mut self.cx.node, node);
+        self.use_attributes(attributes, whole);
         self.call(call, position);
         self.cx.node = outer;
     }

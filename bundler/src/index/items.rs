@@ -18,7 +18,7 @@ impl Builder<'_> {
             Item::Mod(module) => this.module_item(module, attributes),
             Item::Macro(call) => match &call.ident {
                 Some(name) => this.macro_definition(name, call, attributes),
-                None => this.call_among_items(&call.mac, item, Position::Item),
+                None => this.call_among_items(&call.mac, attributes, item, Position::Item),
             },
             _ => this.nested(|this| {
                 (this.cx.type_parameters, this.cx.locals, this.cx.in_impl) =
@@ -198,15 +198,16 @@ impl Builder<'_> {
             ForeignItem::Fn(it) => (&it.attrs, &it.sig.ident, &it.vis),
             ForeignItem::Static(it) => (&it.attrs, &it.ident, &it.vis),
             ForeignItem::Macro(it) => {
-                return self.attributed(&it.attrs, item, |this, _| {
-                    this.call_among_items(&it.mac, item, Position::ForeignItem)
+                return self.attributed(&it.attrs, item, |this, attributes| {
+                    this.call_among_items(&it.mac, attributes, item, Position::ForeignItem)
                 });
             }
             other => return self.nested(|this| this.unknown_item(other)),
         };
-        self.attributed(attributes, whole, |this, _| {
+        self.attributed(attributes, whole, |this, attributes| {
             this.nested(|this| {
                 this.define(ident, visibility, Kind::Function, &[Namespace::Value], whole);
+                this.use_attributes(attributes, whole);
                 visit::visit_foreign_item(this, item);
             });
         });

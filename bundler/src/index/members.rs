@@ -95,8 +95,8 @@ impl Builder<'_> {
         whole: &impl ToTokens,
         of: NodeId,
     ) {
-        self.attributed(attributes, whole, |this, _| {
-            this.call_among_items(call, whole, Position::Member(of))
+        self.attributed(attributes, whole, |this, attributes| {
+            this.call_among_items(call, attributes, whole, Position::Member(of))
         });
     }
 }

@@ -12,6 +12,8 @@ use self::pattern::Pattern;
 use crate::crates::CrateId;
 use crate::edition::Edition;
 
+/// The most tokens that one written call may expand to. Past it, the call counts as unknown.
+pub const BUDGET: usize = 4_000_000;
 const CRATE_PREFIX: &str = "__oj_crate_";
 
 pub struct Rules {
