@@ -18,6 +18,8 @@ pub struct ProcMacro {
     pub name: String,
     pub function: String,
     pub is_attribute: bool,
+    /// The `cfg` attributes that the function is under.
+    pub conditions: String,
     /// The attributes that a derive lets its input have.
     pub helpers: Vec<String>,
 }
@@ -27,7 +29,7 @@ pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
     let tokens = lex(text)?;
     let mut finder = Finder { krate, rules: BTreeMap::new(), budget: BUDGET, found: Vec::new() };
     walk(&tokens, &mut |cursor| finder.define(cursor));
-    finder.items(&tokens, 0);
+    finder.items(&tokens, "", 0);
     if finder.found.is_empty() && cursors(&tokens).any(|cursor| cursor.call().is_some()) {
         let name = &krate.package.name;
         return Err(Error::new(format!("`{name}` declares its procedural macros through another crate's macro, which cannot be bundled"))
@@ -45,16 +47,22 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn items(&mut self, tokens: &[Token], depth: usize) {
+    /// `outer` has the `cfg`s of the calls that made these items.
+    fn items(&mut self, tokens: &[Token], outer: &str, depth: usize) {
+        let conditions = |head: Cursor| {
+            let predicates = predicates(head).map(|it| format!("#[cfg{}] ", it.text));
+            outer.to_owned() + &predicates.collect::<String>()
+        };
         for cursor in cursors(tokens) {
             self.define(cursor);
             if let Some(found) = entry_point(cursor) {
                 let head = cursor.find(|token| matches!(token.text, "pub" | "fn"));
-                if self.is_compiled(Cursor { at: head.unwrap_or(cursor.at), ..cursor }) {
-                    self.found.push(found);
+                let head = Cursor { at: head.unwrap_or(cursor.at), ..cursor };
+                if self.is_compiled(head) {
+                    self.found.push(ProcMacro { conditions: conditions(head), ..found });
                 }
             } else if let Some(output) = self.expand(cursor).filter(|_| depth < ROUND_LIMIT) {
-                self.items(&lex_str(&output).unwrap_or_default(), depth + 1);
+                self.items(&lex_str(&output).unwrap_or_default(), &conditions(cursor), depth + 1);
             }
         }
     }
@@ -74,15 +82,15 @@ impl Finder<'_> {
         Some(output?.to_string())
     }
 
-    /// Whether no `cfg` switches off the item whose attributes end here.
     fn is_compiled(&self, head: Cursor) -> bool {
-        !head.attributes_before().iter().any(|attribute| match attribute.meta {
-            [cfg, group] if cfg.text == "cfg" => {
-                self.krate.flags.evaluate(&group.inner) == Truth::No
-            }
-            _ => false,
-        })
+        predicates(head).all(|group| self.krate.flags.evaluate(&group.inner) != Truth::No)
     }
+}
+
+/// The `(…)` of each `cfg` on the item whose attributes end here.
+fn predicates<'t, 'a>(head: Cursor<'t, 'a>) -> impl Iterator<Item = &'t Token<'a>> {
+    let attributes = head.attributes_before().into_iter();
+    attributes.filter(|it| it.name() == "cfg").filter_map(|it| it.meta.get(1))
 }
 
 fn contents(group: &Token) -> TokenStream {
@@ -106,6 +114,7 @@ fn entry_point(cursor: Cursor) -> Option<ProcMacro> {
         name,
         function: function.text.to_owned(),
         is_attribute,
+        conditions: String::new(),
         helpers: helpers.collect(),
     })
 }

@@ -16,7 +16,7 @@ use crate::format_string::captures;
 use crate::index::Position;
 use crate::lexer::{lex, lex_str};
 use crate::text::Text;
-use crate::tokens::{contains, is_keyword, walk, Cursor, Kind, Token};
+use crate::tokens::{contains, is_keyword, walk, Call, Cursor, Kind, Token};
 
 pub const MARK: &str = "__oj_mark";
 
@@ -45,7 +45,7 @@ impl Renamer {
         text: &Text,
         call: &Range<usize>,
     ) -> Result<String> {
-        let output = &without_needless_marks(output);
+        let output = &without_marked_specifiers(&without_needless_marks(output));
         let tokens = match lex_str(output) {
             Ok(tokens) if output.contains(MARK) => tokens,
             _ => return Ok(output.replace(MARK, "")),
@@ -119,6 +119,21 @@ fn without_needless_marks(output: &str) -> String {
         let word = token.text.strip_suffix(MARK).filter(|_| !token.is_group());
         if word.is_some_and(|word| !can_mark(word.trim_start_matches('\'')) || word == "'_") {
             edits.delete(token.end() - MARK.len()..token.end());
+        }
+    });
+    edits.apply(&output.into()).as_str().to_owned()
+}
+
+/// The `tt` of `$x:tt`, in a macro that the output defines, is no variable.
+fn without_marked_specifiers(output: &str) -> String {
+    let mut edits = Edits::default();
+    walk(&lex_str(output).unwrap_or_default(), &mut |cursor| {
+        for matcher in cursor.definition().iter().flat_map(Call::matchers) {
+            walk(&matcher.inner, &mut |it| {
+                if it.text(-3) == "$" && it.text(-1) == ":" && it.text(0).ends_with(MARK) {
+                    edits.delete(it.token().end() - MARK.len()..it.token().end());
+                }
+            });
         }
     });
     edits.apply(&output.into()).as_str().to_owned()

@@ -32,10 +32,7 @@ pub fn run(
     let shim = build(krate, workspace)?;
     let call = |(number, request): (usize, &&Request)| {
         let Request { function, arguments, input } = request;
-        format!(
-            "shim::__oj_expand! {{ {number} {} ({arguments}\n) ({input}\n) }}\n",
-            function.function
-        )
+        format!("shim::__oj_expand! {{ {number} {} ({arguments}\n) ({input}\n) }}\n", function.name)
     };
     let scratch = Scratch::with(&requests.iter().enumerate().map(call).collect::<String>())?;
     let mut command = scratch.check(&Rustc::local(), caller.edition.max(Edition::E2018));
@@ -108,7 +105,7 @@ fn source(krate: &Crate) -> Result<String> {
     });
     let arm = |it: &ProcMacro| {
         let arguments = if it.is_attribute { "arguments, " } else { "" };
-        format!("{:?} => self::{}({arguments}input),\n", it.function, it.function)
+        format!("{}{:?} => self::{}({arguments}input),\n", it.conditions, it.name, it.function)
     };
     let arms: String = krate.macros.iter().map(arm).collect();
     Ok(format!("{}\n{}", edits.apply(text).as_str(), DRIVER.replace("/* ARMS */", &arms)))

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cargo_metadata::{DependencyKind, Metadata, Node, NodeDep, Package, PackageId, Target};
-use cargo_platform::{Cfg, Platform};
-use rustc_hash::FxHashMap;
+use cargo_platform::Platform;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::env;
 use super::features::{self, Features};
+use super::platform;
 use super::select::Binary;
 use crate::cargo::Cargo;
 use crate::cfg::{Flags, Platforms};
@@ -27,12 +28,14 @@ pub fn crates(
     let mut graph = Graph {
         packages: metadata.packages.iter().map(|package| (&package.id, package)).collect(),
         nodes: nodes.map(|node| (&node.id, node)).collect(),
+        built_here: FxHashSet::default(),
         features: Features::new(cargo),
         configured: env::configured(),
         judge,
         libraries: FxHashMap::default(),
         crates: Vec::new(),
     };
+    graph.built_here = graph.reachable(&binary.package.id, platform::holds_here);
     let solution = graph.add(binary.package, binary.target)?;
     if let Some(target) = graph.library(binary.package)? {
         let name = graph.crates[target].name.clone();
@@ -44,6 +47,7 @@ pub fn crates(
 struct Graph<'a> {
     packages: FxHashMap<&'a PackageId, &'a Package>,
     nodes: FxHashMap<&'a PackageId, &'a Node>,
+    built_here: FxHashSet<&'a PackageId>,
     features: Features<'a>,
     configured: BTreeMap<String, String>,
     judge: Option<&'a Judge>,
@@ -121,21 +125,15 @@ impl<'a> Graph<'a> {
                 && features::enables(package, on, declared)
         });
         let platforms: Vec<Option<&Platform>> = declared.map(|it| it.target.as_ref()).collect();
-        let has_build_step = other.targets.iter().any(|t| t.is_custom_build() || t.is_proc_macro());
-        let is_needed = |platform: &Platform| match (has_build_step, &other.source) {
-            // Cargo runs build scripts and macros only for this machine.
-            (true, _) => holds(platform, std::env::consts::OS, std::env::consts::ARCH),
-            (false, None) => true,
-            (false, Some(_)) => {
-                holds(platform, std::env::consts::OS, std::env::consts::ARCH)
-                    || ["linux", "windows"].iter().any(|os| holds(platform, os, "x86_64"))
-            }
+        let is_needed = |platform: &Platform| {
+            let is_wanted = other.source.is_none() || platform::holds_on_a_judge(platform);
+            platform::holds_here(platform) || is_wanted && !self.lacks_build_step(other)
         };
         if !platforms.iter().any(|platform| platform.is_none_or(is_needed)) {
             return Ok(());
         }
         let predicates: Option<Vec<String>> =
-            platforms.iter().map(|it| predicate((*it)?)).collect();
+            platforms.iter().map(|it| platform::predicate((*it)?)).collect();
         let platform = predicates
             .and_then(|all| self.crates[from].flags.simplify(&format!("any({})", all.join(", "))));
         if let Some(target) = self.library(other)? {
@@ -147,38 +145,32 @@ impl<'a> Graph<'a> {
         }
         Ok(())
     }
-}
 
-fn holds(platform: &Platform, os: &str, arch: &str) -> bool {
-    let (family, vendor, env) = match os {
-        "windows" => ("windows", "pc", "msvc"),
-        "macos" => ("unix", "apple", ""),
-        _ => ("unix", "unknown", "gnu"),
-    };
-    let pairs = [
-        ("os", os),
-        ("arch", arch),
-        ("family", family),
-        ("vendor", vendor),
-        ("env", env),
-        ("pointer_width", "64"),
-        ("endian", "little"),
-        ("has_atomic", "ptr"),
-    ];
-    let flags = pairs.iter().map(|(name, value)| format!("target_{name} = \"{value}\""));
-    let flags: Vec<Cfg> = flags.chain([family.to_owned()]).flat_map(|flag| flag.parse()).collect();
-    match platform {
-        Platform::Cfg(predicate) => predicate.matches(&flags),
-        Platform::Name(triple) => {
-            triple.starts_with(arch) && triple.replace("darwin", "macos").contains(os)
-        }
+    /// Whether it needs a build script or a macro that Cargo does not run on this machine.
+    fn lacks_build_step(&self, package: &Package) -> bool {
+        let needed = self.reachable(&package.id, |_| false);
+        let absent = needed.difference(&self.built_here).filter_map(|id| self.packages.get(id));
+        absent.flat_map(|it| &it.targets).any(|it| it.is_custom_build() || it.is_proc_macro())
     }
-}
 
-/// A target triple has no `cfg` form, so its crate is there on every platform.
-fn predicate(platform: &Platform) -> Option<String> {
-    match platform {
-        Platform::Cfg(predicate) => Some(predicate.to_string()),
-        Platform::Name(_) => None,
+    /// `root` and its dependencies, with those for one platform only if `accept` takes it.
+    fn reachable(
+        &self,
+        root: &PackageId,
+        accept: fn(&Platform) -> bool,
+    ) -> FxHashSet<&'a PackageId> {
+        let (mut found, mut queue) = (FxHashSet::default(), vec![root]);
+        while let Some(id) = queue.pop() {
+            let Some(&node) = self.nodes.get(id).filter(|&&node| found.insert(&node.id)) else {
+                continue;
+            };
+            let edges = node.deps.iter().filter(|edge| {
+                edge.dep_kinds.iter().any(|it| {
+                    it.kind == DependencyKind::Normal && it.target.as_ref().is_none_or(accept)
+                })
+            });
+            queue.extend(edges.map(|edge| &edge.pkg));
+        }
+        found
     }
 }

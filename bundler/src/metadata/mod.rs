@@ -3,6 +3,7 @@
 mod env;
 mod features;
 mod graph;
+mod platform;
 mod select;
 
 use std::path::{Path, PathBuf};
