@@ -110,7 +110,9 @@ impl Builder<'_> {
         extent: Extent,
     ) -> NodeId {
         let name = name(ident);
-        if namespaces.contains(&Namespace::Value) && !matches!(kind, Kind::Function) {
+        if matches!(kind, Kind::Function) {
+            *self.index.functions.entry(name.clone()).or_default() += 1;
+        } else if namespaces.contains(&Namespace::Value) {
             self.index.constants.insert(name.clone());
         }
         let node = self.add_node(name.clone(), ident.span(), kind, extent);

@@ -33,6 +33,8 @@ pub struct Index {
     pub bound: FxHashSet<String>,
     /// Names that may mean a constant, and not a new variable, in a pattern.
     pub constants: FxHashSet<String>,
+    /// How many free functions have each name.
+    pub functions: FxHashMap<String, usize>,
     /// Code whose `cfg` is false.
     pub switched_off: Vec<Site>,
     /// Calls whose expansion holds something that the bundle cannot leave to the judge's compiler.

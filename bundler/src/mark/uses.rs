@@ -45,11 +45,14 @@ impl Marker<'_> {
         }
     }
 
-    /// A pattern's name may be a function's too. That function stays only if it hides a constant.
+    /// A pattern's name may be a function's too. That function stays only if it may hide a constant,
+    /// or two other functions, which would make the name ambiguous even to a `let`.
     fn is_new_variable(&self, path: &Path, found: &Resolution) -> bool {
         let is_function = |def: &Def| matches!(def, Def::Node(it) if matches!(self.index.nodes[*it].kind, Kind::Function));
-        found.defs.iter().all(is_function)
-            && !path.segments.iter().any(|it| self.index.constants.contains(it))
+        let may_hide = |name: &String| {
+            self.index.constants.contains(name) || self.index.functions.get(name) >= Some(&3)
+        };
+        found.defs.iter().all(is_function) && !path.segments.iter().any(may_hide)
     }
 
     /// `user` keeps all that a path means and passes through.
