@@ -79,6 +79,17 @@ impl<'t, 'a> Call<'t, 'a> {
         cursors(&self.arguments.inner).filter(|cursor| cursor.text(1) == "=>").map(Cursor::token)
     }
 
+    /// The `expr` of each `$name:expr` in a definition's matchers, and likewise for other fragments.
+    pub fn specifiers(&self) -> Vec<&'t Token<'a>> {
+        let mut found = Vec::new();
+        for matcher in self.matchers() {
+            walk(&matcher.inner, &mut |it| {
+                found.extend((it.text(-3) == "$" && it.text(-1) == ":").then(|| it.token()));
+            });
+        }
+        found
+    }
+
     pub fn range(&self) -> Range<usize> {
         self.start..self.arguments.end()
     }
@@ -191,6 +202,19 @@ impl<'t, 'a> Cursor<'t, 'a> {
                 return found;
             }
         }
+    }
+
+    /// The parameter list of the function whose `fn` is here.
+    pub fn parameters(self) -> Option<&'t Token<'a>> {
+        let is_named = self.of_kind(1, Kind::Ident).is_some() || self.text(1) == "$";
+        if self.text(0) != "fn" || !is_named {
+            return None;
+        }
+        let mut angles = 0;
+        self.tokens[self.at..].iter().find(|token| {
+            angles += angle_change(token);
+            angles == 0 && token.kind == Kind::Parens
+        })
     }
 
     /// Whether the definition here has `#[macro_export]`.

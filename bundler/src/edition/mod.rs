@@ -21,6 +21,7 @@ use crate::text::Text;
 pub use self::downgrade::plain_fragments;
 pub use self::migrate::{migrate, Stage};
 pub use self::paths_2015::to_2015 as imports_for_2015;
+pub use self::upgrade::macro_output;
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd)]
 #[serde(try_from = "toml::Value")]

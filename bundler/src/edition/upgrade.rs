@@ -2,18 +2,27 @@
 
 use super::panics::{self, Evaluation};
 use super::Change;
-use super::Edition::{E2018, E2021, E2024};
+use super::Edition::{self, E2018, E2021, E2024};
 use crate::edits::Edits;
 use crate::error::Result;
-use crate::lexer::lex;
+use crate::lexer::{lex, lex_str};
 use crate::text::Text;
-use crate::tokens::{angle_change, cursors, list, range_of, walk, Call, Cursor, Kind, Token};
+use crate::tokens::{angle_change, cursors, list, range_of, walk, Cursor, Kind, Token};
 
 pub fn apply(text: &Text, change: Change) -> Result<Text> {
     let mut upgrade =
         Upgrade { change, edits: Edits::default(), evaluation: Evaluation::AtRunTime };
     upgrade.tokens(&lex(text)?);
     Ok(upgrade.edits.apply(text))
+}
+
+/// A procedural macro's output mixes its edition with its caller's, so it gets only what suits both.
+pub fn macro_output(output: String, bundle: Edition) -> String {
+    let mut edits = Edits::default();
+    if bundle >= E2024 {
+        walk(&lex_str(&output).unwrap_or_default(), &mut |cursor| mark_unsafe(cursor, &mut edits));
+    }
+    edits.apply(&output.as_str().into()).as_str().to_owned()
 }
 
 struct Upgrade {
@@ -103,20 +112,10 @@ impl Upgrade {
     }
 
     fn enter_2024(&mut self, cursor: Cursor) {
-        let is_block = |offset| cursor.of_kind(offset, Kind::Braces).is_some();
-        match cursor.text(0) {
-            "gen" | "'gen" => self.reserved(cursor),
-            "extern"
-                if cursor.text(-1) != "unsafe"
-                    && (is_block(1) || cursor.text(1).starts_with('"') && is_block(2)) =>
-            {
-                self.edits.insert(cursor.token().start, "unsafe ");
-            }
-            _ => {}
+        if matches!(cursor.text(0), "gen" | "'gen") {
+            self.reserved(cursor);
         }
-        if let Some(attribute) = cursor.attribute() {
-            self.unsafe_attribute(attribute.meta);
-        }
+        mark_unsafe(cursor, &mut self.edits);
         self.fragments(cursor, "expr", "expr_2021");
     }
 
@@ -143,15 +142,8 @@ impl Upgrade {
     }
 
     fn anonymous_parameters(&mut self, cursor: Cursor) {
-        if cursor.text(0) != "fn" || cursor.of_kind(1, Kind::Ident).is_none() {
-            return;
-        }
+        let Some(parameters) = cursor.parameters() else { return };
         let mut angles = 0;
-        let parameters = cursor.tokens[cursor.at..].iter().find(|token| {
-            angles += angle_change(token);
-            angles == 0 && token.kind == Kind::Parens
-        });
-        let Some(parameters) = parameters else { return };
         let parts = parameters.inner.split(|token| {
             angles += angle_change(token);
             angles == 0 && token.text == ","
@@ -164,25 +156,34 @@ impl Upgrade {
     }
 
     fn fragments(&mut self, cursor: Cursor, old: &str, new: &str) {
-        for matcher in cursor.definition().iter().flat_map(Call::matchers) {
-            walk(&matcher.inner, &mut |cursor| {
-                if cursor.text(0) == old && cursor.text(-1) == ":" && cursor.text(-3) == "$" {
-                    self.edits.replace(cursor.token().range(), new);
-                }
-            });
-        }
+        let specifiers = cursor.definition().into_iter().flat_map(|it| it.specifiers());
+        specifiers.filter(|it| it.text == old).for_each(|it| self.edits.replace(it.range(), new));
     }
+}
 
-    fn unsafe_attribute(&mut self, meta: &[Token]) {
-        match meta {
-            [name, ..] if matches!(name.text, "no_mangle" | "export_name" | "link_section") => {
-                self.edits.insert(name.start, "unsafe(");
-                self.edits.insert(range_of(meta).end, ")");
-            }
-            [name, group] if name.text == "cfg_attr" => {
-                list(&group.inner).skip(1).for_each(|part| self.unsafe_attribute(part))
-            }
-            _ => {}
+/// Adds the `unsafe` that 2024 asks of `extern` blocks and of some attributes.
+fn mark_unsafe(cursor: Cursor, edits: &mut Edits) {
+    let is_block = |offset| cursor.of_kind(offset, Kind::Braces).is_some();
+    if cursor.text(0) == "extern"
+        && cursor.text(-1) != "unsafe"
+        && (is_block(1) || cursor.text(1).starts_with('"') && is_block(2))
+    {
+        edits.insert(cursor.token().start, "unsafe ");
+    }
+    if let Some(attribute) = cursor.attribute() {
+        unsafe_attribute(attribute.meta, edits);
+    }
+}
+
+fn unsafe_attribute(meta: &[Token], edits: &mut Edits) {
+    match meta {
+        [name, ..] if matches!(name.text, "no_mangle" | "export_name" | "link_section") => {
+            edits.insert(name.start, "unsafe(");
+            edits.insert(range_of(meta).end, ")");
         }
+        [name, group] if name.text == "cfg_attr" => {
+            list(&group.inner).skip(1).for_each(|part| unsafe_attribute(part, edits))
+        }
+        _ => {}
     }
 }

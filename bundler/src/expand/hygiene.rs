@@ -16,7 +16,7 @@ use crate::format_string::captures;
 use crate::index::Position;
 use crate::lexer::{lex, lex_str};
 use crate::text::Text;
-use crate::tokens::{contains, is_keyword, walk, Call, Cursor, Kind, Token};
+use crate::tokens::{contains, cursors, is_keyword, walk, Cursor, Kind, Token};
 
 pub const MARK: &str = "__oj_mark";
 
@@ -45,12 +45,13 @@ impl Renamer {
         text: &Text,
         call: &Range<usize>,
     ) -> Result<String> {
-        let output = &without_marked_specifiers(&without_needless_marks(output));
+        let output = &without_needless_marks(output);
         let tokens = match lex_str(output) {
             Ok(tokens) if output.contains(MARK) => tokens,
             _ => return Ok(output.replace(MARK, "")),
         };
-        let variables = Variables::of(output, position);
+        let mut variables = Variables::of(output, position);
+        walk(&tokens, &mut |cursor| variables.read_tokens(cursor));
         self.expansions += 1;
         let new_name = |name: &str| format!("{name}_{}_", self.expansions);
         let callers = lex(text)?;
@@ -59,7 +60,9 @@ impl Renamer {
             let is_variable = |it: Cursor| {
                 it.text(0) == name && may_be_variable(it) && it.of_kind(1, Kind::Parens).is_none()
             };
-            contains(function, &is_variable) || contains(&tokens, &is_variable)
+            let is_passed =
+                |it: Cursor| is_variable(it) && !variables.specifiers.contains(&it.token().start);
+            contains(function, &is_variable) || contains(&tokens, &is_passed)
         };
         let mut edits = Edits::default();
         let mut clash = None;
@@ -68,7 +71,8 @@ impl Renamer {
             let Some(name) = token.text.strip_suffix(MARK).filter(|_| !token.is_group()) else {
                 return;
             };
-            let is_in_macro = variables.in_macros.iter().any(|range| range.contains(&token.start));
+            let is_in_macro = variables.in_macros.iter().any(|range| range.contains(&token.start))
+                && !variables.specifiers.contains(&token.start);
             let is_variable =
                 variables.places.contains(&token.start) || is_in_macro && may_be_variable(cursor);
             let mut renamed = |name: &str| {
@@ -124,21 +128,6 @@ fn without_needless_marks(output: &str) -> String {
     edits.apply(&output.into()).as_str().to_owned()
 }
 
-/// The `tt` of `$x:tt`, in a macro that the output defines, is no variable.
-fn without_marked_specifiers(output: &str) -> String {
-    let mut edits = Edits::default();
-    walk(&lex_str(output).unwrap_or_default(), &mut |cursor| {
-        for matcher in cursor.definition().iter().flat_map(Call::matchers) {
-            walk(&matcher.inner, &mut |it| {
-                if it.text(-3) == "$" && it.text(-1) == ":" && it.text(0).ends_with(MARK) {
-                    edits.delete(it.token().end() - MARK.len()..it.token().end());
-                }
-            });
-        }
-    });
-    edits.apply(&output.into()).as_str().to_owned()
-}
-
 fn may_be_variable(cursor: Cursor) -> bool {
     let is_field = cursor.text(1) == ":"
         && matches!(cursor.text(-1), "" | ",")
@@ -158,6 +147,8 @@ struct Variables {
     /// Those in `Point { x }`, where the name is a field's too.
     shorthands: FxHashSet<usize>,
     in_macros: Vec<Range<usize>>,
+    /// The `tt` of `$x:tt`, which only looks like a variable.
+    specifiers: FxHashSet<usize>,
     /// While walking the pattern of a plain `let`.
     is_irrefutable: bool,
 }
@@ -178,6 +169,14 @@ impl Variables {
             variables.in_macros.push(0..output.len());
         }
         variables
+    }
+
+    /// What can be told without parsing, and so inside macros too.
+    fn read_tokens(&mut self, cursor: Cursor) {
+        let specifiers = cursor.definition().into_iter().flat_map(|it| it.specifiers());
+        self.specifiers.extend(specifiers.map(|it| it.start));
+        let parameters = cursor.parameters().into_iter().flat_map(|it| cursors(&it.inner));
+        self.places.extend(parameters.filter(|it| it.text(1) == ":").map(|it| it.token().start));
     }
 
     fn bind(&mut self, name: String, at: proc_macro2::Span) {

@@ -74,7 +74,14 @@ pub fn load_and_expand(
             let id = sites[0].krate;
             changed.extend(crates[id].is_library().then_some(id));
             let mut edits = unfold::unfold(&index, sites, &crates[id], &mut renamer)?;
-            edits.append(proc_macros::expand(&index, sites, crates, workspace, &mut renamer)?);
+            edits.append(proc_macros::expand(
+                &index,
+                sites,
+                crates,
+                loader.edition,
+                workspace,
+                &mut renamer,
+            )?);
             let Some(text) = crates[id].text.as_ref().map(|text| edits.apply(text)) else {
                 continue;
             };

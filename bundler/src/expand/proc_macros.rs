@@ -7,6 +7,7 @@ use super::hygiene::Renamer;
 use super::shim::{self, Request};
 use super::splice::{self, cursor_at};
 use crate::crates::{Crate, CrateId};
+use crate::edition::{self, Edition};
 use crate::edits::Edits;
 use crate::error::Result;
 use crate::index::{Index, Position, ProcCall, ProcSite, Site};
@@ -23,6 +24,7 @@ pub fn expand(
     index: &Index,
     wanted: &[&Site],
     crates: &[Crate],
+    edition: Edition,
     workspace: &Workspace,
     renamer: &mut Renamer,
 ) -> Result<Edits> {
@@ -56,6 +58,7 @@ pub fn expand(
             let position =
                 if let Goal::Call(position) = job.goal { position } else { Position::Item };
             let output = renamer.resolve(&output, position, text, &job.range)?;
+            let output = edition::macro_output(output, edition);
             let items =
                 |conditions| format_items(each_under(conditions, &output.as_str().into()).as_str());
             match &job.goal {
