@@ -204,6 +204,11 @@ impl<'t, 'a> Cursor<'t, 'a> {
         }
     }
 
+    /// The `cfg`s among those attributes.
+    pub fn conditions_before(self) -> impl Iterator<Item = Attribute<'t, 'a>> {
+        self.attributes_before().into_iter().filter(|attribute| attribute.name() == "cfg")
+    }
+
     /// The parameter list of the function whose `fn` is here.
     pub fn parameters(self) -> Option<&'t Token<'a>> {
         let is_named = self.of_kind(1, Kind::Ident).is_some() || self.text(1) == "$";

@@ -49,22 +49,38 @@ struct Finder<'a> {
 impl Finder<'_> {
     /// `outer` has the `cfg`s of the calls that made these items.
     fn items(&mut self, tokens: &[Token], outer: &str, depth: usize) {
-        let conditions = |head: Cursor| {
-            let predicates = predicates(head).map(|it| format!("#[cfg{}] ", it.text));
-            outer.to_owned() + &predicates.collect::<String>()
-        };
         for cursor in cursors(tokens) {
             self.define(cursor);
-            if let Some(found) = entry_point(cursor) {
-                let head = cursor.find(|token| matches!(token.text, "pub" | "fn"));
-                let head = Cursor { at: head.unwrap_or(cursor.at), ..cursor };
-                if self.is_compiled(head) {
-                    self.found.push(ProcMacro { conditions: conditions(head), ..found });
-                }
+            if let Some(found) = self.entry_point(cursor, outer) {
+                self.found.push(found);
             } else if let Some(output) = self.expand(cursor).filter(|_| depth < ROUND_LIMIT) {
-                self.items(&lex_str(&output).unwrap_or_default(), &conditions(cursor), depth + 1);
+                let tokens = lex_str(&output).unwrap_or_default();
+                self.items(&tokens, &conditions(outer, cursor), depth + 1);
             }
         }
+    }
+
+    /// The macro whose `#[proc_macro…]` attribute is here, if it is compiled.
+    fn entry_point(&self, cursor: Cursor, outer: &str) -> Option<ProcMacro> {
+        let attribute = cursor.attribute().filter(|it| {
+            matches!(it.name(), "proc_macro" | "proc_macro_attribute" | "proc_macro_derive")
+        })?;
+        let head =
+            Cursor { at: cursor.find(|token| matches!(token.text, "pub" | "fn"))?, ..cursor };
+        let function = cursor.tokens.get(head.find(|token| token.text == "fn")? + 1)?;
+        let mut options = attribute.meta.get(1).into_iter().flat_map(|group| list(&group.inner));
+        let name = options.next().map_or(function, |first| &first[0]).name().to_owned();
+        let helpers = options
+            .flat_map(|option| option.last())
+            .flat_map(|group| list(&group.inner))
+            .map(|it| it[0].name().to_owned());
+        self.is_compiled(head).then(|| ProcMacro {
+            name,
+            function: function.text.to_owned(),
+            is_attribute: attribute.name() == "proc_macro_attribute",
+            conditions: conditions(outer, head),
+            helpers: helpers.collect(),
+        })
     }
 
     fn define(&mut self, cursor: Cursor) {
@@ -79,7 +95,7 @@ impl Finder<'_> {
     fn expand(&mut self, cursor: Cursor) -> Option<String> {
         let call = cursor.call().filter(|_| self.is_compiled(cursor))?;
         let output = self.rules.get(call.name)?.expand(&contents(call.arguments), &mut self.budget);
-        Some(output?.to_string())
+        Some(output?.tokens.to_string())
     }
 
     fn is_compiled(&self, head: Cursor) -> bool {
@@ -89,32 +105,15 @@ impl Finder<'_> {
 
 /// The `(…)` of each `cfg` on the item whose attributes end here.
 fn predicates<'t, 'a>(head: Cursor<'t, 'a>) -> impl Iterator<Item = &'t Token<'a>> {
-    let attributes = head.attributes_before().into_iter();
-    attributes.filter(|it| it.name() == "cfg").filter_map(|it| it.meta.get(1))
+    head.conditions_before().filter_map(|it| it.meta.get(1))
+}
+
+/// `outer`, and then that item's `cfg`s.
+fn conditions(outer: &str, head: Cursor) -> String {
+    let own: String = predicates(head).map(|it| format!("#[cfg{}] ", it.text)).collect();
+    format!("{outer}{own}")
 }
 
 fn contents(group: &Token) -> TokenStream {
     group.text[1..group.text.len() - 1].parse().unwrap_or_default()
-}
-
-/// The macro whose `#[proc_macro…]` attribute is here.
-fn entry_point(cursor: Cursor) -> Option<ProcMacro> {
-    let attribute = cursor.attribute().filter(|it| {
-        matches!(it.name(), "proc_macro" | "proc_macro_attribute" | "proc_macro_derive")
-    })?;
-    let function = cursor.tokens.get(cursor.find(|token| token.text == "fn")? + 1)?;
-    let mut options = attribute.meta.get(1).into_iter().flat_map(|group| list(&group.inner));
-    let name = options.next().map_or(function, |first| &first[0]).name().to_owned();
-    let helpers = options
-        .flat_map(|option| option.last())
-        .flat_map(|group| list(&group.inner))
-        .map(|it| it[0].name().to_owned());
-    let is_attribute = attribute.name() == "proc_macro_attribute";
-    Some(ProcMacro {
-        name,
-        function: function.text.to_owned(),
-        is_attribute,
-        conditions: String::new(),
-        helpers: helpers.collect(),
-    })
 }

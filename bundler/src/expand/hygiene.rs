@@ -50,8 +50,7 @@ impl Renamer {
             Ok(tokens) if output.contains(MARK) => tokens,
             _ => return Ok(output.replace(MARK, "")),
         };
-        let mut variables = Variables::of(output, position);
-        walk(&tokens, &mut |cursor| variables.read_tokens(cursor));
+        let variables = Variables::of(output, &tokens, position);
         self.expansions += 1;
         let new_name = |name: &str| format!("{name}_{}_", self.expansions);
         let callers = lex(text)?;
@@ -154,8 +153,9 @@ struct Variables {
 }
 
 impl Variables {
-    fn of(output: &str, position: Position) -> Variables {
+    fn of(output: &str, tokens: &[Token], position: Position) -> Variables {
         let mut variables = Variables::default();
+        walk(tokens, &mut |cursor| variables.read_tokens(cursor));
         let parsed = match position {
             Position::Pattern => {
                 syn::Pat::parse_multi.parse_str(output).map(|it| variables.visit_pat(&it))

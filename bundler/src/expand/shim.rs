@@ -8,12 +8,9 @@ use cargo_metadata::Artifact;
 use super::declared::ProcMacro;
 use crate::crates::Crate;
 use crate::edition::Edition;
-use crate::edits::Edits;
 use crate::error::{Error, Result};
-use crate::lexer::lex;
 use crate::metadata::Workspace;
 use crate::rustc::{self, Rustc, Scratch};
-use crate::tokens::{contains, walk, Cursor};
 
 pub struct Request<'a> {
     pub function: &'a ProcMacro,
@@ -63,7 +60,7 @@ fn build(krate: &Crate, workspace: &Workspace) -> Result<PathBuf> {
         return Ok(shim);
     }
 
-    let scratch = Scratch::with(&source(krate)?)?;
+    let scratch = Scratch::with(&source(krate))?;
     let mut command = scratch.command(&Rustc::local(), krate.edition);
     command.args(["--crate-type=proc-macro", "--crate-name=shim", "--extern=proc_macro"]);
     command.args(["--cap-lints=allow", "-Cprefer-dynamic", "--out-dir"]).arg(scratch.path());
@@ -92,21 +89,12 @@ fn linkable(artifact: &Artifact) -> Option<&Path> {
 const DRIVER: &str = include_str!("driver.rs.in");
 
 /// The crate with the driver added, which calls its entry points as plain functions.
-fn source(krate: &Crate) -> Result<String> {
-    let Some(text) = &krate.text else { return Ok(String::new()) };
-    let tokens = lex(text)?;
-    let mut edits = Edits::default();
-    // A doc that a macro includes has a path relative to the original.
-    walk(&tokens, &mut |cursor| {
-        let is_include = |it: Cursor| it.text(0) == "include_str";
-        let doc = cursor.attribute().filter(|it| it.name() == "doc");
-        doc.filter(|it| contains(it.meta, &is_include))
-            .inspect(|it| edits.delete(it.range.clone()));
-    });
+fn source(krate: &Crate) -> String {
+    let Some(text) = &krate.text else { return String::new() };
     let arm = |it: &ProcMacro| {
         let arguments = if it.is_attribute { "arguments, " } else { "" };
         format!("{}{:?} => self::{}({arguments}input),\n", it.conditions, it.name, it.function)
     };
     let arms: String = krate.macros.iter().map(arm).collect();
-    Ok(format!("{}\n{}", edits.apply(text).as_str(), DRIVER.replace("/* ARMS */", &arms)))
+    format!("{}\n{}", text.as_str(), DRIVER.replace("/* ARMS */", &arms))
 }

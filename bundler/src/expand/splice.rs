@@ -33,10 +33,10 @@ pub fn replace_call(
     };
     match position {
         Position::Item | Position::Member(_) | Position::ForeignItem => {
-            let conditions = attributes
-                .iter()
-                .filter(|it| it.name() == "cfg")
-                .map(|it| &text.as_str()[it.range.clone()]);
+            let conditions = first
+                .into_iter()
+                .flat_map(Cursor::conditions_before)
+                .map(|it| &text.as_str()[it.range]);
             let start = attributes.last().map_or(call.start, |outermost| outermost.range.start);
             let end = next.filter(|next| next.text == ";").map_or(call.end, Token::end);
             edits.replace(

@@ -163,25 +163,25 @@ impl Builder<'_> {
     fn expand_by(&mut self, call: &Pending, id: MacroId, source: &Rc<SourceCall>) -> bool {
         let depth = call.cx.expansion.as_ref().map_or(0, |outer| outer.depth + 1);
         let definition = &self.index.macros[id];
-        let output = (depth < DEPTH_LIMIT)
+        let step = (depth < DEPTH_LIMIT)
             .then(|| definition.rules.expand(&call.syntax.tokens, &mut source.budget.borrow_mut()));
-        let Some(output) = output.flatten() else { return false };
+        let Some(step) = step.flatten() else { return false };
         // `crate` in an exported macro is the caller's crate, which differs from call to call.
         let is_from_library = definition.export.is_some() && self.cx.krate != SOLUTION;
         let names_caller = is_from_library
-            && has_bare_crate(output.clone())
+            && has_bare_crate(step.tokens.clone())
             && has_bare_crate(definition.body.clone());
         let needs_own_edition = self.index.nodes[definition.node].krate != SOLUTION
-            && definition.rules.needs_2024(&call.syntax.tokens);
+            && definition.rules.needs_2024(&call.syntax.tokens, &step);
         if depth == 0 {
-            source.outputs.borrow_mut().push(Output::Tokens(output.clone()));
+            source.outputs.borrow_mut().push(Output::Tokens(step.tokens.clone()));
         }
         self.cx.expansion = Some(Expansion { call: source.clone(), depth });
         self.cx.locals = Names::default();
         if names_caller || needs_own_edition {
             self.needs_unfolding();
         }
-        self.walk(output, call.position).is_ok()
+        self.walk(step.tokens, call.position).is_ok()
     }
 
     pub fn walk(&mut self, tokens: TokenStream, position: Position) -> syn::Result<()> {

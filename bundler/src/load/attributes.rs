@@ -2,9 +2,10 @@
 
 use super::flatten::{Flattener, Position, Within};
 use crate::cfg::Truth;
+use crate::crates::Role;
 use crate::edits::Edits;
 use crate::error::Result;
-use crate::tokens::{list, range_of, Attribute, Kind, Token};
+use crate::tokens::{contains, list, range_of, Attribute, Cursor, Kind, Token};
 
 impl Flattener<'_> {
     /// Returns whether the code under the attribute is compiled.
@@ -71,12 +72,19 @@ impl Flattener<'_> {
                         .try_for_each(|part| self.meta(part, &here, edits))?;
                 }
             }
-            [name, _, value, ..] if name.text == "doc" && value.text == "include_str" => {
-                edits.replace(value.start..meta[meta.len() - 1].end(), "\"\"");
+            [name, _, value @ ..] if name.text == "doc" && self.is_included_doc(value) => {
+                edits.replace(range_of(value), "\"\"");
             }
             _ => self.tokens(meta, here, edits)?,
         }
         Ok(())
+    }
+
+    /// A procedural macro's crate is built in another folder, where no form of the include would work.
+    fn is_included_doc(&self, value: &[Token]) -> bool {
+        let is_include = |cursor: Cursor| cursor.text(0) == "include_str";
+        is_include(Cursor { tokens: value, at: 0 })
+            || self.krate.role == Role::ProcMacro && contains(value, &is_include)
     }
 
     /// Settles the first predicate in a group.

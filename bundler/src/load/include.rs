@@ -119,9 +119,7 @@ impl Flattener<'_> {
         while first.text(-1) == "::" || matches!(first.text(-1), "std" | "core") {
             first = first.moved(-1);
         }
-        for attribute in
-            first.attributes_before().iter().filter(|attribute| attribute.name() == "cfg")
-        {
+        for attribute in first.conditions_before() {
             let mut settled = Edits::default();
             self.krate
                 .flags

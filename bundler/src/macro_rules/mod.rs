@@ -26,6 +26,13 @@ struct Rule {
     transcriber: Vec<Pattern>,
 }
 
+/// One step of a call's expansion.
+pub struct Step {
+    pub tokens: TokenStream,
+    /// The number of the rule that matched.
+    rule: usize,
+}
+
 impl Rules {
     /// Reads the body of a definition in `krate`. A rule that cannot be read ends the list.
     pub fn parse(body: TokenStream, krate: CrateId, edition: Edition) -> Rules {
@@ -47,19 +54,17 @@ impl Rules {
         Rules { rules: rules.collect(), edition }
     }
 
-    /// One step of expansion; `None` if no rule is seen to match. Each token made costs one unit of `budget`.
-    pub fn expand(&self, input: &TokenStream, budget: &mut usize) -> Option<TokenStream> {
-        let (number, bindings) =
-            matcher::first_match(self.matchers(), input.clone(), self.edition)?;
-        let rule = &self.rules[number];
-        transcribe::transcribe(&rule.transcriber, &bindings, budget)
+    /// `None` if no rule is seen to match. Each token made costs one unit of `budget`.
+    pub fn expand(&self, input: &TokenStream, budget: &mut usize) -> Option<Step> {
+        let (rule, bindings) = matcher::first_match(self.matchers(), input.clone(), self.edition)?;
+        let tokens = transcribe::transcribe(&self.rules[rule].transcriber, &bindings, budget)?;
+        Some(Step { tokens, rule })
     }
 
-    /// Whether another rule would match before 2024, when `$e:expr` took neither `const {}` nor `_`.
-    pub fn needs_2024(&self, input: &TokenStream) -> bool {
-        let rule =
-            |edition| matcher::first_match(self.matchers(), input.clone(), edition).map(|it| it.0);
-        self.edition >= Edition::E2024 && rule(self.edition) != rule(Edition::E2021)
+    /// Whether `step` would take another rule before 2024, when `$e:expr` took neither `const {}` nor `_`.
+    pub fn needs_2024(&self, input: &TokenStream, step: &Step) -> bool {
+        let older = || matcher::first_match(self.matchers(), input.clone(), Edition::E2021);
+        self.edition >= Edition::E2024 && older().is_none_or(|(rule, _)| rule != step.rule)
     }
 
     fn matchers(&self) -> impl Iterator<Item = &[Pattern]> + Clone {

@@ -8,6 +8,16 @@ use crate::index::{
     Binding, Def, Form, ImportId, Index, Namespace, NodeId, ScopeId, Target, Visibility,
 };
 
+/// What a scope's globs have for one name.
+struct Search {
+    walk: GlobWalk,
+    /// The numbers of the views that have the name.
+    ends: Vec<usize>,
+    found: Resolution,
+    /// Private items that stop a glob from showing the name.
+    hiders: Vec<NodeId>,
+}
+
 impl Index {
     /// Adds what `name` means in `scope`. Returns whether that hides the scopes around it.
     pub(super) fn lookup(
@@ -23,9 +33,9 @@ impl Index {
         if is_certain || self.scopes[scope].globs.is_empty() || !self.bound.contains(name) {
             return is_certain;
         }
-        let mut through_globs = Resolution::default();
-        let (walk, ends) =
-            self.search(start, name, namespace, asker, &mut through_globs, &mut found.route);
+        let Search { walk, ends, found: through_globs, hiders } =
+            self.search(start, name, namespace, asker);
+        found.route.extend(hiders);
         if !ends.is_empty() {
             through_globs.defs.iter().for_each(|def| add(&mut found.defs, def));
             found.route.extend(through_globs.route);
@@ -36,22 +46,14 @@ impl Index {
         false
     }
 
-    /// Walks the globs of `start`. Returns the walk, and the numbers of the views that have `name`.
-    fn search(
-        &self,
-        start: View,
-        name: &str,
-        namespace: Namespace,
-        asker: Asker,
-        found: &mut Resolution,
-        hiders: &mut Vec<NodeId>,
-    ) -> (GlobWalk, Vec<usize>) {
+    /// Walks the globs of `start`.
+    fn search(&self, start: View, name: &str, namespace: Namespace, asker: Asker) -> Search {
         let steps = |scope| {
             self.steps_to(scope, name).into_iter().filter(|step| Some(step.glob) != asker.import)
         };
         let mut walk = GlobWalk::new(start);
         walk.follow(self, 0, steps(start.scope));
-        let mut ends = Vec::new();
+        let (mut ends, mut found, mut hiders) = (Vec::new(), Resolution::default(), Vec::new());
         let mut number = 1;
         while let Some(&view) = walk.views.get(number) {
             let mut here = Resolution::default();
@@ -67,7 +69,7 @@ impl Index {
             }
             number += 1;
         }
-        (walk, ends)
+        Search { walk, ends, found, hiders }
     }
 
     /// A glob that the asker cannot see can still make a name ambiguous, so what hides it there stays.
@@ -83,9 +85,9 @@ impl Index {
         while let Some(View { scope, from }) = views.pop() {
             let is_unseen = |&glob: &ImportId| !self.can_see(from, self.imports[glob].visibility);
             if self.scopes[scope].globs.iter().any(is_unseen) && seen.insert(scope) {
-                let (inside, ignored) =
-                    (View { scope, from: Some(scope) }, &mut Resolution::default());
-                views.extend(self.search(inside, name, namespace, asker, ignored, hiders).0.views);
+                let inside = self.search(View { scope, from: Some(scope) }, name, namespace, asker);
+                hiders.extend(inside.hiders);
+                views.extend(inside.walk.views);
             }
         }
     }
