@@ -12,41 +12,20 @@
 
 #![warn(missing_docs)]
 
-mod cache;
-mod cargo;
-mod cfg;
-mod clipboard;
-mod crates;
-mod edition;
-mod edits;
-mod error;
-mod expand;
-mod format_string;
-mod index;
-mod judge;
-mod lexer;
-mod link;
-mod load;
-mod macro_rules;
-mod mark;
-mod metadata;
-mod options;
+mod base;
+mod emit;
+mod front;
+mod names;
 mod output;
 mod pipeline;
-mod print;
-mod report;
-mod resolve;
-mod rustc;
-mod std_names;
-mod sweep;
+mod project;
+mod shake;
 mod syntax;
-mod templates;
-mod text;
-mod tokens;
+mod tools;
 mod verify;
 
-pub use error::Error;
-pub use options::{Options, Project, Style};
+pub use base::error::Error;
+pub use base::options::{Options, Project, Style};
 pub use output::Bundle;
 
 /// Parsing recurses as deep as the code nests. Only the part that is used is ever committed.

@@ -1,15 +1,15 @@
 //! A finished bundle, and the places that it can go.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::edition::Edition;
-use crate::error::{Error, Result};
-use crate::judge::Judge;
-use crate::print::HEADER;
-use crate::report::Report;
-use crate::rustc::{self, Rustc, Scratch};
-use crate::{clipboard, verify};
+use crate::base::clipboard;
+use crate::base::edition::Edition;
+use crate::base::error::{Error, Result};
+use crate::base::files::write_atomically;
+use crate::emit::print::HEADER;
+use crate::project::judge::Judge;
+use crate::tools::rustc::{self, Rustc, Scratch};
+use crate::verify;
 
 /// One standalone source file.
 #[derive(Debug)]
@@ -89,31 +89,9 @@ impl Bundle {
             .args(self.judge.iter().flat_map(|judge| &judge.flags))
             .args(["-O", "-o"])
             .arg(executable);
-        let outcome = rustc::run(&mut command, Report::Quiet, "", "")?;
+        let outcome = rustc::run(&mut command)?;
         outcome.failure.map_or(Ok(()), |errors| {
             Err(Error::compile(format!("the bundle does not build\n{}", errors.trim_end())))
         })
     }
-}
-
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let existing = path.metadata().ok();
-        // A device or a pipe must be written to, and not replaced.
-        if existing.as_ref().is_some_and(|it| !it.is_file()) {
-            return std::fs::write(path, bytes);
-        }
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
-        std::fs::create_dir_all(folder)?;
-        // Unlike a plain temporary file, this one gets the usual permissions.
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.persist(&path).map(drop).map_err(|fault| fault.error)
-    };
-    write().map_err(|cause| Error::io("write", path, cause))
 }

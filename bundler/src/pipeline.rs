@@ -2,20 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use crate::crates::{Crate, Role, SOLUTION};
-use crate::edition::{self, Edition};
-use crate::error::{Error, Result};
-use crate::index::Index;
-use crate::link::{self, Linked};
-use crate::load::Loader;
-use crate::mark::{self, Liveness, Shaking};
-use crate::metadata::{self, Workspace};
-use crate::options::{Options, Style};
+use crate::base::edition::Edition;
+use crate::base::error::{Error, Result};
+use crate::base::options::{Options, Style};
+use crate::base::report::{self, Report};
+use crate::emit::link::{self, Linked};
+use crate::emit::print::{print, Printed};
+use crate::front::edition;
+use crate::front::expand;
+use crate::front::load::Loader;
+use crate::names::index::Index;
 use crate::output::{Bundle, Sources};
-use crate::print::{print, Printed};
-use crate::report::{self, Report};
+use crate::project::crates::{Crate, Role, SOLUTION};
+use crate::project::metadata::{self, Workspace};
+use crate::shake::mark::{self, Liveness, Shaking};
+use crate::shake::sweep;
 use crate::verify::Verifier;
-use crate::{expand, sweep};
 
 pub fn run(options: &Options) -> Result<Bundle> {
     let report = if options.quiet { Report::Quiet } else { Report::Normal };

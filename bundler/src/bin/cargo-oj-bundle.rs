@@ -10,7 +10,7 @@ use clap::Parser;
 use oj_bundler::Options;
 
 // With glibc's allocator, a third of the time goes to the small blocks of syntax trees.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[cfg(all(feature = "mimalloc", target_os = "linux", target_env = "gnu"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -4,9 +4,9 @@ use std::process::Command;
 
 use cargo_metadata::semver::Version;
 
-use crate::error::{Error, Result};
-use crate::judge::Judge;
-use crate::rustc::Rustc;
+use crate::base::error::{Error, Result};
+use crate::project::judge::Judge;
+use crate::tools::rustc::Rustc;
 
 pub enum Compiler {
     Local,
@@ -73,7 +73,7 @@ pub fn judges_rustc(judge: &Judge) -> Result<Option<Rustc>> {
         if judge.rustc.as_ref().is_none_or(|wanted| release(&wanted.version) == release(&version)) {
             return Ok(Some(rustc));
         }
-        crate::report::warn(format!(
+        crate::base::report::warn(format!(
             "{variable} is rustc {version}, which is not {}'s version; it is not used",
             judge.name
         ));

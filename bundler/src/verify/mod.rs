@@ -1,4 +1,4 @@
-//! Stage 10: compiles the bundle as the judge will, as nearly as this machine can.
+//! Compiles the bundle as the judge will, as nearly as this machine can.
 
 mod compiler;
 mod standby;
@@ -8,12 +8,12 @@ use std::cell::Cell;
 use cargo_metadata::diagnostic::Diagnostic;
 
 use self::standby::Standby;
-use crate::crates::{Crate, Role};
-use crate::edition::Edition;
-use crate::error::{Error, Result};
-use crate::metadata::Workspace;
-use crate::rustc::{self, Rustc, Scratch};
-use crate::text::Text;
+use crate::base::edition::Edition;
+use crate::base::error::{Error, Result};
+use crate::base::text::Text;
+use crate::project::crates::{Crate, Role};
+use crate::project::metadata::Workspace;
+use crate::tools::rustc::{self, Rustc, Scratch};
 
 pub use self::compiler::{judges_rustc, Compiler};
 

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use crate::error::{Error, Result};
-use crate::rustc::{Outcome, Scratch};
+use crate::base::error::{Error, Result};
+use crate::tools::rustc::{Outcome, Scratch};
 
 pub struct Standby {
     child: Option<Child>,

@@ -1,0 +1,40 @@
+//! The editions of Rust.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::base::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd)]
+#[serde(try_from = "toml::Value")]
+pub enum Edition {
+    E2015 = 2015,
+    E2018 = 2018,
+    E2021 = 2021,
+    E2024 = 2024,
+}
+
+impl Edition {
+    pub const ALL: [Edition; 4] = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
+
+    pub fn parse(year: &str) -> Result<Edition> {
+        let known = Edition::ALL.into_iter().find(|edition| edition.to_string() == year);
+        known.ok_or_else(|| Error::new(format!("edition {year} is not known; 2015 to 2024 are")))
+    }
+}
+
+impl TryFrom<toml::Value> for Edition {
+    type Error = Error;
+
+    fn try_from(year: toml::Value) -> Result<Edition> {
+        let number = year.as_integer().map(|year| year.to_string());
+        Edition::parse(year.as_str().or(number.as_deref()).unwrap_or(year.type_str()))
+    }
+}
+
+impl fmt::Display for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", *self as u16)
+    }
+}

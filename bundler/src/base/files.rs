@@ -1,0 +1,28 @@
+//! Writes a file whole or not at all.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::base::error::{Error, Result};
+
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let existing = path.metadata().ok();
+        // A device or a pipe must be written to, and not replaced.
+        if existing.as_ref().is_some_and(|it| !it.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        std::fs::create_dir_all(folder)?;
+        // Unlike a plain temporary file, this one gets the usual permissions.
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(bytes)?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.persist(&path).map(drop).map_err(|fault| fault.error)
+    };
+    write().map_err(|cause| Error::io("write", path, cause))
+}

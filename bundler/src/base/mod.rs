@@ -1,0 +1,12 @@
+//! What every layer needs: errors, text, options, and the outside world.
+
+pub mod clipboard;
+pub mod edition;
+pub mod error;
+pub mod files;
+pub mod ids;
+pub mod options;
+pub mod place;
+pub mod process;
+pub mod report;
+pub mod text;

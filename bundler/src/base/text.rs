@@ -1,0 +1,103 @@
+//! Source text that remembers which file each byte came from, however often it is edited.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use crate::base::error::Error;
+use crate::base::place::Place;
+
+#[derive(Clone, Default)]
+pub struct Text {
+    string: String,
+    /// Sorted by `start`; each lasts until the next.
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone)]
+struct Piece {
+    start: usize,
+    place: Place,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// Byte for byte from the place on.
+    Copied,
+    /// Written by the bundler, on behalf of what stood at the place.
+    Written,
+}
+
+impl Text {
+    pub fn of_file(path: &Path, text: String) -> Text {
+        let place = Place::start_of(path, text.clone());
+        Text { string: text, pieces: vec![Piece { start: 0, place, origin: Origin::Copied }] }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.string
+    }
+
+    pub fn len(&self) -> usize {
+        self.string.len()
+    }
+
+    pub fn place(&self, at: usize) -> Option<Place> {
+        let index = self.pieces.partition_point(|piece| piece.start <= at).checked_sub(1)?;
+        Some(self.pieces[index].place_of(at))
+    }
+
+    pub fn error(&self, at: usize, message: impl fmt::Display) -> Error {
+        Error::at(self.place(at), message)
+    }
+
+    /// Widens a range that is to be deleted, so that it leaves no empty line.
+    pub fn with_its_line(&self, range: Range<usize>) -> Range<usize> {
+        let before = self.string[..range.start].trim_end_matches([' ', '\t']);
+        let after = self.string[range.end..].trim_start_matches([' ', '\t']);
+        let end = self.len() - after.len();
+        match (before.is_empty() || before.ends_with('\n')) && after.starts_with('\n') {
+            true => before.len()..end + 1,
+            false => range,
+        }
+    }
+
+    pub fn push_str(&mut self, string: &str) {
+        self.string.push_str(string);
+    }
+
+    pub fn push(&mut self, other: &Text) {
+        self.push_slice(other, 0..other.len());
+    }
+
+    pub fn push_slice(&mut self, other: &Text, range: Range<usize>) {
+        let first = other.pieces.partition_point(|piece| piece.start <= range.start);
+        let pieces = other.pieces[first.saturating_sub(1)..].iter();
+        for piece in pieces.take_while(|piece| piece.start < range.end) {
+            let from = piece.start.max(range.start);
+            let start = self.len() + from - range.start;
+            self.pieces.push(Piece { start, place: piece.place_of(from), origin: piece.origin });
+        }
+        self.string.push_str(&other.string[range]);
+    }
+
+    /// Marks what is pushed next as written on behalf of `place`.
+    pub fn blame(&mut self, place: Option<Place>) {
+        let start = self.len();
+        self.pieces.extend(place.map(|place| Piece { start, place, origin: Origin::Written }));
+    }
+}
+
+impl<S: Into<String>> From<S> for Text {
+    fn from(string: S) -> Text {
+        Text { string: string.into(), pieces: Vec::new() }
+    }
+}
+
+impl Piece {
+    fn place_of(&self, at: usize) -> Place {
+        let step = if self.origin == Origin::Copied { at - self.start } else { 0 };
+        self.place.advanced(step)
+    }
+}

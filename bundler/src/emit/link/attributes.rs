@@ -1,0 +1,110 @@
+//! Attributes that mean something else once a crate is a module: crate settings, and lint levels.
+
+use std::ops::Range;
+
+use crate::syntax::edits::Edits;
+use crate::syntax::tokens::{cursors, list, Attribute, Kind, Token};
+
+const LINT_LEVELS: [&str; 5] = ["allow", "expect", "warn", "deny", "forbid"];
+
+pub fn of_library(tokens: &[Token], edits: &mut Edits) {
+    for attribute in inner(tokens) {
+        if !matches!(attribute.name(), "allow" | "cfg" | "no_implicit_prelude") {
+            edits.delete(attribute.range);
+        }
+    }
+    drop_lint_levels(tokens, edits);
+}
+
+/// Cargo caps a dependency's lints. In a bundle they would be the judge's to enforce.
+fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
+    for cursor in cursors(tokens) {
+        match cursor.attribute() {
+            Some(Attribute { range, meta: [level, group], .. })
+                if LINT_LEVELS.contains(&level.text) =>
+            {
+                // An `allow` still matters for a lint that is an error by default.
+                let is_mild = |lint: &[Token]| {
+                    [
+                        "clippy",
+                        "unused",
+                        "dead_code",
+                        "non_",
+                        "deprecated",
+                        "missing_",
+                        "unknown_lints",
+                        "rustdoc",
+                    ]
+                    .iter()
+                    .any(|it| lint[0].text.starts_with(it))
+                };
+                if !matches!(level.text, "allow" | "expect") || list(&group.inner).all(is_mild) {
+                    edits.delete(range);
+                }
+            }
+            // Under a tool's attribute, rustc would not let a path reach an exported macro.
+            Some(attribute)
+                if matches!(attribute.name(), "must_use" | "deprecated" | "clippy" | "rustfmt")
+                    && !attribute.meta.iter().any(|it| it.text.contains('$')) =>
+            {
+                edits.delete(attribute.range)
+            }
+            // A macro may count or match the attributes in its arguments.
+            _ if cursor.call_of_group().is_some() => {}
+            _ => cursor.code_inside().into_iter().for_each(|code| drop_lint_levels(code, edits)),
+        }
+    }
+}
+
+/// The lints that the solution denies, which libraries have to allow. `forbid` would not let them.
+pub fn lints_of_solution(tokens: &[Token], edits: &mut Edits) -> Vec<String> {
+    let mut lints = Vec::new();
+    for attribute in inner(tokens) {
+        let [level, group] = attribute.meta else { continue };
+        if matches!(level.text, "deny" | "forbid") {
+            edits.replace(level.range(), "deny");
+            let names = list(&group.inner).filter_map(|lint| {
+                if let [name] = lint {
+                    Some(name.text)
+                } else {
+                    None
+                }
+            });
+            lints.extend(names.filter(|&name| name != "warnings").map(String::from));
+        }
+    }
+    lints
+}
+
+/// The solution's `no_std` would take std's prelude from the libraries too.
+pub fn drop_no_std(tokens: &[Token], edits: &mut Edits) {
+    inner(tokens).filter(|it| it.name() == "no_std").for_each(|it| edits.delete(it.range));
+}
+
+pub struct RecursionLimit {
+    pub value: usize,
+    pub range: Range<usize>,
+}
+
+pub fn recursion_limit(tokens: &[Token]) -> Option<RecursionLimit> {
+    let attribute = inner(tokens).find(|attribute| attribute.name() == "recursion_limit")?;
+    Some(RecursionLimit {
+        value: attribute.meta.last()?.string()?.parse().ok()?,
+        range: attribute.range,
+    })
+}
+
+/// Where a crate's inner attributes and docs end.
+pub fn end_of_inner(tokens: &[Token]) -> usize {
+    let docs =
+        tokens.iter().filter(|token| token.kind == Kind::Doc && token.text[2..].starts_with('!'));
+    inner(tokens)
+        .map(|attribute| attribute.range.end)
+        .chain(docs.map(Token::end))
+        .max()
+        .unwrap_or(0)
+}
+
+fn inner<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = Attribute<'t, 'a>> {
+    cursors(tokens).filter_map(|cursor| cursor.attribute()).filter(|attribute| attribute.is_inner)
+}

@@ -1,0 +1,176 @@
+//! Makes a dependency's name work where it did: mostly by adding a `use` to the module, which
+//! leaves the code as typed and keeps the rules of shadowing.
+
+use super::{Input, Linker};
+use crate::names::index::{
+    Extern, ExternCrate, Form, Kind, NodeId, Path, ScopeId, Start, Used, Visibility,
+};
+use crate::names::resolve::{Prelude, Resolution};
+use crate::project::crates::{Role, SOLUTION};
+use crate::syntax::tokens::identifier;
+
+impl Linker<'_> {
+    pub(super) fn externs(&mut self) {
+        let Input { index, liveness, .. } = *self.input;
+        for it in index.uses.iter().filter(|it| liveness.has(it.node)) {
+            match &it.what {
+                Used::Path(path, namespace) if path.segments.len() > 1 => {
+                    self.path(it.scope, path, &index.resolve(it.scope, path, *namespace));
+                }
+                Used::Macro(path, textual) => {
+                    self.path(it.scope, path, &index.resolve_macro(it.scope, path, *textual))
+                }
+                _ => {}
+            }
+        }
+        for (id, import) in index.imports.iter().enumerate().filter(|(_, it)| liveness.has(it.node))
+        {
+            if let Kind::ExternCrate(item) = &index.nodes[import.node].kind {
+                self.extern_crate(import.node, item);
+                continue;
+            }
+            let resolutions = index.import(id);
+            let Some(resolution) = resolutions.iter().find(|it| it.prelude.is_some()) else {
+                continue;
+            };
+            let first = &import.path.segments[0];
+            // In `use rand;`, an added import of `rand` would clash.
+            let would_clash = index.scopes[import.scope].bindings.contains_key(first);
+            // In `pub use rand as random;`, it would be too private.
+            let is_reexport = import.is_of_one_name()
+                && import.visibility != Visibility::Within(index.scopes[import.scope].module);
+            let rename = match import.form {
+                Form::Named { is_renamed: false, .. } => format!(" as {}", identifier(first)),
+                _ => String::new(),
+            };
+            match (self.target(import.scope, first, resolution), &import.path.start) {
+                (Some(target), Start::Here) if would_clash || is_reexport => {
+                    self.replace(index.layout.of_span(import.path.span), target + &rename)
+                }
+                (Some(target), Start::Global(_)) if !rename.is_empty() => {
+                    self.global(import.scope, &import.path, target + &rename, resolution)
+                }
+                _ => self.path(import.scope, &import.path, resolution),
+            }
+        }
+    }
+
+    fn path(&mut self, scope: ScopeId, path: &Path, resolution: &Resolution) {
+        let Some(target) = self.target(scope, &path.segments[0], resolution) else { return };
+        match path.start {
+            Start::Global(_) => self.global(scope, path, target, resolution),
+            _ => self.import(scope, &path.segments[0], &target, resolution),
+        }
+    }
+
+    /// Rewrites `::name`.
+    fn global(&mut self, scope: ScopeId, path: &Path, target: String, resolution: &Resolution) {
+        let Input { crates, index, .. } = *self.input;
+        let Start::Global(colon) = path.start else { return };
+        let both = index.layout.between(colon, path.span).filter(|site| {
+            let text = crates[site.krate]
+                .text
+                .as_ref()
+                .and_then(|text| text.as_str().get(site.range.clone()));
+            text.and_then(|text| text.strip_prefix("::"))
+                .is_some_and(|name| name.trim().trim_start_matches("r#") == path.segments[0])
+        });
+        if both.is_some() {
+            return self.replace(both, format!(" {target}"));
+        }
+        // The two are apart, as in `::$name`.
+        let colons = index.layout.of_span(colon).map(|mut site| {
+            site.range.end += 1;
+            site
+        });
+        let bare = target.split(" as ").next().unwrap_or_default();
+        match bare.strip_suffix(&path.segments[0]).filter(|parent| parent.ends_with("::")) {
+            Some(parent) => self.replace(colons, format!(" {parent}")),
+            None => {
+                self.replace(colons, " ".into());
+                self.import(scope, &path.segments[0], bare, resolution);
+            }
+        }
+    }
+
+    fn import(&mut self, scope: ScopeId, name: &str, target: &str, resolution: &Resolution) {
+        let guard = match &resolution.prelude {
+            Some(Prelude::Extern(Extern::Crate(krate)) | Prelude::MacroUse(krate)) => {
+                self.places.guard(*krate)
+            }
+            _ => String::new(),
+        };
+        let name = identifier(name);
+        let rename = if target.ends_with(&format!("::{name}")) {
+            String::new()
+        } else {
+            format!(" as {name}")
+        };
+        self.add_item(scope, format!("{guard}use {target}{rename};"));
+    }
+
+    /// The path of what the first segment means, if the bundle would not find it by that name.
+    fn target(&mut self, scope: ScopeId, name: &str, resolution: &Resolution) -> Option<String> {
+        let Input { crates, index, .. } = *self.input;
+        let is_in_solution = index.scopes[scope].krate == SOLUTION;
+        match resolution.prelude.as_ref()? {
+            Prelude::MacroUse(krate) => {
+                Some(match resolution.defs.iter().find_map(|def| index.macro_of(def)) {
+                    Some(id) => format!("crate::{}", self.export_name(id)),
+                    None => format!("{}::{}", self.places.path(*krate), identifier(name)),
+                })
+            }
+            Prelude::Extern(Extern::Sysroot(_))
+                if is_in_solution || matches!(name, "std" | "core") =>
+            {
+                None
+            }
+            Prelude::Extern(Extern::Sysroot(real)) if matches!(real.as_str(), "std" | "core") => {
+                Some(format!("::{real}"))
+            }
+            Prelude::Extern(Extern::Sysroot(real)) => {
+                self.sysroot.insert(real.clone());
+                Some(format!("crate::{}::{real}", self.places.module))
+            }
+            Prelude::Extern(Extern::Crate(krate)) => match crates[*krate].role {
+                Role::Provided => {
+                    (crates[*krate].name != name).then(|| format!("::{}", crates[*krate].name))
+                }
+                Role::ProcMacro => None,
+                _ => Some(self.places.path(*krate)).filter(|_| crates[*krate].text.is_some()),
+            },
+        }
+    }
+
+    fn extern_crate(&mut self, node: NodeId, item: &ExternCrate) {
+        let Input { crates, index, .. } = *self.input;
+        let node = &index.nodes[node];
+        let rename =
+            if item.is_renamed { String::new() } else { format!(" as {}", identifier(&node.name)) };
+        let words = match item.target {
+            Extern::Crate(krate) if crates[krate].role == Role::Provided => {
+                format!("extern crate {}{rename}", crates[krate].name)
+            }
+            Extern::Crate(SOLUTION) => return,
+            Extern::Crate(krate) => format!("use {}{rename}", self.places.path(krate)),
+            Extern::Sysroot(_) => String::new(),
+        };
+        let is_import = words.starts_with("use");
+        if !words.is_empty() {
+            self.replace(item.words.clone(), words);
+        }
+        if node.krate != SOLUTION || is_import {
+            self.replace(item.macro_use.clone(), "#[allow(unused_imports)]".into());
+        }
+    }
+
+    /// A library's `#[macro_use] extern crate`s of crates that the judge provides, which only the root may have.
+    pub(super) fn provided_macros(&self) -> String {
+        let Input { crates, index, liveness, .. } = *self.input;
+        let users = (1..crates.len())
+            .filter(|&id| index.root_node(id).is_some_and(|root| liveness.has(root)));
+        let sources = users.flat_map(|id| &index.crates[id].macro_use).map(|it| &crates[it.krate]);
+        let provided = sources.filter(|krate| krate.role == Role::Provided);
+        provided.map(|krate| format!("#[macro_use]\nextern crate {} as _;\n", krate.name)).collect()
+    }
+}

@@ -1,0 +1,82 @@
+//! Where each crate is in the bundle.
+
+use std::collections::BTreeSet;
+
+use crate::project::crates::{Crate, CrateId, SOLUTION};
+use crate::syntax::tokens::{contains, identifier, Token};
+
+pub struct Places {
+    /// The module that holds the libraries.
+    pub module: String,
+    names: Vec<String>,
+    /// For each crate, the `cfg` predicate of the platforms that have it, unless all do.
+    platforms: Vec<Option<String>>,
+}
+
+impl Places {
+    pub fn new(crates: &[Crate], kept: &[CrateId], solution: &[Token]) -> Places {
+        let module = unused("libs", |name| contains(solution, &|cursor| cursor.text(0) == name));
+        let mut names = vec![String::new(); crates.len()];
+        for &id in kept {
+            names[id] = unused(&crates[id].name, |name| {
+                name == "alloc" || names.iter().any(|it| it == name)
+            });
+        }
+        let mut platforms = vec![None; crates.len()];
+        (0..crates.len()).for_each(|id| drop(platform(id, crates, &mut platforms)));
+        Places { module, names, platforms: platforms.into_iter().map(Option::flatten).collect() }
+    }
+
+    pub fn name(&self, krate: CrateId) -> String {
+        identifier(&self.names[krate])
+    }
+
+    pub fn path(&self, krate: CrateId) -> String {
+        match krate {
+            SOLUTION => "crate".to_owned(),
+            _ => format!("crate::{}::{}", self.module, self.name(krate)),
+        }
+    }
+
+    /// The attribute that an item needs if it names this crate.
+    pub fn guard(&self, krate: CrateId) -> String {
+        self.platforms[krate]
+            .as_ref()
+            .map(|predicate| format!("#[cfg({predicate})] "))
+            .unwrap_or_default()
+    }
+
+    /// A name for an exported macro, all of which land at the bundle's root.
+    pub fn export(&self, krate: CrateId, name: &str) -> String {
+        format!("_{}_{name}", self.names[..krate].iter().filter(|it| !it.is_empty()).count())
+    }
+}
+
+fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut names =
+        [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+fn platform(id: CrateId, crates: &[Crate], known: &mut [Option<Option<String>>]) -> Option<String> {
+    if let Some(predicate) = &known[id] {
+        return predicate.clone();
+    }
+    known[id] = Some(None);
+    let mut ways = BTreeSet::new();
+    for (dependent, krate) in crates.iter().enumerate() {
+        for edge in krate.dependencies.iter().filter(|edge| edge.target == id) {
+            let needs: Vec<String> = platform(dependent, crates, known)
+                .into_iter()
+                .chain(edge.platform.clone())
+                .collect();
+            if needs.is_empty() {
+                return None;
+            }
+            ways.insert(format!("all({})", needs.join(", ")));
+        }
+    }
+    let predicate = (!ways.is_empty()).then(|| format!("any({})", Vec::from_iter(ways).join(", ")));
+    known[id] = Some(predicate.clone());
+    predicate
+}

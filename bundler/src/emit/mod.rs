@@ -1,0 +1,4 @@
+//! Turns the crates into one file.
+
+pub mod link;
+pub mod print;

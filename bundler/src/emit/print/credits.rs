@@ -1,0 +1,157 @@
+//! The licence notices of third-party crates, from the files that they ship.
+
+use std::path::Path;
+
+use cargo_metadata::Package;
+
+use crate::project::crates::is_published;
+
+/// A licence of up to this many bytes is included; a longer one is named with its URL.
+const SHORT: usize = 2_000;
+
+pub fn notice<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
+    let mut lines = Vec::new();
+    let mut terms = Vec::new();
+    for package in packages {
+        let files = licence_files(package);
+        let licence = package.license.as_deref().unwrap_or(if files.is_empty() {
+            "no licence stated"
+        } else {
+            "its own licence"
+        });
+        lines.push(format!(
+            "{} {} ({licence}): {}",
+            package.name,
+            package.version,
+            holders(package, &files)
+        ));
+        for text in texts(package, &files) {
+            if !terms.contains(&text) {
+                terms.push(text);
+            }
+        }
+    }
+    // rustc rejects control characters and direction overrides, even in a comment.
+    let is_printable = |c: &char| {
+        !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    lines
+        .iter()
+        .chain(&terms)
+        .flat_map(|text| wrap(text))
+        .map(|line| format!("// {}\n", String::from_iter(line.chars().filter(is_printable))))
+        .collect()
+}
+
+/// What must be said for each licence that applies; of a choice, MIT is taken if it is offered.
+fn texts(package: &Package, files: &[String]) -> Vec<String> {
+    let short = || {
+        files
+            .iter()
+            .filter(|text| text.len() <= SHORT)
+            .map(|text| without_holders(text))
+            .max_by_key(String::len)
+    };
+    let Some(expression) = &package.license else {
+        let home = package
+            .repository
+            .as_ref()
+            .map(|url| format!("The licence of {} is at {url}", package.name));
+        return short().or(home).or(files.first().cloned()).into_iter().collect();
+    };
+    let text = |choice: &str| {
+        let names: Vec<&str> =
+            choice.split([' ', '/', '(', ')']).filter(|it| !matches!(*it, "" | "OR")).collect();
+        match *names.iter().find(|name| **name == "MIT").or(names.first())? {
+            "MIT" => {
+                Some(format!("MIT: {}", without_holders(include_str!("../../../LICENSE-MIT"))))
+            }
+            "Apache-2.0" => {
+                Some("Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0".to_owned())
+            }
+            name => Some(format!(
+                "{name}: {}",
+                short().unwrap_or(format!("https://spdx.org/licenses/{name}.html"))
+            )),
+        }
+    };
+    expression.split(" AND ").filter_map(text).collect()
+}
+
+fn holders(package: &Package, files: &[String]) -> String {
+    let mut found: Vec<&str> = Vec::new();
+    for line in
+        files.iter().flat_map(|text| text.lines()).map(str::trim).filter(|line| is_copyright(line))
+    {
+        if !found.contains(&line) {
+            found.push(line);
+        }
+    }
+    match (found.is_empty(), package.authors.is_empty()) {
+        (false, _) => found.join("; "),
+        (true, false) => format!("by {}", package.authors.join(", ")),
+        (true, true) => "by its authors".to_owned(),
+    }
+}
+
+fn is_copyright(line: &str) -> bool {
+    let is_blank_form = ["yyyy", "<year>", "[year]", "and Related", "Free Software Foundation"]
+        .iter()
+        .any(|it| line.contains(it));
+    (line.starts_with("Copyright ") || line.starts_with('©')) && !is_blank_form
+}
+
+/// The terms alone, so that crates with the same licence share one copy.
+fn without_holders(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let start =
+        lines.iter().take(10).rposition(|line| is_copyright(line)).map_or(0, |last| last + 1);
+    lines[start..].join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn licence_files(package: &Package) -> Vec<String> {
+    let folder = package.manifest_path.parent().map_or(Path::new("."), |it| it.as_std_path());
+    // A git repository often has them only at its top.
+
+    let top = folder.ancestors().find(|it| !is_published(package) && it.join(".git").exists());
+    let is_licence = |path: &std::path::PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
+        ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE", "UNLICENSE"]
+            .iter()
+            .any(|it| name.starts_with(it))
+    };
+    let list = |folder: &Path| {
+        Vec::from_iter(
+            folder
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|it| it.path())
+                .filter(is_licence),
+        )
+    };
+    let mut paths =
+        Some(list(folder)).filter(|it| !it.is_empty()).or(top.map(list)).unwrap_or_default();
+    paths.extend(package.license_file().map(Into::into));
+    paths.sort();
+    paths.dedup();
+    paths
+        .iter()
+        .flat_map(std::fs::read)
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        .collect()
+}
+
+/// Breaks long text only, so that a crate's credit stays on one line.
+fn wrap(text: &str) -> Vec<String> {
+    let width = if text.len() > 400 { 97 } else { usize::MAX };
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < width) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}

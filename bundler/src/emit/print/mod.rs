@@ -1,0 +1,85 @@
+//! Lays the bundle out, for a reader or for size.
+
+mod commas;
+mod credits;
+mod docs;
+mod minify;
+mod watchers;
+
+use self::docs::Docs;
+use self::watchers::Watchers;
+use crate::base::edition::Edition;
+use crate::base::error::Result;
+use crate::base::options::Style;
+use crate::base::text::Text;
+use crate::emit::link::Linked;
+use crate::project::crates::{Crate, CrateId, Role, SOLUTION};
+use crate::syntax::lexer::lex;
+
+use crate::syntax::pretty;
+
+/// How every bundle starts.
+pub const HEADER: &str = "// Submit as Rust ";
+
+pub struct Printed {
+    pub source: String,
+    /// How many bytes each crate takes.
+    pub sizes: Vec<(CrateId, usize)>,
+}
+
+pub fn print(
+    linked: &Linked,
+    crates: &[Crate],
+    edition: Edition,
+    style: &Style,
+) -> Result<Printed> {
+    let watchers = Watchers::find(&lex(&linked.plain())?);
+    let minified =
+        |text: &Text| minify::minify(&docs::strip(text, Docs::None, &watchers)?, &watchers);
+    let opening =
+        |line: &str| minified(&format!("{line}}}").into()).map(|it| it[..it.len() - 1].to_owned());
+    let as_typed = |text: &Text| match style.minify {
+        true => minified(text),
+        false if text.as_str().trim().is_empty() => Ok(String::new()),
+        false => Ok(format!("{}\n", text.as_str().trim_end())),
+    };
+    let (before, after) = (as_typed(&linked.before)?, as_typed(&linked.after)?);
+    let mut sizes = vec![(SOLUTION, before.len() + after.len())];
+    let mut libraries = Vec::new();
+    for library in &linked.libraries {
+        let keeps_docs = crates[library.krate].role == Role::Own && !style.no_docs;
+        let docs = if keeps_docs { Docs::WithoutExamples } else { Docs::None };
+        // Neither wrapper indents its contents, so that lines stay as wide as they were written.
+        let text = match style.minify {
+            true => format!(
+                "{}{}}}",
+                opening(&library.opening)?,
+                minified(&commas::trim(&library.body)?)?
+            ),
+            false => {
+                let body = pretty::file(&docs::strip(&library.body, docs, &watchers)?)?;
+                format!("{}\n{body}}}\n", library.opening)
+            }
+        };
+        sizes.push((library.krate, text.len()));
+        libraries.push(text);
+    }
+
+    let mut source = format!("{HEADER}{edition}.\n{before}");
+    if style.minify && !libraries.is_empty() {
+        source += &format!("\n{}{}}}", opening(&linked.opening)?, libraries.concat());
+    } else if !libraries.is_empty() {
+        source += &format!("\n{}{}}}\n", linked.opening, libraries.join("\n"));
+    }
+    source += &after;
+    if !source.ends_with('\n') {
+        source.push('\n');
+    }
+    let third_party = linked
+        .libraries
+        .iter()
+        .map(|it| &crates[it.krate])
+        .filter(|it| it.role == Role::ThirdParty);
+    source += &credits::notice(third_party.map(|krate| &*krate.package));
+    Ok(Printed { source, sizes })
+}

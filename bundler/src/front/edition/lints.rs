@@ -1,0 +1,127 @@
+//! Runs rustc's edition lints on one flattened crate.
+
+use std::ops::Range;
+
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel};
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Edition};
+use crate::base::error::Result;
+use crate::project::crates::{Crate, CrateId, Role};
+use crate::project::metadata::Workspace;
+use crate::tools::rustc::{self, Rustc, Scratch};
+
+#[derive(Deserialize, Serialize)]
+pub struct Finding {
+    /// A lint's name or an error's code.
+    pub code: String,
+    pub message: String,
+    pub is_error: bool,
+    pub at: Option<usize>,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Fix {
+    pub is_certain: bool,
+    pub parts: Vec<Replacement>,
+}
+
+#[derive(Clone, Deserialize, Eq, Hash, PartialEq, Serialize)]
+pub struct Replacement {
+    pub range: Range<usize>,
+    pub with: String,
+}
+
+/// What differs between the two editions, found by compiling in the older one.
+pub fn find(
+    id: CrateId,
+    crates: &[Crate],
+    change: Change,
+    workspace: &Workspace,
+) -> Result<Vec<Finding>> {
+    let mut inputs = Vec::new();
+    sources(id, crates, &mut inputs);
+    let inputs: Vec<_> = inputs
+        .iter()
+        .map(|&id| (&crates[id].package.id, crates[id].text.as_ref().map(|it| it.as_str())))
+        .collect();
+    workspace.cache.get_or_make(
+        "lints",
+        (inputs, change, workspace.judge.as_ref().map(|it| &it.flags)),
+        || run(&crates[id], crates, change, workspace),
+    )
+}
+
+/// The crate and all that it depends on.
+fn sources(id: CrateId, crates: &[Crate], found: &mut Vec<CrateId>) {
+    if !found.contains(&id) {
+        found.push(id);
+        crates[id]
+            .dependencies
+            .iter()
+            .for_each(|dependency| sources(dependency.target, crates, found));
+    }
+}
+
+fn run(
+    krate: &Crate,
+    crates: &[Crate],
+    change: Change,
+    workspace: &Workspace,
+) -> Result<Vec<Finding>> {
+    let older = change.from.min(change.to).max(Edition::E2018);
+    let scratch = Scratch::with(krate.text.as_ref().map_or("", |text| text.as_str()))?;
+    let mut command = scratch.check(&Rustc::local(), older);
+    command.args([
+        "--cap-lints=allow",
+        "--crate-type",
+        if krate.role == Role::Solution { "bin" } else { "lib" },
+    ]);
+    for edition in
+        Edition::ALL.into_iter().filter(|&it| older < it && it <= change.from.max(change.to))
+    {
+        command.arg(format!("--force-warn=rust-{edition}-compatibility"));
+    }
+    command.args(rustc::cfg_arguments(&krate.flags)).envs(&krate.env);
+    command.args(workspace.judge.iter().flat_map(|judge| &judge.flags));
+    if !krate.dependencies.is_empty() {
+        let build = workspace.cargo.build()?;
+        // Without its dependencies the lints would find nothing, and that must not pass for a result.
+        if krate.dependencies.iter().any(|it| {
+            it.platform.is_none() && build.library(&crates[it.target].package.id).is_none()
+        }) {
+            build.succeeded()?;
+        }
+        let externs =
+            krate.dependencies.iter().map(|it| (it.name.as_str(), &crates[it.target].package.id));
+        command.args(build.extern_arguments(externs));
+    }
+    let what = format!("`{}` for edition {}", krate.name, change.to);
+    let outcome = workspace.report.if_slow("Checking", &what, || rustc::run(&mut command))?;
+    Ok(outcome.diagnostics.iter().filter_map(finding).collect())
+}
+
+fn finding(diagnostic: &Diagnostic) -> Option<Finding> {
+    let is_error = diagnostic.level == DiagnosticLevel::Error && !diagnostic.spans.is_empty();
+    let code =
+        diagnostic.code.as_ref().map(|code| code.code.clone()).or(is_error.then(String::new))?;
+    let fixes = diagnostic.children.iter().filter_map(fix).collect();
+    Some(Finding {
+        code,
+        message: diagnostic.message.clone(),
+        is_error,
+        at: rustc::offset(diagnostic),
+        fixes,
+    })
+}
+
+fn fix(advice: &Diagnostic) -> Option<Fix> {
+    let parts = advice.spans.iter().map(|span| {
+        let with = span.suggested_replacement.clone().filter(|_| rustc::is_in_source(span))?;
+        Some(Replacement { range: span.byte_start as usize..span.byte_end as usize, with })
+    });
+    let is_certain =
+        advice.spans.first()?.suggestion_applicability == Some(Applicability::MachineApplicable);
+    Some(Fix { is_certain, parts: parts.collect::<Option<_>>()? })
+}

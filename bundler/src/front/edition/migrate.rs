@@ -1,0 +1,182 @@
+//! Acts on what the edition lints find: a library is rewritten, and the solution is refused.
+
+use rustc_hash::FxHashSet;
+
+use super::lints::{self, Finding, Fix, Replacement};
+use super::{downgrade, Change, Edition};
+use crate::base::error::{Error, Result};
+use crate::base::report;
+use crate::base::text::Text;
+use crate::project::crates::{Crate, CrateId, Role, SOLUTION};
+use crate::project::metadata::Workspace;
+use crate::syntax::edits::Edits;
+use crate::syntax::lexer::lex;
+use crate::syntax::tokens::{contains, list, Cursor};
+
+const DROP_ORDER: [&str; 3] =
+    ["if_let_rescope", "tail_expr_drop_order", "rust_2021_incompatible_closure_captures"];
+/// Their code means the same in both editions, and `link` allows them in libraries.
+const STYLE: [&str; 2] = ["static_mut_refs", "unsafe_op_in_unsafe_fn"];
+
+/// Whether macros may still bring files into the crate, without which it cannot compile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Loaded,
+    Expanded,
+}
+
+/// Rewrites a library for the bundle's edition, or checks that the solution needs no rewriting.
+/// Returns false if that has to be tried again once macros are expanded.
+pub fn migrate(
+    id: CrateId,
+    crates: &mut [Crate],
+    to: Edition,
+    stage: Stage,
+    workspace: &Workspace,
+) -> Result<bool> {
+    /// For each kind of error that has a fix, and then for the lints.
+    const ROUNDS: usize = 4;
+    let change = Change { from: crates[id].edition, to };
+    // `respell` has done all that 2015 needs.
+    if !crates[id].is_bundled() || change.from.max(Edition::E2018) == to.max(Edition::E2018) {
+        return Ok(true);
+    }
+    for _ in 0..ROUNDS {
+        let findings = lints::find(id, crates, change, workspace)?;
+        let Some(text) = &crates[id].text else { break };
+        if id == SOLUTION {
+            return accept_solution(text, &findings, change, workspace).map(|()| true);
+        }
+        let edits = fixes(&findings, change);
+        // rustc runs no lint after an error, so finding nothing then means nothing.
+        let Some(error) = findings.iter().find(|finding| finding.is_error) else {
+            warn_of_drops(&crates[id], text, &findings, change);
+            crates[id].text = Some(edits.apply(text));
+            return Ok(true);
+        };
+        let iterates = contains(&lex(text)?, &|it| it.text(0) == "into_iter" && it.text(-1) == ".");
+        crates[id].text = Some(match stage {
+            _ if findings.iter().any(|it| it.is_error && downward(it).is_some()) => {
+                edits.apply(text)
+            }
+            Stage::Loaded => return Ok(false),
+            // Only `into_iter` can change a result and still compile.
+            Stage::Expanded if !iterates => break,
+            Stage::Expanded if change.to < change.from => downgrade::iterate_by_value(text)?,
+            Stage::Expanded => {
+                workspace.cargo.build()?.succeeded()?;
+                let message = format!(
+                    "cannot check `{}` for edition {to}: {}",
+                    crates[id].name, error.message
+                );
+                return Err(Error::at(error.at.and_then(|at| text.place(at)), message)
+                    .help(format!("give the solution that library's edition, {}", change.from)));
+            }
+        });
+    }
+    Ok(true)
+}
+
+fn warn_of_drops(krate: &Crate, text: &Text, findings: &[Finding], change: Change) {
+    let is_wanted = krate.role == Role::Own && change.to < change.from;
+    let about_drops =
+        findings.iter().filter(|it| is_wanted && DROP_ORDER.contains(&it.code.as_str()));
+    for place in about_drops.filter_map(|finding| text.place(finding.at?)) {
+        report::warn(format!(
+            "a value is dropped at another time in edition {}\n{}",
+            change.to,
+            place.excerpt()
+        ));
+    }
+}
+
+fn accept_solution(
+    text: &Text,
+    findings: &[Finding],
+    change: Change,
+    workspace: &Workspace,
+) -> Result<()> {
+    let tokens = lex(text)?;
+    // These two are all that `$e:expr` gained in 2024.
+    let passes_new_expression = |cursor: Cursor| {
+        let is_new = |cursor: Cursor| cursor.text(0) == "const" && cursor.text(1).starts_with('{');
+        cursor.call().is_some_and(|call| {
+            contains(&call.arguments.inner, &is_new)
+                || list(&call.arguments.inner)
+                    .any(|part| matches!(part, [only] if only.text == "_"))
+        })
+    };
+    let matters = |finding: &&Finding| match finding.code.as_str() {
+        "edition_2024_expr_fragment_specifier" => contains(&tokens, &passes_new_expression),
+        "impl_trait_overcaptures" => false,
+        code => change.from < change.to || !STYLE.contains(&code),
+    };
+    let Some(finding) = findings.iter().find(matters) else { return Ok(()) };
+    if finding.is_error {
+        workspace.cargo.build()?.succeeded()?;
+    }
+    let Change { from, to } = change;
+    let judge = workspace.judge.as_ref().map_or("the judge", |judge| &judge.name);
+    let message = format!(
+        "{judge} lacks edition {from}, and this differs in edition {to}: {}",
+        finding.message
+    );
+    Err(Error::at(finding.at.and_then(|at| text.place(at)), message)
+        .help(format!("change that line, or set `edition = \"{to}\"` in Cargo.toml")))
+}
+
+fn fixes(findings: &[Finding], change: Change) -> Edits {
+    let mut edits = Edits::default();
+    // A lint in a macro fires once for each call.
+    let mut seen = FxHashSet::default();
+    for finding in findings {
+        let parts = match change.from < change.to {
+            true => upward(finding).map(|fix| fix.parts.clone()),
+            false => downward(finding),
+        };
+        for Replacement { range, with } in
+            parts.filter(|it| seen.insert(it.clone())).into_iter().flatten()
+        {
+            edits.replace(range, with);
+        }
+    }
+    edits
+}
+
+fn upward(finding: &Finding) -> Option<&Fix> {
+    // `respell` has dealt with `panic!`, in a way that the lint would undo.
+    let is_done = finding.code == "non_fmt_panics";
+    let is_wanted = !finding.is_error && !is_done && !STYLE.contains(&finding.code.as_str());
+    let is_vague_but_right = matches!(
+        finding.code.as_str(),
+        "impl_trait_overcaptures" | "if_let_rescope" | "bare_trait_objects"
+    );
+    finding.fixes.iter().find(|fix| is_wanted && (fix.is_certain || is_vague_but_right))
+}
+
+fn downward(finding: &Finding) -> Option<Vec<Replacement>> {
+    let mut fixes = finding.fixes.iter().map(|fix| &fix.parts);
+    match finding.code.as_str() {
+        "array_into_iter" | "boxed_slice_into_iter" => {
+            let by_value = fixes.find(|parts| {
+                parts.iter().any(|part| part.with.contains("IntoIterator::into_iter"))
+            });
+            // In a `for` loop, rustc offers to remove the call.
+            by_value.or_else(|| finding.fixes.get(1).map(|fix| &fix.parts)).cloned()
+        }
+        // A temporary at the end of a block that borrows a local. rustc offers `let x = …; x`.
+        "E0597" => {
+            fixes.find(|parts| parts.iter().any(|it| it.with.starts_with("let x ="))).cloned()
+        }
+        // An `impl Trait` that borrows. rustc offers `use<'a>`, which older compilers lack.
+        "E0700" => {
+            let [Replacement { range, with }] = &fixes.next()?[..] else { return None };
+            let lifetimes = with.split(['<', '>', ',', ' ']).filter(|word| word.starts_with('\''));
+            Some(vec![Replacement {
+                range: range.clone(),
+                with: lifetimes.map(|it| format!(" + {it}")).collect(),
+            }])
+        }
+        _ => None,
+    }
+}

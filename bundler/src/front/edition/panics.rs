@@ -1,0 +1,62 @@
+//! Before 2021, a lone argument of `panic!` is the message itself, and not a format string.
+
+use proc_macro2::Literal;
+
+use crate::syntax::edits::Edits;
+use crate::syntax::tokens::{
+    angle_change, contains, cursors, list, range_of, Call, Cursor, Kind, Token,
+};
+
+/// Whether the call may be evaluated while compiling, where only a string can be the message.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Evaluation {
+    Constant,
+    AtRunTime,
+}
+
+pub fn to_2021(call: &Call, evaluation: Evaluation, edits: &mut Edits) {
+    let Some(message) = lone_message(call) else { return };
+    let keeps_its_type = call.name == "panic"
+        && call.arguments.kind == Kind::Parens
+        && evaluation == Evaluation::AtRunTime
+        && !contains(message, &|it| it.text(0) == "$");
+    match literal(message) {
+        Some(text) if text.contains(['{', '}']) => {
+            let escaped = text.replace('{', "{{").replace('}', "}}");
+            edits.replace(range_of(message), Literal::string(&escaped).to_string());
+        }
+        Some(_) => {}
+        None if keeps_its_type => {
+            edits.replace(call.start..call.arguments.start, "::std::panic::panic_any")
+        }
+        None => edits.insert(message[0].start, "\"{}\", "),
+    }
+}
+
+pub fn from_2021(call: &Call, edits: &mut Edits) {
+    let has_braces =
+        |message: &&[Token]| literal(message).is_some_and(|text| text.contains(['{', '}']));
+    if let Some(message) = lone_message(call).filter(has_braces) {
+        edits.replace(range_of(message), format!("\"{{}}\", format_args!({})", message[0].text));
+    }
+}
+
+fn lone_message<'t, 'a>(call: &Call<'t, 'a>) -> Option<&'t [Token<'a>]> {
+    let skipped = match call.name {
+        "panic" | "unreachable" => 0,
+        "assert" | "debug_assert" => 1,
+        _ => return None,
+    };
+    let arguments: Vec<_> = list(&call.arguments.inner).collect();
+    let &[message] = arguments.get(skipped..)? else { return None };
+    let is_repetition = |it: Cursor| it.text(0) == "$" && it.of_kind(1, Kind::Parens).is_some();
+    // In `f::<A, B>()` the comma is no separator, and in `a < b, …` it is.
+    let words: Vec<&str> = arguments[0].iter().map(|token| token.text).collect();
+    let is_whole = arguments[0].iter().map(angle_change).sum::<isize>() <= 0
+        || syn::parse_str::<syn::Expr>(&words.join(" ").replace('$', "")).is_ok();
+    (is_whole && !cursors(&call.arguments.inner).any(is_repetition)).then_some(message)
+}
+
+fn literal(message: &[Token]) -> Option<String> {
+    message[0].string().filter(|_| message.len() == 1)
+}

@@ -1,0 +1,107 @@
+//! Lists the macros that a procedural macro crate defines.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+
+use super::ROUND_LIMIT;
+use crate::base::error::{Error, Result};
+use crate::project::crates::{Crate, ProcMacro, SOLUTION};
+use crate::syntax::cfg::Truth;
+use crate::syntax::lexer::{lex, lex_str};
+use crate::syntax::macro_rules::{Rules, BUDGET};
+use crate::syntax::tokens::{cursors, list, walk, Cursor, Token};
+
+pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
+    let Some(text) = &krate.text else { return Ok(Vec::new()) };
+    let tokens = lex(text)?;
+    let mut finder = Finder { krate, rules: BTreeMap::new(), budget: BUDGET, found: Vec::new() };
+    walk(&tokens, &mut |cursor| finder.define(cursor));
+    finder.items(&tokens, "", 0);
+    if finder.found.is_empty() && cursors(&tokens).any(|cursor| cursor.call().is_some()) {
+        let name = &krate.package.name;
+        return Err(Error::new(format!("`{name}` declares its procedural macros through another crate's macro, which cannot be bundled"))
+            .help("write out what its macros make, or use `--judge` with a judge that provides the crate"));
+    }
+    Ok(finder.found)
+}
+
+/// Reads the crate's root, and what the crate's own `macro_rules` macros put there.
+struct Finder<'a> {
+    krate: &'a Crate,
+    rules: BTreeMap<String, Rules>,
+    budget: usize,
+    found: Vec<ProcMacro>,
+}
+
+impl Finder<'_> {
+    /// `outer` has the `cfg`s of the calls that made these items.
+    fn items(&mut self, tokens: &[Token], outer: &str, depth: usize) {
+        for cursor in cursors(tokens) {
+            self.define(cursor);
+            if let Some(found) = self.entry_point(cursor, outer) {
+                self.found.push(found);
+            } else if let Some(output) = self.expand(cursor).filter(|_| depth < ROUND_LIMIT) {
+                let tokens = lex_str(&output).unwrap_or_default();
+                self.items(&tokens, &conditions(outer, cursor), depth + 1);
+            }
+        }
+    }
+
+    /// The macro whose `#[proc_macro…]` attribute is here, if it is compiled.
+    fn entry_point(&self, cursor: Cursor, outer: &str) -> Option<ProcMacro> {
+        let attribute = cursor.attribute().filter(|it| {
+            matches!(it.name(), "proc_macro" | "proc_macro_attribute" | "proc_macro_derive")
+        })?;
+        let head =
+            Cursor { at: cursor.find(|token| matches!(token.text, "pub" | "fn"))?, ..cursor };
+        let function = cursor.tokens.get(head.find(|token| token.text == "fn")? + 1)?;
+        let mut options = attribute.meta.get(1).into_iter().flat_map(|group| list(&group.inner));
+        let name = options.next().map_or(function, |first| &first[0]).name().to_owned();
+        let helpers = options
+            .flat_map(|option| option.last())
+            .flat_map(|group| list(&group.inner))
+            .map(|it| it[0].name().to_owned());
+        self.is_compiled(head).then(|| ProcMacro {
+            name,
+            function: function.text.to_owned(),
+            is_attribute: attribute.name() == "proc_macro_attribute",
+            conditions: conditions(outer, head),
+            helpers: helpers.collect(),
+        })
+    }
+
+    fn define(&mut self, cursor: Cursor) {
+        let Some(definition) = cursor.definition().filter(|_| self.is_compiled(cursor)) else {
+            return;
+        };
+        // `$crate` cannot be part of an entry point's name, so any crate will do.
+        let rules = Rules::parse(contents(definition.arguments), SOLUTION, self.krate.edition);
+        self.rules.insert(definition.name.to_owned(), rules);
+    }
+
+    fn expand(&mut self, cursor: Cursor) -> Option<String> {
+        let call = cursor.call().filter(|_| self.is_compiled(cursor))?;
+        let output = self.rules.get(call.name)?.expand(&contents(call.arguments), &mut self.budget);
+        Some(output?.tokens.to_string())
+    }
+
+    fn is_compiled(&self, head: Cursor) -> bool {
+        predicates(head).all(|group| self.krate.flags.evaluate(&group.inner) != Truth::No)
+    }
+}
+
+/// The `(…)` of each `cfg` on the item whose attributes end here.
+fn predicates<'t, 'a>(head: Cursor<'t, 'a>) -> impl Iterator<Item = &'t Token<'a>> {
+    head.conditions_before().filter_map(|it| it.meta.get(1))
+}
+
+/// `outer`, and then that item's `cfg`s.
+fn conditions(outer: &str, head: Cursor) -> String {
+    let own: String = predicates(head).map(|it| format!("#[cfg{}] ", it.text)).collect();
+    format!("{outer}{own}")
+}
+
+fn contents(group: &Token) -> TokenStream {
+    group.text[1..group.text.len() - 1].parse().unwrap_or_default()
+}

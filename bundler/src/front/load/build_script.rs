@@ -1,0 +1,56 @@
+//! Gives a crate the flags and variables that its build script printed.
+
+use cargo_metadata::BuildScript;
+
+use crate::base::error::{Error, Result};
+use crate::project::crates::Crate;
+use crate::project::judge;
+use crate::project::metadata::Workspace;
+use crate::syntax::cfg::Flag;
+use crate::syntax::lexer::lex_str;
+use crate::syntax::tokens::list;
+
+pub fn apply(krate: &mut Crate, workspace: &Workspace) -> Result<()> {
+    let package = &krate.package;
+    if !package.targets.iter().any(|target| target.is_custom_build()) {
+        return Ok(());
+    }
+    let build = workspace.cargo.build()?;
+    let Some(script) = build.scripts.iter().find(|script| script.package_id == package.id) else {
+        build.succeeded()?;
+        return Err(Error::new(format!(
+            "Cargo did not run the build script of `{}`",
+            package.name
+        )));
+    };
+    if let Some(library) = script.linked_libs.first() {
+        return Err(Error::native(
+            &package.name,
+            library.as_str().rsplit('=').next().unwrap_or_default(),
+        ));
+    }
+    let flags = script.cfgs.iter().filter_map(|flag| Flag::parse(&lex_str(flag).ok()?));
+    krate.flags.on.extend(flags);
+    krate
+        .flags
+        .decided
+        .extend(declared(script).filter(|name| !judge::sets_flag(workspace.judge.as_ref(), name)));
+    krate.env.extend(script.env.iter().cloned());
+    krate.env.insert("OUT_DIR".into(), script.out_dir.to_string());
+    Ok(())
+}
+
+/// The names in `rustc-check-cfg` lines, which Cargo's messages leave out.
+fn declared(script: &BuildScript) -> impl Iterator<Item = String> {
+    let printed =
+        std::fs::read_to_string(script.out_dir.with_file_name("output")).unwrap_or_default();
+    let mut names = Vec::new();
+    for (_, declaration) in printed.lines().filter_map(|line| line.split_once(":rustc-check-cfg="))
+    {
+        if let Ok([_, group]) = lex_str(declaration).as_deref() {
+            names.extend(list(&group.inner).filter_map(Flag::parse).map(|flag| flag.name));
+        }
+    }
+    // Scripts also declare flags only to quiet a lint, such as a platform that rustc lacks.
+    names.into_iter().filter(|name| !name.starts_with("target_"))
+}

@@ -1,0 +1,47 @@
+//! Reads the user's files as rustc does, and remembers which.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::error::{Error, Result};
+use crate::base::text::Text;
+
+const SIZE_LIMIT: u64 = 64 << 20;
+
+#[derive(Default)]
+pub struct Files {
+    pub read: Vec<PathBuf>,
+}
+
+impl Files {
+    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let metadata = path.metadata().map_err(|cause| Error::io("read", path, cause))?;
+        if !metadata.is_file() {
+            return Err(Error::io("read", path, "it is not a regular file"));
+        }
+        if metadata.len() > SIZE_LIMIT {
+            let cause = format!("it is over the limit of {} MiB", SIZE_LIMIT >> 20);
+            return Err(Error::io("read", path, cause));
+        }
+        self.read.push(path.to_owned());
+        std::fs::read(path).map_err(|cause| Error::io("read", path, cause))
+    }
+
+    pub fn string(&mut self, path: &Path) -> Result<String> {
+        String::from_utf8(self.bytes(path)?).map_err(|fault| {
+            let valid = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
+            let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
+            Error::compile(format!("{}:{line} is not UTF-8", path.display()))
+                .help("save the file as UTF-8")
+        })
+    }
+
+    /// Rust source, without a byte-order mark, carriage returns or a `#!` line.
+    pub fn source(&mut self, path: &Path) -> Result<Text> {
+        let text = self.string(path)?.replace("\r\n", "\n");
+        let mut text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+        if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
+            text = &text[text.find('\n').unwrap_or(text.len())..];
+        }
+        Ok(Text::of_file(path, text.to_owned()))
+    }
+}

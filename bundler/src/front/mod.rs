@@ -1,0 +1,5 @@
+//! Reads the crates.
+
+pub mod edition;
+pub mod expand;
+pub mod load;

@@ -1,0 +1,206 @@
+//! Reads attributes: `cfg`s, and those that make an item act without being named.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+use syn::{Attribute, Meta, Token};
+
+use super::context::Context;
+use super::{Builder, Def, Kind, MacroFlag, Namespace, Path, ProcCall, ProcSite, Site, Used};
+use crate::syntax::cfg::{Flag, Truth};
+use crate::syntax::lexer::lex_str;
+
+/// The attributes that make an item act without being named.
+pub const ROOTS: [&str; 6] =
+    ["used", "no_mangle", "export_name", "link_section", "global_allocator", "panic_handler"];
+
+/// The attributes that may apply, with `cfg_attr` and `unsafe(…)` opened, and without docs.
+#[derive(Default)]
+pub struct Attributes(Vec<Meta>);
+
+/// An attribute or a derive, which is a procedural macro if its path turns out to lead to one.
+pub struct AttributeUse {
+    cx: Context,
+    path: Path,
+    /// `None` inside an expansion.
+    site: Option<ProcSite>,
+}
+
+impl Attributes {
+    pub fn get(&self, name: &str) -> Option<&Meta> {
+        self.0.iter().find(|meta| meta.path().is_ident(name))
+    }
+
+    pub fn make_root(&self) -> bool {
+        ROOTS.iter().any(|name| self.get(name).is_some())
+    }
+}
+
+impl Builder<'_> {
+    /// Runs `walk` under the attributes of `node`, unless a `cfg` switches it off.
+    pub fn attributed(
+        &mut self,
+        attributes: &[Attribute],
+        node: &impl ToTokens,
+        walk: impl FnOnce(&mut Self, &Attributes),
+    ) {
+        let (condition, is_conditional) = (self.cx.condition.clone(), self.cx.is_conditional);
+        match self.enter_attributes(attributes) {
+            Some(attributes) => walk(self, &attributes),
+            None => self.index.switched_off.extend(self.written(node)),
+        }
+        (self.cx.condition, self.cx.is_conditional) = (condition, is_conditional);
+    }
+
+    /// `None` if the code under them is not compiled.
+    pub fn enter_attributes(&mut self, attributes: &[Attribute]) -> Option<Attributes> {
+        let mut found = Attributes::default();
+        attributes
+            .iter()
+            .try_for_each(|attribute| self.meta(&attribute.meta, Truth::Yes, &mut found))?;
+        Some(found)
+    }
+
+    fn meta(&mut self, meta: &Meta, applies: Truth, found: &mut Attributes) -> Option<()> {
+        let is = |name| meta.path().is_ident(name);
+        match meta {
+            Meta::NameValue(doc) if is("doc") && matches!(doc.value, syn::Expr::Lit(_)) => {}
+            Meta::Path(_) if applies == Truth::Yes && (is("test") || is("bench")) => return None,
+            Meta::List(list) if is("cfg") => match (self.predicate(&list.tokens), applies) {
+                (Truth::Yes, _) => {}
+                (Truth::No, Truth::Yes) => return None,
+                (_, Truth::Yes) => self.cx.require(&list.tokens.to_string()),
+                _ => self.cx.is_conditional = true,
+            },
+            Meta::List(list) if is("cfg_attr") || is("unsafe") => {
+                let mut parts = split(list.tokens.clone()).into_iter();
+                let applies = if is("unsafe") {
+                    applies
+                } else {
+                    applies.and(self.predicate(&parts.next().unwrap_or_default()))
+                };
+                for part in parts.filter(|_| applies != Truth::No).flat_map(syn::parse2::<Meta>) {
+                    self.meta(&part, applies, found)?;
+                }
+            }
+            _ => found.0.push(meta.clone()),
+        }
+        Some(())
+    }
+
+    /// Evaluates the contents of a `cfg(…)`.
+    pub fn predicate(&mut self, tokens: &TokenStream) -> Truth {
+        self.note_flags(tokens.clone());
+        let text = tokens.to_string();
+        let Ok(tokens) = lex_str(&text) else { return Truth::Open };
+        let flags = &self.crates[self.cx.krate].flags;
+        let first = crate::syntax::tokens::list(&tokens).next();
+        first.map_or(Truth::Open, |predicate| flags.evaluate(predicate))
+    }
+
+    /// Loading settles the flags that are written in `cfg`s, but not those that a macro puts there.
+    fn note_flags(&mut self, predicates: TokenStream) {
+        let Some(call) = self.cx.expansion.as_ref().map(|it| it.call.clone()) else { return };
+        for part in split(predicates) {
+            let text = part.to_string();
+            let Some(flag) = lex_str(&text).ok().and_then(|tokens| Flag::parse(&tokens)) else {
+                for tree in part {
+                    if let proc_macro2::TokenTree::Group(group) = tree {
+                        self.note_flags(group.stream());
+                    }
+                }
+                continue;
+            };
+            let is_written = |site: &Site| {
+                let source = self.crates[site.krate]
+                    .text
+                    .as_ref()
+                    .and_then(|it| it.as_str().get(site.range.clone()));
+                source.and_then(|it| Flag::parse(&lex_str(it).ok()?)).is_some_and(|it| it == flag)
+            };
+            let site = self.index.layout.of_node(&part).filter(is_written);
+            let is_on = self.crates[self.cx.krate].flags.on.contains(&flag);
+            self.index.macro_flags.push(MacroFlag { site, is_on, call: call.clone() });
+        }
+    }
+
+    /// Records what the attributes of `item` refer to.
+    pub fn use_attributes(&mut self, attributes: &Attributes, item: &impl ToTokens) {
+        for meta in &attributes.0 {
+            match meta {
+                Meta::NameValue(pair) => self.nested(|this| {
+                    this.cx.is_in_message = true;
+                    this.visit_expr(&pair.value);
+                }),
+                Meta::List(list) if list.path.is_ident("derive") => {
+                    for path in list
+                        .parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated)
+                        .iter()
+                        .flatten()
+                    {
+                        self.use_attribute(path, |layout| {
+                            Some(ProcSite::Derive {
+                                item: layout.of_node(item)?,
+                                path: layout.of_node(path)?,
+                            })
+                        });
+                    }
+                }
+                _ => self.use_attribute(meta.path(), |layout| {
+                    Some(ProcSite::Attribute {
+                        item: layout.of_node(item)?,
+                        attribute: layout.of_node(meta)?,
+                    })
+                }),
+            }
+        }
+    }
+
+    fn use_attribute(
+        &mut self,
+        path: &syn::Path,
+        site: impl FnOnce(&super::Layout) -> Option<ProcSite>,
+    ) {
+        let path = Path::from(path);
+        if self.has_proc_macros {
+            let site = site(&self.index.layout).filter(|_| self.cx.is_written());
+            self.attribute_uses.push(AttributeUse {
+                cx: self.cx.clone(),
+                path: path.clone(),
+                site,
+            });
+        }
+        self.add_use(Used::Path(path, Namespace::Macro));
+    }
+
+    pub fn find_proc_attributes(&mut self) {
+        for AttributeUse { cx, path, site } in std::mem::take(&mut self.attribute_uses) {
+            self.cx = cx;
+            let defs = self.index.resolve(self.cx.scope, &path, Namespace::Macro).defs;
+            match (self.proc_macro(&defs), site) {
+                (Some(target), Some(site)) => self.index.proc_calls.push(ProcCall { target, site }),
+                (Some(_), None) => self.needs_unfolding(),
+                (None, _) => {}
+            }
+        }
+    }
+
+    pub fn proc_macro(&self, defs: &[Def]) -> Option<super::NodeId> {
+        defs.iter().find_map(|def| match def {
+            Def::Node(node) if matches!(self.index.nodes[*node].kind, Kind::ProcMacro) => {
+                Some(*node)
+            }
+            _ => None,
+        })
+    }
+}
+
+/// The parts of a comma-separated list.
+pub fn split(tokens: TokenStream) -> Vec<TokenStream> {
+    let trees: Vec<_> = tokens.into_iter().collect();
+    let parts = trees.split(
+        |tree| matches!(tree, proc_macro2::TokenTree::Punct(comma) if comma.as_char() == ','),
+    );
+    parts.map(|part| part.iter().cloned().collect()).collect()
+}

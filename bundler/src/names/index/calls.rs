@@ -1,0 +1,277 @@
+//! Adds macro definitions, and walks the expansion of each call once its macro is known.
+
+use std::rc::Rc;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::visit::Visit;
+
+use super::attributes::Attributes;
+use super::context::{Context, Expansion, Names};
+use super::unfolding::has_bare_crate;
+use super::{
+    Builder, Def, Export, Kind, Link, LinkId, Macro, MacroId, Output, Path, Position, ProcCall,
+    ProcSite, SourceCall, Target, Used, Visibility,
+};
+use crate::project::crates::SOLUTION;
+use crate::syntax::macro_rules::{Rules, BUDGET};
+use crate::syntax::trees::name;
+
+/// Far above rustc's default of 128, which a crate can raise. Past it, a call counts as unknown.
+const DEPTH_LIMIT: usize = 1024;
+
+pub struct Pending {
+    pub cx: Context,
+    pub syntax: syn::Macro,
+    pub path: Path,
+    pub position: Position,
+    /// Its place in textual scope, if it can define macros.
+    link: Option<LinkId>,
+}
+
+impl Builder<'_> {
+    pub fn macro_definition(
+        &mut self,
+        ident: &Ident,
+        item: &syn::ItemMacro,
+        attributes: &Attributes,
+    ) {
+        let (id, krate, name) = (self.index.macros.len(), self.cx.krate, name(ident));
+        let node = self.add_node(name.clone(), ident.span(), Kind::Macro(id), self.extent(item));
+        self.nested(|this| {
+            this.cx.node = node;
+            this.use_attributes(attributes, item);
+        });
+        let export = attributes.get("macro_export").map(|meta| Export {
+            facet: self.add_facet(node),
+            attribute: self.index.layout.of_node(meta),
+            condition: self.cx.condition.clone(),
+        });
+        if let Some(root) = export.as_ref().and(self.index.crates[krate].root) {
+            let was_conditional =
+                std::mem::replace(&mut self.cx.is_conditional, self.cx.condition.is_some());
+            self.bind(root, &name, Target::Export(id), Visibility::Public);
+            self.cx.is_conditional = was_conditional;
+            // Within one crate, no path can reach an exported macro that a macro made.
+            self.index.to_unfold.extend(self.cx.outer_call.clone().filter(|_| krate != SOLUTION));
+        }
+        let body = item.mac.tokens.clone();
+        let rules = Rc::new(Rules::parse(body.clone(), krate, self.crates[krate].edition));
+        let (textual, is_conditional) =
+            (self.add_facet(node), self.cx.is_conditional || self.cx.condition.is_some());
+        self.index.macros.push(Macro { node, rules, body, textual, export, is_conditional });
+        self.index.bound.insert(name);
+        self.add_link(Some(id));
+    }
+
+    fn add_link(&mut self, definition: Option<MacroId>) -> LinkId {
+        self.index.links.push(Link { parent: self.cx.textual, definition });
+        *self.cx.textual.insert(self.index.links.len() - 1)
+    }
+
+    pub fn call_among_items(
+        &mut self,
+        call: &syn::Macro,
+        attributes: &Attributes,
+        whole: &impl ToTokens,
+        position: Position,
+    ) {
+        let path = Path::from(&call.path);
+        let label = format!("{}!", path.segments.join("::"));
+        let node = self.add_node(label, call.bang_token.span, Kind::Call, self.extent(whole));
+        let outer = std::mem::replace(&mut self.cx.node, node);
+        self.use_attributes(attributes, whole);
+        self.call(call, position);
+        self.cx.node = outer;
+    }
+
+    pub fn call(&mut self, call: &syn::Macro, position: Position) {
+        let (cx, path) = (self.cx.clone(), Path::from(&call.path));
+        self.add_use(Used::Macro(path.clone(), cx.textual));
+        let link =
+            matches!(position, Position::Item | Position::Statement).then(|| self.add_link(None));
+        self.pending.push(Pending { cx, syntax: call.clone(), path, position, link });
+    }
+
+    /// A call that finds no macro waits, since another call may yet define or import one.
+    pub fn expand_calls(&mut self) {
+        let mut waiting = Vec::new();
+        loop {
+            self.index.settle_imports();
+            let mut queue: Vec<_> = std::mem::take(&mut self.pending)
+                .into_iter()
+                .chain(waiting.drain(..))
+                .rev()
+                .collect();
+            if queue.is_empty() {
+                return;
+            }
+            let mut is_stuck = true;
+            while let Some(call) = queue.pop() {
+                let defs =
+                    self.index.resolve_macro(call.cx.scope, &call.path, call.cx.textual).defs;
+                if defs.iter().any(|def| matches!(def, Def::Node(_))) {
+                    is_stuck = false;
+                    self.expand(&call, &defs);
+                    queue.extend(self.pending.drain(..).rev());
+                } else {
+                    waiting.push(call);
+                }
+            }
+            if is_stuck {
+                for call in waiting.drain(..) {
+                    let defs =
+                        self.index.resolve_macro(call.cx.scope, &call.path, call.cx.textual).defs;
+                    self.expand(&call, &defs);
+                }
+            }
+        }
+    }
+
+    fn expand(&mut self, call: &Pending, defs: &[Def]) {
+        self.cx = call.cx.clone();
+        if let Some(target) = self.proc_macro(defs) {
+            return self.proc_call(call, target);
+        }
+        let macros: Vec<MacroId> = defs.iter().filter_map(|def| self.index.macro_of(def)).collect();
+        let source = self.source_call(call);
+        // Under a `cfg`, a macro such as `println` may not exist, and std's is called.
+        let may_be_std = macros.iter().all(|&id| self.index.macros[id].is_conditional);
+        if macros.is_empty() || may_be_std && super::std_macros::is_std(&call.path) {
+            self.nested(|this| this.outside_call(call, defs));
+        }
+        for &id in &macros {
+            let textual = self.cx.textual;
+            let outer_call = call.cx.outer_call.clone().or(source.clone());
+            self.cx = Context { textual, outer_call, ..call.cx.clone() };
+            self.cx.is_conditional |= macros.len() > 1;
+            if self.cfg_if(call, id, source.as_deref())
+                || source.as_ref().is_some_and(|source| self.expand_by(call, id, source))
+            {
+                continue;
+            }
+            self.keep_unknown(call.position);
+            self.opaque_call(call.syntax.tokens.clone(), id);
+        }
+        if let Some(link) = call.link {
+            self.index.links[link].parent = self.cx.textual;
+        }
+    }
+
+    /// Returns false if the call cannot be expanded.
+    fn expand_by(&mut self, call: &Pending, id: MacroId, source: &Rc<SourceCall>) -> bool {
+        let depth = call.cx.expansion.as_ref().map_or(0, |outer| outer.depth + 1);
+        let definition = &self.index.macros[id];
+        let step = (depth < DEPTH_LIMIT)
+            .then(|| definition.rules.expand(&call.syntax.tokens, &mut source.budget.borrow_mut()));
+        let Some(step) = step.flatten() else { return false };
+        // `crate` in an exported macro is the caller's crate, which differs from call to call.
+        let is_from_library = definition.export.is_some() && self.cx.krate != SOLUTION;
+        let names_caller = is_from_library
+            && has_bare_crate(step.tokens.clone())
+            && has_bare_crate(definition.body.clone());
+        let needs_own_edition = self.index.nodes[definition.node].krate != SOLUTION
+            && definition.rules.needs_2024(&call.syntax.tokens, &step);
+        if depth == 0 {
+            source.outputs.borrow_mut().push(Output::Tokens(step.tokens.clone()));
+        }
+        self.cx.expansion = Some(Expansion { call: source.clone(), depth });
+        self.cx.locals = Names::default();
+        if names_caller || needs_own_edition {
+            self.needs_unfolding();
+        }
+        self.walk(step.tokens, call.position).is_ok()
+    }
+
+    pub fn walk(&mut self, tokens: TokenStream, position: Position) -> syn::Result<()> {
+        match position {
+            Position::Item => all::<syn::Item>.parse2(tokens)?.iter().for_each(|it| self.item(it)),
+            Position::Member(of) if matches!(self.index.nodes[of].kind, Kind::Trait) => {
+                all::<syn::TraitItem>
+                    .parse2(tokens)?
+                    .iter()
+                    .for_each(|it| self.trait_member(it, of));
+            }
+            Position::Member(of) => {
+                all::<syn::ImplItem>.parse2(tokens)?.iter().for_each(|it| self.impl_member(it, of))
+            }
+            Position::ForeignItem => {
+                all::<syn::ForeignItem>.parse2(tokens)?.iter().for_each(|it| self.foreign_item(it))
+            }
+            Position::Statement | Position::Expression => {
+                let statements = syn::Block::parse_within.parse2(tokens.clone());
+                let statements = statements
+                    .or_else(|_| syn::parse2(tokens).map(|it| vec![syn::Stmt::Expr(it, None)]))?;
+                statements.iter().for_each(|it| self.visit_stmt(it));
+            }
+            Position::Type => self.visit_type(&syn::parse2(tokens)?),
+            Position::Pattern => {
+                self.visit_pat(&syn::Pat::parse_multi_with_leading_vert.parse2(tokens)?)
+            }
+        }
+        Ok(())
+    }
+
+    fn source_call(&self, call: &Pending) -> Option<Rc<SourceCall>> {
+        if let Some(outer) = &call.cx.expansion {
+            return Some(outer.call.clone());
+        }
+        let site = self.index.layout.of_node(&call.syntax)?;
+        Some(Rc::new(SourceCall {
+            site,
+            position: call.position,
+            outputs: Default::default(),
+            budget: BUDGET.into(),
+        }))
+    }
+
+    fn proc_call(&mut self, call: &Pending, target: super::NodeId) {
+        let layout = &self.index.layout;
+        let site = layout.of_node(&call.syntax);
+        // An expression that a macro only passes along can be replaced where it is written.
+        let is_passed_along = |expansion: &Expansion| {
+            let is_expression = matches!(call.position, Position::Expression | Position::Type);
+            let bang = layout.of_span(call.syntax.bang_token.span);
+            is_expression
+                && [&site, &bang]
+                    .iter()
+                    .all(|it| it.as_ref().is_some_and(|it| expansion.call.site.contains(it)))
+        };
+        match site.clone().filter(|_| self.cx.expansion.as_ref().is_none_or(is_passed_along)) {
+            Some(site) => self.index.proc_calls.push(ProcCall {
+                target,
+                site: ProcSite::Call { call: site, position: call.position },
+            }),
+            None => self.needs_unfolding(),
+        }
+    }
+
+    /// Keeps the current call, which may define anything.
+    pub fn keep_unknown(&mut self, position: Position) {
+        match position {
+            Position::Item | Position::ForeignItem => {
+                self.index.nodes[self.cx.node].is_root = true;
+                self.index.scopes[self.cx.scope].is_incomplete = true;
+            }
+            Position::Member(of) => {
+                let member = super::Member { of, shape: super::Shape::Type };
+                self.add_node(
+                    String::new(),
+                    proc_macro2::Span::call_site(),
+                    Kind::Member(member),
+                    None,
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn all<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
+    let mut items = Vec::new();
+    while !input.is_empty() {
+        items.push(input.parse()?);
+    }
+    Ok(items)
+}

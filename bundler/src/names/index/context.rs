@@ -1,0 +1,62 @@
+//! Where the walk is. A macro call keeps a copy until it can be expanded.
+
+use std::rc::Rc;
+
+use super::model::{LinkId, NodeId, ScopeId};
+use super::pending::SourceCall;
+use crate::project::crates::CrateId;
+
+#[derive(Clone, Default)]
+pub struct Context {
+    pub krate: CrateId,
+    pub scope: ScopeId,
+    /// The node whose code this is.
+    pub node: NodeId,
+    pub textual: Option<LinkId>,
+    pub type_parameters: Names,
+    pub locals: Names,
+    pub in_impl: Option<NodeId>,
+    /// All the `cfg`s around that are left to the judge, as one predicate.
+    pub condition: Option<Rc<str>>,
+    /// Whether one of them is inside the current scope.
+    pub is_conditional: bool,
+    pub expansion: Option<Expansion>,
+    /// The outermost call around, even if it passes this code on as written.
+    pub outer_call: Option<Rc<SourceCall>>,
+    /// In docs or a panic message.
+    pub is_in_message: bool,
+}
+
+#[derive(Clone)]
+pub struct Expansion {
+    pub call: Rc<SourceCall>,
+    pub depth: usize,
+}
+
+impl Context {
+    /// Whether this code stands in the crate's text just as it is compiled.
+    pub fn is_written(&self) -> bool {
+        self.expansion.is_none()
+    }
+
+    pub fn require(&mut self, predicate: &str) {
+        let both = self.condition.as_ref().map(|outer| format!("all({outer}, {predicate})"));
+        self.condition = Some(both.as_deref().unwrap_or(predicate).into());
+        self.is_conditional = true;
+    }
+}
+
+/// A list that is cheap to copy and to extend.
+#[derive(Clone, Default)]
+pub struct Names(Option<Rc<(String, Names)>>);
+
+impl Names {
+    pub fn push(&mut self, name: String) {
+        *self = Names(Some(Rc::new((name, self.clone()))));
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        std::iter::successors(self.0.as_deref(), |(_, rest)| rest.0.as_deref())
+            .any(|(it, _)| it == name)
+    }
+}

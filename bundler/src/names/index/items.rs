@@ -1,0 +1,302 @@
+//! Adds a node for each item, and binds its name.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::parse::{ParseStream, Parser};
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Fields, ForeignItem, Item};
+
+use super::attributes::Attributes;
+use super::context::{Context, Names};
+use super::{Builder, Def, Extent, Kind, Namespace, NodeId, Position, Target, Visibility};
+use crate::syntax::trees::name;
+
+impl Builder<'_> {
+    pub fn item(&mut self, item: &Item) {
+        self.attributed(attributes_of(item), item, |this, attributes| match item {
+            Item::Mod(module) => this.module_item(module, attributes),
+            Item::Macro(call) => match &call.ident {
+                Some(name) => this.macro_definition(name, call, attributes),
+                None => this.call_among_items(&call.mac, attributes, item, Position::Item),
+            },
+            _ => this.nested(|this| {
+                (this.cx.type_parameters, this.cx.locals, this.cx.in_impl) =
+                    (Names::default(), Names::default(), None);
+                this.plain_item(item, attributes);
+                this.use_attributes(attributes, item);
+                this.index.nodes[this.cx.node].is_root |= attributes.make_root();
+            }),
+        });
+    }
+
+    /// Leaves the context inside the item.
+    fn plain_item(&mut self, item: &Item, attributes: &Attributes) {
+        use Namespace::{Type, Value};
+        match item {
+            Item::Const(it) => {
+                let node = self.define(&it.ident, &it.vis, Kind::Value, &[Value], item);
+                // One that only holds items, as derives write them, stays for the sake of those.
+                let is_item = |statement: &syn::Stmt| matches!(statement, syn::Stmt::Item(_));
+                let only_holds_items = matches!(&*it.expr, syn::Expr::Block(body) if body.block.stmts.iter().all(is_item));
+                self.index.nodes[node].is_root = it.ident == "_" && !only_holds_items;
+                visit::visit_item_const(self, it);
+            }
+            Item::Static(it) => {
+                self.define(&it.ident, &it.vis, Kind::Value, &[Value], item);
+                visit::visit_item_static(self, it);
+            }
+            Item::Fn(it) => {
+                self.define(&it.sig.ident, &it.vis, Kind::Function, &[Value], item);
+                visit::visit_item_fn(self, it);
+            }
+            Item::Struct(it) => {
+                let namespaces = if matches!(it.fields, Fields::Named(_)) {
+                    &[Type][..]
+                } else {
+                    &[Type, Value]
+                };
+                self.define(&it.ident, &it.vis, Kind::Type, namespaces, item);
+                visit::visit_item_struct(self, it);
+            }
+            Item::Union(it) => {
+                self.define(&it.ident, &it.vis, Kind::Type, &[Type], item);
+                visit::visit_item_union(self, it);
+            }
+            Item::Enum(it) => self.enum_item(it),
+            Item::Type(it) => {
+                let node = self.define(&it.ident, &it.vis, Kind::Type, &[Type], item);
+                visit::visit_item_type(self, it);
+                self.index.nodes[node].kind = Kind::Alias(self.named_in(&it.ty));
+            }
+            Item::Trait(it) => self.trait_item(it),
+            Item::Impl(it) => self.impl_item(it),
+            Item::Use(it) => self.use_item(it),
+            Item::ExternCrate(it) => self.extern_crate(it, attributes),
+            Item::ForeignMod(it) => {
+                let kind = Kind::Foreign(
+                    linked_library(attributes).filter(|_| self.cx.condition.is_none()),
+                );
+                self.cx.node = self.add_node(
+                    "extern".into(),
+                    it.abi.extern_token.span,
+                    kind,
+                    self.extent(item),
+                );
+                it.items.iter().for_each(|item| self.foreign_item(item));
+            }
+            other => self.unknown_item(other),
+        }
+    }
+
+    /// Adds a node, binds its name, and makes it the current one.
+    pub fn define(
+        &mut self,
+        ident: &Ident,
+        visibility: &syn::Visibility,
+        kind: Kind,
+        namespaces: &[Namespace],
+        whole: &impl ToTokens,
+    ) -> NodeId {
+        self.define_at(ident, visibility, kind, namespaces, self.extent(whole))
+    }
+
+    fn define_at(
+        &mut self,
+        ident: &Ident,
+        visibility: &syn::Visibility,
+        kind: Kind,
+        namespaces: &[Namespace],
+        extent: Extent,
+    ) -> NodeId {
+        let name = name(ident);
+        if matches!(kind, Kind::Function) {
+            *self.index.functions.entry(name.clone()).or_default() += 1;
+        } else if namespaces.contains(&Namespace::Value) {
+            self.index.constants.insert(name.clone());
+        }
+        let node = self.add_node(name.clone(), ident.span(), kind, extent);
+        let visibility = self.visibility(visibility);
+        for &namespace in namespaces {
+            self.bind(self.cx.scope, &name, Target::Def(namespace, Def::Node(node)), visibility);
+        }
+        self.cx.node = node;
+        node
+    }
+
+    fn module_item(&mut self, module: &syn::ItemMod, attributes: &Attributes) {
+        let Some((braces, items)) = &module.content else {
+            return self.index.to_unfold.extend(self.cx.outer_call.clone());
+        };
+        let outer = self.cx.clone();
+        let layout = &self.index.layout;
+        // Finding the range from the two ends spares printing the whole module.
+        let visibility = Some(&module.vis).filter(|it| !matches!(it, syn::Visibility::Inherited));
+        let first = module
+            .attrs
+            .first()
+            .filter(|it| matches!(it.style, syn::AttrStyle::Outer))
+            .map(|it| it.pound_token.span);
+        let first = first.or(visibility.map(Spanned::span)).unwrap_or(module.mod_token.span);
+        let site = layout.between(first, braces.span.close()).filter(|_| outer.is_written());
+        // Braces from a call's arguments came through the macro whole.
+        let body = layout.of_span(braces.span.join());
+        let is_untouched = |it: &super::context::Expansion| {
+            body.as_ref().is_some_and(|body| it.call.site.contains(body))
+        };
+
+        let scope = self.index.scopes.len();
+        let node = self.define_at(
+            &module.ident,
+            &module.vis,
+            Kind::Module(scope),
+            &[Namespace::Type],
+            site.into(),
+        );
+        self.use_attributes(attributes, module);
+        self.add_scope(node, None);
+        self.index.scopes[scope].end = Some(braces.span.close());
+        self.cx = Context {
+            krate: outer.krate,
+            scope,
+            node,
+            textual: outer.textual,
+            condition: outer.condition.clone(),
+            expansion: outer.expansion.clone().filter(|it| !is_untouched(it)),
+            outer_call: outer.outer_call.clone(),
+            ..Context::default()
+        };
+        items.iter().for_each(|item| self.item(item));
+        let textual =
+            if attributes.get("macro_use").is_some() { self.cx.textual } else { outer.textual };
+        self.cx = Context { textual, ..outer };
+    }
+
+    fn enum_item(&mut self, item: &syn::ItemEnum) {
+        let scope = self.index.scopes.len();
+        let node = self.define(&item.ident, &item.vis, Kind::Enum(scope), &[Namespace::Type], item);
+        self.add_scope(node, Some(self.module()));
+        self.visit_generics(&item.generics);
+        let visibility = self.visibility(&item.vis);
+        for variant in &item.variants {
+            self.attributed(&variant.attrs, variant, |this, _| {
+                let name = name(&variant.ident);
+                let has_value = !matches!(variant.fields, Fields::Named(_));
+                for namespace in
+                    [Namespace::Type].into_iter().chain(has_value.then_some(Namespace::Value))
+                {
+                    this.bind(scope, &name, Target::Def(namespace, Def::Variant(node)), visibility);
+                }
+                this.index.constants.insert(name);
+                this.visit_variant(variant);
+            });
+        }
+    }
+
+    pub fn foreign_item(&mut self, item: &ForeignItem) {
+        let plain = without_safety(item);
+        let (whole, item) = (item, plain.as_ref().unwrap_or(item));
+        let (attributes, ident, visibility) = match item {
+            ForeignItem::Fn(it) => (&it.attrs, &it.sig.ident, &it.vis),
+            ForeignItem::Static(it) => (&it.attrs, &it.ident, &it.vis),
+            ForeignItem::Macro(it) => {
+                return self.attributed(&it.attrs, item, |this, attributes| {
+                    this.call_among_items(&it.mac, attributes, item, Position::ForeignItem)
+                });
+            }
+            other => return self.nested(|this| this.unknown_item(other)),
+        };
+        self.attributed(attributes, whole, |this, attributes| {
+            this.nested(|this| {
+                this.define(ident, visibility, Kind::Function, &[Namespace::Value], whole);
+                this.use_attributes(attributes, whole);
+                visit::visit_foreign_item(this, item);
+            });
+        });
+    }
+
+    /// Syntax that syn keeps as tokens. It stays, with all that it may name.
+    pub fn unknown_item(&mut self, item: &impl ToTokens) {
+        self.cx.node =
+            self.add_node("an unknown item".into(), item.span(), Kind::Call, self.extent(item));
+        self.keep_unknown(Position::Item);
+        self.opaque(item.to_token_stream());
+        // An attribute macro may be what makes it valid.
+        let leading = |input: ParseStream| {
+            Ok((input.call(syn::Attribute::parse_outer)?, input.parse::<TokenStream>()?).0)
+        };
+        let attributes = leading.parse2(item.to_token_stream()).unwrap_or_default();
+        self.attributed(&attributes, item, |this, attributes| {
+            this.use_attributes(attributes, item)
+        });
+    }
+
+    pub fn visibility(&self, visibility: &syn::Visibility) -> Visibility {
+        let index = &self.index;
+        let mut module = self.module();
+        match visibility {
+            syn::Visibility::Public(_) => return Visibility::Public,
+            syn::Visibility::Inherited => {}
+            // The path leads down from the root, or up from here, to a module around this one.
+            syn::Visibility::Restricted(restricted) => {
+                let around: Vec<_> =
+                    std::iter::successors(Some(module), |&it| index.parent_module(it)).collect();
+                let mut height = 0;
+                for segment in &restricted.path.segments {
+                    height = match name(&segment.ident).as_str() {
+                        "self" => height,
+                        "super" => height + 1,
+                        word if word == "crate"
+                            || crate::syntax::macro_rules::crate_of(word).is_some() =>
+                        {
+                            around.len() - 1
+                        }
+                        _ => height.saturating_sub(1),
+                    };
+                }
+                module = around[height.min(around.len() - 1)];
+            }
+        }
+        Visibility::Within(module)
+    }
+}
+
+/// syn keeps `safe fn`, `safe static` and `unsafe static` as tokens.
+fn without_safety(item: &ForeignItem) -> Option<ForeignItem> {
+    let ForeignItem::Verbatim(tokens) = item else { return None };
+    let mut tokens: Vec<_> = tokens.clone().into_iter().collect();
+    tokens.remove(tokens.iter().position(|it| matches!(&*it.to_string(), "safe" | "unsafe"))?);
+    syn::parse2(tokens.into_iter().collect())
+        .ok()
+        .filter(|it| !matches!(it, ForeignItem::Verbatim(_)))
+}
+
+fn linked_library(attributes: &Attributes) -> Option<String> {
+    let arguments =
+        super::attributes::split(attributes.get("link")?.require_list().ok()?.tokens.clone());
+    let pair = arguments
+        .into_iter()
+        .flat_map(syn::parse2::<syn::MetaNameValue>)
+        .find(|it| it.path.is_ident("name"))?;
+    Some(syn::parse2::<syn::LitStr>(pair.value.into_token_stream()).ok()?.value())
+}
+
+fn attributes_of(item: &Item) -> &[syn::Attribute] {
+    match item {
+        Item::Const(it) => &it.attrs,
+        Item::Enum(it) => &it.attrs,
+        Item::ExternCrate(it) => &it.attrs,
+        Item::Fn(it) => &it.attrs,
+        Item::ForeignMod(it) => &it.attrs,
+        Item::Impl(it) => &it.attrs,
+        Item::Macro(it) => &it.attrs,
+        Item::Mod(it) => &it.attrs,
+        Item::Static(it) => &it.attrs,
+        Item::Struct(it) => &it.attrs,
+        Item::Trait(it) => &it.attrs,
+        Item::Type(it) => &it.attrs,
+        Item::Union(it) => &it.attrs,
+        Item::Use(it) => &it.attrs,
+        _ => &[],
+    }
+}

@@ -1,0 +1,114 @@
+//! Adds traits and impls, with a node for each member.
+
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::visit::{self, Visit};
+use syn::{Attribute, FnArg, ImplItem, TraitItem};
+
+use super::{Builder, Impl, Kind, Member, Namespace, NodeId, Position, Shape};
+use crate::syntax::trees::name;
+
+impl Builder<'_> {
+    pub fn trait_item(&mut self, item: &syn::ItemTrait) {
+        let node = self.define(&item.ident, &item.vis, Kind::Trait, &[Namespace::Type], item);
+        self.visit_generics(&item.generics);
+        item.supertraits.iter().for_each(|bound| self.visit_type_param_bound(bound));
+        item.items.iter().for_each(|member| self.trait_member(member, node));
+    }
+
+    pub fn impl_item(&mut self, item: &syn::ItemImpl) {
+        let node =
+            self.add_node(String::new(), item.impl_token.span, Kind::Type, self.extent(item));
+        self.cx.node = node;
+        self.visit_generics(&item.generics);
+        self.visit_type(&item.self_ty);
+        let trait_path = item.trait_.as_ref().map(|(_, path, _)| path);
+        trait_path.inspect(|path| self.visit_path(path));
+        let header = Impl {
+            of_trait: trait_path.map(|path| self.named(path)),
+            self_type: self.named_in(&item.self_ty),
+        };
+        let last = |named: &super::Named| named.path.segments.last().cloned().unwrap_or_default();
+        let owner = header.self_type.first().map_or("_".into(), last);
+        self.index.nodes[node].name = header
+            .of_trait
+            .as_ref()
+            .map_or(owner.clone(), |it| format!("<{owner} as {}>", last(it)));
+        self.index.nodes[node].kind = Kind::Impl(header);
+        self.cx.in_impl = Some(node);
+        item.items.iter().for_each(|member| self.impl_member(member, node));
+    }
+
+    pub fn trait_member(&mut self, item: &TraitItem, of: NodeId) {
+        let (attributes, ident, shape) = match item {
+            TraitItem::Const(it) => (&it.attrs, &it.ident, Shape::Static),
+            TraitItem::Fn(it) => (&it.attrs, &it.sig.ident, shape(&it.sig)),
+            TraitItem::Type(it) => (&it.attrs, &it.ident, Shape::Type),
+            TraitItem::Macro(it) => return self.member_call(&it.attrs, &it.mac, item, of),
+            other => return self.opaque(other.to_token_stream()),
+        };
+        self.member(attributes, ident, Member { of, shape }, item, |this| {
+            visit::visit_trait_item(this, item)
+        });
+    }
+
+    pub fn impl_member(&mut self, item: &ImplItem, of: NodeId) {
+        let (attributes, ident, shape) = match item {
+            ImplItem::Const(it) => (&it.attrs, &it.ident, Shape::Static),
+            ImplItem::Fn(it) => (&it.attrs, &it.sig.ident, shape(&it.sig)),
+            ImplItem::Type(it) => (&it.attrs, &it.ident, Shape::Type),
+            ImplItem::Macro(it) => return self.member_call(&it.attrs, &it.mac, item, of),
+            other => return self.opaque(other.to_token_stream()),
+        };
+        self.member(attributes, ident, Member { of, shape }, item, |this| {
+            visit::visit_impl_item(this, item)
+        });
+    }
+
+    fn member(
+        &mut self,
+        attributes: &[Attribute],
+        ident: &Ident,
+        member: Member,
+        whole: &impl ToTokens,
+        walk: impl FnOnce(&mut Self),
+    ) {
+        self.attributed(attributes, whole, |this, attributes| {
+            this.nested(|this| {
+                this.cx.node = this.add_node(
+                    name(ident),
+                    ident.span(),
+                    Kind::Member(member),
+                    this.extent(whole),
+                );
+                this.index.nodes[this.cx.node].is_root = attributes.make_root();
+                this.use_attributes(attributes, whole);
+                walk(this);
+            });
+        });
+    }
+
+    fn member_call(
+        &mut self,
+        attributes: &[Attribute],
+        call: &syn::Macro,
+        whole: &impl ToTokens,
+        of: NodeId,
+    ) {
+        self.attributed(attributes, whole, |this, attributes| {
+            this.call_among_items(call, attributes, whole, Position::Member(of))
+        });
+    }
+}
+
+fn shape(signature: &syn::Signature) -> Shape {
+    // An attribute on a parameter may be a `cfg`.
+    let is_certain = signature
+        .inputs
+        .iter()
+        .all(|input| !matches!(input, FnArg::Typed(it) if !it.attrs.is_empty()));
+    match signature.receiver() {
+        Some(_) => Shape::Method(is_certain.then(|| signature.inputs.len() - 1)),
+        None => Shape::Static,
+    }
+}

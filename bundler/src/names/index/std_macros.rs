@@ -1,0 +1,162 @@
+//! Reads the arguments of std's macros, whose grammar is known.
+
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+use syn::{Expr, Token};
+
+use super::calls::{all, Pending};
+use super::{Access, Builder, Def, Namespace, Path, Position, Used};
+
+const PRINTING: [&str; 8] =
+    ["print", "println", "eprint", "eprintln", "format", "format_args", "write", "writeln"];
+const PANICKING: [&str; 10] = [
+    "panic",
+    "unreachable",
+    "todo",
+    "unimplemented",
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+];
+const PLAIN: [&str; 6] = ["vec", "dbg", "try", "concat", "addr_of", "addr_of_mut"];
+const READING: [&str; 4] = ["include", "include_str", "include_bytes", "env"];
+
+pub fn is_std(path: &Path) -> bool {
+    let name = path.segments.last().map_or("", String::as_str);
+    [&PRINTING[..], &PANICKING, &PLAIN, &["matches", "thread_local"]]
+        .iter()
+        .any(|names| names.contains(&name))
+}
+
+impl Builder<'_> {
+    pub fn outside_call(&mut self, call: &Pending, defs: &[Def]) {
+        let imported =
+            defs.iter()
+                .find_map(|def| if let Def::Outside(name) = def { Some(name) } else { None });
+        let name = imported.or(call.path.segments.last()).cloned().unwrap_or_default();
+        if self.std_call(&name, call).is_err() {
+            self.keep_unknown(call.position);
+            self.opaque(call.syntax.tokens.clone());
+        }
+    }
+
+    fn std_call(&mut self, name: &str, call: &Pending) -> syn::Result<()> {
+        let tokens = call.syntax.tokens.clone();
+        match name {
+            "line" | "column" | "file" | "module_path" => {}
+            "compile_error" if call.position != Position::Item => {}
+            "cfg" => drop(self.predicate(&tokens)),
+            "stringify" => self.stringify(tokens),
+            "option_env" => {
+                let variable = syn::parse2::<syn::LitStr>(tokens).map(|it| it.value());
+                if variable.is_ok_and(|it| self.crates[self.cx.krate].env.contains_key(&it)) {
+                    self.needs_unfolding();
+                }
+            }
+            "matches" => {
+                let rewritten = |input: ParseStream| {
+                    let (value, _) = (input.parse::<Expr>()?, input.parse::<Token![,]>()?);
+                    let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+                    let guard = input
+                        .parse::<Option<Token![if]>>()?
+                        .map(|_| input.parse::<Expr>())
+                        .transpose()?;
+                    input.parse::<Option<Token![,]>>().map(|_| (value, pattern, guard))
+                };
+                let (value, pattern, guard) = rewritten.parse2(tokens)?;
+                self.visit_expr(&value);
+                self.visit_pat(&pattern);
+                guard.iter().for_each(|guard| self.visit_expr(guard));
+            }
+            // Its statics can go one by one, unless the last has no semicolon.
+            "thread_local" => match all::<syn::Item>.parse2(tokens.clone()) {
+                Ok(items) => items.iter().for_each(|item| self.item(item)),
+                Err(_) => {
+                    let (first, item) = (self.index.nodes.len(), syn::parse2(quote!(#tokens;))?);
+                    self.item(&item);
+                    self.index
+                        .nodes
+                        .get_mut(first)
+                        .into_iter()
+                        .for_each(|node| node.extent = super::Extent::Tied);
+                }
+            },
+            "vec" => self.visit_expr(&syn::parse2(quote!([#tokens]))?),
+            _ if READING.contains(&name) => {
+                self.needs_unfolding();
+                self.keep_unknown(call.position);
+                self.opaque(tokens);
+            }
+            _ if PRINTING.contains(&name) || PANICKING.contains(&name) || PLAIN.contains(&name) => {
+                self.cx.is_in_message |= PANICKING.contains(&name);
+                for argument in
+                    Punctuated::<Expr, Token![,]>::parse_terminated.parse2(tokens.clone())?
+                {
+                    self.visit_expr(&argument);
+                }
+                self.captures(tokens);
+                if name.ends_with("assert") {
+                    self.add_use(Used::Sign("!"));
+                }
+                if name == "dbg" || name.ends_with("_eq") || name.ends_with("_ne") {
+                    self.add_use(Used::Sign(":?"));
+                }
+                if name.starts_with("write") {
+                    self.add_use(Used::Member("write_fmt".into(), Access::Method(1)));
+                }
+            }
+            _ => return Err(syn::Error::new(Span::call_site(), "not a known macro")),
+        }
+        Ok(())
+    }
+
+    /// Uses the names inside the string literals among `tokens`.
+    pub fn captures(&mut self, tokens: TokenStream) {
+        for tree in tokens {
+            match tree {
+                TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                    self.captures(group.stream())
+                }
+                TokenTree::Literal(literal) => {
+                    let span = literal.span();
+                    let syn::Lit::Str(text) = syn::Lit::new(literal) else { continue };
+                    let text = text.value();
+                    for sign in crate::syntax::format_string::formats(&text) {
+                        self.add_use(Used::Sign(sign));
+                    }
+                    for name in crate::syntax::format_string::captures(&text)
+                        .into_iter()
+                        .map(|range| &text[range])
+                    {
+                        if !self.cx.locals.contains(name) {
+                            self.add_use(Used::Path(Path::single(name, span), Namespace::Value));
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn stringify(&mut self, tokens: TokenStream) {
+        for tree in tokens {
+            match tree {
+                TokenTree::Group(group) => self.stringify(group.stream()),
+                TokenTree::Ident(word)
+                    if word == "crate" && !self.cx.is_written() && !self.cx.is_in_message =>
+                {
+                    self.index.stringified.extend(
+                        self.index.layout.of_span(word.span()).map(|site| (self.cx.node, site)),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The features that a build of one binary gets. `cargo metadata` gives the whole workspace's.
+
+use std::cell::OnceCell;
+
+use cargo_metadata::{Dependency, Node, Package};
+
+use crate::base::error::{Error, Result};
+use crate::base::process;
+use crate::tools::cargo::Cargo;
+
+pub struct Features<'a> {
+    cargo: &'a Cargo,
+    /// Most small projects have no features at all, and need not wait for `cargo tree`.
+    tree: OnceCell<String>,
+}
+
+impl<'a> Features<'a> {
+    pub fn new(cargo: &'a Cargo) -> Self {
+        Features { cargo, tree: OnceCell::new() }
+    }
+
+    pub fn of(&self, package: &Package, node: &Node) -> Result<Vec<String>> {
+        if package.features.is_empty() && !self.cargo.names_features() {
+            return Ok(Vec::new());
+        }
+        let title = format!("{} v{}", package.name, package.version);
+        let folder = package.manifest_path.parent().filter(|_| package.source.is_none());
+        let lines = self.tree()?.lines().filter_map(|line| line.split_once('|'));
+        let mut same_name: Vec<_> = lines
+            .filter(|(_, name)| {
+                name.strip_prefix(&title).is_some_and(|rest| !rest.starts_with(|c| c != ' '))
+            })
+            .collect();
+        same_name.sort_by_key(|(_, name)| match folder {
+            Some(folder) => !name.contains(folder.as_str()),
+            None => name.trim_end_matches(" (*)") != title,
+        });
+        Ok(match same_name.first() {
+            Some((on, _)) => on.split_terminator(',').map(String::from).collect(),
+            // Another platform's dependency, or a procedural macro.
+            None => node.features.iter().map(ToString::to_string).collect(),
+        })
+    }
+
+    fn tree(&self) -> Result<&str> {
+        if let Some(tree) = self.tree.get() {
+            return Ok(tree);
+        }
+        let mut command = self.cargo.command("tree");
+        command.args(["--edges=normal,no-proc-macro", "--prefix=none", "--format={f}|{p}"]);
+        let output = process::run(&mut command)?;
+        if !output.status.success() {
+            return Err(Error::new(process::complaint(&output)));
+        }
+        Ok(self.tree.get_or_init(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+    }
+}
+
+/// Whether `package`, with the features in `on`, has this dependency.
+pub fn enables(package: &Package, on: &[String], dependency: &Dependency) -> bool {
+    let name = dependency.rename.as_ref().unwrap_or(&dependency.name);
+    let mut effects = on.iter().filter_map(|feature| package.features.get(feature)).flatten();
+    !dependency.optional
+        || effects.any(|effect| {
+            effect.strip_prefix("dep:") == Some(name)
+                || effect.split_once('/').is_some_and(|(owner, _)| owner == name)
+        })
+}

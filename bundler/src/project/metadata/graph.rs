@@ -1,0 +1,176 @@
+//! Turns Cargo's packages into the list of crates that one binary can reach.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use cargo_metadata::{DependencyKind, Metadata, Node, NodeDep, Package, PackageId, Target};
+use cargo_platform::Platform;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::env;
+use super::features::{self, Features};
+use super::platform;
+use super::select::Binary;
+use crate::base::edition::Edition;
+use crate::base::error::{Error, Result};
+use crate::project::crates::{is_published, Crate, CrateId, Dependency, Role};
+use crate::project::judge::Judge;
+use crate::syntax::cfg::{Flags, Platforms};
+use crate::tools::cargo::Cargo;
+
+pub fn crates(
+    metadata: &Metadata,
+    binary: &Binary,
+    cargo: &Cargo,
+    judge: Option<&Judge>,
+) -> Result<Vec<Crate>> {
+    let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    let mut graph = Graph {
+        packages: metadata.packages.iter().map(|package| (&package.id, package)).collect(),
+        nodes: nodes.map(|node| (&node.id, node)).collect(),
+        built_here: FxHashSet::default(),
+        features: Features::new(cargo),
+        configured: env::configured(),
+        judge,
+        libraries: FxHashMap::default(),
+        crates: Vec::new(),
+    };
+    graph.built_here = graph.reachable(&binary.package.id, platform::holds_here);
+    let solution = graph.add(binary.package, binary.target)?;
+    if let Some(target) = graph.library(binary.package)? {
+        let name = graph.crates[target].name.clone();
+        graph.crates[solution].dependencies.push(Dependency { name, target, platform: None });
+    }
+    Ok(graph.crates)
+}
+
+struct Graph<'a> {
+    packages: FxHashMap<&'a PackageId, &'a Package>,
+    nodes: FxHashMap<&'a PackageId, &'a Node>,
+    built_here: FxHashSet<&'a PackageId>,
+    features: Features<'a>,
+    configured: BTreeMap<String, String>,
+    judge: Option<&'a Judge>,
+    libraries: FxHashMap<&'a PackageId, CrateId>,
+    crates: Vec<Crate>,
+}
+
+impl<'a> Graph<'a> {
+    fn library(&mut self, package: &'a Package) -> Result<Option<CrateId>> {
+        if let Some(&id) = self.libraries.get(&package.id) {
+            return Ok(Some(id));
+        }
+        let is_library =
+            |t: &&Target| t.is_lib() || t.is_rlib() || t.is_dylib() || t.is_proc_macro();
+        let Some(target) = package.targets.iter().find(is_library) else { return Ok(None) };
+        self.libraries.insert(&package.id, self.crates.len());
+        self.add(package, target).map(Some)
+    }
+
+    fn add(&mut self, package: &'a Package, target: &Target) -> Result<CrateId> {
+        let node = self.nodes.get(&package.id).copied();
+        let node =
+            node.ok_or_else(|| Error::new(format!("Cargo did not resolve `{}`", package.name)))?;
+        let role = match package.source {
+            _ if target.is_bin() => Role::Solution,
+            _ if target.is_proc_macro() => Role::ProcMacro,
+            Some(_) => Role::ThirdParty,
+            None => Role::Own,
+        };
+        let features = self.features.of(package, node)?;
+
+        let platforms = if is_published(package) { Platforms::Common } else { Platforms::All };
+        let mut env = self.configured.clone();
+        env.extend(env::of_target(package, target));
+        let id = self.crates.len();
+        self.crates.push(Crate {
+            name: target.name.replace('-', "_"),
+            package: Rc::new(package.clone()),
+            role,
+            edition: Edition::parse(target.edition.as_str())?,
+            root_file: target.src_path.clone().into(),
+            flags: Flags { platforms, ..Flags::of_features(&features) },
+            env,
+            dependencies: Vec::new(),
+            text: None,
+            macros: Vec::new(),
+        });
+        if role != Role::ProcMacro {
+            for edge in &node.deps {
+                self.add_edge(id, package, &features, edge)?;
+            }
+        }
+        if self.judge.is_some_and(|judge| judge.provides(package)) {
+            self.crates[id].role = Role::Provided;
+        }
+        Ok(id)
+    }
+
+    fn add_edge(
+        &mut self,
+        from: CrateId,
+        package: &Package,
+        on: &[String],
+        edge: &NodeDep,
+    ) -> Result<()> {
+        let Some(&other) = self.packages.get(&edge.pkg) else { return Ok(()) };
+        let declared = package.dependencies.iter().filter(|declared| {
+            declared.kind == DependencyKind::Normal
+                && declared.name == other.name.as_str()
+                && declared.rename.as_ref().is_none_or(|name| name.replace('-', "_") == edge.name)
+                && edge
+                    .dep_kinds
+                    .iter()
+                    .any(|kind| kind.kind == declared.kind && kind.target == declared.target)
+                && features::enables(package, on, declared)
+        });
+        let platforms: Vec<Option<&Platform>> = declared.map(|it| it.target.as_ref()).collect();
+        let is_needed = |platform: &Platform| {
+            let is_wanted = other.source.is_none() || platform::holds_on_a_judge(platform);
+            platform::holds_here(platform) || is_wanted && !self.lacks_build_step(other)
+        };
+        if !platforms.iter().any(|platform| platform.is_none_or(is_needed)) {
+            return Ok(());
+        }
+        let predicates: Option<Vec<String>> =
+            platforms.iter().map(|it| platform::predicate((*it)?)).collect();
+        let platform = predicates
+            .and_then(|all| self.crates[from].flags.simplify(&format!("any({})", all.join(", "))));
+        if let Some(target) = self.library(other)? {
+            self.crates[from].dependencies.push(Dependency {
+                name: edge.name.clone(),
+                target,
+                platform,
+            });
+        }
+        Ok(())
+    }
+
+    /// Whether it needs a build script or a macro that Cargo does not run on this machine.
+    fn lacks_build_step(&self, package: &Package) -> bool {
+        let needed = self.reachable(&package.id, |_| false);
+        let absent = needed.difference(&self.built_here).filter_map(|id| self.packages.get(id));
+        absent.flat_map(|it| &it.targets).any(|it| it.is_custom_build() || it.is_proc_macro())
+    }
+
+    /// `root` and its dependencies, with those for one platform only if `accept` takes it.
+    fn reachable(
+        &self,
+        root: &PackageId,
+        accept: fn(&Platform) -> bool,
+    ) -> FxHashSet<&'a PackageId> {
+        let (mut found, mut queue) = (FxHashSet::default(), vec![root]);
+        while let Some(id) = queue.pop() {
+            let Some(&node) = self.nodes.get(id).filter(|&&node| found.insert(&node.id)) else {
+                continue;
+            };
+            let edges = node.deps.iter().filter(|edge| {
+                edge.dep_kinds.iter().any(|it| {
+                    it.kind == DependencyKind::Normal && it.target.as_ref().is_none_or(accept)
+                })
+            });
+            queue.extend(edges.map(|edge| &edge.pkg));
+        }
+        found
+    }
+}

@@ -1,0 +1,53 @@
+//! Some of std's traits are only ever called through a few words or signs, such as `BitXor` through
+//! `^`. An impl of one is dead unless live code has one of those.
+
+use super::graph::Fact;
+use super::{Marker, Shaking};
+use crate::names::index::{Def, Named, NodeId, Path};
+use crate::names::std_names::{self, ANY_SIGN};
+
+impl Marker<'_> {
+    /// The fact that something may call this outside trait, if all that can is known.
+    pub(super) fn demand_for(&mut self, of_trait: &Named, defs: &[Def]) -> Option<Fact> {
+        // A crate that the judge provides may call any trait.
+        if self.shaking != Shaking::Tight || self.index.has_provided_crates {
+            return None;
+        }
+        let name = match defs {
+            [Def::Outside(name)] => name,
+            [] => of_trait.path.segments.last()?,
+            _ => return None,
+        };
+        let callers = std_names::callers(name)?.chain([ANY_SIGN]);
+        let facts: Vec<Fact> = callers
+            .map(|word| *self.demands.entry(word).or_insert_with(|| self.graph.fresh()))
+            .collect();
+        Some(self.graph.any(facts))
+    }
+
+    pub(super) fn demand(&mut self, user: NodeId, word: &str) {
+        if let Some(&fact) = self.demands.get(word) {
+            self.graph.edge(user, fact);
+        }
+    }
+
+    pub(super) fn demand_by_path(
+        &mut self,
+        user: NodeId,
+        path: &Path,
+        defs: &[Def],
+        route: &[NodeId],
+    ) {
+        // The route has the import of `HashMap` in `Map::new`, where `Map` is another name for it.
+        let index = self.index;
+        let imports =
+            route.iter().filter_map(|&facet| match index.nodes[index.nodes[facet].parent?].kind {
+                crate::names::index::Kind::Import(id) => index.imports[id].path.segments.last(),
+                _ => None,
+            });
+        let outside =
+            defs.iter()
+                .filter_map(|def| if let Def::Outside(name) = def { Some(name) } else { None });
+        path.segments.iter().chain(imports).chain(outside).for_each(|word| self.demand(user, word));
+    }
+}

@@ -1,0 +1,113 @@
+//! The rules for impls, which no code names.
+
+use super::graph::Fact;
+use super::members::Mention;
+use super::{Marker, Shaking};
+use crate::names::index::{Def, Impl, Kind, Named, Namespace, NodeId, Shape};
+
+/// Aliases that go deeper than this are in a cycle.
+const ALIAS_LIMIT: usize = 32;
+
+impl Marker<'_> {
+    pub(super) fn impl_rules(&mut self, id: NodeId, header: &Impl, members: &[(NodeId, Shape)]) {
+        let Some(of_trait) = &header.of_trait else {
+            // The arguments of the type are no condition: `Grid::new()` can infer them from the impl.
+            let owners = self.owners(header.self_type.first()).filter(|owners| !owners.is_empty());
+            let paths = owners.as_ref().map_or(vec![Mention::Path], |it| {
+                it.iter().copied().map(Mention::PathOn).collect()
+            });
+            let owner = Vec::from_iter(owners.map(|owners| self.graph.any(owners)));
+            return members.iter().for_each(|&(member, shape)| {
+                self.keep_if_mentioned(member, shape, &owner, &paths)
+            });
+        };
+
+        let mut conditions = Vec::new();
+        for named in header.self_type.iter().chain([of_trait]) {
+            self.conditions(named, 0, &mut conditions);
+        }
+        // An impl in a crate that rustc would not link has no effect.
+        conditions.push(self.linked[self.index.nodes[id].krate]);
+        let defs = self.defs(of_trait);
+        conditions.extend(self.demand_for(of_trait, &defs));
+        self.graph.rule(&conditions, id);
+
+        let traits: Vec<NodeId> = defs.iter().filter_map(Def::node).collect();
+        let is_local = !defs.is_empty() && traits.len() == defs.len();
+        for &(member, _) in members {
+            let by_trait = self.trait_members.get(self.index.nodes[member].name.as_str());
+            let declarations: Vec<NodeId> =
+                traits.iter().filter_map(|it| by_trait?.get(it)).flatten().copied().collect();
+            if !is_local || declarations.is_empty() {
+                self.graph.edge(id, member);
+            }
+            for declaration in declarations {
+                self.graph.rule(&[id, declaration], member);
+                self.graph.edge(member, declaration);
+            }
+        }
+    }
+
+    /// Adds the facts that must hold for a value of this type to exist.
+    fn conditions(&mut self, named: &Named, depth: usize, found: &mut Vec<Fact>) {
+        let defs = self.defs(named);
+        let index = self.index;
+        let alias = |def: &Def| match def {
+            Def::Node(node) => {
+                if let Kind::Alias(target) = &index.nodes[*node].kind {
+                    Some(target)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        };
+        let mut choices = Vec::new();
+        for def in defs.iter().filter(|_| depth < ALIAS_LIMIT) {
+            let mut needs = Vec::new();
+            match (def, alias(def)) {
+                (_, Some(target)) => {
+                    target.iter().for_each(|named| self.conditions(named, depth + 1, &mut needs))
+                }
+                (Def::Node(node), _) => needs.push(*node),
+                _ => {}
+            }
+            let choice = self.graph.fresh();
+            self.graph.rule(&needs, choice);
+            choices.push(choice);
+        }
+        if !choices.is_empty() {
+            found.push(self.graph.any(choices));
+        }
+        // An alias may drop its arguments, as `type Item<I> = <I as Iterator>::Item` does.
+        if self.shaking == Shaking::Tight && defs.iter().all(|def| alias(def).is_none()) {
+            named.arguments.iter().for_each(|argument| self.conditions(argument, depth, found));
+        }
+    }
+
+    /// The bundled types that a name may mean, through aliases; `None` if that is not known.
+    pub(super) fn owners(&self, named: Option<&Named>) -> Option<Vec<NodeId>> {
+        self.owners_at(named?, 0)
+    }
+
+    fn owners_at(&self, named: &Named, depth: usize) -> Option<Vec<NodeId>> {
+        let defs = self.defs(named);
+        let owners: Option<Vec<_>> = defs.iter().map(|def| self.owners_of(def, depth)).collect();
+        Some(owners?.concat())
+    }
+
+    pub(super) fn owners_of(&self, def: &Def, depth: usize) -> Option<Vec<NodeId>> {
+        let Def::Node(node) = def else { return Some(Vec::new()) };
+        match &self.index.nodes[*node].kind {
+            Kind::Alias(target) => match &target[..] {
+                [only] if depth < ALIAS_LIMIT => self.owners_at(only, depth + 1),
+                _ => None,
+            },
+            _ => Some(vec![*node]),
+        }
+    }
+
+    fn defs(&self, named: &Named) -> Vec<Def> {
+        self.index.resolve(named.scope, &named.path, Namespace::Type).defs
+    }
+}

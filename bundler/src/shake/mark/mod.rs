@@ -1,0 +1,178 @@
+//! Decides what is live. What is not known to be unused is kept.
+
+mod demands;
+mod graph;
+mod impls;
+mod members;
+mod uses;
+mod why;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use self::graph::{Fact, Graph, State};
+use self::members::Mention;
+use crate::names::index::{Def, Extent, Form, Index, Kind, NodeId, Site};
+use crate::names::resolve::Ambients;
+use crate::project::crates::{CrateId, SOLUTION};
+
+pub use self::why::why;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shaking {
+    Tight,
+    /// Also keeps the impls that type inference could pick with no code naming their arguments.
+    Cautious,
+    Off,
+}
+
+pub struct Liveness {
+    states: Vec<State>,
+    /// Items in macro bodies that are dead in every expansion.
+    pub dead_templates: Vec<Site>,
+}
+
+impl Liveness {
+    pub fn has(&self, node: NodeId) -> bool {
+        matches!(self.states[node], State::Root | State::Because(_))
+    }
+}
+
+pub fn mark(index: &Index, shaking: Shaking) -> Liveness {
+    let mut graph = Graph::new(index.nodes.len());
+    let linked = index.crates.iter().map(|_| graph.fresh()).collect();
+    let mut marker = Marker {
+        index,
+        shaking,
+        graph,
+        linked,
+        ambients: Ambients::new(index),
+        mentions: FxHashMap::default(),
+        words: FxHashMap::default(),
+        trait_members: Rc::default(),
+        demands: FxHashMap::default(),
+        templates: Vec::new(),
+    };
+    marker.structure();
+    marker.members();
+    marker.imports();
+    marker.uses();
+    let states = marker.graph.run();
+    let dead = marker.templates.into_iter().filter(|(_, text)| states[*text] == State::Dead);
+    Liveness { dead_templates: dead.map(|(site, _)| site).collect(), states }
+}
+
+struct Marker<'a> {
+    index: &'a Index,
+    shaking: Shaking,
+    graph: Graph,
+    /// For each crate: rustc would link it, since code in a linked crate names it, even dead code.
+    linked: Vec<Fact>,
+    ambients: Ambients<'a>,
+    mentions: FxHashMap<(String, Mention), Fact>,
+    /// Live tokens that may form any path have this word.
+    words: FxHashMap<&'a str, Fact>,
+    /// The declarations of each member name, with their traits.
+    trait_members: Rc<FxHashMap<&'a str, FxHashMap<NodeId, Vec<NodeId>>>>,
+    /// Live code has this word or sign, through which std may call a trait.
+    demands: FxHashMap<&'static str, Fact>,
+    /// Each item in a macro's body, and the fact that it stays there.
+    templates: Vec<(Site, Fact)>,
+}
+
+impl Marker<'_> {
+    /// The rules that follow from how the text nests, and the roots.
+    fn structure(&mut self) {
+        let index = self.index;
+        self.graph.rule(&[], self.linked[SOLUTION]);
+        let (mut texts, mut templates) = (FxHashMap::default(), FxHashMap::default());
+        for (id, node) in index.nodes.iter().enumerate() {
+            if self.is_for_proc_macros(id) {
+                self.graph.forbid(id);
+            }
+            // An empty `use` tree goes even from the solution: its imports were of procedural macros.
+            let is_content = !matches!(node.kind, Kind::Facet | Kind::UseTree);
+            if is_content && (node.krate == SOLUTION || self.shaking == Shaking::Off) {
+                self.graph.rule(&[], id);
+            } else if node.is_root {
+                self.graph.edge(self.linked[node.krate], id);
+            }
+            let Some(parent) = node.parent else { continue };
+            self.graph.edge(id, parent);
+            match &node.extent {
+                // A macro can use the same text twice.
+                Extent::Written(_) => {
+                    let twin = *texts.entry(node.site()).or_insert(id);
+                    self.graph.edge(twin, id);
+                    self.graph.edge(id, twin);
+                }
+                Extent::Template(site) => {
+                    let text = *templates.entry(site).or_insert_with(|| self.graph.fresh());
+                    self.graph.edge(id, text);
+                    self.graph.rule(&[text, parent], id);
+                }
+                Extent::Tied if matches!(node.kind, Kind::Facet) => {}
+                Extent::Tied => self.graph.edge(parent, id),
+            }
+        }
+        for &(caller, id) in &index.unexpanded {
+            let Some(body) = index.nodes[index.macros[id].node].site() else { continue };
+            let inside = templates.iter().filter(|(site, _)| body.contains(site));
+            inside.for_each(|(_, &text)| self.graph.edge(caller, text));
+        }
+        self.templates = templates.into_iter().map(|(site, text)| (site.clone(), text)).collect();
+        for export in
+            index.macros.iter().flat_map(|it| &it.export).filter(|_| self.shaking == Shaking::Off)
+        {
+            self.graph.rule(&[], export.facet);
+        }
+    }
+
+    /// Whether it is, or only imports, something that is gone once procedural macros are expanded.
+    fn is_for_proc_macros(&self, node: NodeId) -> bool {
+        let index = self.index;
+        let is_gone = |krate: CrateId| index.crates[krate].is_proc_macro;
+        match &index.nodes[node].kind {
+            Kind::Import(id) => {
+                let resolutions = index.import(*id);
+                let mut defs = resolutions.iter().flat_map(|resolution| &resolution.defs);
+                defs.all(|def| matches!(def, Def::Node(node) if is_gone(index.nodes[*node].krate)))
+            }
+            Kind::ExternCrate(it) => {
+                matches!(it.target, crate::names::index::Extern::Crate(krate) if is_gone(krate))
+            }
+            _ => is_gone(index.nodes[node].krate),
+        }
+    }
+
+    fn imports(&mut self) {
+        let index = self.index;
+        for (id, import) in index.imports.iter().enumerate() {
+            let resolutions = index.import(id);
+            let Form::Named { facets, .. } = &import.form else {
+                self.keep(import.node, &resolutions[0]);
+                continue;
+            };
+            // Where nothing says which namespace an import is for, it has to work in all.
+            let owner = index
+                .ancestors(import.node)
+                .find(|&it| !matches!(index.nodes[it].extent, Extent::Tied));
+            let is_tied = owner.is_none_or(|it| {
+                !matches!(
+                    index.nodes[it].kind,
+                    Kind::Import(_) | Kind::UseTree | Kind::ExternCrate(_)
+                )
+            });
+            let is_whole = is_tied
+                || index.nodes[import.node].krate == SOLUTION
+                || self.shaking == Shaking::Off;
+            for &(namespace, facet) in facets {
+                self.keep(facet, &resolutions[namespace as usize]);
+                if is_whole {
+                    self.graph.edge(import.node, facet);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The rules for what code refers to.
+
+use super::Marker;
+use crate::names::index::{Def, Kind, Namespace, NodeId, Path, ScopeId, Use, Used};
+use crate::names::resolve::{Effect, Resolution};
+
+impl Marker<'_> {
+    pub(super) fn uses(&mut self) {
+        let index = self.index;
+        for Use { node, scope, what } in &index.uses {
+            let resolution = match what {
+                Used::Path(path, namespace) => index.resolve(*scope, path, *namespace),
+                Used::Macro(path, textual) => index.resolve_macro(*scope, path, *textual),
+                Used::Pattern(path) => match index.resolve(*scope, path, Namespace::Value) {
+                    found if self.is_new_variable(path, &found) => continue,
+                    found => found,
+                },
+                Used::Member(name, access) => {
+                    let mentions = self.mentions_by(*access);
+                    self.mention(*node, *scope, name, &mentions);
+                    continue;
+                }
+                Used::Sign(sign) => {
+                    self.demand(*node, sign);
+                    continue;
+                }
+                Used::Word(word) => {
+                    let fact = *self.words.entry(word).or_insert_with(|| self.graph.fresh());
+                    self.graph.edge(*node, fact);
+                    continue;
+                }
+            };
+            self.keep(*node, &resolution);
+            if let Used::Path(path, _) = what {
+                self.demand_by_path(*node, path, &resolution.defs, &resolution.route);
+            }
+            for member in &resolution.members {
+                let mentions = self.mentions_on(member.owner.as_ref());
+                self.mention(*node, *scope, &member.name, &mentions);
+            }
+        }
+        (0..index.scopes.len()).for_each(|scope| self.unknown_names(scope));
+        if !self.words.is_empty() {
+            self.paths_with_holes();
+        }
+    }
+
+    /// A pattern's name may be a function's too. That function stays only if it may hide a constant,
+    /// or two other functions, which would make the name ambiguous even to a `let`.
+    fn is_new_variable(&self, path: &Path, found: &Resolution) -> bool {
+        let is_function = |def: &Def| matches!(def, Def::Node(it) if matches!(self.index.nodes[*it].kind, Kind::Function));
+        let may_hide = |name: &String| {
+            self.index.constants.contains(name) || self.index.functions.get(name) >= Some(&3)
+        };
+        found.defs.iter().all(is_function) && !path.segments.iter().any(may_hide)
+    }
+
+    /// `user` keeps all that a path means and passes through.
+    pub(super) fn keep(&mut self, user: NodeId, resolution: &Resolution) {
+        let defs = resolution.defs.iter().filter_map(Def::node);
+        for node in resolution.route.iter().copied().chain(defs) {
+            self.graph.edge(user, node);
+            let [from, to] = [user, node].map(|node| self.index.nodes[node].krate);
+            if from != to {
+                self.graph.edge(self.linked[from], self.linked[to]);
+            }
+        }
+    }
+
+    /// Any name in a live scope may come from a glob whose contents are unknown.
+    fn unknown_names(&mut self, scope: ScopeId) {
+        if self.index.scopes[scope].globs.is_empty() {
+            return;
+        }
+        for ambient in
+            self.ambients.of(scope).iter().filter(|it| matches!(it.effect, Effect::UnknownNames))
+        {
+            ambient
+                .route
+                .iter()
+                .for_each(|&node| self.graph.edge(self.index.scopes[scope].node, node));
+        }
+    }
+
+    /// A macro cannot invent a name, so such a path reaches only items named by live words.
+    fn paths_with_holes(&mut self) {
+        let index = self.index;
+        let any_word = self.graph.any(self.words.values().copied());
+        for scope in &index.scopes {
+            for (name, bindings) in &scope.bindings {
+                let Some(&word) = self.words.get(name.as_str()) else { continue };
+                for (binding, namespace) in
+                    bindings.iter().flat_map(|it| Namespace::ALL.map(|namespace| (it, namespace)))
+                {
+                    let (defs, through) = index.meaning(binding, namespace);
+                    let own = defs.iter().filter_map(Def::node);
+                    let linked = self.linked[scope.krate];
+                    own.chain(through.filter(|_| !defs.is_empty()))
+                        .for_each(|node| self.graph.rule(&[word, linked], node));
+                }
+            }
+            for &glob in &scope.globs {
+                for source in index.glob_sources(glob) {
+                    self.graph
+                        .rule(&[any_word, index.scopes[source].node], index.imports[glob].node);
+                }
+            }
+        }
+    }
+}

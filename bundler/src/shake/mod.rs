@@ -1,0 +1,4 @@
+//! Tree shaking by names: marks what is live, and deletes the rest.
+
+pub mod mark;
+pub mod sweep;

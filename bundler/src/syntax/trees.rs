@@ -1,0 +1,46 @@
+//! Small helpers over syn's trees.
+
+use std::ops::Range;
+
+use proc_macro2::Ident;
+use quote::ToTokens;
+
+use crate::base::error::Error;
+use crate::base::text::Text;
+use crate::syntax::edits::Edits;
+
+/// The bytes of a node, with its attributes, in the string that it was parsed from.
+pub fn range(node: &impl ToTokens) -> Range<usize> {
+    let mut tokens = node.to_token_stream().into_iter();
+    let Some(first) = tokens.next().map(|token| token.span().byte_range()) else { return 0..0 };
+    first.start..tokens.last().map_or(first.end, |last| last.span().byte_range().end)
+}
+
+/// A syntax error at the user's line. `text` starts at `base` in the string that was parsed.
+pub fn error(text: &Text, base: usize, fault: &syn::Error) -> Error {
+    let range = fault.span().byte_range();
+    // An unexpected end of input has no place of its own.
+    let at = if range.end <= base { text.len() } else { range.start.saturating_sub(base) };
+    text.error(at, fault)
+}
+
+/// An identifier without its `r#`.
+pub fn name(ident: &Ident) -> String {
+    let name = ident.to_string();
+    match name.strip_prefix("r#") {
+        Some(bare) => bare.to_owned(),
+        None => name,
+    }
+}
+
+/// `items`, each with the attributes in `conditions` before it.
+pub fn each_under(conditions: &str, items: &Text) -> Text {
+    let mut edits = Edits::default();
+    match (!conditions.is_empty()).then(|| syn::parse_str::<syn::File>(items.as_str())) {
+        Some(Ok(file)) => {
+            file.items.iter().for_each(|item| edits.insert(range(item).start, conditions))
+        }
+        _ => edits.insert(0, conditions),
+    }
+    edits.apply(items)
+}

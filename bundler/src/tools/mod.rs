@@ -1,0 +1,5 @@
+//! Runs Cargo and rustc, and keeps their slow results.
+
+pub mod cache;
+pub mod cargo;
+pub mod rustc;

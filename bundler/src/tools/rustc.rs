@@ -1,0 +1,153 @@
+//! Runs a compiler on one file in an empty folder, as a judge does.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::semver::Version;
+use tempfile::TempDir;
+
+use crate::base::edition::Edition;
+use crate::base::error::{Error, Result};
+use crate::base::process;
+use crate::syntax::cfg::{Flag, Flags};
+
+const FILE: &str = "main.rs";
+
+#[derive(Clone, Debug)]
+pub struct Rustc {
+    program: PathBuf,
+}
+
+impl Rustc {
+    pub fn local() -> Rustc {
+        Rustc::at(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
+    }
+
+    pub fn at(program: impl Into<PathBuf>) -> Rustc {
+        let program: PathBuf = program.into();
+        let is_in_folder = program.components().count() > 1;
+        Rustc {
+            program: std::path::absolute(&program).ok().filter(|_| is_in_folder).unwrap_or(program),
+        }
+    }
+
+    pub fn command(&self) -> Command {
+        Command::new(&self.program)
+    }
+
+    pub fn host(&self) -> Result<String> {
+        self.about("host: ")
+    }
+
+    pub fn version(&self) -> Result<Version> {
+        let release = self.about("release: ")?;
+        release.parse().map_err(|cause| Error::io("read the version of", &self.program, cause))
+    }
+
+    fn about(&self, label: &str) -> Result<String> {
+        let output = process::run(self.command().arg("-vV"))?;
+        let said = String::from_utf8_lossy(&output.stdout);
+        let value = said.lines().find_map(|line| line.strip_prefix(label));
+        value
+            .map(String::from)
+            .ok_or_else(|| Error::io("use", &self.program, "it is not a working rustc"))
+    }
+}
+
+/// A temporary folder with one source file.
+pub struct Scratch {
+    folder: TempDir,
+    input: PathBuf,
+}
+
+impl Scratch {
+    pub fn with(source: &str) -> Result<Scratch> {
+        let mut scratch = Scratch::for_stdin()?;
+        scratch.write(FILE, source)?;
+        scratch.input = scratch.path().join(FILE);
+        Ok(scratch)
+    }
+
+    /// One whose commands read the source from stdin.
+    pub fn for_stdin() -> Result<Scratch> {
+        let folder =
+            TempDir::new().map_err(|cause| Error::io("write in", &std::env::temp_dir(), cause))?;
+        Ok(Scratch { folder, input: "-".into() })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.path().join(name);
+        std::fs::write(&path, text).map_err(|cause| Error::io("write", &path, cause))
+    }
+
+    pub fn command(&self, rustc: &Rustc, edition: Edition) -> Command {
+        let mut command = rustc.command();
+        // It runs in the user's folder, where rustup picks the project's toolchain.
+        command.arg(&self.input).args(["--error-format=json", &format!("--edition={edition}")]);
+        command.arg(format!("--remap-path-prefix={}=", self.path().display()));
+        command
+    }
+
+    /// A command that checks the file and makes no machine code.
+    pub fn check(&self, rustc: &Rustc, edition: Edition) -> Command {
+        let mut command = self.command(rustc, edition);
+        command.args(["--emit=metadata", "-Cdebug-assertions=off", "--out-dir"]).arg(self.path());
+        command
+    }
+}
+
+pub struct Outcome {
+    pub diagnostics: Vec<Diagnostic>,
+    /// What the compiler said, if it failed.
+    pub failure: Option<String>,
+}
+
+impl Outcome {
+    pub fn read(output: &Output) -> Outcome {
+        let said = String::from_utf8_lossy(&output.stderr);
+        let diagnostics = said.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        let mut outcome = Outcome { diagnostics, failure: None };
+        if !output.status.success() {
+            let errors: String =
+                outcome.errors().filter_map(|error| error.rendered.as_deref()).collect();
+            outcome.failure =
+                Some(if errors.is_empty() { format!("{said}({})", output.status) } else { errors });
+        }
+        outcome
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|it| {
+            it.level == DiagnosticLevel::Error && !it.message.starts_with("aborting due")
+        })
+    }
+}
+
+pub fn run(command: &mut Command) -> Result<Outcome> {
+    Ok(Outcome::read(&process::run(command)?))
+}
+
+pub fn is_in_source(span: &DiagnosticSpan) -> bool {
+    [FILE, "<anon>"].contains(&span.file_name.as_str())
+}
+
+/// Where in the file a diagnostic points, or the call of the outside macro that it points into.
+pub fn offset(diagnostic: &Diagnostic) -> Option<usize> {
+    let mut span: &DiagnosticSpan = diagnostic.spans.iter().find(|span| span.is_primary)?;
+    while !is_in_source(span) {
+        span = &span.expansion.as_ref()?.span;
+    }
+    Some(span.byte_start as usize)
+}
+
+pub fn cfg_arguments(flags: &Flags) -> impl Iterator<Item = String> + '_ {
+    flags.on.iter().map(|Flag { name, value }| match value {
+        Some(value) => format!("--cfg={name}={value:?}"),
+        None => format!("--cfg={name}"),
+    })
+}
