@@ -39,6 +39,9 @@ pub struct Project {
     /// Name of the binary to bundle
     #[arg(long, value_name = "NAME")]
     pub bin: Option<String>,
+    /// Name of the example to bundle
+    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    pub example: Option<String>,
     /// Space or comma separated list of features to turn on
     #[arg(short = 'F', long)]
     pub features: Vec<String>,

@@ -1,11 +1,11 @@
 //! Runs Cargo on the user's project.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output};
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
+use cargo_metadata::{Artifact, BuildScript, Message, PackageId, Target};
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Project;
@@ -17,8 +17,7 @@ use crate::tools::rustc::Rustc;
 pub struct Cargo {
     project: Project,
     report: Report,
-    manifest: PathBuf,
-    bin: String,
+    target: Target,
     build: OnceCell<Build>,
 }
 
@@ -32,21 +31,27 @@ pub struct Build {
 }
 
 impl Cargo {
-    pub fn new(project: &Project, report: Report, manifest: &Path, bin: &str) -> Cargo {
-        let (project, manifest, bin) = (project.clone(), manifest.to_owned(), bin.to_owned());
-        Cargo { project, report, manifest, bin, build: OnceCell::new() }
+    pub fn new(project: &Project, report: Report, target: &Target) -> Cargo {
+        Cargo { project: project.clone(), report, target: target.clone(), build: OnceCell::new() }
     }
 
-    /// A command for the binary's package, with the user's features.
+    /// A command with the packages and features that the user's `cargo run` would have.
+    /// Cargo joins the features of all the packages that it selects.
     pub fn command(&self, subcommand: &str) -> Command {
         let mut command = command(subcommand, &self.project);
-        command.arg("--manifest-path").arg(&self.manifest);
+        if let Some(package) = &self.project.package {
+            command.args(["--package", package]);
+        }
         for features in &self.project.features {
             command.args(["--features", features]);
         }
         command.args(self.project.all_features.then_some("--all-features"));
         command.args(self.project.no_default_features.then_some("--no-default-features"));
         command
+    }
+
+    pub fn builds_example(&self) -> bool {
+        self.target.is_example()
     }
 
     pub fn names_features(&self) -> bool {
@@ -59,7 +64,9 @@ impl Cargo {
             return Ok(build);
         }
         let mut command = self.command("check");
-        command.args(["--release", "--keep-going", "--message-format=json", "--bin", &self.bin]);
+        command.args(["--release", "--keep-going", "--message-format=json"]);
+        command
+            .args([if self.builds_example() { "--example" } else { "--bin" }, &self.target.name]);
         let what = "the project with `cargo check`";
         let mut build =
             Build::read(&self.report.if_slow("Building", what, || process::run(&mut command))?);
@@ -122,6 +129,7 @@ impl Build {
         self.artifacts.iter().filter(move |Artifact { package_id, target, filenames, .. }| {
             *package_id == package
                 && !target.is_bin()
+                && !target.is_example()
                 && !target.is_custom_build()
                 && !filenames.is_empty()
         })
@@ -149,5 +157,8 @@ pub fn command(subcommand: &str, project: &Project) -> Command {
     command.args([subcommand, "--color=never"]);
     command.args(project.offline.then_some("--offline"));
     command.args(project.locked.then_some("--locked"));
+    if let Some(manifest) = &project.manifest_path {
+        command.arg("--manifest-path").arg(manifest);
+    }
     command
 }

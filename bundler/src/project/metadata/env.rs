@@ -29,7 +29,7 @@ pub fn of_target(package: &Package, target: &Target) -> BTreeMap<String, String>
         ("PKG_VERSION_PATCH", version.patch.to_string()),
         ("PKG_VERSION_PRE", version.pre.to_string()),
     ];
-    let bin = target.is_bin().then(|| ("BIN_NAME", target.name.clone()));
+    let bin = (target.is_bin() || target.is_example()).then(|| ("BIN_NAME", target.name.clone()));
     variables.into_iter().chain(bin).map(|(name, value)| (format!("CARGO_{name}"), value)).collect()
 }
 

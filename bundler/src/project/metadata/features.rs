@@ -47,6 +47,7 @@ impl<'a> Features<'a> {
             return Ok(tree);
         }
         let mut command = self.cargo.command("tree");
+        command.args(self.cargo.builds_example().then_some("--edges=dev"));
         command.args(["--edges=normal,no-proc-macro", "--prefix=none", "--format={f}|{p}"]);
         let output = process::run(&mut command)?;
         if !output.status.success() {

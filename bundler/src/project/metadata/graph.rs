@@ -35,7 +35,8 @@ pub fn crates(
         libraries: FxHashMap::default(),
         crates: Vec::new(),
     };
-    graph.built_here = graph.reachable(&binary.package.id, platform::holds_here);
+    graph.built_here =
+        graph.reachable(&binary.package.id, kinds_for(binary.target), platform::holds_here);
     let solution = graph.add(binary.package, binary.target)?;
     if let Some(target) = graph.library(binary.package)? {
         let name = graph.crates[target].name.clone();
@@ -72,12 +73,15 @@ impl<'a> Graph<'a> {
         let node =
             node.ok_or_else(|| Error::new(format!("Cargo did not resolve `{}`", package.name)))?;
         let role = match package.source {
-            _ if target.is_bin() => Role::Solution,
+            _ if target.is_bin() || target.is_example() => Role::Solution,
             _ if target.is_proc_macro() => Role::ProcMacro,
             Some(_) => Role::ThirdParty,
             None => Role::Own,
         };
         let features = self.features.of(package, node)?;
+        if role == Role::Solution {
+            self.check_required_features(target, &features, node)?;
+        }
 
         let platforms = if is_published(package) { Platforms::Common } else { Platforms::All };
         let mut env = self.configured.clone();
@@ -97,7 +101,7 @@ impl<'a> Graph<'a> {
         });
         if role != Role::ProcMacro {
             for edge in &node.deps {
-                self.add_edge(id, package, &features, edge)?;
+                self.add_edge(id, package, &features, edge, kinds_for(target))?;
             }
         }
         if self.judge.is_some_and(|judge| judge.provides(package)) {
@@ -106,16 +110,48 @@ impl<'a> Graph<'a> {
         Ok(id)
     }
 
+    /// Cargo refuses to build a target whose `required-features` are not all on.
+    fn check_required_features(&self, target: &Target, on: &[String], node: &Node) -> Result<()> {
+        for required in &target.required_features {
+            let is_on = match required.split_once('/') {
+                None => on.contains(required),
+                Some((dependency, feature)) => {
+                    self.features_of_dependency(node, dependency)?.iter().any(|it| it == feature)
+                }
+            };
+            if !is_on {
+                let all = target.required_features.join(" ");
+                return Err(Error::new(format!(
+                    "`{}` requires the feature `{required}`",
+                    target.name
+                ))
+                .help(format!("pass `--features \"{all}\"`")));
+            }
+        }
+        Ok(())
+    }
+
+    fn features_of_dependency(&self, node: &Node, name: &str) -> Result<Vec<String>> {
+        let is_named = |edge: &&NodeDep| {
+            edge.name == name.replace('-', "_") || self.packages[&edge.pkg].name.as_str() == name
+        };
+        match node.deps.iter().find(is_named) {
+            Some(edge) => self.features.of(self.packages[&edge.pkg], self.nodes[&edge.pkg]),
+            None => Ok(Vec::new()),
+        }
+    }
+
     fn add_edge(
         &mut self,
         from: CrateId,
         package: &Package,
         on: &[String],
         edge: &NodeDep,
+        kinds: &[DependencyKind],
     ) -> Result<()> {
         let Some(&other) = self.packages.get(&edge.pkg) else { return Ok(()) };
         let declared = package.dependencies.iter().filter(|declared| {
-            declared.kind == DependencyKind::Normal
+            kinds.contains(&declared.kind)
                 && declared.name == other.name.as_str()
                 && declared.rename.as_ref().is_none_or(|name| name.replace('-', "_") == edge.name)
                 && edge
@@ -148,7 +184,7 @@ impl<'a> Graph<'a> {
 
     /// Whether it needs a build script or a macro that Cargo does not run on this machine.
     fn lacks_build_step(&self, package: &Package) -> bool {
-        let needed = self.reachable(&package.id, |_| false);
+        let needed = self.reachable(&package.id, &[DependencyKind::Normal], |_| false);
         let absent = needed.difference(&self.built_here).filter_map(|id| self.packages.get(id));
         absent.flat_map(|it| &it.targets).any(|it| it.is_custom_build() || it.is_proc_macro())
     }
@@ -157,6 +193,7 @@ impl<'a> Graph<'a> {
     fn reachable(
         &self,
         root: &PackageId,
+        kinds_at_root: &[DependencyKind],
         accept: fn(&Platform) -> bool,
     ) -> FxHashSet<&'a PackageId> {
         let (mut found, mut queue) = (FxHashSet::default(), vec![root]);
@@ -164,13 +201,22 @@ impl<'a> Graph<'a> {
             let Some(&node) = self.nodes.get(id).filter(|&&node| found.insert(&node.id)) else {
                 continue;
             };
+            let kinds = if id == root { kinds_at_root } else { &[DependencyKind::Normal] };
             let edges = node.deps.iter().filter(|edge| {
-                edge.dep_kinds.iter().any(|it| {
-                    it.kind == DependencyKind::Normal && it.target.as_ref().is_none_or(accept)
-                })
+                edge.dep_kinds
+                    .iter()
+                    .any(|it| kinds.contains(&it.kind) && it.target.as_ref().is_none_or(accept))
             });
             queue.extend(edges.map(|edge| &edge.pkg));
         }
         found
+    }
+}
+
+/// The kinds of dependency that a target's code can name.
+fn kinds_for(target: &Target) -> &'static [DependencyKind] {
+    match target.is_example() {
+        true => &[DependencyKind::Normal, DependencyKind::Development],
+        false => &[DependencyKind::Normal],
     }
 }

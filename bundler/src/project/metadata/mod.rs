@@ -53,8 +53,7 @@ pub fn read(options: &Options, report: Report) -> Result<(Workspace, Vec<Crate>)
     let binary = select::binary(&metadata, &options.project)?;
     let settings = [&metadata.workspace_metadata, &binary.package.metadata];
     let judge = Judge::choose(options.judge.as_deref(), settings)?;
-    let manifest = binary.package.manifest_path.as_std_path();
-    let cargo = Cargo::new(&options.project, report, manifest, &binary.target.name);
+    let cargo = Cargo::new(&options.project, report, binary.target);
     let crates = graph::crates(&metadata, &binary, &cargo, judge.as_ref())?;
     let cache = Cache::new(metadata.target_directory.as_std_path());
     Ok((Workspace { cargo, cache, judge, report, metadata }, crates))
@@ -64,9 +63,6 @@ fn fetch(project: &Project, report: Report) -> Result<Metadata> {
     let attempt = |more: &[&str]| {
         let mut command = cargo::command("metadata", project);
         command.arg("--format-version=1").args(more);
-        if let Some(manifest) = &project.manifest_path {
-            command.arg("--manifest-path").arg(manifest);
-        }
         // This only has to find every package that may be needed: `features` has the last word.
         let wants_more = project.all_features || !project.features.is_empty();
         command.args(wants_more.then_some("--all-features"));

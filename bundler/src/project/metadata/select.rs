@@ -1,6 +1,6 @@
-//! Picks the binary that `cargo run` would.
+//! Picks the binary or example that `cargo run` would.
 
-use cargo_metadata::{Metadata, Package, Target};
+use cargo_metadata::{CrateType, Metadata, Package, Target, TargetKind};
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Project;
@@ -12,26 +12,31 @@ pub struct Binary<'a> {
 
 pub fn binary<'a>(metadata: &'a Metadata, project: &Project) -> Result<Binary<'a>> {
     let packages = packages(metadata, project)?;
+    let default = if let [only] = packages[..] { only.default_run.as_ref() } else { None };
+    let (kind, noun, wanted) = match &project.example {
+        Some(name) => (TargetKind::Example, "example", Some(name)),
+        None => (TargetKind::Bin, "binary", project.bin.as_ref().or(default)),
+    };
     let mut binaries = Vec::new();
     for package in &packages {
-        let targets = package.targets.iter().filter(|target| target.is_bin());
+        let targets = package.targets.iter().filter(|target| {
+            target.kind.contains(&kind) && target.crate_types.contains(&CrateType::Bin)
+        });
         binaries.extend(targets.map(|target| Binary { package, target }));
     }
     let known = names(binaries.iter().map(|binary| binary.target.name.as_str()));
     if binaries.is_empty() {
         let packages = names(packages.iter().map(|package| package.name.as_str()));
-        return Err(Error::new(format!("there is no binary to bundle in {packages}"))
-            .help("run this in a package that has a `src/main.rs`, or name one with `-p`"));
+        return Err(Error::new(format!("there is no {noun} to bundle in {packages}"))
+            .help("run this in the solution's package, or name that with `-p`"));
     }
-    let default = if let [only] = packages[..] { only.default_run.as_ref() } else { None };
-    let wanted = project.bin.as_ref().or(default);
     binaries.retain(|binary| wanted.is_none_or(|name| binary.target.name == *name));
     match (binaries.len(), wanted) {
         (1, _) => Ok(binaries.remove(0)),
         (0, Some(name)) => {
-            Err(Error::new(format!("no binary is named `{name}`; there are {known}")))
+            Err(Error::new(format!("no {noun} is named `{name}`; there are {known}")))
         }
-        (_, Some(name)) => Err(Error::new(format!("several packages have a binary `{name}`"))
+        (_, Some(name)) => Err(Error::new(format!("several packages have the {noun} `{name}`"))
             .help("choose the package with `-p`")),
         (_, None) => Err(Error::new(format!("there are several binaries: {known}"))
             .help("choose one with `--bin`")),
