@@ -15,22 +15,17 @@ impl Picture<'_> {
     /// assert_eq!(picture.cell(Point { row: 0, column: centre }), Some(b'*'));
     /// # Ok::<(), std::io::Error>(())
     /// ```
-    pub fn cell(&self, point: Point) -> Option<u8> {
-        let Point { mut row, mut column } = point;
-        if row >= self.extent().height || column >= self.extent().width {
+    pub fn cell(&self, mut point: Point) -> Option<u8> {
+        if !self.extent().includes(point) {
             return None;
         }
         for depth in (1..=self.depth()).rev() {
-            let copy = &self.levels[depth - 1];
-            let band = &self.levels[depth].bands[row / copy.height];
-            let Some(left) = band.iter().find(|&&left| (left..left + copy.width).contains(&column))
-            else {
+            let Some(corner) = self.copy_at(depth, point) else {
                 return Some(self.fractal.blank);
             };
-            row %= copy.height;
-            column -= left;
+            point = point.relative_to(corner);
         }
-        Some(self.fractal.tile[row].as_bytes()[column])
+        Some(self.fractal.tile[point.row].as_bytes()[point.column])
     }
 
     /// The part of the picture in `rows` and `columns`, one [`cell`](Self::cell) at a time.
@@ -50,7 +45,7 @@ impl Picture<'_> {
         if rows.is_empty() || columns.is_empty() {
             return Err(invalid("a window must not end before it starts"));
         }
-        if *rows.end() >= self.extent().height || *columns.end() >= self.extent().width {
+        if !self.extent().includes(Point { row: *rows.end(), column: *columns.end() }) {
             return Err(invalid("a window must lie inside the picture"));
         }
         let (top, left) = (*rows.start(), *columns.start());

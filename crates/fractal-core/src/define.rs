@@ -47,7 +47,7 @@ impl<'a> Fractal<'a> {
     }
 }
 
-fn is_printable(byte: u8) -> bool {
+pub(crate) fn is_printable(byte: u8) -> bool {
     matches!(byte, b' '..=b'~')
 }
 

@@ -52,7 +52,7 @@ impl<'a> Fractal<'a> {
     }
 }
 
-/// The width of a mask's row, in half copies.
+// The width of a mask's row, in half copies.
 pub(crate) fn halves(row: &str) -> usize {
     2 * row.len() - row.matches('_').count()
 }

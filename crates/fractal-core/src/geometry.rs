@@ -18,6 +18,15 @@ impl Picture<'_> {
             columns.iter().map(move |&column| Point { row: band * height, column })
         })
     }
+
+    /// The corner of the copy that covers `point`, which must be within level `depth`.
+    pub(crate) fn copy_at(&self, depth: usize, point: Point) -> Option<Point> {
+        let Level { height, width, .. } = self.levels[depth - 1];
+        let band = point.row / height;
+        let covers = |&&left: &&usize| (left..left + width).contains(&point.column);
+        let &column = self.levels[depth].bands[band].iter().find(covers)?;
+        Some(Point { row: band * height, column })
+    }
 }
 
 /// The extent of a rectangle of cells.
@@ -27,6 +36,12 @@ pub struct Size {
     pub height: usize,
     /// Columns.
     pub width: usize,
+}
+
+impl Size {
+    pub(crate) fn includes(self, point: Point) -> bool {
+        point.row < self.height && point.column < self.width
+    }
 }
 
 /// A position, counted from 0 at the top left.
@@ -43,5 +58,9 @@ impl Point {
 
     pub(crate) fn moved_by(self, offset: Self) -> Self {
         Self { row: self.row + offset.row, column: self.column + offset.column }
+    }
+
+    pub(crate) fn relative_to(self, corner: Self) -> Self {
+        Self { row: self.row - corner.row, column: self.column - corner.column }
     }
 }

@@ -1,8 +1,9 @@
-//! Draws text fractals from a tile, and a mask that says where its copies go.
+//! Draws text fractals.
 //!
 //! ```
 //! use fractal_core::Fractal;
 //!
+//! // A tile, and a mask that says where its copies go.
 //! let cross = Fractal::define(&["#"], &[".*.", "***", ".*."])?.trimmed();
 //! let picture = cross.at_depth(2)?;
 //! picture.write(std::io::stdout())?;
@@ -23,17 +24,17 @@ mod define;
 mod error;
 mod fractal;
 mod geometry;
-mod input;
 pub mod nested;
+mod order;
 mod paint;
 mod placements;
 mod rows;
-mod run;
+pub mod subdivide;
 mod write;
 
 pub use canvas::Canvas;
 pub use catalog::{CANTOR, CARPET, LINE_TRIANGLE, RIGHT_TRIANGLE, STAR, TRIANGLE};
 pub use fractal::{Fractal, Picture};
 pub use geometry::{Point, Size};
-pub use input::{read_number, Numbers};
-pub use run::run;
+pub use oj_io::by_line::{read_number, Numbers};
+pub use oj_io::run;

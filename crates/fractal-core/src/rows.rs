@@ -3,7 +3,7 @@ use std::io::{Result, Write};
 // Measured: half of this costs more system calls, and twice as much more page faults.
 const BLOCK: usize = 1 << 17;
 
-/// Writes the rows that `draw` appends, in whole pages.
+// Writes the rows that `draw` appends, in whole pages.
 pub(crate) fn write_rows(
     mut out: impl Write,
     height: usize,

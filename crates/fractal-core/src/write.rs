@@ -35,7 +35,7 @@ impl Picture<'_> {
     }
 }
 
-/// Levels with fewer cells are drawn once and used as the tile.
+// Levels with fewer cells are drawn once and used as the tile.
 const TILE: usize = 8192;
 
 /// Draws the first copy in a row, and clones it for the others.

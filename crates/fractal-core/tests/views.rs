@@ -17,7 +17,7 @@ fn views_agree_on_the_catalog() {
             let picture = fractal.at_depth(depth).unwrap();
             let painted = paint(&picture);
             assert_eq!(stamp(&picture, tile, ' '), painted);
-            check_cells(&picture, &painted, &mut Random(depth.into()));
+            check_cells(&picture, &painted, &mut Random::new(depth.into()));
             let written = write(&picture);
             assert!(written == join(&painted) || written == join(&trim(&painted, ' ')));
         }
@@ -27,7 +27,7 @@ fn views_agree_on_the_catalog() {
 #[test]
 fn views_agree_on_random_fractals() {
     for seed in 0..200 {
-        let mut random = Random(seed);
+        let mut random = Random::new(seed);
         let (tile, mask) = (random.tile(), random.mask());
         let (tile, mask) = (borrow(&tile), borrow(&mask));
         let (gap, blank) = (random.below(3), random.pick(" .#"));
@@ -47,6 +47,9 @@ fn views_agree_on_random_fractals() {
             let trimmed = fractal.trimmed().at_depth(depth).unwrap();
             assert_eq!(write(&trimmed), join(&trim(&expected, blank)));
             check_cells(&picture, &expected, &mut random);
+            if expected.len() * expected[0].len() < 2000 {
+                check_places(&picture, &tile);
+            }
             expected = substitute(&expected, &mask, gap, blank);
         }
     }
@@ -56,7 +59,7 @@ fn views_agree_on_random_fractals() {
 fn cells_of_a_carpet_too_large_to_print_follow_its_digits() {
     let depth = usize::MAX.ilog(3) - 1;
     let picture = CARPET.at_depth(depth).unwrap();
-    let mut random = Random(1);
+    let mut random = Random::new(1);
     let mut stars = 0;
     for _ in 0..5000 {
         let side = 3usize.pow(depth);
@@ -68,6 +71,35 @@ fn cells_of_a_carpet_too_large_to_print_follow_its_digits() {
         stars += usize::from(!hole);
     }
     assert!(stars > 10);
+}
+
+#[test]
+fn places_reach_past_what_usize_counts() {
+    let picture = CARPET.at_depth(usize::MAX.ilog(3) - 1).unwrap();
+    let last_place = 8u128.pow(usize::MAX.ilog(3) - 1) - 1;
+    let last = picture.extent().width - 1;
+    assert_eq!(picture.tile_place(Point { row: last, column: last }), Some(last_place));
+    assert_eq!(picture.tile_corner(last_place), Some(Point { row: last, column: last }));
+    assert_eq!(picture.tile_corner(u128::MAX), None);
+}
+
+/// Numbers the cells of each placement, and asks for the place of every cell and its neighbours.
+fn check_places(picture: &Picture, tile: &[&str]) {
+    let Size { height, width } = picture.extent();
+    let mut places = vec![vec![None; width + 1]; height + 1];
+    let corners = picture.placements().unwrap();
+    for (place, &corner) in (0..).zip(&corners) {
+        assert_eq!(picture.tile_corner(place), Some(corner));
+        for row in &mut places[corner.row..][..tile.len()] {
+            row[corner.column..][..tile[0].len()].fill(Some(place));
+        }
+    }
+    assert_eq!(picture.tile_corner(corners.len() as u128), None);
+    for (row, places) in places.iter().enumerate() {
+        for (column, &place) in places.iter().enumerate() {
+            assert_eq!(picture.tile_place(Point { row, column }), place);
+        }
+    }
 }
 
 /// One step, done the slow and obvious way.
@@ -151,16 +183,16 @@ fn borrow(rows: &[String]) -> Vec<&str> {
     rows.iter().map(String::as_str).collect()
 }
 
-/// A seeded generator, since this crate has no dependencies.
-struct Random(u64);
+/// Makes the parts of a random fractal.
+struct Random(fastrand::Rng);
 
 impl Random {
+    fn new(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed))
+    }
+
     fn below(&mut self, end: usize) -> usize {
-        let mut half = || {
-            self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1);
-            self.0 >> 32
-        };
-        ((half() << 32 | half()) % end as u64) as usize
+        self.0.usize(..end)
     }
 
     fn pick(&mut self, choices: &str) -> char {
