@@ -1,14 +1,17 @@
 //! BOJ {number}: <https://www.acmicpc.net/problem/{number}>
 
-use std::io::{self, BufWriter, Write};
+use oj_io::{run, Input};
+use std::process::ExitCode;
 
-fn main() -> io::Result<()> {
-    let input = io::read_to_string(io::stdin())?;
-    let mut out = BufWriter::new(io::stdout().lock());
+fn main() -> ExitCode {
+    run(|out| {
+        let mut input = Input::stdin();
 
-    // Replace this loop, which repeats each word of the input.
-    for word in input.split_whitespace() {
-        writeln!(out, "{word}")?;
-    }
-    out.flush()
+        // Replace this loop, which repeats each word of the input.
+        while !input.at_end()? {
+            let word: String = input.read()?;
+            writeln!(out, "{word}")?;
+        }
+        Ok(())
+    })
 }

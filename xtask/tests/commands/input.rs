@@ -1,6 +1,7 @@
 //! How the solutions treat their input and their output stream.
 
 use crate::scratch::{run, spawn, without_hanging, Run, Scratch};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::Command;
@@ -15,6 +16,7 @@ pub fn check(program: &Path, small: &str, large: &str) {
         format!("\n\r\n{small}").replace('\n', "\r\n"),
         format!("\u{feff}{small}"),
         format!("\u{a0}{bare}\u{a0}\n"),
+        small.replace(' ', " \t").replace('\n', " \n\n"),
     ] {
         let output = run(&mut Command::new(program), &input).succeeds();
         assert_eq!(output.stdout, answer, "{input:?}");
@@ -29,6 +31,89 @@ pub fn check(program: &Path, small: &str, large: &str) {
     assert_quiet_on_a_closed_pipe(program, large);
     #[cfg(target_os = "linux")]
     assert_reports_a_full_disk(program, small);
+}
+
+/// Faults that come after a good start, or that only one problem has.
+pub fn check_refusals(program: &Path, problem: &str) {
+    let refusals = [
+        ("1074", "2 4 0", "r from 0 to 3, found 4"),
+        ("1074", "2 3 -1", "c from 0 to 3, found -1"),
+        ("1074", "2 3", "found nothing"),
+        ("1992", "3", "a power of 2"),
+        ("1992", "8192", "a power of 2"),
+        ("1992", "2 01 1", "a row of 2 digits, each 0 or 1, found 1"),
+        ("1992", "2 01 12", "found 12"),
+        ("2630", "0", "a power of 2"),
+        ("2630", "2 0 1 2 1", "from 0 to 1, found 2"),
+        ("1780", "2", "a power of 3"),
+        ("1780", "1 -2", "from -1 to 1, found -2"),
+        ("1780", "6561 0", "found nothing"),
+        ("13015", "1", "from 2 to"),
+        ("15552", "1 5", "found nothing"),
+        ("15552", "1 9223372036854775807 1", "A from"),
+    ];
+    for (_, input, cause) in refusals.into_iter().filter(|&(of, ..)| of == problem) {
+        assert_refused(run(&mut Command::new(program), input).says(cause));
+    }
+}
+
+/// Mixes the readers with a writer. A marker on standard error shows what was still buffered.
+const ECHO: &str = r#"
+use fractal_core::{read_number, run, Numbers};
+
+fn main() -> std::process::ExitCode {
+    run(|out| {
+        write!(out, "count? ")?;
+        let count = read_number("a count", Some)?;
+        let mut numbers = Numbers::default();
+        for _ in 0..count {
+            write!(out, "{} ", numbers.next_in("a digit", 0..=9)?)?;
+        }
+        eprint!("[marker]");
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line)?;
+        write!(out, "{} ", line.trim())?;
+        let mut input = oj_io::Input::stdin();
+        loop {
+            match input.read::<String>()?.as_str() {
+                "exit" => std::process::exit(0),
+                word => write!(out, "{word} ")?,
+            }
+        }
+    })
+}
+"#;
+
+#[test]
+fn small_writes_are_buffered_but_appear_before_a_wait_or_an_error() {
+    let scratch = Scratch::solving(ECHO);
+    let program = scratch.build("1");
+    let both_streams = |input: &str| {
+        scratch.write("input", input);
+        let log = File::create(scratch.path("log")).unwrap();
+        let mut command = Command::new(&program);
+        command.stdin(File::open(scratch.path("input")).unwrap());
+        command.stdout(log.try_clone().unwrap()).stderr(log).status().unwrap();
+        scratch.read("log")
+    };
+    let error = "error: expected a word in UTF-8, found nothing\n";
+    assert_eq!(both_streams("2\n1\n2\na b\nc\n"), format!("count? [marker]1 2 a b c {error}"));
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    assert_eq!(both_streams("0\na\nb exit\n"), "count? [marker]a b ");
+
+    let mut child = spawn(&mut Command::new(&program));
+    let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let turns =
+        [("", "count? "), ("3\n1\n\n2", "1 "), ("\n", "2 "), ("3\na\n", "3 a "), ("b\n", "b ")];
+    without_hanging(move || {
+        for (typed, reply) in turns {
+            stdin.write_all(typed.as_bytes()).unwrap();
+            let mut bytes = vec![0; reply.len()];
+            stdout.read_exact(&mut bytes).unwrap();
+            assert_eq!(bytes, reply.as_bytes());
+        }
+    });
+    child.wait().unwrap();
 }
 
 #[test]

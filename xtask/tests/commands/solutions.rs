@@ -1,5 +1,7 @@
 //! Every solution's bundle, compiled with bare rustc.
 
+mod naive;
+
 use crate::input;
 use crate::scratch::{names, real_root, run, Scratch};
 use sha2::{Digest, Sha256};
@@ -9,7 +11,7 @@ use std::process::Command;
 struct Answer {
     input: String,
     bytes: usize,
-    sha256: &'static str,
+    sha256: String,
 }
 
 #[test]
@@ -19,9 +21,17 @@ fn every_bundle_is_right_tight_and_careful_with_its_input() {
     let problems: Vec<_> = problems.collect();
     let scratch = Scratch::with(&problems);
     let mut known = answers();
+    for (problem, cases) in naive::cases() {
+        let answer = |case: naive::Case| Answer {
+            input: case.input,
+            bytes: case.output.len(),
+            sha256: sha256(&case.output),
+        };
+        known.insert(problem, cases.into_iter().map(answer).collect());
+    }
     for problem in problems {
         println!("problem {problem}");
-        // A solution with no digests is the user's own, and may be unfinished.
+        // A solution with no known answers is the user's own, and may be unfinished.
         let Some(answers) = known.remove(problem) else {
             scratch.xtask(&format!("bundle boj{problem}")).succeeds();
             continue;
@@ -29,13 +39,13 @@ fn every_bundle_is_right_tight_and_careful_with_its_input() {
         let program = scratch.build(problem);
         for answer in &answers {
             let output = run(&mut Command::new(&program), &answer.input).succeeds();
-            let sha256 = format!("{:x}", Sha256::digest(&output.stdout));
-            let found = (output.stdout.len(), sha256.as_str());
-            assert_eq!(found, (answer.bytes, answer.sha256), "{:?}", answer.input);
+            let found = (output.stdout.len(), &sha256(&output.stdout));
+            assert_eq!(found, (answer.bytes, &answer.sha256), "{:?}", answer.input);
         }
         assert_eq!(dead_code(&scratch, problem), [""; 0]);
         let largest = answers.iter().max_by_key(|answer| answer.bytes).unwrap();
         input::check(&program, &answers[1].input, &largest.input);
+        input::check_refusals(&program, problem);
     }
     assert!(known.is_empty(), "no solution to {:?}", known.keys());
 }
@@ -97,10 +107,14 @@ fn answers() -> BTreeMap<&'static str, Vec<Answer>> {
         answers.entry(fields[0]).or_default().push(Answer {
             input: fields[1].replace("\\n", "\n"),
             bytes: fields[2].parse().unwrap(),
-            sha256: fields[3],
+            sha256: fields[3].into(),
         });
     }
     answers
+}
+
+fn sha256(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))
 }
 
 /// What rustc finds unused in a saved bundle. Fields and variants stay with their type.
