@@ -37,7 +37,7 @@ const CASES: [Case; 9] = [
 /// The most peak memory beyond the floor's.
 const EXTRA_KIB: f64 = 512.0;
 
-const LIMITS: Limits = Limits {
+pub(super) const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(10),
     wall: Duration::from_secs(20),
     memory_bytes: 1 << 30,
@@ -48,11 +48,8 @@ const LIMITS: Limits = Limits {
 pub fn measure(workspace: &Workspace, rustc: &Path, runs: NonZeroUsize) -> Result<Vec<String>> {
     let scratch = tempfile::tempdir()?;
     let build = |name: &str, source: &str| build(rustc, &scratch.path().join(name), source);
-    let floor = build("floor", FLOOR)?;
-    check_memory_meter(&floor, &build("heavy", &FLOOR.replace("1 << 16", "1 << 20"))?)?;
-    let version = output(Command::new(rustc).arg("--version"))?;
-    let version = String::from_utf8_lossy(&version);
-    say(format_args!("medians of {runs} runs; {}", version.trim()));
+    let floor = build_floor(rustc, scratch.path())?;
+    announce(rustc, runs.get())?;
     say("problem  input      bytes   CPU ms  floor ms  ratio  target  extra KiB");
 
     let mut misses = Vec::new();
@@ -65,12 +62,10 @@ pub fn measure(workspace: &Workspace, rustc: &Path, runs: NonZeroUsize) -> Resul
         let pairs = alternate(runs.get(), || usage(&solution), || usage(&floor))?;
         ensure!(floor.stdout()?.len() == bytes, "the floor printed too little");
 
-        let cpu = median(&pairs, |pair| pair.subject.cpu.as_secs_f64() * 1e3);
-        let floor_cpu = median(&pairs, |pair| pair.baseline.cpu.as_secs_f64() * 1e3);
-        let ratio = median(&pairs, |it| it.subject.cpu.div_duration_f64(it.baseline.cpu));
+        let Times { cpu, baseline_cpu, ratio } = Times::of(&pairs);
         let extra = extra_kib(&pairs);
         say(format_args!(
-            "{problem:>7} {input:>6} {bytes:10} {cpu:8.2} {floor_cpu:9.2} \
+            "{problem:>7} {input:>6} {bytes:10} {cpu:8.2} {baseline_cpu:9.2} \
              {ratio:6.2} {target:7.2} {extra:10.0}"
         ));
         let holds = ratio <= target && extra <= EXTRA_KIB;
@@ -79,6 +74,38 @@ pub fn measure(workspace: &Workspace, rustc: &Path, runs: NonZeroUsize) -> Resul
         }
     }
     Ok(misses)
+}
+
+/// Median CPU times in milliseconds, and the median of their ratios.
+pub(super) struct Times {
+    pub cpu: f64,
+    pub baseline_cpu: f64,
+    pub ratio: f64,
+}
+
+impl Times {
+    pub fn of(pairs: &[Pair<Usage>]) -> Self {
+        Self {
+            cpu: median(pairs, |pair| pair.subject.cpu.as_secs_f64() * 1e3),
+            baseline_cpu: median(pairs, |pair| pair.baseline.cpu.as_secs_f64() * 1e3),
+            ratio: median(pairs, |pair| pair.subject.cpu.div_duration_f64(pair.baseline.cpu)),
+        }
+    }
+}
+
+pub(super) fn announce(rustc: &Path, runs: usize) -> Result<()> {
+    let version = output(Command::new(rustc).arg("--version"))?;
+    let version = String::from_utf8_lossy(&version);
+    say(format_args!("medians of {runs} runs; {}", version.trim()));
+    Ok(())
+}
+
+/// Builds the floor in `dir`, and checks that memory beyond it can be measured.
+pub(super) fn build_floor(rustc: &Path, dir: &Path) -> Result<PathBuf> {
+    let floor = build(rustc, &dir.join("floor"), FLOOR)?;
+    let heavy = build(rustc, &dir.join("heavy"), &FLOOR.replace("1 << 16", "1 << 20"))?;
+    check_memory_meter(&floor, &heavy)?;
+    Ok(floor)
 }
 
 /// Makes sure that the memory target can fail: `heavy` is the floor with 960 KiB more buffer.
@@ -93,12 +120,12 @@ fn check_memory_meter(floor: &Path, heavy: &Path) -> Result<()> {
     Ok(())
 }
 
-fn extra_kib(pairs: &[Pair<Usage>]) -> f64 {
+pub(super) fn extra_kib(pairs: &[Pair<Usage>]) -> f64 {
     let kib = |usage: Usage| usage.peak_bytes.unwrap_or(0) as f64 / 1024.0;
     median(pairs, |pair| kib(pair.subject) - kib(pair.baseline))
 }
 
-fn build(rustc: &Path, stem: &Path, source: &str) -> Result<PathBuf> {
+pub(super) fn build(rustc: &Path, stem: &Path, source: &str) -> Result<PathBuf> {
     let (file, program) = (stem.with_extension("rs"), stem.with_extension(EXE_EXTENSION));
     fs::write(&file, source)?;
     let mut command = Command::new(rustc);
@@ -107,7 +134,7 @@ fn build(rustc: &Path, stem: &Path, source: &str) -> Result<PathBuf> {
     Ok(program)
 }
 
-fn usage(job: &Job) -> Result<Usage> {
+pub(super) fn usage(job: &Job) -> Result<Usage> {
     let outcome = job.run()?;
     ensure!(
         outcome.failure.is_none() && outcome.exceeded.is_none(),

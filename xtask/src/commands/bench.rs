@@ -1,6 +1,6 @@
 //! `cargo xtask bench`
 
-use crate::bench::{bundler, solutions};
+use crate::bench::{bundler, io, solutions};
 use crate::workspace::Workspace;
 use anyhow::{ensure, Result};
 use std::num::NonZeroUsize;
@@ -10,10 +10,11 @@ use std::path::PathBuf;
 pub struct Args {
     /// Measure only this part
     part: Option<Part>,
-    /// How many times each solution and its floor are run
+    /// How many times each picture and its floor are run; the far longer runs of `io` are a
+    /// fifth as many
     #[arg(long, default_value = "201")]
     runs: NonZeroUsize,
-    /// The compiler for the solutions and their floor
+    /// The compiler for the solutions and what they are compared with
     #[arg(long, default_value = "rustc", value_name = "PATH")]
     rustc: PathBuf,
 }
@@ -21,16 +22,21 @@ pub struct Args {
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
     Solutions,
+    Io,
     Bundler,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let workspace = Workspace::find()?;
     let mut misses = Vec::new();
-    if args.part != Some(Part::Bundler) {
+    let wanted = |part| args.part.is_none() || args.part == Some(part);
+    if wanted(Part::Solutions) {
         misses.extend(solutions::measure(&workspace, &args.rustc, args.runs)?);
     }
-    if args.part != Some(Part::Solutions) {
+    if wanted(Part::Io) {
+        misses.extend(io::measure(&workspace, &args.rustc, args.runs)?);
+    }
+    if wanted(Part::Bundler) {
         misses.extend(bundler::measure(&workspace)?);
     }
     ensure!(misses.is_empty(), "over target: {}", misses.join(", "));
