@@ -27,6 +27,11 @@ mod verify;
 pub use base::error::Error;
 pub use base::options::{Options, Project, Style};
 pub use output::Bundle;
+pub use project::judge::{Compare, Judge, Judges, Stack};
+
+// For oj-judge, which edits users' files too.
+#[doc(hidden)]
+pub use base::files::write_atomically;
 
 /// Parsing recurses as deep as the code nests. Only the part that is used is ever committed.
 const STACK_SIZE: usize = if usize::BITS >= 64 { 1 << 30 } else { 1 << 28 };

@@ -76,17 +76,22 @@ impl Bundle {
 
     /// Builds an executable with `rustc -O`, using the judge's flags and, if it is here, its compiler.
     pub fn compile(&self, executable: &Path) -> Result<()> {
-        let rustc = self
-            .judge
-            .as_ref()
-            .map(verify::judges_rustc)
-            .transpose()?
-            .flatten()
-            .unwrap_or_else(Rustc::local);
+        let judges = self.judge.as_ref().map(Judge::find_rustc).transpose()?.flatten();
+        self.compile_with(&judges.unwrap_or_else(|| path_of(&Rustc::local())), &[], executable)
+    }
+
+    /// As [`compile`](Self::compile), with a given compiler and more arguments for it.
+    pub fn compile_with(
+        &self,
+        rustc: &Path,
+        arguments: &[String],
+        executable: &Path,
+    ) -> Result<()> {
         let scratch = Scratch::with(&self.source)?;
-        let mut command = scratch.command(&rustc, self.edition);
+        let mut command = scratch.command(&Rustc::at(rustc), self.edition);
         command
             .args(self.judge.iter().flat_map(|judge| &judge.flags))
+            .args(arguments)
             .args(["-O", "-o"])
             .arg(executable);
         let outcome = rustc::run(&mut command)?;
@@ -94,4 +99,15 @@ impl Bundle {
             Err(Error::compile(format!("the bundle does not build\n{}", errors.trim_end())))
         })
     }
+}
+
+impl Judge {
+    /// Its version of rustc, if a variable such as `BOJ_RUSTC` names that or rustup has it.
+    pub fn find_rustc(&self) -> Result<Option<PathBuf>> {
+        Ok(verify::judges_rustc(self)?.as_ref().map(path_of))
+    }
+}
+
+fn path_of(rustc: &Rustc) -> PathBuf {
+    rustc.command().get_program().into()
 }

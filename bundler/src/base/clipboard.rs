@@ -1,6 +1,8 @@
 //! Copies through the platform's own command, which keeps the text after this process ends.
+//!
+//! Where there is only a terminal, as over SSH, the terminal is asked to copy.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::process::{Command, Stdio};
 
 use crate::base::error::{Error, Result};
@@ -14,18 +16,25 @@ const COMMANDS: [&[&str]; 5] = [
 ];
 
 pub fn copy(text: &str) -> Result<()> {
-    match COMMANDS.iter().any(|command| pipe(command, text).unwrap_or(false)) {
-        true => Ok(()),
-        false => Err(Error::new(
-            "there is no clipboard here: none of pbcopy, wl-copy, xclip, xsel and clip.exe works",
-        )),
+    if COMMANDS.iter().any(|command| pipe(command, text).unwrap_or(false)) {
+        return Ok(());
     }
+    let asked = if io::stderr().is_terminal() {
+        ask_terminal(io::stderr(), text)
+    } else if io::stdout().is_terminal() {
+        ask_terminal(io::stdout(), text)
+    } else {
+        return Err(Error::new(
+            "there is no clipboard here: none of pbcopy, wl-copy, xclip, xsel and clip.exe works",
+        ));
+    };
+    asked.map_err(|cause| Error::new(format!("cannot ask the terminal to copy: {cause}")))
 }
 
-fn pipe(command: &[&str], text: &str) -> std::io::Result<bool> {
-    // clip.exe reads bytes in the console's code page, which would garble Korean, unless they are UTF-16.
+fn pipe(command: &[&str], text: &str) -> io::Result<bool> {
+    // Without a byte-order mark clip.exe guesses the encoding, at times wrongly.
     let bytes: Vec<u8> = match command[0] {
-        "clip.exe" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "clip.exe" => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         _ => text.into(),
     };
     let mut child = Command::new(command[0])
@@ -37,4 +46,41 @@ fn pipe(command: &[&str], text: &str) -> std::io::Result<bool> {
         .spawn()?;
     let written = child.stdin.take().is_some_and(|mut stdin| stdin.write_all(&bytes).is_ok());
     Ok(child.wait()?.success() && written)
+}
+
+/// Sends the escape sequence OSC 52. A terminal never says whether it obeyed, so the user is told.
+fn ask_terminal(mut terminal: impl Write, text: &str) -> io::Result<()> {
+    write!(terminal, "\x1b]52;c;{}\x07", base64(text.as_bytes()))?;
+    writeln!(terminal, "asked the terminal to copy (OSC 52), which not every terminal allows")
+}
+
+/// A crate for these few lines would be built before every first bundle.
+fn base64(bytes: &[u8]) -> String {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut text = String::new();
+    for chunk in bytes.chunks(3) {
+        let mut word = [0; 4];
+        word[1..=chunk.len()].copy_from_slice(chunk);
+        let bits = u32::from_be_bytes(word) as usize;
+        for place in 0..4 {
+            let digit = char::from(DIGITS[(bits >> (18 - 6 * place)) & 63]);
+            text.push(if place <= chunk.len() { digit } else { '=' });
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_terminal_gets_the_text_in_base64() {
+        for (text, encoded) in [("", ""), ("*", "Kg=="), ("fn", "Zm4="), ("별?>>~", "67OEPz4+fg==")]
+        {
+            let mut sent = Vec::new();
+            ask_terminal(&mut sent, text).unwrap();
+            assert!(sent.starts_with(format!("\x1b]52;c;{encoded}\x07").as_bytes()), "{text}");
+        }
+    }
 }

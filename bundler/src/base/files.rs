@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::base::error::{Error, Result};
 
+/// Creates the folder if it is missing. A file that is replaced keeps its permissions.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let existing = path.metadata().ok();

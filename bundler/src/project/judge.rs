@@ -1,6 +1,7 @@
-//! A judge's profile: the built-in table, with a project's own settings laid over it.
+//! The judges' table: the built-in one, with a project's own settings laid over it.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use cargo_metadata::semver::Version;
 use cargo_metadata::Package;
@@ -11,18 +12,64 @@ use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::project::crates::is_published;
 
+/// The judges that a project knows: the built-in ones, with its own settings laid over them.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Judges {
+    /// The project's default.
+    judge: Option<String>,
+    /// Each is read only when it is needed, so a mistake in one does not stop the others.
+    judges: BTreeMap<String, Value>,
+}
+
+/// All that differs between judges. The public fields are for a tool that runs programs.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Judge {
+    /// Its key in the table.
     #[serde(skip)]
     pub name: String,
-    pub rustc: Option<LooseVersion>,
+    pub(crate) rustc: Option<LooseVersion>,
     /// Empty if any will do.
     editions: Vec<Edition>,
     /// In bytes.
-    pub source_limit: Option<usize>,
+    pub(crate) source_limit: Option<usize>,
+    /// Arguments for rustc.
     pub flags: Vec<String>,
     crates: BTreeMap<String, LooseVersion>,
+    /// `None` if it is not known.
+    pub stack_mb: Option<Stack>,
+    /// How it compares output, unless a problem says otherwise.
+    pub compare: Compare,
+    /// Whether words are equal in any letter case.
+    pub ignore_case: bool,
+    /// Patterns of its problems' addresses, each with the pattern of a solution's name.
+    pub addresses: BTreeMap<String, String>,
+    /// Its own words for each verdict, by codes such as `AC`.
+    pub verdicts: BTreeMap<String, String>,
+}
+
+/// A way to compare a program's output with the expected one.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Compare {
+    /// BOJ's rule, which forgives only a few differences in whitespace.
+    Boj,
+    /// Whitespace only separates words.
+    #[default]
+    Words,
+    /// Byte for byte.
+    Exact,
+}
+
+/// The stack that a judge gives a program.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(try_from = "Value")]
+pub enum Stack {
+    /// In units of 2^20 bytes.
+    Megabytes(NonZeroU32),
+    /// Only the memory limit holds.
+    Unlimited,
 }
 
 /// A version whose last parts may be left out, as in "1.73".
@@ -33,42 +80,53 @@ pub struct LooseVersion {
     pub version: Version,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Settings {
-    judge: Option<String>,
-    judges: BTreeMap<String, Value>,
-}
-
-impl Judge {
-    /// `metadata` holds the workspace's table and then the package's, which wins.
-    pub fn choose(asked: Option<&str>, metadata: [&Value; 2]) -> Result<Option<Judge>> {
-        let invalid = |table: &str, cause: serde_json::Error| {
-            Error::new(format!("`metadata.oj-bundle{table}` in Cargo.toml is not valid: {cause}"))
-        };
+impl Judges {
+    /// `metadata` holds Cargo's `workspace.metadata` and then `package.metadata`, which wins.
+    pub fn read(metadata: [&Value; 2]) -> Result<Judges> {
         let mut settings = json!({ "judges": built_in() });
-        metadata
-            .iter()
-            .filter_map(|table| table.get("oj-bundle"))
-            .for_each(|table| overlay(&mut settings, table));
-        let Settings { judge, judges } =
-            Settings::deserialize(settings).map_err(|cause| invalid("", cause))?;
-        let Some(name) = asked.map(String::from).or(judge) else { return Ok(None) };
-        let Some((name, profile)) =
-            judges.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name))
-        else {
-            let known = Vec::from_iter(judges.into_keys()).join(", ");
+        for table in metadata.iter().filter_map(|table| table.get("oj-bundle")) {
+            respell(&mut settings, table);
+            overlay(&mut settings, table);
+        }
+        Judges::deserialize(settings).map_err(|cause| invalid("", cause))
+    }
+
+    /// The judge that is asked for, in any letter case, or else the project's default.
+    pub fn choose(&self, asked: Option<&str>) -> Result<Option<Judge>> {
+        let Some(name) = asked.or(self.judge.as_deref()) else { return Ok(None) };
+        let Some(known) = self.names().find(|known| known.eq_ignore_ascii_case(name)) else {
+            let known = Vec::from_iter(self.names()).join(", ");
             return Err(Error::new(format!("no judge is named `{name}`; there are {known}")).help(
                 format!("add it to Cargo.toml as `[package.metadata.oj-bundle.judges.{name}]`"),
             ));
         };
-        let judge = Judge::deserialize(profile)
+        self.get(known).map(Some)
+    }
+
+    /// Every judge, in order of name.
+    pub fn all(&self) -> Result<Vec<Judge>> {
+        self.names().map(|name| self.get(name)).collect()
+    }
+
+    /// The name of every judge.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.judges.keys().map(String::as_str)
+    }
+
+    fn get(&self, name: &str) -> Result<Judge> {
+        let judge = Judge::deserialize(&self.judges[name])
             .map_err(|cause| invalid(&format!(".judges.{name}"), cause))?;
-        Ok(Some(Judge { name: name.clone(), ..judge }))
+        Ok(Judge { name: name.to_owned(), ..judge })
+    }
+}
+
+impl Judge {
+    pub(crate) fn choose(asked: Option<&str>, metadata: [&Value; 2]) -> Result<Option<Judge>> {
+        Judges::read(metadata)?.choose(asked)
     }
 
     /// The edition to submit in: the solution's own, or else the nearest, an older one first.
-    pub fn edition_for(&self, solution: Edition) -> Edition {
+    pub(crate) fn edition_for(&self, solution: Edition) -> Edition {
         let editions = self.editions.iter().copied();
         editions
             .clone()
@@ -78,18 +136,39 @@ impl Judge {
             .unwrap_or(solution)
     }
 
-    /// Whether the judge has a release of this package that Cargo would call compatible.
-    pub fn provides(&self, package: &Package) -> bool {
+    pub(crate) fn provides(&self, package: &Package) -> bool {
+        is_published(package) && self.has_crate(&package.name, &package.version.to_string())
+    }
+
+    /// Whether it provides any published crates.
+    pub fn has_crates(&self) -> bool {
+        !self.crates.is_empty()
+    }
+
+    /// Whether it has a release of a published crate that Cargo would call compatible.
+    pub fn has_crate(&self, name: &str, version: &str) -> bool {
         let series = |version: &Version| match (version.major, version.minor) {
             (0, 0) => [0, 0, version.patch],
             (0, minor) => [0, minor, 0],
             (major, _) => [major, 0, 0],
         };
-        is_published(package)
-            && self
-                .crates
-                .get(package.name.as_str())
-                .is_some_and(|its| series(&its.version) == series(&package.version))
+        match (self.crates.get(name), version.parse()) {
+            (Some(its), Ok(version)) => series(&its.version) == series(&version),
+            _ => false,
+        }
+    }
+}
+
+impl TryFrom<Value> for Stack {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        if value == "unlimited" {
+            return Ok(Stack::Unlimited);
+        }
+        NonZeroU32::deserialize(&value).map(Stack::Megabytes).map_err(|_| {
+            format!("stack-mb must be a number from 1 up or \"unlimited\", not {value}")
+        })
     }
 }
 
@@ -117,6 +196,22 @@ fn built_in() -> Value {
     toml::from_str(include_str!("judges.toml")).unwrap_or_default()
 }
 
+fn invalid(table: &str, cause: serde_json::Error) -> Error {
+    Error::new(format!("`metadata.oj-bundle{table}` in Cargo.toml is not valid: {cause}"))
+}
+
+/// Renames each judge in `base` that `top` spells in another letter case, so that the two merge.
+fn respell(base: &mut Value, top: &Value) {
+    let judges = base.get_mut("judges").and_then(Value::as_object_mut);
+    let (Some(judges), Some(theirs)) = (judges, top["judges"].as_object()) else { return };
+    for name in theirs.keys() {
+        let known = judges.keys().find(|known| known.eq_ignore_ascii_case(name)).cloned();
+        if let Some(judge) = known.and_then(|known| judges.remove(&known)) {
+            judges.insert(name.clone(), judge);
+        }
+    }
+}
+
 /// Tables merge, `false` removes an entry, and any other value replaces it.
 fn overlay(base: &mut Value, top: &Value) {
     let (Some(base), Some(top)) = (base.as_object_mut(), top.as_object()) else {
@@ -126,6 +221,36 @@ fn overlay(base: &mut Value, top: &Value) {
         match value {
             Value::Bool(false) => drop(base.remove(key)),
             _ => overlay(base.entry(key).or_insert_with(|| json!({})), value),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn choose(judges: Value, name: &str) -> Result<Judge> {
+        let metadata = json!({ "oj-bundle": { "judges": judges } });
+        Ok(Judge::choose(Some(name), [&metadata, &Value::Null])?.unwrap())
+    }
+
+    #[test]
+    fn a_judge_that_a_project_defined_before_the_table_had_it_keeps_its_settings() {
+        let own = json!({ "DMOJ": {
+            "rustc": "1.70", "source-limit": 9, "flags": ["-g"], "crates": { "rand": "0.7" }
+        }});
+        let judge = choose(own, "dmoj").unwrap();
+        assert!(judge.has_crate("rand", "0.7.3") && !judge.has_crate("rand", "0.8.5"));
+        assert_eq!((&*judge.name, judge.source_limit), ("DMOJ", Some(9)));
+        assert_eq!((&*judge.rustc.unwrap().text, &*judge.flags[0]), ("1.70", "-g"));
+        assert_eq!(judge.stack_mb, Some(Stack::Unlimited));
+    }
+
+    #[test]
+    fn a_bad_stack_is_named() {
+        for stack in [json!(0), json!(-1), json!("big")] {
+            let error = choose(json!({ "boj": { "stack-mb": stack } }), "boj").unwrap_err();
+            assert!(error.to_string().contains("stack-mb must be"), "{error}");
         }
     }
 }
