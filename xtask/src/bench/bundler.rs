@@ -1,9 +1,8 @@
 //! The bundler's command, built for release: against its floor, and on ten times the code.
 
 use super::{alternate, median, output, Pair};
-use crate::text::{note, say};
-use crate::workspace::Workspace;
 use anyhow::{ensure, Context, Result};
+use oj_judge::internal::{note, say, Workspace};
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -2,10 +2,8 @@
 
 use super::alternate;
 use super::solutions::{announce, build, build_floor, extra_kib, usage, Times, LIMITS};
-use crate::process::Job;
-use crate::text::say;
-use crate::workspace::Workspace;
 use anyhow::{ensure, Result};
+use oj_judge::internal::{say, Job, Workspace};
 use std::fmt::Write;
 use std::fs;
 use std::num::NonZeroUsize;

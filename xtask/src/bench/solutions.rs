@@ -1,10 +1,8 @@
 //! The bundled solutions against the write floor: a program that only prints as many bytes.
 
 use super::{alternate, median, output, Pair};
-use crate::process::{Job, Limits, Usage};
-use crate::text::say;
-use crate::workspace::Workspace;
 use anyhow::{ensure, Result};
+use oj_judge::internal::{say, Job, Limits, Usage, Workspace};
 use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::num::NonZeroUsize;

@@ -1,8 +1,8 @@
 //! `cargo xtask bench`
 
 use crate::bench::{bundler, io, solutions};
-use crate::workspace::Workspace;
 use anyhow::{ensure, Result};
+use oj_judge::internal::Workspace;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 

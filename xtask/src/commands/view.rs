@@ -1,11 +1,8 @@
 //! `cargo xtask view`
 
 use crate::image::Image;
-use crate::process::{Job, Limit, Limits};
-use crate::solution::Built;
-use crate::text::{excerpt, say};
-use crate::workspace::{shown, Workspace};
 use anyhow::{bail, ensure, Context, Result};
+use oj_judge::internal::{clean, excerpt, quiet_build, say, shown, Job, Limit, Limits, Workspace};
 use std::fs::{self, File};
 use std::io::{stdin, IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -43,8 +40,7 @@ pub fn run(args: Args) -> Result<()> {
     );
     let input = read_input(&args.input)?;
 
-    let built = Built::compile(&solution.quiet_bundle()?)?;
-    let job = Job::new(&built.program, &input, LIMITS)?;
+    let job = Job::new(quiet_build(&solution)?, &input, LIMITS)?;
     let outcome = job.run()?;
     match outcome.exceeded {
         Some(Limit::Output) => bail!("{name} printed over {} MiB", LIMITS.output_bytes >> 20),
@@ -73,7 +69,7 @@ fn read_input(words: &[String]) -> Result<Vec<u8>> {
     );
     let mut input = Vec::new();
     stdin().read_to_end(&mut input)?;
-    crate::samples::clean(&input)
+    clean(&input)
 }
 
 /// Whether writing to `path` can lose nothing but an earlier picture.

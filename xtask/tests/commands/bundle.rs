@@ -48,7 +48,8 @@ fn the_style_flags_reach_the_bundler() {
     let sizes = [" --minify", " --no-docs", "", " --no-shake"].map(size);
     assert!(sizes.is_sorted_by(|a, b| a < b), "{sizes:?}");
     let why = scratch.xtask("bundle 2447 --why fractal_core::rows::write_rows");
-    why.succeeds().says("write_rows");
+    why.succeeds().says("boj2447::main (").says("-> fractal_core::rows::write_rows (");
+    scratch.xtask("bundle 2447 --why fractal_core::absent").fails().says("absent");
 }
 
 #[test]
@@ -57,6 +58,7 @@ fn an_unknown_problem_gets_the_known_ones() {
     for arguments in ["bundle 1", "bundle carpet", "bundle", "test 1", "view 1 1"] {
         scratch.xtask(arguments).fails().says("2447, 10993");
     }
+    scratch.xtask("bundle 2474").fails().says("nearest names: boj2447\n");
 }
 
 #[test]
@@ -97,14 +99,4 @@ fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
     bundle().fails().says("isqrt").says("1.83").says("main.rs:2");
     set_rustc("1.84");
     bundle().succeeds().says("1.84");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn without_a_clipboard_the_file_is_still_written() {
-    let scratch = Scratch::with(&["2447"]);
-    let mut command = scratch.command("bundle 2447 --copy");
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-    run(&mut command, "").succeeds().says("clipboard");
-    assert!(scratch.read(BUNDLE).contains("fn main"));
 }

@@ -1,37 +1,10 @@
-//! `cargo xtask test`
+//! `cargo xtask test` and `listen`, on this workspace's own solutions.
 
-use crate::scratch::{Run, Scratch};
-use std::fs;
-use std::path::Path;
-use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
+use crate::scratch::Scratch;
+use crate::support::{assert_reply, problem_with, Listener};
+use serde_json::json;
 
-const MANIFEST: &str = "solutions/boj1/Cargo.toml";
-
-fn moody() -> Scratch {
-    Scratch::solving(include_str!("../fixtures/moody.rs"))
-}
-
-fn add_sample(scratch: &Scratch, name: &str, input: &str, expected: &str) {
-    scratch.write(&format!("solutions/boj1/samples/{name}.in"), input);
-    scratch.write(&format!("solutions/boj1/samples/{name}.out"), expected);
-}
-
-/// The words of a sample's line: its name, time, `ms`, memory, `KB` and verdict.
-fn row<'a>(output: &'a Run, name: &str) -> Vec<&'a str> {
-    let start = format!("  {name} ");
-    let line = output.stdout.lines().find(|line| line.starts_with(&start));
-    line.expect(&output.stdout).split_whitespace().collect()
-}
-
-/// Whether a process that is named in the file is still running.
-fn any_alive(pids: &Path) -> bool {
-    let mut system = System::new();
-    system.refresh_processes(ProcessesToUpdate::All, true);
-    let pids = fs::read_to_string(pids).unwrap();
-    let pids = pids.split_whitespace().map(|pid| pid.parse::<Pid>());
-    let mut found = pids.filter_map(|pid| system.process(pid.unwrap()));
-    found.any(|process| process.status() != ProcessStatus::Zombie)
-}
+const DIR: &str = "solutions/boj2448";
 
 #[test]
 fn the_solutions_pass_their_samples() {
@@ -42,115 +15,42 @@ fn the_solutions_pass_their_samples() {
 }
 
 #[test]
-fn each_mistake_gets_its_verdict() {
-    let scratch = moody();
-    let cases = [
-        ("right", "echo\n* * \n\n", "AC"),
-        ("indented", "echo\n * *\n", "PE"),
-        ("nul", "echo\n*\0*\n", "WA"),
-        ("panic", "panic\n", "RE"),
-        ("exit", "exit\n", "RE"),
-        ("gulp", "gulp\n", "MLE"),
-        ("flood", "flood\n", "OLE"),
-    ];
-    for (name, input, _) in cases {
-        add_sample(&scratch, name, input, "* *\n");
-    }
-    let output = scratch.xtask("test 1").fails().says("failed 6 of 7");
-    for (name, _, verdict) in cases {
-        assert_eq!(row(&output, name)[5], verdict, "{}", output.stdout);
-    }
-    let output = output.says("1 extra leading space").says(r"*\0*");
-    output.says("out of stars").says(": 3; stderr");
+fn a_padded_picture_passes_on_the_trimmed_sample_that_the_extension_sends() {
+    let scratch = Scratch::with(&["2448"]);
+    let exact = scratch.read(&format!("{DIR}/samples/2.out"));
+    let trimmed: String = exact.lines().map(|line| line.trim_end().to_owned() + "\n").collect();
+    std::fs::remove_file(scratch.path(&format!("{DIR}/samples/2.out"))).unwrap();
+    let mut problem = problem_with("tests", json!([{"input": "24\n", "output": trimmed}]));
+    problem["url"] = "https://www.acmicpc.net/problem/2448".into();
+    let listener = Listener::start(scratch.command("listen --port 0"));
+    assert_reply(&listener.post(problem), 200, "1 new sample");
+    scratch.xtask("test 2448").succeeds().gives("boj-1", "AC").says("trailing spaces");
+
+    scratch.write(&format!("{DIR}/samples/2.out"), trimmed);
+    scratch.xtask("test 2448").fails().gives("boj-1", "AC").gives("2", "PE");
 }
 
+/// The files are as the first release wrote them.
 #[test]
-fn a_runaway_is_stopped_and_leaves_no_process() {
-    let scratch = moody();
-    let pids = |mood| scratch.path(&format!("{mood}.pids"));
-    let check = |cases: &[(&'static str, &str)]| {
-        for &(mood, _) in cases {
-            add_sample(&scratch, mood, &format!("{mood}\n{}", pids(mood).display()), "");
-        }
-        let output = scratch.xtask("test 1").fails();
-        for &(mood, verdict) in cases {
-            assert_eq!(row(&output, mood)[5], verdict, "{}", output.stdout);
-            assert!(!any_alive(&pids(mood)), "{mood}");
-        }
-    };
-    scratch.replace(MANIFEST, "mb = 256", "mb = 32");
-    check(&[("eat", "MLE"), ("quiet", "AC")]);
-    scratch.replace(MANIFEST, "seconds = 2", "seconds = 0.2");
-    check(&[("spin", "TLE"), ("sleep", "TLE")]);
-}
+fn settings_in_the_manifest_still_open_beside_a_second_binary() {
+    let scratch = Scratch::with(&[]);
+    scratch.replace("Cargo.toml", "solutions/*", "solutions/boj*");
+    let manifest = "solutions/boj7/Cargo.toml";
+    scratch.write(
+        manifest,
+        "[package]\nname = \"boj7\"\nedition.workspace = true\nlicense.workspace = true\n\n\
+         [package.metadata.boj]\ntime-limit-seconds = 0.5\nmemory-limit-mb = 512\n\
+         title = \"Z\"\ntolerance = 1e-6\n\n[dependencies]\nfractal-core.workspace = true\n",
+    );
+    scratch.write("solutions/boj7/src/main.rs", "fn main() { println!(\"0.3333333\"); }");
+    scratch.write("solutions/boj7/src/bin/brute.rs", "fn main() { not finished }");
+    scratch.write("solutions/boj7/samples/1.in", "");
+    scratch.write("solutions/boj7/samples/1.out", "0.333333333333\n");
+    scratch.xtask("test --all").succeeds().says("boj7: 1 sample, 0.5 s, 512 MB").says("맞았습니다");
 
-#[test]
-#[cfg(unix)]
-fn an_interrupted_run_leaves_no_process() {
-    use crate::scratch::{spawn, without_hanging};
-    use std::{thread::sleep, time::Duration};
-
-    let scratch = moody();
-    let pids = scratch.path("pids");
-    scratch.replace(MANIFEST, "seconds = 2", "seconds = 500");
-    add_sample(&scratch, "1", &format!("sleep\n{}", pids.display()), "");
-    let mut xtask = spawn(scratch.command("test 1").env("TMPDIR", scratch.path("")));
-    without_hanging(move || {
-        while !fs::read_to_string(&pids).is_ok_and(|text| text.ends_with('\n')) {
-            sleep(Duration::from_millis(20));
-        }
-        assert!(any_alive(&pids));
-        xtask.kill().unwrap();
-        xtask.wait().unwrap();
-        while any_alive(&pids) {
-            sleep(Duration::from_millis(20));
-        }
-    });
-}
-
-#[test]
-fn memory_is_the_programs_own() {
-    let scratch = moody();
-    add_sample(&scratch, "hold", "hold\n", "");
-    // The judge holds this input in memory, which must not count.
-    add_sample(&scratch, "unread", &"\n".repeat(20 << 20), "");
-    add_sample(&scratch, "quiet", "quiet\n", "");
-    let output = scratch.xtask("test 1");
-    let kb = |name| row(&output, name)[3].parse::<u32>().unwrap();
-    let extra = kb("hold") - kb("quiet");
-    assert!((7000..9500).contains(&extra), "{}", output.stdout);
-}
-
-#[test]
-fn samples_may_come_from_windows_or_lack_an_answer() {
-    let scratch = moody();
-    scratch.write("solutions/boj1/samples/open.in", "echo\nlook at me\n");
-    scratch.xtask("test 1").fails().says("look at me").says("no sample has a .out");
-
-    add_sample(&scratch, "1", "\u{feff}echo\r\na\r\nb", "\u{feff}a\r\nb\r\n");
-    scratch.write("solutions/boj1/samples/2.in.txt", "");
-    let output = scratch.xtask("test 1").succeeds().says("look at me");
-    output.says("passed 1 sample").says("2.in.txt");
-}
-
-#[test]
-fn the_manifest_sets_a_tolerance() {
-    let scratch = moody();
-    add_sample(&scratch, "1", "echo\n0.3333333\n", "0.333333333333\n");
-    scratch.xtask("test 1").fails().says("WA");
-    scratch.replace(MANIFEST, "# tolerance", "tolerance");
-    scratch.xtask("test 1").succeeds().says("AC");
-    scratch.replace(MANIFEST, "tolerance", "tolerence");
-    scratch.xtask("test 1").fails().says("unknown field `tolerence`");
-}
-
-#[test]
-fn a_compile_error_points_at_the_users_line() {
-    let scratch = Scratch::solving("mod helper;\n\nfn main() {\n    helper::go();\n}\n");
-    add_sample(&scratch, "1", "", "");
-    for line in ["let _: u8 = \"\";", "let = ;", "missing();"] {
-        let helper = format!("// One.\npub fn go() {{\n    {line}\n}}\n");
-        scratch.write("solutions/boj1/src/helper.rs", helper);
-        scratch.xtask("test 1").fails().says("CE").says("helper.rs:3");
-    }
+    scratch.replace(manifest, "1e-6", "6");
+    scratch.write("solutions/boj7/samples/problem.toml", "time-limit-seconds = 3");
+    scratch.xtask("test 7").succeeds().says("3 s, 512 MB").says("a tolerance of 6 accepts");
+    scratch.replace(manifest, "tolerance", "tolerence");
+    scratch.xtask("test 7").fails().says("unknown field `tolerence`");
 }

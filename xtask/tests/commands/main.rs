@@ -3,8 +3,9 @@
 mod bundle;
 mod input;
 mod judge;
-mod listen;
 mod new;
 mod scratch;
 mod solutions;
+#[path = "../../../crates/oj-judge/tests/support/mod.rs"]
+mod support;
 mod view;

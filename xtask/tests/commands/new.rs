@@ -8,7 +8,8 @@ fn a_new_solution_builds_and_is_judged_with_no_other_edit() {
     let scratch = Scratch::with(&[]);
     scratch.xtask("new https://www.acmicpc.net/problem/1074").succeeds();
     assert_eq!(scratch.list("solutions"), ["boj1074"]);
-    assert_eq!(scratch.list("solutions/boj1074/samples"), [""; 0]);
+    assert_eq!(scratch.list("solutions/boj1074/samples"), ["problem.toml"]);
+    assert!(scratch.read("solutions/boj1074/src/main.rs").contains("use oj_io::"));
 
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["run", "--offline", "--package", "boj1074", "--target-dir", "target"]);
@@ -31,4 +32,19 @@ fn nothing_is_overwritten() {
     scratch.xtask("new 2").fails().says("already exists");
     scratch.xtask("new ../3").fails().says("not a BOJ problem");
     assert_eq!(scratch.list("solutions"), ["boj1", "boj2"]);
+}
+
+#[test]
+fn another_judges_problem_is_a_package_that_the_glob_finds() {
+    let scratch = Scratch::with(&[]);
+    let manifest = scratch.read("Cargo.toml");
+    scratch.xtask("new https://codeforces.com/contest/4/problem/A").succeeds();
+    assert_eq!(scratch.read("Cargo.toml"), manifest);
+    scratch.xtask("bundle cf4_a").succeeds().says("Checked for codeforces");
+
+    // A workspace from before there were other judges has a narrower glob.
+    scratch.replace("Cargo.toml", "solutions/*", "solutions/cf*");
+    scratch.xtask("new https://cses.fi/problemset/task/1068").succeeds();
+    assert!(scratch.read("Cargo.toml").contains("\"solutions/cses1068\""));
+    scratch.xtask("bundle cses1068").succeeds().says("Checked for cses");
 }

@@ -1,30 +1,38 @@
-//! A workspace that a test may change, and helpers for running programs.
+//! A workspace that a test may change.
 
+use crate::support::Folder;
 use std::env::{self, consts::EXE_SUFFIX};
 use std::fs;
-use std::io::Write;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
-use tempfile::TempDir;
+use std::process::Command;
 use walkdir::WalkDir;
 
-pub struct Scratch(TempDir);
+pub use crate::support::{names, run, spawn, without_hanging, Run};
+
+pub struct Scratch(Folder);
+
+impl Deref for Scratch {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.0
+    }
+}
 
 impl Scratch {
-    /// The real manifest and core, and the real solutions to `problems`.
+    /// The real manifest, libraries and templates, and the real solutions to `problems`.
     pub fn with(problems: &[&str]) -> Self {
-        let scratch = Self(TempDir::with_prefix("scratch 별 ").unwrap());
+        let scratch = Self(Folder::new());
         let manifest = fs::read_to_string(real_root().join("Cargo.toml")).unwrap();
         let mut manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
         let members = manifest["workspace"]["members"].as_array_mut().unwrap();
         members.retain(|member| member.as_str().unwrap().contains('*'));
         manifest.remove("profile");
         scratch.write("Cargo.toml", manifest.to_string());
-        scratch.copy("crates");
-        scratch.copy("Cargo.lock");
+        for source in ["crates/fractal-core", "crates/oj-io", ".oj-judge", "Cargo.lock"] {
+            scratch.copy(source);
+        }
         fs::create_dir(scratch.path("solutions")).unwrap();
         for problem in problems {
             scratch.copy(&format!("solutions/boj{problem}"));
@@ -40,36 +48,8 @@ impl Scratch {
         scratch
     }
 
-    pub fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
-    }
-
-    pub fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.path(path)).unwrap()
-    }
-
-    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
-        let path = self.path(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, contents).unwrap();
-    }
-
-    pub fn replace(&self, path: &str, old: &str, new: &str) {
-        let text = self.read(path);
-        assert!(text.contains(old), "{text}");
-        self.write(path, text.replace(old, new));
-    }
-
-    /// The names in a folder, sorted.
-    pub fn list(&self, dir: &str) -> Vec<String> {
-        names(&self.path(dir))
-    }
-
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
-        command.args(arguments.split(' ')).current_dir(&self.0);
-        command.env("NO_COLOR", "1");
-        command
+        self.command_for(env!("CARGO_BIN_EXE_xtask"), arguments)
     }
 
     pub fn xtask(&self, arguments: &str) -> Run {
@@ -107,72 +87,4 @@ impl Scratch {
 
 pub fn real_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
-}
-
-pub fn names(dir: &Path) -> Vec<String> {
-    let entries = fs::read_dir(dir).unwrap().map(Result::unwrap);
-    let names = entries.map(|entry| entry.file_name().into_string().unwrap());
-    let mut names: Vec<_> = names.collect();
-    names.sort();
-    names
-}
-
-/// A program that has ended.
-#[derive(Debug)]
-pub struct Run {
-    code: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl Run {
-    #[track_caller]
-    pub fn succeeds(self) -> Self {
-        assert_eq!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
-        self
-    }
-
-    /// Ended with an error of its own, where a panic gives 101 and a usage error 2.
-    #[track_caller]
-    pub fn fails(self) -> Self {
-        assert_eq!(self.code, Some(1), "{}{}", self.stdout, self.stderr);
-        self
-    }
-
-    #[track_caller]
-    pub fn says(self, words: &str) -> Self {
-        let all = format!("{}{}", self.stdout, self.stderr);
-        assert!(all.contains(words), "{words:?} is not in:\n{all}");
-        self
-    }
-}
-
-impl From<Output> for Run {
-    fn from(output: Output) -> Self {
-        Self {
-            code: output.status.code(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
-    }
-}
-
-pub fn spawn(command: &mut Command) -> Child {
-    let command = command.stdin(Stdio::piped()).stdout(Stdio::piped());
-    command.stderr(Stdio::piped()).spawn().unwrap()
-}
-
-pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
-    let mut child = spawn(command);
-    // A program may refuse its input before it has read all of it.
-    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-    child.wait_with_output().unwrap().into()
-}
-
-/// Turns a hang into a failure.
-#[track_caller]
-pub fn without_hanging<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || sender.send(work()));
-    receiver.recv_timeout(Duration::from_secs(120)).unwrap()
 }

@@ -1,0 +1,34 @@
+//! Compares with a sample that has lost the spaces at the ends of its lines.
+
+use super::{compare, Finding};
+use crate::project::Settings;
+use oj_bundler::Compare;
+
+pub fn compare(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Finding> {
+    let [expected, output] = [expected, output].map(without_trailing_spaces);
+    compare::compare(&expected, &output, settings)
+}
+
+/// Whether an output that was accepted might fail on the spaces that were not judged.
+pub fn may_matter(expected: &[u8], output: &[u8], settings: &Settings) -> bool {
+    if settings.compare == Compare::Words || settings.tolerance.is_some() {
+        return false;
+    }
+    is_picture(expected) || compare::compare(expected, output, settings).is_some()
+}
+
+pub fn without_trailing_spaces(text: &[u8]) -> Vec<u8> {
+    let trim = |line: &'_ [u8]| -> usize {
+        line.iter().rposition(|byte| !matches!(byte, b' ' | b'\t')).map_or(0, |last| last + 1)
+    };
+    let lines = text.split(|&byte| byte == b'\n').map(|line| &line[..trim(line)]);
+    lines.collect::<Vec<_>>().join(&b'\n')
+}
+
+/// A picture may be padded at the judge, even if the sample and the output are not.
+fn is_picture(text: &[u8]) -> bool {
+    let is_laid_out =
+        text.starts_with(b" ") || text.windows(2).any(|it| it == b"  " || it == b"\n ");
+    let has_lines = text.trim_ascii().contains(&b'\n');
+    is_laid_out || has_lines && text.is_ascii() && !text.iter().any(u8::is_ascii_alphanumeric)
+}

@@ -1,0 +1,82 @@
+//! The comparison in which whitespace only separates words.
+
+use super::cause;
+use super::difference::{first_mismatch, lines, Difference, Place};
+use crate::text::printable;
+
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub ignore_case: bool,
+    /// How far a number may be off, absolutely or relatively.
+    pub tolerance: Option<f64>,
+}
+
+impl Rule {
+    pub fn compare<'a>(self, expected: &'a [u8], output: &'a [u8]) -> Option<Difference<'a>> {
+        let (expected, output) = first_mismatch(words(expected), words(output), |want, got| {
+            self.agree(want.map_or(&[], word), got.map_or(&[], word))
+        })?;
+        let cause = match (expected.map(word), output.map(word)) {
+            (Some(want), Some(got)) => self.cause(want, got),
+            _ => cause::of_lines(expected, output),
+        };
+        Some(Difference { expected, output, cause })
+    }
+
+    /// A tolerance that would accept the output, if only the last digits of its decimals differ.
+    pub fn suggest_tolerance(self, expected: &[u8], output: &[u8]) -> Option<f64> {
+        let is_decimal = |word: &[u8]| word.contains(&b'.');
+        let mut pairs = words(expected).map(word).zip(words(output).map(word));
+        let only_decimals = pairs.all(|(a, b)| self.agree(a, b) || is_decimal(a) || is_decimal(b));
+        if !only_decimals || self.compare(expected, output).is_none() {
+            return None;
+        }
+        [1e-6, 1e-5, 1e-4, 1e-3, 1e-2].into_iter().find(|&tolerance| {
+            Self { tolerance: Some(tolerance), ..self }.compare(expected, output).is_none()
+        })
+    }
+
+    fn agree(self, want: &[u8], got: &[u8]) -> bool {
+        if want == got || self.ignore_case && want.eq_ignore_ascii_case(got) {
+            return true;
+        }
+        let (Some(tolerance), Some(want), Some(got)) = (self.tolerance, number(want), number(got))
+        else {
+            return false;
+        };
+        // The epsilon keeps rounding from refusing an error of exactly the tolerance.
+        (want - got).abs() <= (tolerance + 2.0 * f64::EPSILON) * want.abs().max(1.0)
+    }
+
+    fn cause(self, want: &[u8], got: &[u8]) -> Option<String> {
+        if want.eq_ignore_ascii_case(got) {
+            return Some("the words differ only in upper and lower case".into());
+        }
+        let tolerance = number(want).and(number(got)).and(self.tolerance)?;
+        let [want, got] = [want, got].map(|word| printable(&String::from_utf8_lossy(word)));
+        Some(format!("{got:.40} is not within {tolerance:e} of {want:.40}"))
+    }
+}
+
+pub fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = Place<'_>> {
+    lines(text).flat_map(|place| {
+        let line = place.line;
+        let starts =
+            move |&at: &usize| !is_space(&line[at]) && (at == 0 || is_space(&line[at - 1]));
+        let offsets = (0..line.len()).filter(starts);
+        offsets.map(move |offset| Place { offset, ..place })
+    })
+}
+
+fn word(place: Place<'_>) -> &[u8] {
+    place.rest().split(is_space).next().unwrap_or_default()
+}
+
+fn number(word: &[u8]) -> Option<f64> {
+    let number: f64 = std::str::from_utf8(word).ok()?.parse().ok()?;
+    number.is_finite().then_some(number)
+}

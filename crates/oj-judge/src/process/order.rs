@@ -1,0 +1,117 @@
+//! What a supervisor is told, and what it answers. Each travels as one line of JSON.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The most that a program may write to standard error.
+pub const STDERR_LIMIT: u64 = 64 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    Run(Task),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Task {
+    pub program: Program,
+    /// Where its streams are.
+    pub dir: PathBuf,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
+    pub(crate) path: PathBuf,
+    /// `None` leaves the stack as this machine has it.
+    pub(crate) stack_bytes: Option<u64>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    pub output_bytes: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub exceeded: Option<Limit>,
+    pub failure: Option<Failure>,
+    pub usage: Usage,
+}
+
+/// An exit status other than 0.
+#[derive(Serialize, Deserialize)]
+pub struct Failure {
+    /// `None` if a signal ended the program.
+    pub code: Option<i32>,
+    pub words: String,
+}
+
+/// What a program used, together with the processes that it started.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Usage {
+    /// User and system time.
+    pub cpu: Duration,
+    /// Resident memory, where the platform tells it.
+    pub peak_bytes: Option<u64>,
+}
+
+impl Task {
+    pub fn stdin(&self) -> PathBuf {
+        self.dir.join("stdin")
+    }
+
+    pub fn stdout(&self) -> PathBuf {
+        self.dir.join("stdout")
+    }
+
+    pub fn stderr(&self) -> PathBuf {
+        self.dir.join("stderr")
+    }
+}
+
+impl Program {
+    pub(crate) fn with_stack(self, bytes: u64) -> Self {
+        Self { stack_bytes: Some(bytes), ..self }
+    }
+}
+
+impl<P: AsRef<Path> + ?Sized> From<&P> for Program {
+    fn from(path: &P) -> Self {
+        Self { path: path.as_ref().into(), stack_bytes: None }
+    }
+}
+
+impl Limits {
+    /// What a program did to pass one of these limits.
+    pub(crate) fn describe(&self, limit: Limit) -> String {
+        match limit {
+            Limit::Cpu => format!("used more than {:?} of CPU time", self.cpu),
+            Limit::Wall => format!("was still running after {:?}", self.wall),
+            Limit::Memory => format!("used more than {} MB", self.memory_bytes >> 20),
+            Limit::Output => format!(
+                "printed more than {} bytes, or more than {} MiB on stderr",
+                self.output_bytes,
+                STDERR_LIMIT >> 20
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.words)
+    }
+}

@@ -1,0 +1,259 @@
+//! A problem's URL: which judge it is on, and what its solution is called.
+//!
+//! The judges' table maps patterns of addresses to patterns of names. A pattern's host stands for
+//! its subdomains too. In its path, `{word}` takes one segment, `{number}` takes a number, and
+//! `**` skips any number of segments.
+
+use super::Stored;
+use anyhow::Result;
+use oj_bundler::Judges;
+use std::num::NonZeroU64;
+
+const LONGEST_NAME: usize = 64;
+
+#[derive(Debug)]
+pub struct Address {
+    pub url: String,
+    pub site: Site,
+    /// For the solution. It is safe as a file's name and as a crate's.
+    pub name: String,
+    /// All that tells one page of an unknown site from another.
+    pub title: Option<String>,
+    /// A piece of text that every spelling of the URL has, in lower case.
+    pub clue: String,
+    /// The same for every spelling of the URL.
+    identity: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Site {
+    /// A problem on the judge of this name.
+    Problem(String),
+    /// Some other page of that judge.
+    OtherPage(String),
+    Unknown,
+}
+
+impl Address {
+    /// Reads a URL, or a BOJ problem as `2447` or `boj2447`. `None` if the text is neither.
+    pub fn parse(text: &str, judges: &Judges) -> Result<Option<Self>> {
+        let lower = text.trim().to_ascii_lowercase();
+        if let Some(number) = number(lower.strip_prefix("boj").unwrap_or(&lower)) {
+            return Self::of_url(&format!("https://www.acmicpc.net/problem/{number}"), judges)
+                .map(Some);
+        }
+        let address = Self::of_url(text, judges)?;
+        let has_scheme = lower.starts_with("http://") || lower.starts_with("https://");
+        Ok((has_scheme || address.site != Site::Unknown).then_some(address))
+    }
+
+    pub fn of_url(url: &str, judges: &Judges) -> Result<Self> {
+        let url = url.trim();
+        let lower = url.to_ascii_lowercase();
+        let whole = lower.split_once("://").map_or(&*lower, |(_, rest)| rest);
+        let whole = whole.trim_start_matches("www.").trim_end_matches('/');
+        let page = whole.split(['?', '#']).next().unwrap_or_default();
+        let (host, path) = page.split_once('/').unwrap_or((page, ""));
+        let host = host.split(':').next().unwrap_or_default();
+        let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+
+        let mut address = Self {
+            url: url.into(),
+            site: Site::Unknown,
+            name: name_on_any_site(host, whole),
+            title: None,
+            clue: host.into(),
+            identity: whole.into(),
+        };
+        for judge in judges.all()? {
+            for (pattern, name) in &judge.addresses {
+                let pattern = pattern.to_ascii_lowercase();
+                let parts: Vec<_> = pattern.split('/').filter(|part| !part.is_empty()).collect();
+                let Some((domain, parts)) = parts.split_first() else { continue };
+                if host != *domain && !host.ends_with(&format!(".{domain}")) {
+                    continue;
+                }
+                if let Some(name) = fill(parts, &segments, &name.to_ascii_lowercase()) {
+                    address.name = safe_name(&name);
+                    address.clue = segments.last().unwrap_or(&"").trim_start_matches('0').into();
+                    address.identity = format!("{} {name}", judge.name);
+                    address.site = Site::Problem(judge.name);
+                    return Ok(address);
+                }
+                address.site = Site::OtherPage(judge.name.clone());
+            }
+        }
+        Ok(address)
+    }
+
+    pub fn judge(&self) -> Option<&str> {
+        match &self.site {
+            Site::Problem(judge) | Site::OtherPage(judge) => Some(judge),
+            Site::Unknown => None,
+        }
+    }
+
+    /// Whether these settings are another problem's.
+    pub fn contradicts(&self, stored: &Stored, judges: &Judges) -> Result<bool> {
+        let Some(url) = &stored.url else { return Ok(false) };
+        if Self::of_url(url, judges)?.identity != self.identity {
+            return Ok(true);
+        }
+        // Some sites show all the problems of a contest at one address.
+        Ok(match (&self.site, &self.title, &stored.title) {
+            (Site::OtherPage(_) | Site::Unknown, Some(ours), Some(theirs)) => ours != theirs,
+            _ => false,
+        })
+    }
+}
+
+/// `name` with its holes filled, if the segments match the pattern's parts.
+fn fill(parts: &[&str], segments: &[&str], name: &str) -> Option<String> {
+    let Some((&part, later_parts)) = parts.split_first() else {
+        return segments.is_empty().then(|| name.to_owned());
+    };
+    if part == "**" {
+        return (0..=segments.len()).find_map(|skip| fill(later_parts, &segments[skip..], name));
+    }
+    let (&segment, later_segments) = segments.split_first()?;
+    let name = match part {
+        "{number}" => name.replace(part, &number(segment)?.to_string()),
+        _ if part.starts_with('{') => name.replace(part, segment),
+        _ if part == segment => name.to_owned(),
+        _ => return None,
+    };
+    fill(later_parts, later_segments, &name)
+}
+
+fn number(digits: &str) -> Option<NonZeroU64> {
+    let is_plain = digits.len() <= 10 && digits.bytes().all(|byte| byte.is_ascii_digit());
+    digits.parse().ok().filter(|_| is_plain)
+}
+
+/// The site's name, and the last words of the address, where a problem's number usually is.
+fn name_on_any_site(host: &str, whole: &str) -> String {
+    let site = host.rsplit('.').nth(1).unwrap_or(host);
+    let rest = whole.strip_prefix(host).unwrap_or(whole);
+    let words = rest.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<_> = words.collect();
+    safe_name(&format!("{site}_{}", words[words.len().saturating_sub(3)..].join("_")))
+}
+
+/// A name that Cargo and every file system accept. A name that they do is left as it is.
+pub fn safe_name(text: &str) -> String {
+    const RESERVED: [&str; 18] = [
+        "alloc",
+        "aux",
+        "build",
+        "con",
+        "core",
+        "crate",
+        "deps",
+        "examples",
+        "incremental",
+        "lib",
+        "main",
+        "nul",
+        "prn",
+        "proc_macro",
+        "self",
+        "std",
+        "super",
+        "test",
+    ];
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    let mut name = words.join("_");
+    let lower = name.to_ascii_lowercase();
+    let is_device = name.len() == 4
+        && (lower.starts_with("com") || lower.starts_with("lpt"))
+        && lower.ends_with(|c: char| c.is_ascii_digit());
+    if name.is_empty() {
+        name = "problem".into();
+    } else if is_device
+        || RESERVED.contains(&lower.as_str())
+        || !name.starts_with(|c: char| c.is_ascii_alphabetic())
+    {
+        name.insert_str(0, "p_");
+    }
+    name.truncate(LONGEST_NAME);
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{json, Value};
+
+    fn parse(text: &str) -> Option<Address> {
+        Address::parse(text, &Judges::read([&Value::Null; 2]).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn reads_every_spelling_of_a_boj_problem() {
+        for text in [
+            "2447",
+            " 02447\n",
+            "BOJ2447",
+            "https://www.acmicpc.net/problem/2447",
+            "http://acmicpc.net/problem/2447/",
+            "www.acmicpc.net/problem/2447?from=1#hint",
+            "https://boj.kr/2447",
+        ] {
+            let address = parse(text).unwrap();
+            assert_eq!((&*address.name, &*address.identity), ("boj2447", "boj boj2447"), "{text}");
+        }
+        for text in ["", "0", "+7", "../7", "99999999999", "carpet", "src/bin/a.rs"] {
+            assert!(parse(text).is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn knows_each_judges_addresses() {
+        for (url, judge, name) in [
+            ("www.acmicpc.net/contest/problem/12/3", "boj", "boj_contest12_3"),
+            ("atcoder.jp/contests/abc300/tasks/abc300_a?lang=en", "atcoder", "abc300_a"),
+            ("atcoder.jp/contests/x/tasks/1202Contest_a", "atcoder", "p_1202contest_a"),
+            ("codeforces.com/contest/1850/problem/A1", "codeforces", "cf1850_a1"),
+            ("m1.codeforces.com/problemset/problem/1850/A1", "codeforces", "cf1850_a1"),
+            ("codeforces.com/gym/102001/problem/B", "codeforces", "cf102001_b"),
+            ("codeforces.com/group/Ab1/contest/7/problem/C", "codeforces", "cf7_c"),
+            ("judge.yosupo.jp/problem/unionfind", "library-checker", "yosupo_unionfind"),
+            ("open.kattis.com/problems/hello", "kattis", "kattis_hello"),
+            ("nus.kattis.com/contests/x/problems/a.b", "kattis", "kattis_a_b"),
+            ("dmoj.ca/problem/ccc00s1", "dmoj", "dmoj_ccc00s1"),
+            ("cses.fi/problemset/task/1068/", "cses", "cses1068"),
+            ("yukicoder.me/problems/no/9", "yukicoder", "yuki9"),
+            ("www.codingame.com/ide/puzzle/onboarding", "codingame", "codingame_onboarding"),
+        ] {
+            let address = parse(&format!("https://{url}")).unwrap();
+            assert_eq!((address.site, &*address.name), (Site::Problem(judge.into()), name));
+        }
+    }
+
+    #[test]
+    fn any_other_address_gets_a_safe_name() {
+        for (url, judge, name) in [
+            ("http://poj.org/problem?id=1000", None, "poj_problem_id_1000"),
+            ("https://acmicpc.net.example.com/problem/1", None, "example_problem_1"),
+            ("https://notcodeforces.com/contest/1/problem/A", None, "notcodeforces_1_problem_a"),
+            ("https://acmicpc.net/problem/../../1", Some("boj"), "acmicpc_problem_1"),
+            ("https://예.한국/문제", None, "problem"),
+            ("http://con/", None, "p_con"),
+        ] {
+            let address = parse(url).unwrap();
+            assert_eq!((address.judge(), &*address.name), (judge, name));
+        }
+        assert_eq!(safe_name(&"a".repeat(999)).len(), LONGEST_NAME);
+    }
+
+    #[test]
+    fn a_project_can_add_an_address() {
+        let table = json!({"oj-bundle": {"judges": {"school": {
+            "addresses": {"oj.school.test/task/{id}": "school_{id}"}
+        }}}});
+        let judges = Judges::read([&table, &Value::Null]).unwrap();
+        let address = Address::of_url("http://oj.school.test:8080/task/Sum", &judges).unwrap();
+        assert_eq!((address.judge(), &*address.name), (Some("school"), "school_sum"));
+    }
+}

@@ -1,0 +1,198 @@
+//! From what the user typed to the programs that they mean.
+
+use super::{Address, Solution, Stored, Target, Workspace};
+use crate::terminal::{report, tool};
+use crate::text::shown;
+use anyhow::{anyhow, bail, ensure, Result};
+use oj_bundler::Judges;
+use std::env;
+use std::path::{self, Path};
+
+/// The solutions that a command works on.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// A binary's or example's name or source file, the problem's URL, or its number on BOJ
+    /// [default: the solution whose folder this is]
+    problem: Option<String>,
+    /// Every solution
+    #[arg(long, conflicts_with = "problem")]
+    all: bool,
+    /// Use this judge, in place of the one that the problem remembers
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+}
+
+impl Selection {
+    /// Works on every solution, even after one fails, and then fails if any did.
+    pub fn for_each(&self, work: impl Fn(&Workspace, &Solution) -> Result<()>) -> Result<()> {
+        let workspace = Workspace::holding(self.problem.as_deref())?;
+        let work =
+            |target| work(&workspace, &Solution::open(&workspace, target, self.judge.as_deref())?);
+        if !self.all {
+            return work(workspace.target_or_here(self.problem.as_deref())?);
+        }
+        let targets = workspace.problems();
+        ensure!(!targets.is_empty(), "there is no solution yet; `{} new` starts one", tool());
+        let mut failed = Vec::new();
+        for target in targets {
+            if let Err(error) = work(target) {
+                report(&error);
+                failed.push(target.label.as_str());
+            }
+        }
+        ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+        Ok(())
+    }
+}
+
+impl Workspace {
+    /// The workspace that holds a problem. An editor may name a file from any folder.
+    pub(crate) fn holding(problem: Option<&str>) -> Result<Self> {
+        let path = Path::new(problem.unwrap_or_default());
+        if path.components().count() < 2 || !path.exists() {
+            return Self::find();
+        }
+        Self::round(if path.is_dir() { path } else { path.parent().unwrap_or(path) })
+    }
+
+    pub(crate) fn target_or_here(&self, problem: Option<&str>) -> Result<&Target> {
+        match problem {
+            Some(text) => self.target(text),
+            None => self
+                .at(&env::current_dir()?)
+                .ok_or_else(|| anyhow!("name a problem, or use --all\n{}", self.known())),
+        }
+    }
+
+    pub(super) fn target(&self, text: &str) -> Result<&Target> {
+        let text = text.trim();
+        if let Some(target) = self.named(text)? {
+            return Ok(target);
+        }
+        let path = Path::new(text);
+        if path.exists() {
+            let unknown = || anyhow!("{text} is not part of one solution\n{}", self.known());
+            return self.at(path).ok_or_else(unknown);
+        }
+        let judges = self.judges(None)?;
+        if let Some(address) = Address::parse(text, &judges)? {
+            return self.solving(&address, &judges)?.ok_or_else(|| {
+                let (tool, advice) = (tool(), self.advice(&address.name));
+                anyhow!("there is no solution to {text}; `{tool} new {text}` starts one\n{advice}")
+            });
+        }
+        // A path from another folder still ends in the name.
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = name.trim_end_matches(".rs");
+        self.named(name)?
+            .ok_or_else(|| anyhow!("no binary or example is named {text:?}\n{}", self.advice(name)))
+    }
+
+    /// Of several targets with one name, that of the package that the current folder is in.
+    pub(crate) fn named(&self, name: &str) -> Result<Option<&Target>> {
+        let mut found: Vec<_> = self.targets.iter().filter(|it| it.answers_to(name)).collect();
+        if let Some(exact) = found.iter().find(|target| target.label == name) {
+            return Ok(Some(exact));
+        }
+        let here = self.packaged_with(&env::current_dir()?);
+        let is_here = |target: &&Target| here.iter().any(|it| it.label == target.label);
+        if found.iter().any(is_here) {
+            found.retain(is_here);
+        }
+        if found.len() > 1 {
+            let paths: Vec<_> = found.iter().map(|it| shown(&it.source).to_string()).collect();
+            bail!("several programs are named {name}; give one's path: {}", paths.join(", "));
+        }
+        Ok(found.pop())
+    }
+
+    /// The solution to a problem, which the user may have named as they like.
+    pub(crate) fn solving(&self, address: &Address, judges: &Judges) -> Result<Option<&Target>> {
+        let by_name = self.named(&address.name)?;
+        if let Some(target) = by_name {
+            if !address.contradicts(&Stored::read(&target.samples_dir())?, judges)? {
+                return Ok(by_name);
+            }
+        }
+        for target in &self.targets {
+            // Another problem's broken settings are no reason to fail.
+            let Some(stored) = Stored::read_if_it_has(&target.samples_dir(), &address.clue) else {
+                continue;
+            };
+            if stored.url.is_some() && !address.contradicts(&stored, judges)? {
+                return Ok(Some(target));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The target that a file or folder belongs to.
+    fn at(&self, path: &Path) -> Option<&Target> {
+        let path = path::absolute(path).ok()?;
+        let neighbours = self.packaged_with(&path);
+        let package = &neighbours.first()?.package;
+        for place in path.ancestors().take_while(|place| !is_same(place, package.dir())) {
+            if let Some(target) = neighbours.iter().find(|target| target.holds(place)) {
+                return Some(target);
+            }
+        }
+        let mut problems = self.problems();
+        problems.retain(|target| target.package.id == package.id);
+        match problems[..] {
+            [only] if only.is_main || path.is_dir() => Some(only),
+            _ => problems.into_iter().find(|target| target.is_main),
+        }
+    }
+
+    /// The targets of the innermost package that `path` is in.
+    fn packaged_with(&self, path: &Path) -> Vec<&Target> {
+        let Some(dir) = path.ancestors().find(|dir| dir.join("Cargo.toml").is_file()) else {
+            return Vec::new();
+        };
+        let mut packages: Vec<_> = self.targets.iter().map(|it| it.package.dir()).collect();
+        packages.dedup();
+        let package = packages.into_iter().find(|package| is_same(package, dir));
+        self.targets.iter().filter(|target| Some(target.package.dir()) == package).collect()
+    }
+
+    fn advice(&self, mistyped: &str) -> String {
+        let labels = self.targets.iter().map(|target| target.label.as_str());
+        nearest(mistyped, labels).unwrap_or_else(|| self.known())
+    }
+
+    fn known(&self) -> String {
+        const SHOWN: usize = 12;
+        let problems = self.problems();
+        let names: Vec<_> = problems.iter().take(SHOWN).map(|it| short(&it.label)).collect();
+        match problems.len() - names.len() {
+            _ if names.is_empty() => "there is no binary or example yet".into(),
+            0 => format!("known problems: {}", names.join(", ")),
+            rest => format!("known problems: {} and {rest} more", names.join(", ")),
+        }
+    }
+}
+
+/// A line with the few names that are most like a mistyped one, if any is like it.
+pub fn nearest<'a>(mistyped: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let mistyped = short(mistyped).to_lowercase();
+    let mut scored = Vec::new();
+    for name in names {
+        let plain = short(name).to_lowercase();
+        let distance = strsim::osa_distance(&mistyped, &plain);
+        if distance <= mistyped.len().max(plain.len()) / 2 {
+            scored.push((distance, name));
+        }
+    }
+    scored.sort_by_key(|&(distance, _)| distance);
+    let names: Vec<_> = scored.iter().take(3).map(|&(_, name)| name).collect();
+    (!names.is_empty()).then(|| format!("nearest names: {}", names.join(", ")))
+}
+
+/// 2447 for `boj2447`.
+fn short(label: &str) -> &str {
+    label.strip_prefix("boj").filter(|rest| rest.parse::<u32>().is_ok()).unwrap_or(label)
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    same_file::is_same_file(a, b).unwrap_or(false)
+}

@@ -1,0 +1,213 @@
+//! A problem's settings: `problem.toml`, over the older `[package.metadata.boj]`, over its judge's.
+
+use super::Target;
+use crate::terminal::warn;
+use crate::text::shown;
+use anyhow::{ensure, Context, Result};
+use oj_bundler::{Compare, Judge, Stack};
+use serde::Deserialize;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+pub const FILE: &str = "problem.toml";
+
+/// What a run is judged by.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub time_limit_seconds: f64,
+    pub memory_limit_mb: u32,
+    pub stack: Option<Stack>,
+    pub compare: Compare,
+    /// Whether words are equal in any letter case.
+    pub ignore_case: bool,
+    /// The absolute or relative error that a number in the output may have.
+    pub tolerance: Option<f64>,
+}
+
+/// The settings that one file gives.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Stored {
+    pub judge: Option<String>,
+    pub url: Option<String>,
+    pub title: Option<String>,
+    pub time_limit_seconds: Option<f64>,
+    pub memory_limit_mb: Option<u32>,
+    pub tolerance: Option<f64>,
+    pub compare: Option<Compare>,
+}
+
+/// `[package.metadata.boj]`.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct OlderTable {
+    title: Option<String>,
+    time_limit_seconds: Option<f64>,
+    memory_limit_mb: Option<u32>,
+    tolerance: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    package: ManifestPackage,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ManifestPackage {
+    metadata: ManifestMetadata,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ManifestMetadata {
+    boj: OlderTable,
+}
+
+impl Settings {
+    pub const DEFAULT_SECONDS: f64 = 2.0;
+    pub const DEFAULT_MEGABYTES: u32 = 256;
+
+    pub(super) fn of(target: &Target, file: &Stored, judge: Option<&Judge>) -> Result<Self> {
+        let older = Stored::in_manifest(target)?;
+        let tolerance = file.tolerance.or(older.tolerance);
+        if let Some(tolerance @ 1.0..) = tolerance {
+            let manifest = shown(&target.package.manifest_path);
+            warn(format_args!("in {manifest}, {}", too_tolerant(tolerance)));
+        }
+        Ok(Self {
+            time_limit_seconds: file.seconds_over(&older),
+            memory_limit_mb: file.megabytes_over(&older),
+            stack: judge.and_then(|judge| judge.stack_mb),
+            compare: file.compare.or(judge.map(|judge| judge.compare)).unwrap_or_default(),
+            ignore_case: judge.is_some_and(|judge| judge.ignore_case),
+            tolerance,
+        })
+    }
+
+    /// The judge's stack, or else the memory limit, which no stack can pass anyway.
+    pub fn stack_bytes(&self) -> u64 {
+        let megabytes = match self.stack {
+            Some(Stack::Megabytes(megabytes)) => megabytes.get(),
+            Some(Stack::Unlimited) | None => self.memory_limit_mb,
+        };
+        u64::from(megabytes) << 20
+    }
+}
+
+impl Stored {
+    /// The `problem.toml` in a folder of samples, which need not have one.
+    pub fn read(dir: &Path) -> Result<Self> {
+        let path = dir.join(FILE);
+        let read = || match fs::read_to_string(&path) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Ok(Self::default())
+            }
+            text => Self::parse(&text?),
+        };
+        read().with_context(|| format!("cannot use {}", shown(&path)))
+    }
+
+    /// A quick way through many folders: it parses only a file that has the lower-case `clue`.
+    pub(super) fn read_if_it_has(dir: &Path, clue: &str) -> Option<Self> {
+        let text = fs::read_to_string(dir.join(FILE)).ok()?;
+        let is_url = |line: &&str| line.contains("url");
+        text.lines().filter(is_url).find(|line| line.to_ascii_lowercase().contains(clue))?;
+        Self::parse(&text).ok()
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let stored: Self = toml::from_str(text)?;
+        stored.validate()?;
+        if let Some(tolerance) = stored.tolerance {
+            ensure!(tolerance < 1.0, too_tolerant(tolerance));
+        }
+        Ok(stored)
+    }
+
+    /// The older table. It is read from the file, so that an error can show its line.
+    pub fn in_manifest(target: &Target) -> Result<Self> {
+        if target.package.metadata.get("boj").is_none() {
+            return Ok(Self::default());
+        }
+        let path = &target.package.manifest_path;
+        let read = || {
+            let manifest: Manifest = toml::from_str(&fs::read_to_string(path)?)?;
+            let OlderTable { title, time_limit_seconds, memory_limit_mb, tolerance } =
+                manifest.package.metadata.boj;
+            let stored =
+                Self { title, time_limit_seconds, memory_limit_mb, tolerance, ..Self::default() };
+            stored.validate().map(|()| stored)
+        };
+        read().with_context(|| format!("bad [package.metadata.boj] in {}", shown(path)))
+    }
+
+    /// The time limit here, or else in `older`, or else the default.
+    pub fn seconds_over(&self, older: &Self) -> f64 {
+        self.time_limit_seconds.or(older.time_limit_seconds).unwrap_or(Settings::DEFAULT_SECONDS)
+    }
+
+    /// The memory limit here, or else in `older`, or else the default.
+    pub fn megabytes_over(&self, older: &Self) -> u32 {
+        self.memory_limit_mb.or(older.memory_limit_mb).unwrap_or(Settings::DEFAULT_MEGABYTES)
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        if let Some(seconds) = self.time_limit_seconds {
+            ensure!(
+                (0.001..=3600.0).contains(&seconds),
+                "time-limit-seconds must be from 0.001 to 3600, not {seconds}"
+            );
+        }
+        ensure!(self.memory_limit_mb != Some(0), "memory-limit-mb must be above 0");
+        if let Some(tolerance) = self.tolerance {
+            ensure!(
+                tolerance >= 0.0 && tolerance.is_finite(),
+                "tolerance must be a number from 0 up, not {tolerance}"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn too_tolerant(tolerance: f64) -> String {
+    format!(
+        "a tolerance of {tolerance} accepts almost any number; \
+         it must be below 1, as 1e-6 is for six digits"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_setting_is_named() {
+        for line in [
+            "time-limit = 1",
+            "time-limit-seconds = -1",
+            "time-limit-seconds = nan",
+            "time-limit-seconds = '1 s'",
+            "memory-limit-mb = 0",
+            "memory-limit-mb = -5",
+            "tolerance = -1e-6",
+            "tolerance = 1",
+            "tolerance = 1e6",
+            "compare = 'lines'",
+        ] {
+            let error = Stored::parse(line).unwrap_err();
+            let key = line.split(' ').next().unwrap();
+            assert!(format!("{error:#}").contains(key), "{error:#}");
+        }
+    }
+
+    #[test]
+    fn a_file_from_windows_opens() {
+        let stored = Stored::parse("\u{feff}time-limit-seconds = 3\r\ncompare = 'exact'").unwrap();
+        assert_eq!((stored.time_limit_seconds, stored.compare), (Some(3.0), Some(Compare::Exact)));
+    }
+}

@@ -1,0 +1,77 @@
+//! Everything that the commands print goes through here, so that no failed write is missed.
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{bail, Result};
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+static TOOL: OnceLock<&str> = OnceLock::new();
+static FAILED_WRITE: OnceLock<io::Error> = OnceLock::new();
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
+
+pub fn set_tool(name: &'static str) {
+    TOOL.get_or_init(|| name);
+}
+
+/// What the user types to run this program.
+pub fn tool() -> &'static str {
+    TOOL.get().unwrap_or(&"cargo oj-judge")
+}
+
+/// Prints a line on standard output.
+pub fn say(line: impl Display) {
+    write(anstream::stdout(), format_args!("{line}\n"));
+}
+
+/// Prints text on standard output byte for byte.
+pub fn say_exactly(text: &str) {
+    write(io::stdout(), text);
+}
+
+/// Prints a line on standard error.
+pub fn note(line: impl Display) {
+    write(anstream::stderr(), format_args!("{line}\n"));
+}
+
+pub fn warn(message: impl Display) {
+    note(format_args!("{WARNING}warning{WARNING:#}: {message}"));
+}
+
+pub fn report(error: &anyhow::Error) {
+    note(format_args!("{BAD}error{BAD:#}: {error:#}"));
+}
+
+/// Drops all that is printed from now on.
+pub fn mute() {
+    IS_MUTED.store(true, Ordering::SeqCst);
+}
+
+/// Remembers a failed write. A reader that has seen enough, as `| head` has, is no failure.
+pub fn record(written: io::Result<()>) {
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            FAILED_WRITE.get_or_init(|| error);
+        }
+        _ => {}
+    }
+}
+
+/// Fails if something could not be printed.
+pub fn check() -> Result<()> {
+    match FAILED_WRITE.get() {
+        Some(error) => bail!("cannot write the output: {error}"),
+        None => Ok(()),
+    }
+}
+
+fn write(mut stream: impl Write, text: impl Display) {
+    if !IS_MUTED.load(Ordering::SeqCst) {
+        record(write!(stream, "{text}").and_then(|()| stream.flush()));
+    }
+}

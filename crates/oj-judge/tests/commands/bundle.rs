@@ -1,0 +1,51 @@
+//! `bundle`, and the places that a bundle can go.
+
+use crate::project::{printing, Project};
+
+const BUNDLE: &str = "target/bundle/a/main.rs";
+
+#[test]
+fn the_bundle_goes_to_a_file_of_the_users_choice_but_never_over_a_source() {
+    let project = Project::solving(&printing("별"));
+    let printed =
+        project.run("bundle a -o submit.rs --stdout").succeeds().says("submit.rs (").stdout;
+    assert_eq!([project.read("submit.rs"), project.read(BUNDLE)], [printed.clone(), printed]);
+    project.run("bundle a -o src/bin/a.rs").fails().says("will not overwrite");
+    assert_eq!(project.read("src/bin/a.rs"), printing("별"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_a_failure() {
+    let project = Project::solving(&printing("1"));
+    project.sample("1", "", "1");
+    for arguments in ["bundle a --stdout", "test a", "new b", "listen --port 0", "--help"] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let output = project.command(arguments).stdout(full).output().unwrap();
+        crate::support::Run::from(output).fails().says("cannot write the output");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn copying_uses_the_first_clipboard_that_works_or_says_that_there_is_none() {
+    let project = Project::solving(&printing("별"));
+    for clipboard in ["pbcopy", "wl-copy", "xclip", "xsel", "clip.exe"] {
+        project.write_script(&format!("bin/{clipboard}"), "exit 1");
+    }
+    let copy = || {
+        let mut command = project.command("bundle a --copy");
+        crate::support::run(command.env("PATH", project.search_path()), "").succeeds()
+    };
+    copy().says("there is no clipboard here").says(BUNDLE).never_says("copied");
+
+    project.write_script("bin/clip.exe", "cat > copied");
+    copy().says("copied to the clipboard");
+    let marked = format!("\u{feff}{}", project.read(BUNDLE));
+    let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(std::fs::read(project.path("copied")).unwrap(), utf16);
+
+    project.write_script("bin/xclip", "cat > copied");
+    copy().says("copied to the clipboard");
+    assert_eq!(project.read("copied"), project.read(BUNDLE));
+}

@@ -1,0 +1,12 @@
+//! Runs `cargo oj-judge` as a user would, each test in a project of its own.
+
+mod bundle;
+mod cleanup;
+mod judges;
+mod listen;
+mod naming;
+mod new;
+mod project;
+#[path = "../support/mod.rs"]
+mod support;
+mod verdicts;

@@ -1,0 +1,65 @@
+//! `new`
+
+use crate::project::{Project, MANIFEST};
+
+#[test]
+fn a_package_gets_a_binary_that_needs_only_std() {
+    for extra in ["", "[workspace]\n", "autobins = false\n"] {
+        let project = Project::new();
+        project.write("Cargo.toml", format!("{MANIFEST}{extra}"));
+        let url = "https://atcoder.jp/contests/abc300/tasks/abc300_a";
+        project.run(&format!("new {url}")).succeeds().says("cargo oj-judge test abc300_a");
+        assert!(project.read("src/bin/abc300_a.rs").contains(url));
+        assert_eq!(
+            project.read("samples/abc300_a/problem.toml"),
+            format!(
+                "judge = \"atcoder\"\nurl = \"{url}\"\ntime-limit-seconds = 2\n\
+                 memory-limit-mb = 256\n# tolerance = 1e-6\n"
+            )
+        );
+        project.write("samples/abc300_a/1.in", "a b");
+        project.write("samples/abc300_a/1.out", "a\nb");
+        project.run("test abc300_a").succeeds().says("Checked for atcoder");
+    }
+}
+
+#[test]
+fn the_user_sets_the_template_and_the_dependencies() {
+    let project = Project::new();
+    project.write(
+        "Cargo.toml",
+        format!("{MANIFEST}[dependencies]\nkept = {{ path = 'kept' }} # mine\n"),
+    );
+    for library in ["kept", "added"] {
+        project.write(&format!("{library}/Cargo.toml"), MANIFEST.replace("mine", library));
+        project.write(&format!("{library}/src/lib.rs"), "pub const N: u8 = 1;");
+    }
+    let template = "\u{feff}/* %url% */\r\nfn main() { println!(\"%name% {}\", added::N); }";
+    project.write(".oj-judge/template.rs", template);
+    project.write(".oj-judge/dependencies.toml", "kept = '9'\nadded = { path = 'added' }");
+    project.run("new a --judge BOJ").succeeds();
+    assert!(project.read("Cargo.toml").contains("kept = { path = 'kept' } # mine\n"));
+    assert_eq!(project.read("src/bin/a.rs"), "fn main() { println!(\"a {}\", added::N); }\n");
+    project.sample("1", "", "a 1");
+    project.run("test a").succeeds().says("Checked for boj");
+
+    project.run("new http://oj.test/*/\"x").succeeds();
+    assert!(project.read("src/bin/oj_x.rs").starts_with("/* http://oj.test/%2A/%22x */\n"));
+}
+
+#[test]
+fn nothing_is_overwritten_and_a_bad_name_is_refused() {
+    let project = Project::solving("my work");
+    project.set("url = 'https://boj.kr/1'");
+    project.write("examples/b.rs", "my example");
+    for taken in ["a", "b", "1", "https://www.acmicpc.net/problem/1"] {
+        project.run(&format!("new {taken}")).fails().says("already exists");
+    }
+    for name in ["../3", "0", "build", "CON", "a.b", "별"] {
+        project.run(&format!("new {name}")).fails().says("a name that Cargo accepts");
+    }
+    project.run("new https://atcoder.jp/contests/abc300").fails().says("not the page of one");
+    project.run("new c --judge nowhere").fails().says("no judge is named `nowhere`");
+    assert_eq!(project.read("src/bin/a.rs"), "my work");
+    assert_eq!([project.list("src/bin"), project.list("samples")], [["a.rs"], ["a"]]);
+}

@@ -1,0 +1,102 @@
+//! Runs a program, and checks what it said.
+
+use std::io::Write;
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A program that has ended.
+#[derive(Debug)]
+pub struct Run {
+    code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn succeeds(self) -> Self {
+        assert_eq!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Ended with an error of its own, where a panic gives 101 and a usage error 2.
+    #[track_caller]
+    pub fn fails(self) -> Self {
+        assert_eq!(self.code, Some(1), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(all.contains(words), "{words:?} is not in:\n{all}");
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(!all.contains(words), "{words:?} is in:\n{all}");
+        self
+    }
+
+    /// The words of a sample's line: its name, time, `ms`, memory, `KB` and verdict.
+    #[track_caller]
+    pub fn row(&self, sample: &str) -> Vec<&str> {
+        let start = format!("  {sample} ");
+        match self.stdout.lines().find(|line| line.starts_with(&start)) {
+            Some(line) => line.split_whitespace().collect(),
+            None => panic!("{sample} is not in:\n{}{}", self.stdout, self.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn gives(self, sample: &str, verdict: &str) -> Self {
+        assert_eq!(self.row(sample)[5], verdict, "{sample} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+pub fn spawn(command: &mut Command) -> Child {
+    let command = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.stderr(Stdio::piped()).spawn().unwrap()
+}
+
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
+    let mut child = spawn(command);
+    // A program may refuse its input before it has read all of it.
+    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
+    child.wait_with_output().unwrap().into()
+}
+
+/// Turns a hang into a failure.
+#[track_caller]
+pub fn without_hanging<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(work()));
+    receiver.recv_timeout(PATIENCE).unwrap()
+}
+
+/// Waits for something that another process brings about.
+#[track_caller]
+pub fn until(mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "it never happened");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
