@@ -21,6 +21,8 @@ mod pipeline;
 mod project;
 mod shake;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod verify;
 

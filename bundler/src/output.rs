@@ -6,7 +6,7 @@ use crate::base::clipboard;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
-use crate::emit::print::HEADER;
+use crate::emit::HEADER;
 use crate::project::judge::Judge;
 use crate::tools::rustc::{self, Rustc, Scratch};
 use crate::verify;

@@ -11,34 +11,42 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug)]
 pub struct Error {
     message: String,
-    kind: Kind,
+    fault: Fault,
 }
 
 #[derive(Debug, PartialEq)]
-enum Kind {
-    Compile,
-    Other,
+enum Fault {
+    /// A compiler rejects the program too.
+    InProgram,
+    /// The program may be valid: the bundler refuses it, or a tool or a setting is wrong.
+    Elsewhere,
 }
 
 impl Error {
     /// Whether the program is at fault, so that a judge would say "compile error".
     pub fn is_compile_error(&self) -> bool {
-        self.kind == Kind::Compile
+        self.fault == Fault::InProgram
     }
 
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Error { message: message.into(), kind: Kind::Other }
+        Error { message: message.into(), fault: Fault::Elsewhere }
     }
 
     pub(crate) fn compile(message: impl Into<String>) -> Self {
-        Error { message: message.into(), kind: Kind::Compile }
+        Error { message: message.into(), fault: Fault::InProgram }
     }
 
-    /// A fault at a place in the user's code.
-    pub(crate) fn at(place: Option<Place>, message: impl fmt::Display) -> Self {
+    /// Adds a line to the message.
+    pub(crate) fn and(mut self, line: impl fmt::Display) -> Self {
+        self.message = format!("{}\n{line}", self.message);
+        self
+    }
+
+    /// Shows the place in the user's code.
+    pub(crate) fn at(self, place: Option<Place>) -> Self {
         match place {
-            Some(place) => Error::compile(format!("{message}\n{}", place.excerpt())),
-            None => Error::compile(message.to_string()),
+            Some(place) => self.and(place.excerpt()),
+            None => self,
         }
     }
 
@@ -53,9 +61,8 @@ impl Error {
         .help("use a crate written in Rust alone, or turn off the feature that needs the library")
     }
 
-    pub(crate) fn help(mut self, advice: impl fmt::Display) -> Self {
-        self.message = format!("{}\nhelp: {advice}", self.message);
-        self
+    pub(crate) fn help(self, advice: impl fmt::Display) -> Self {
+        self.and(format_args!("help: {advice}"))
     }
 }
 

@@ -1,5 +1,11 @@
-//! Numbers that know what they number, so that one kind cannot index another kind's list.
+//! The number of a crate, which even the reader of macros needs, for `$crate`.
 
-/// An index into the list of crates, in which the solution is first.
-pub type CrateId = usize;
-pub const SOLUTION: CrateId = 0;
+index_vec::define_index_type! {
+    /// A place in the list of crates, in which the solution is first.
+    pub struct CrateId = u32;
+}
+
+pub const SOLUTION: CrateId = CrateId::from_raw_unchecked(0);
+
+/// One value for each crate.
+pub type PerCrate<T> = index_vec::IndexVec<CrateId, T>;

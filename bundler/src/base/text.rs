@@ -43,13 +43,27 @@ impl Text {
         self.string.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.string.is_empty()
+    }
+
+    pub fn into_string(self) -> String {
+        self.string
+    }
+
     pub fn place(&self, at: usize) -> Option<Place> {
         let index = self.pieces.partition_point(|piece| piece.start <= at).checked_sub(1)?;
         Some(self.pieces[index].place_of(at))
     }
 
-    pub fn error(&self, at: usize, message: impl fmt::Display) -> Error {
-        Error::at(self.place(at), message)
+    /// The code at this byte may be valid, but cannot be bundled.
+    pub fn refusal(&self, at: usize, message: impl fmt::Display) -> Error {
+        Error::new(message.to_string()).at(self.place(at))
+    }
+
+    /// rustc rejects the code at this byte too.
+    pub fn compile_error(&self, at: usize, message: impl fmt::Display) -> Error {
+        Error::compile(message.to_string()).at(self.place(at))
     }
 
     /// Widens a range that is to be deleted, so that it leaves no empty line.

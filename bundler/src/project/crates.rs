@@ -7,10 +7,12 @@ use std::rc::Rc;
 use cargo_metadata::Package;
 
 use crate::base::edition::Edition;
-use crate::base::text::Text;
 use crate::syntax::cfg::Flags;
+use crate::syntax::source::Source;
 
-pub use crate::base::ids::{CrateId, SOLUTION};
+pub use crate::base::ids::{CrateId, PerCrate, SOLUTION};
+
+pub type Crates = PerCrate<Crate>;
 
 #[derive(Clone)]
 pub struct Crate {
@@ -24,8 +26,9 @@ pub struct Crate {
     /// What Cargo and the build script give to `env!`.
     pub env: BTreeMap<String, String>,
     pub dependencies: Vec<Dependency>,
-    /// The whole crate with its modules inlined. `None` until loaded, and for good if no code names it.
-    pub text: Option<Text>,
+    /// The whole crate with its modules inlined. It is empty until the crate is read.
+    pub source: Source,
+    pub is_read: bool,
     /// The procedural macros that it defines, once it is loaded.
     pub macros: Vec<ProcMacro>,
 }
@@ -41,6 +44,8 @@ pub enum Role {
     ProcMacro,
     /// The judge has it, so it stays out.
     Provided,
+    /// No code names it, so it stays out. Only a finished `Program` has such crates.
+    Unnamed,
 }
 
 #[derive(Clone)]
@@ -75,7 +80,7 @@ impl Crate {
     }
 
     pub fn is_bundled(&self) -> bool {
-        self.text.is_some() && (self.is_library() || self.role == Role::Solution)
+        self.is_read && (self.is_library() || self.role == Role::Solution)
     }
 
     pub fn dependency(&self, name: &str) -> Option<&Dependency> {

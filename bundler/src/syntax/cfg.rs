@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::error::Result;
 use crate::syntax::edits::Edits;
-use crate::syntax::lexer::lex_str;
-use crate::syntax::tokens::{list, range_of, Kind, Token};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 
 /// What Cargo tells rustc about one crate.
 #[derive(Clone, Debug, Default)]
@@ -48,65 +49,78 @@ impl Flags {
         Flags { on: names.into_iter().map(flag).collect(), ..Flags::default() }
     }
 
-    pub fn evaluate(&self, predicate: &[Token]) -> Truth {
+    pub fn evaluate<'t, 'a: 't>(
+        &self,
+        predicate: impl IntoIterator<Item = &'t Token<'a>>,
+    ) -> Truth {
         self.settle(predicate, &mut Edits::default())
     }
 
     /// `predicate` in its shortest form, or `None` if it always holds.
-    pub fn simplify(&self, predicate: &str) -> Option<String> {
-        let mut edits = Edits::default();
-        let truth =
-            lex_str(predicate).map_or(Truth::Open, |tokens| self.settle(&tokens, &mut edits));
-        (truth != Truth::Yes).then(|| edits.apply(&predicate.into()).as_str().to_owned())
+    pub fn simplify(&self, predicate: &str) -> Result<Option<String>> {
+        let (source, mut edits) = (Source::new(predicate.into())?, Edits::default());
+        match self.settle(source.tokens(), &mut edits) {
+            Truth::Yes => Ok(None),
+            _ => edits.apply_to_str(predicate).map(Some),
+        }
     }
 
     /// Rewrites each part of `predicate` that is known to `all()` or `any()`.
-    pub fn settle(&self, predicate: &[Token], edits: &mut Edits) -> Truth {
-        let truth = match predicate {
-            [operator, group] if group.kind == Kind::Parens && operator.kind == Kind::Ident => {
-                let neutral = if operator.text == "all" { Truth::Yes } else { Truth::No };
-                let ends =
-                    list(&group.inner).skip(1).map(|next| next[0].start).chain([group.end() - 1]);
-                let mut parts = Vec::new();
-                for (part, end) in list(&group.inner).zip(ends) {
-                    let mut inner = Edits::default();
-                    parts.push(self.settle(part, &mut inner));
-                    // What cannot change the result goes, with the comma after it.
-                    match parts.last() == Some(&neutral) {
-                        true => edits.delete(part[0].start..end),
-                        false => edits.append(inner),
-                    }
-                }
-                match (operator.text, &parts[..]) {
-                    ("all", _) => parts.into_iter().fold(Truth::Yes, Truth::and),
-                    ("any", _) => {
-                        parts.into_iter().map(Truth::not).fold(Truth::Yes, Truth::and).not()
-                    }
-                    ("not", [only]) => only.not(),
-                    _ => Truth::Open,
-                }
+    pub fn settle<'t, 'a: 't>(
+        &self,
+        predicate: impl IntoIterator<Item = &'t Token<'a>>,
+        edits: &mut Edits,
+    ) -> Truth {
+        let predicate: Vec<&Token> = predicate.into_iter().collect();
+        let mut inner = Edits::default();
+        let truth = match predicate[..] {
+            [operator, group] if group.kind == TokenKind::Parens => {
+                self.settle_list(operator.text, group, &mut inner)
             }
             [word] if word.text == "true" => Truth::Yes,
             [word] if word.text == "false" => Truth::No,
-            _ => match Flag::parse(predicate) {
-                Some(flag) if self.on.contains(&flag) => Truth::Yes,
-                Some(Flag { name, .. })
-                    if OFF.contains(&&*name) || self.decided.contains(&name) =>
-                {
-                    Truth::No
-                }
-                Some(flag) if self.platforms == Platforms::Common && flag.is_rare_platform() => {
-                    Truth::No
-                }
-                _ => Truth::Open,
-            },
+            _ => {
+                Flag::parse(predicate.iter().copied()).map_or(Truth::Open, |it| self.truth_of(&it))
+            }
         };
         match truth {
-            Truth::Yes => edits.replace(range_of(predicate), "all()"),
-            Truth::No => edits.replace(range_of(predicate), "any()"),
-            Truth::Open => {}
+            Truth::Yes => edits.replace(range_of(&predicate), "all()"),
+            Truth::No => edits.replace(range_of(&predicate), "any()"),
+            Truth::Open => edits.append(inner),
         }
         truth
+    }
+
+    /// `all(…)`, `any(…)` or `not(…)`.
+    fn settle_list(&self, operator: &str, group: &Token, edits: &mut Edits) -> Truth {
+        let neutral = if operator == "all" { Truth::Yes } else { Truth::No };
+        let ends = list(&group.inner).skip(1).map(|next| next[0].start).chain([group.end() - 1]);
+        let mut parts = Vec::new();
+        for (part, end) in list(&group.inner).zip(ends) {
+            let truth = self.settle(part, edits);
+            // What cannot change the result goes, with the comma after it.
+            if truth == neutral {
+                edits.delete(part[0].start..end);
+            }
+            parts.push(truth);
+        }
+        match (operator, &parts[..]) {
+            ("all", _) => parts.into_iter().fold(Truth::Yes, Truth::and),
+            ("any", _) => parts.into_iter().map(Truth::not).fold(Truth::Yes, Truth::and).not(),
+            ("not", [only]) => only.not(),
+            _ => Truth::Open,
+        }
+    }
+
+    fn truth_of(&self, flag: &Flag) -> Truth {
+        let is_decided = OFF.contains(&flag.name.as_str()) || self.decided.contains(&flag.name);
+        if self.on.contains(flag) {
+            Truth::Yes
+        } else if is_decided || self.platforms == Platforms::Common && flag.is_rare_platform() {
+            Truth::No
+        } else {
+            Truth::Open
+        }
     }
 }
 
@@ -126,13 +140,13 @@ impl Flag {
     }
 
     /// `name` or `name = "value"`.
-    pub fn parse(tokens: &[Token]) -> Option<Flag> {
-        let (name, value) = match tokens {
+    pub fn parse<'t, 'a: 't>(tokens: impl IntoIterator<Item = &'t Token<'a>>) -> Option<Flag> {
+        let (name, value) = match Vec::from_iter(tokens)[..] {
             [name] => (name, None),
             [name, equals, value] if equals.text == "=" => (name, Some(value.string()?)),
             _ => return None,
         };
-        (name.kind == Kind::Ident).then(|| Flag { name: name.name().to_owned(), value })
+        (name.kind == TokenKind::Ident).then(|| Flag { name: name.name().to_owned(), value })
     }
 }
 

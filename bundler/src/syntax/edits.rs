@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use crate::base::error::Result;
 use crate::base::text::Text;
 
 #[derive(Clone, Default)]
@@ -14,11 +15,23 @@ struct Edit {
     with: Text,
 }
 
+/// How an edit lies to the one before it in the text.
+enum Overlap {
+    None,
+    /// It changes text that the other takes away, or it is the same change again.
+    Covered,
+    /// Two deletions that share some text, such as a line break.
+    Extends,
+    /// Each would spoil the other.
+    Conflict,
+}
+
 impl Edits {
     pub fn replace(&mut self, range: Range<usize>, with: impl Into<Text>) {
         self.0.push(Edit { range, with: with.into() });
     }
 
+    /// Insertions at one point keep their order.
     pub fn insert(&mut self, at: usize, text: impl Into<Text>) {
         self.replace(at..at, text);
     }
@@ -35,28 +48,98 @@ impl Edits {
         self.0.is_empty()
     }
 
-    pub fn apply(&self, text: &Text) -> Text {
+    pub fn apply(&self, text: &Text) -> Result<Text> {
         self.apply_within(text, 0..text.len())
     }
 
-    /// The edited form of one part of `text`. An edit inside a replaced range is lost with it;
-    /// insertions at one point keep their order.
-    pub fn apply_within(&self, text: &Text, part: Range<usize>) -> Text {
+    pub fn apply_to_str(&self, text: &str) -> Result<String> {
+        Ok(self.apply(&text.into())?.into_string())
+    }
+
+    /// The edited form of one part of `text`. It fails if two edits conflict.
+    pub fn apply_within(&self, text: &Text, part: Range<usize>) -> Result<Text> {
         let inside = |edit: &&Edit| part.start <= edit.range.start && edit.range.end <= part.end;
         let mut edits: Vec<&Edit> = self.0.iter().filter(inside).collect();
-        edits
-            .sort_by_key(|Edit { range, .. }| (range.start, !range.is_empty(), Reverse(range.end)));
+        // At one place, insertions come first, then the longest edit, and of two a deletion.
+        edits.sort_by_key(|edit| {
+            let range = &edit.range;
+            let is_replacement = !range.is_empty() && !edit.with.is_empty();
+            (range.start, !range.is_empty(), Reverse(range.end), is_replacement)
+        });
         let mut result = Text::default();
-        let mut done = part.start;
-        for Edit { range, with } in edits {
-            if range.start >= done {
-                result.push_slice(text, done..range.start);
-                result.blame(text.place(range.start));
-                result.push(with);
-                done = range.end;
+        let mut last: Option<&Edit> = None;
+        for edit in edits {
+            let done = last.map_or(part.start, |last| last.range.end);
+            match last.map_or(Overlap::None, |last| edit.overlap(last)) {
+                Overlap::None => {
+                    result.push_slice(text, done..edit.range.start);
+                    result.blame(text.place(edit.range.start));
+                    result.push(&edit.with);
+                }
+                Overlap::Covered => continue,
+                Overlap::Extends => {}
+                Overlap::Conflict => {
+                    let message = "the bundler would have to change this code in two ways at once";
+                    return Err(text.refusal(edit.range.start, message));
+                }
             }
+            last = Some(edit);
         }
-        result.push_slice(text, done..part.end);
-        result
+        result.push_slice(text, last.map_or(part.start, |last| last.range.end)..part.end);
+        Ok(result)
+    }
+}
+
+impl Edit {
+    fn overlap(&self, earlier: &Edit) -> Overlap {
+        if self.range.start >= earlier.range.end {
+            Overlap::None
+        } else if self.range == earlier.range {
+            let is_settled = earlier.with.is_empty() || self.with.as_str() == earlier.with.as_str();
+            if is_settled {
+                Overlap::Covered
+            } else {
+                Overlap::Conflict
+            }
+        } else if self.range.end <= earlier.range.end {
+            Overlap::Covered
+        } else if self.with.is_empty() && earlier.with.is_empty() {
+            Overlap::Extends
+        } else {
+            Overlap::Conflict
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn edit(changes: &[(Range<usize>, &str)]) -> Result<String> {
+        let mut edits = Edits::default();
+        for (range, with) in changes {
+            edits.replace(range.clone(), *with);
+        }
+        edits.apply_to_str("abcdef")
+    }
+
+    #[test]
+    fn edits_that_agree_are_all_made() {
+        assert_eq!(edit(&[(1..2, "B"), (1..1, "1"), (1..1, "2")]).unwrap(), "a12Bcdef");
+        assert_eq!(edit(&[(1..2, "B"), (1..2, "B")]).unwrap(), "aBcdef");
+        assert_eq!(edit(&[(0..3, ""), (2..5, "")]).unwrap(), "f");
+    }
+
+    #[test]
+    fn an_edit_goes_with_the_text_that_it_changes() {
+        assert_eq!(edit(&[(2..3, "C"), (1..4, "")]).unwrap(), "aef");
+        assert_eq!(edit(&[(2..3, "C"), (2..3, "")]).unwrap(), "abdef");
+    }
+
+    #[test]
+    fn edits_that_conflict_are_an_error() {
+        assert!(edit(&[(0..3, "x"), (2..5, "y")]).is_err());
+        assert!(edit(&[(0..3, ""), (2..5, "y")]).is_err());
+        assert!(edit(&[(1..2, "x"), (1..2, "y")]).is_err());
     }
 }

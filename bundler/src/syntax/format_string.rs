@@ -26,11 +26,29 @@ pub fn captures(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// The formats other than `Display` that `text` may ask for.
-pub fn formats(text: &str) -> impl Iterator<Item = &'static str> + '_ {
-    let all = [":?", ":b", ":o", ":x", ":X", ":e", ":E", ":p"].into_iter();
-    all.filter(|format| {
-        text.split('}')
-            .any(|before| before.trim_end().ends_with(&format[1..]) && before.contains(':'))
+/// A way to format other than `Display`, by its trait.
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+pub enum Format {
+    Debug,
+    Binary,
+    Octal,
+    LowerHex,
+    UpperHex,
+    LowerExp,
+    UpperExp,
+}
+
+/// The formats that `text` may ask for.
+pub fn formats(text: &str) -> impl Iterator<Item = Format> + '_ {
+    let specifications = text.split('}').filter(|before| before.contains(':'));
+    specifications.filter_map(|before| match before.trim_end().chars().last()? {
+        '?' => Some(Format::Debug),
+        'b' => Some(Format::Binary),
+        'o' => Some(Format::Octal),
+        'x' => Some(Format::LowerHex),
+        'X' => Some(Format::UpperHex),
+        'e' => Some(Format::LowerExp),
+        'E' => Some(Format::UpperExp),
+        _ => None,
     })
 }

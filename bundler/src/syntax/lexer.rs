@@ -5,7 +5,7 @@
 
 use crate::base::error::Result;
 use crate::base::text::Text;
-use crate::syntax::tokens::{Kind, Token};
+use crate::syntax::tokens::{Token, TokenKind};
 
 /// The deepest nesting of brackets, and of module files.
 pub const NESTING_LIMIT: usize = 256;
@@ -18,12 +18,26 @@ const OPERATORS: [&str; 25] = [
 ];
 
 pub struct Fault {
-    pub at: usize,
-    pub message: String,
+    at: usize,
+    cause: Cause,
+}
+
+enum Cause {
+    Invalid(&'static str),
+    TooDeep,
+    TooLong,
 }
 
 pub fn lex(text: &Text) -> Result<Vec<Token<'_>>> {
-    lex_str(text.as_str()).map_err(|fault| text.error(fault.at, fault.message))
+    lex_str(text.as_str()).map_err(|Fault { at, cause }| match cause {
+        Cause::Invalid(message) => text.compile_error(at, message),
+        Cause::TooDeep => {
+            text.refusal(at, format!("brackets nest deeper than the limit of {NESTING_LIMIT}"))
+        }
+        Cause::TooLong => {
+            text.refusal(at, format!("an expression nests past the limit of {CHAIN_LIMIT} tokens"))
+        }
+    })
 }
 
 pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, Fault> {
@@ -32,7 +46,7 @@ pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, Fault> {
         before: Vec<Token<'a>>,
         chain: usize,
     }
-    let fault = |at, message: &str| Fault { at, message: message.to_owned() };
+    let fault = |at, message| Fault { at, cause: Cause::Invalid(message) };
     let mut open: Vec<Open> = Vec::new();
     let mut tokens = Vec::new();
     let (mut at, mut chain) = (0, 0);
@@ -42,8 +56,7 @@ pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, Fault> {
         match lexeme {
             Lexeme::Space => {}
             Lexeme::Open if open.len() == NESTING_LIMIT => {
-                let message = format!("brackets nest deeper than the limit of {NESTING_LIMIT}");
-                return Err(Fault { at, message });
+                return Err(Fault { at, cause: Cause::TooDeep });
             }
             Lexeme::Open => {
                 open.push(Open { start: at, before: std::mem::take(&mut tokens), chain })
@@ -52,29 +65,28 @@ pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, Fault> {
                 let outer = open.pop().ok_or_else(|| fault(at, "unexpected closing bracket"))?;
                 let text = &source[outer.start..=at];
                 let kind = match [text.as_bytes()[0], rest.as_bytes()[0]] {
-                    [b'(', b')'] => Kind::Parens,
-                    [b'[', b']'] => Kind::Brackets,
-                    [b'{', b'}'] => Kind::Braces,
+                    [b'(', b')'] => TokenKind::Parens,
+                    [b'[', b']'] => TokenKind::Brackets,
+                    [b'{', b'}'] => TokenKind::Braces,
                     _ => return Err(fault(outer.start, "this bracket is closed by another kind")),
                 };
                 let inner = std::mem::replace(&mut tokens, outer.before);
                 tokens.push(Token { kind, start: outer.start, text, inner });
                 let floor = open.last().map_or(0, |open| open.chain);
-                chain = if kind == Kind::Braces { floor } else { outer.chain + 1 };
+                chain = if kind == TokenKind::Braces { floor } else { outer.chain + 1 };
             }
             Lexeme::Token(kind) => {
                 let text = &rest[..length];
                 tokens.push(Token { kind, start: at, text, inner: Vec::new() });
                 match (kind, text) {
                     (_, ";" | ",") => chain = open.last().map_or(0, |open| open.chain),
-                    (Kind::Doc | Kind::Literal, _) => {}
+                    (TokenKind::Doc | TokenKind::Literal, _) => {}
                     _ => chain += 1,
                 }
             }
         }
         if chain > CHAIN_LIMIT {
-            let message = format!("an expression nests past the limit of {CHAIN_LIMIT} tokens");
-            return Err(Fault { at, message });
+            return Err(Fault { at, cause: Cause::TooLong });
         }
         at += length;
     }
@@ -97,7 +109,7 @@ enum Lexeme {
     Space,
     Open,
     Close,
-    Token(Kind),
+    Token(TokenKind),
 }
 
 /// What `rest` starts with, and its length; `None` for a literal or comment with no end.
@@ -108,22 +120,24 @@ fn scan(rest: &str) -> Option<(Lexeme, usize)> {
         '(' | '[' | '{' => Some((Lexeme::Open, 1)),
         ')' | ']' | '}' => Some((Lexeme::Close, 1)),
         '/' if rest.starts_with("//") || rest.starts_with("/*") => comment(rest),
-        '"' => token(Kind::Literal, quoted(rest, 0)?),
+        '"' => token(TokenKind::Literal, quoted(rest, 0)?),
         '\'' => match 1 + name(&rest[1..]) {
-            end if end > 1 && !rest[end..].starts_with('\'') => token(Kind::Lifetime, end),
-            _ => token(Kind::Literal, quoted(rest, 0)?),
+            end if end > 1 && !rest[end..].starts_with('\'') => token(TokenKind::Lifetime, end),
+            _ => token(TokenKind::Literal, quoted(rest, 0)?),
         },
-        '0'..='9' => token(Kind::Literal, number(rest)),
+        '0'..='9' => token(TokenKind::Literal, number(rest)),
         _ if is_space(first) => Some((Lexeme::Space, span(rest, is_space))),
         _ if is_word(first) => {
             let end = span(rest, is_word);
             let hashes = span(&rest[end..], |c| c == '#');
             match (&rest[..end], rest[end + hashes..].chars().next()) {
-                ("r" | "br" | "cr", Some('"')) => token(Kind::Literal, raw(rest, end, hashes)?),
-                ("b" | "c", Some('"')) | ("b", Some('\'')) if hashes == 0 => {
-                    token(Kind::Literal, quoted(rest, end)?)
+                ("r" | "br" | "cr", Some('"')) => {
+                    token(TokenKind::Literal, raw(rest, end, hashes)?)
                 }
-                _ => token(Kind::Ident, name(rest)),
+                ("b" | "c", Some('"')) | ("b", Some('\'')) if hashes == 0 => {
+                    token(TokenKind::Literal, quoted(rest, end)?)
+                }
+                _ => token(TokenKind::Ident, name(rest)),
             }
         }
         _ => {
@@ -131,7 +145,7 @@ fn scan(rest: &str) -> Option<(Lexeme, usize)> {
                 rest[first.len_utf8()..].starts_with(|c: char| c.is_ascii_punctuation());
             let operators = if may_be_long { &OPERATORS[..] } else { &[] };
             let operator = operators.iter().find(|operator| rest.starts_with(**operator));
-            token(Kind::Punct, operator.map_or(first.len_utf8(), |operator| operator.len()))
+            token(TokenKind::Punct, operator.map_or(first.len_utf8(), |operator| operator.len()))
         }
     }
 }
@@ -153,7 +167,7 @@ fn comment(rest: &str) -> Option<(Lexeme, usize)> {
     }
     let starts = |marks: &[&str]| marks.iter().any(|mark| rest.starts_with(mark));
     let is_doc = starts(&["///", "//!", "/**", "/*!"]) && !starts(&["////", "/***", "/**/"]);
-    Some((if is_doc { Lexeme::Token(Kind::Doc) } else { Lexeme::Space }, end))
+    Some((if is_doc { Lexeme::Token(TokenKind::Doc) } else { Lexeme::Space }, end))
 }
 
 fn quoted(rest: &str, open: usize) -> Option<usize> {

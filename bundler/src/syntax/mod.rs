@@ -1,11 +1,16 @@
 //! Reads and changes Rust source, with no knowledge of what its names mean.
 
 pub mod cfg;
+pub mod conditions;
+pub mod cursor;
 pub mod edits;
 pub mod format_string;
 pub mod lexer;
+pub mod lists;
 pub mod macro_rules;
 pub mod pretty;
+pub mod shapes;
+pub mod source;
 pub mod templates;
 pub mod tokens;
 pub mod trees;

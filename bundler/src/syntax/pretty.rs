@@ -6,9 +6,11 @@ use std::panic::{catch_unwind, AssertUnwindSafe};
 
 use crate::base::error::Result;
 use crate::base::text::Text;
+use crate::syntax::cursor::{cursors, walk};
 use crate::syntax::edits::Edits;
 use crate::syntax::lexer::{lex, lex_str};
-use crate::syntax::tokens::{cursors, walk, Kind, Token};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{Token, TokenKind};
 
 const HOLE: &str = "__oj";
 /// Stands after a literal such as `1.`, which prettyplease would join to a following `..`.
@@ -17,10 +19,10 @@ const ITEM_STARTS: [&str; 11] =
     ["#", "pub", "fn", "impl", "mod", "struct", "enum", "trait", "type", "const", "static"];
 
 /// Indented with tabs: spaces would be a fifth of the bundle, and judges count bytes.
-pub fn file(text: &Text) -> Result<String> {
-    let formatted: Text = match with_macros(text) {
+pub fn file(library: &Source) -> Result<String> {
+    let formatted: Text = match with_macros(library) {
         Some(formatted) => formatted.into(),
-        None => format!("{}\n", as_written(&lex(text)?, text.as_str(), 0)).into(),
+        None => format!("{}\n", as_written(library.tokens(), library.as_str(), 0)).into(),
     };
     let source = formatted.as_str();
     let mut edits = Edits::default();
@@ -31,19 +33,19 @@ pub fn file(text: &Text) -> Result<String> {
             edits.replace(line.len()..line.len() + 4 * levels, "\t".repeat(levels));
         }
     }
-    Ok(edits.apply(&formatted).as_str().to_owned())
+    edits.apply_to_str(source)
 }
 
 /// Lays out what a procedural macro made, which arrives as one line.
 pub fn format_items(items: &str) -> String {
-    with_macros(&items.into()).as_deref().unwrap_or(items).trim_end().to_owned()
+    let formatted = Source::new(items.into()).ok().and_then(|it| with_macros(&it));
+    formatted.as_deref().unwrap_or(items).trim_end().to_owned()
 }
 
-fn with_macros(text: &Text) -> Option<String> {
-    let tokens = lex(text).ok()?;
+fn with_macros(text: &Source) -> Option<String> {
     let mut holes = Holes { macros: Vec::new(), edits: Edits::default() };
-    holes.cut(&tokens);
-    let formatted = format(holes.edits.apply(text).as_str())?;
+    holes.cut(text.tokens());
+    let formatted = format(&holes.edits.apply_to_str(text.as_str()).ok()?)?;
     let inside = formatted.as_str();
     let mut edits = Edits::default();
     walk(&lex_str(inside).ok()?, &mut |cursor| {
@@ -53,7 +55,7 @@ fn with_macros(text: &Text) -> Option<String> {
             .strip_prefix(HOLE)
             .and_then(|rest| rest.trim_end_matches('_').parse::<usize>().ok());
         if let (Some(original), Some(group)) =
-            (number.and_then(|it| holes.macros.get(it)), cursor.get(2))
+            (number.and_then(|it| holes.macros.get(it)), cursor.call().map(|call| call.arguments))
         {
             edits.replace(
                 token.start..group.end(),
@@ -61,35 +63,35 @@ fn with_macros(text: &Text) -> Option<String> {
             );
         }
         if let Some(float) =
-            token.text.strip_suffix(FLOAT_END).filter(|_| token.kind == Kind::Literal)
+            token.text.strip_suffix(FLOAT_END).filter(|_| token.kind == TokenKind::Literal)
         {
             let gap = if inside[token.end()..].starts_with('.') { " " } else { "" };
             edits.replace(token.range(), format!("{float}{gap}"));
         }
         // prettyplease puts no blank line between items.
-        let starts_item = token.kind == Kind::Doc || ITEM_STARTS.contains(&token.text);
+        let starts_item = token.kind == TokenKind::Doc || ITEM_STARTS.contains(&token.text);
         let ends_imports = || {
             let is_use = |tokens: &[Token]| {
                 tokens
                     .iter()
-                    .take_while(|it| it.text != ";" && it.kind != Kind::Braces)
+                    .take_while(|it| it.text != ";" && it.kind != TokenKind::Braces)
                     .any(|it| it.text == "use")
             };
             let start = cursor.tokens[..cursor.at - 1]
                 .iter()
                 .rposition(|it| it.text == ";")
                 .map_or(0, |at| at + 1);
-            token.kind == Kind::Doc
+            token.kind == TokenKind::Doc
                 || is_use(&cursor.tokens[start..]) && !is_use(&cursor.tokens[cursor.at..])
         };
-        let before = cursor.get(-1).filter(|it| {
-            starts_item && (it.kind == Kind::Braces || it.text == ";" && ends_imports())
+        let before = cursor.previous().get().filter(|it| {
+            starts_item && (it.kind == TokenKind::Braces || it.text == ";" && ends_imports())
         });
         if let Some(before) = before.filter(|it| inside[it.end()..].starts_with('\n')) {
             edits.insert(before.end(), "\n");
         }
     });
-    Some(edits.apply(&inside.into()).as_str().to_owned())
+    edits.apply_to_str(inside).ok()
 }
 
 /// `None` for syntax that syn or prettyplease does not know, on which the latter panics.
@@ -144,7 +146,9 @@ impl<'t, 'a> Holes<'t, 'a> {
                     done = cursor.at + width;
                     self.macros.push(&tokens[cursor.at..done]);
                 }
-                None if cursor.token().kind == Kind::Literal && cursor.text(0).ends_with('.') => {
+                None if cursor.token().kind == TokenKind::Literal
+                    && cursor.text().ends_with('.') =>
+                {
                     self.edits.insert(cursor.token().end(), FLOAT_END)
                 }
                 None => self.cut(&cursor.token().inner),

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::error::Result;
 use crate::base::text::Text;
+use crate::syntax::cursor::{cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::lexer::lex_str;
-use crate::syntax::tokens::{cursors, walk, Cursor, Kind, Token};
+use crate::syntax::tokens::{Token, TokenKind};
 
 const ITEM_STARTS: [&str; 10] =
     ["pub", "fn", "impl", "const", "unsafe", "type", "static", "struct", "enum", "trait"];
@@ -25,7 +27,7 @@ pub fn find(tokens: &[Token]) -> FxHashMap<usize, Range<usize>> {
 
 fn items(tokens: &[Token], found: &mut FxHashMap<usize, Range<usize>>) {
     outside_macros(tokens, &mut |last| {
-        let is_end = |token: &Token| token.text == ";" || token.kind == Kind::Braces;
+        let is_end = |token: &Token| token.text == ";" || token.kind == TokenKind::Braces;
         if is_end(last.token()) {
             let start = last.tokens[..last.at].iter().rposition(is_end).map_or(0, |end| end + 1);
             if starts_item(Cursor { at: start, ..last }) {
@@ -48,21 +50,29 @@ fn outside_macros<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(Cursor
 /// Whether one item starts here. After a `$name` that is not certain: it may hold other items.
 fn starts_item(mut cursor: Cursor) -> bool {
     loop {
-        let repeats_attribute = cursor.text(0) == "$"
-            && cursor
-                .get(1)
-                .is_some_and(|it| matches!(&it.inner[..], [hash, _] if hash.text == "#"));
-        cursor.at += match cursor.attribute() {
-            Some(attribute) if !attribute.is_inner => 2,
-            _ if cursor.of_kind(0, Kind::Doc).is_some_and(|it| !it.text[2..].starts_with('!')) => 1,
-            _ if repeats_attribute => 3,
-            _ => return ITEM_STARTS.contains(&cursor.text(0)) || cursor.call().is_some(),
+        let is_outer_doc = cursor.has_kind(TokenKind::Doc) && !cursor.text()[2..].starts_with('!');
+        let repeated = cursor.next();
+        let repeats_attribute = repeated.is_repetition()
+            && matches!(&repeated.token().inner[..], [hash, _] if hash.text == "#");
+        cursor = match cursor.attribute() {
+            Some(attribute) if !attribute.is_inner => cursor.skip_to(attribute.range.end),
+            _ if is_outer_doc => cursor.next(),
+            _ if repeats_attribute => {
+                let sign = repeated.next();
+                sign.next()
+            }
+            _ => return ITEM_STARTS.contains(&cursor.text()) || cursor.call().is_some(),
         };
     }
 }
 
 /// Takes the `dead` items out of the macro defined at `definition`.
-pub fn remove(text: &Text, definition: Range<usize>, dead: &[Range<usize>], edits: &mut Edits) {
+pub fn remove(
+    text: &Text,
+    definition: Range<usize>,
+    dead: &[Range<usize>],
+    edits: &mut Edits,
+) -> Result<()> {
     let mut deletions = Edits::default();
     dead.iter().for_each(|range| deletions.delete(range.clone()));
     let base = definition.start;
@@ -71,11 +81,12 @@ pub fn remove(text: &Text, definition: Range<usize>, dead: &[Range<usize>], edit
     let mut gone = dead.to_vec();
     empty_repetitions(&tokens, base, &mut gone);
     gone.iter().for_each(|range| deletions.delete(range.clone()));
-    let left = deletions.apply_within(text, definition);
+    let left = deletions.apply_within(text, definition)?;
     match lex_str(left.as_str()).is_ok_and(|tokens| repetitions_are_driven(&tokens)) {
         true => edits.append(deletions),
         false => dead.iter().for_each(|range| edits.insert(range.start, "#[cfg(any())] ")),
     }
+    Ok(())
 }
 
 fn empty_repetitions(tokens: &[Token], base: usize, gone: &mut Vec<Range<usize>>) {
@@ -84,11 +95,11 @@ fn empty_repetitions(tokens: &[Token], base: usize, gone: &mut Vec<Range<usize>>
         empty_repetitions(&group.inner, base, gone);
         let is_gone =
             |token: &Token| gone.iter().any(|range| range.contains(&(base + token.start)));
-        let sign = cursor.get(1).filter(|sign| matches!(sign.text, "*" | "+" | "?"));
+        let sign = cursor.next().get().filter(|sign| matches!(sign.text, "*" | "+" | "?"));
         if let Some(sign) =
-            sign.filter(|_| is_repetition(cursor) && group.inner.iter().all(is_gone))
+            sign.filter(|_| cursor.is_repetition() && group.inner.iter().all(is_gone))
         {
-            gone.push(base + cursor.moved(-1).token().start..base + sign.end());
+            gone.push(base + cursor.previous().token().start..base + sign.end());
         }
     }
 }
@@ -97,19 +108,19 @@ fn empty_repetitions(tokens: &[Token], base: usize, gone: &mut Vec<Range<usize>>
 fn repetitions_are_driven(definition: &[Token]) -> bool {
     fn depths<'a>(tokens: &[Token<'a>], depth: usize, found: &mut FxHashMap<&'a str, usize>) {
         for cursor in cursors(tokens) {
-            found.extend((cursor.text(-1) == "$").then_some((cursor.text(0), depth)));
-            depths(&cursor.token().inner, depth + usize::from(is_repetition(cursor)), found);
+            found.extend((cursor.follows("$")).then_some((cursor.text(), depth)));
+            depths(&cursor.token().inner, depth + usize::from(cursor.is_repetition()), found);
         }
     }
     fn is_driven(tokens: &[Token], depth: usize, depths: &FxHashMap<&str, usize>) -> bool {
         cursors(tokens).all(|cursor| {
             let (inner, depth) =
-                (&cursor.token().inner, depth + usize::from(is_repetition(cursor)));
-            let mut has_driver = !is_repetition(cursor);
+                (&cursor.token().inner, depth + usize::from(cursor.is_repetition()));
+            let mut has_driver = !cursor.is_repetition();
             if !has_driver {
                 walk(inner, &mut |it| {
-                    has_driver |= it.text(-1) == "$"
-                        && depths.get(it.text(0)).is_some_and(|&its| its >= depth);
+                    has_driver |=
+                        it.follows("$") && depths.get(it.text()).is_some_and(|&its| its >= depth);
                 });
             }
             has_driver && is_driven(inner, depth, depths)
@@ -122,8 +133,4 @@ fn repetitions_are_driven(definition: &[Token]) -> bool {
             is_driven(&transcriber.inner, 0, &found)
         })
     })
-}
-
-fn is_repetition(group: Cursor) -> bool {
-    group.text(-1) == "$" && group.token().kind == Kind::Parens
 }

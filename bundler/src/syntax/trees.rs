@@ -5,7 +5,7 @@ use std::ops::Range;
 use proc_macro2::Ident;
 use quote::ToTokens;
 
-use crate::base::error::Error;
+use crate::base::error::{Error, Result};
 use crate::base::text::Text;
 use crate::syntax::edits::Edits;
 
@@ -21,7 +21,7 @@ pub fn error(text: &Text, base: usize, fault: &syn::Error) -> Error {
     let range = fault.span().byte_range();
     // An unexpected end of input has no place of its own.
     let at = if range.end <= base { text.len() } else { range.start.saturating_sub(base) };
-    text.error(at, fault)
+    text.compile_error(at, fault)
 }
 
 /// An identifier without its `r#`.
@@ -34,13 +34,14 @@ pub fn name(ident: &Ident) -> String {
 }
 
 /// `items`, each with the attributes in `conditions` before it.
-pub fn each_under(conditions: &str, items: &Text) -> Text {
+pub fn each_under(conditions: &str, items: &Text) -> Result<Text> {
+    if conditions.is_empty() {
+        return Ok(items.clone());
+    }
     let mut edits = Edits::default();
-    match (!conditions.is_empty()).then(|| syn::parse_str::<syn::File>(items.as_str())) {
-        Some(Ok(file)) => {
-            file.items.iter().for_each(|item| edits.insert(range(item).start, conditions))
-        }
-        _ => edits.insert(0, conditions),
+    match syn::parse_str::<syn::File>(items.as_str()) {
+        Ok(file) => file.items.iter().for_each(|item| edits.insert(range(item).start, conditions)),
+        Err(_) => edits.insert(0, conditions),
     }
     edits.apply(items)
 }

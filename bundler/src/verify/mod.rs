@@ -1,6 +1,7 @@
 //! Compiles the bundle as the judge will, as nearly as this machine can.
 
 mod compiler;
+mod retry;
 mod standby;
 
 use std::cell::Cell;
@@ -11,11 +12,12 @@ use self::standby::Standby;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
-use crate::project::crates::{Crate, Role};
+use crate::project::crates::{Crate, Crates, Role};
 use crate::project::metadata::Workspace;
 use crate::tools::rustc::{self, Rustc, Scratch};
 
 pub use self::compiler::{judges_rustc, Compiler};
+pub use self::retry::checked_draft;
 
 const TOO_NEW: &str = "clippy::incompatible_msrv";
 
@@ -35,7 +37,7 @@ pub struct Rejection {
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(workspace: &'a Workspace, crates: &[Crate], edition: Edition) -> Result<Self> {
+    pub fn new(workspace: &'a Workspace, crates: &Crates, edition: Edition) -> Result<Self> {
         let judge = workspace.judge.as_ref();
         let mut arguments = judge.map(|judge| judge.flags.clone()).unwrap_or_default();
         let dependencies =
@@ -61,7 +63,7 @@ impl<'a> Verifier<'a> {
     /// One that can start before any crate is loaded, because the judge provides none of them.
     pub fn early(
         workspace: &'a Workspace,
-        crates: &[Crate],
+        crates: &Crates,
         edition: Edition,
     ) -> Result<Option<Self>> {
         let is_settled = crates.iter().all(|krate| krate.role != Role::Provided);
@@ -118,14 +120,18 @@ impl<'a> Verifier<'a> {
     }
 
     /// An error in terms of the user's files, from checking the bundle before it was formatted.
-    pub fn explain(&self, headline: &str, rejection: Rejection, plain: &Text) -> Result<Error> {
+    pub fn explain(
+        &self,
+        mut headline: Error,
+        rejection: Rejection,
+        plain: &Text,
+    ) -> Result<Error> {
         const SHOWN: usize = 5;
         let Some(Rejection { errors, .. }) =
             self.check(plain.as_str())?.filter(|it| !it.errors.is_empty())
         else {
-            return Ok(Error::compile(format!("{headline}\n{}", rejection.said.trim_end())));
+            return Ok(headline.and(rejection.said.trim_end()));
         };
-        let mut message = headline.to_owned();
         for error in errors.iter().take(SHOWN) {
             let place = rustc::offset(error).and_then(|at| plain.place(at));
             let primary = error.spans.iter().find(|span| span.is_primary);
@@ -136,9 +142,9 @@ impl<'a> Verifier<'a> {
                 Some(label) => format!("{}: {label}", error.message),
                 None => error.message.clone(),
             };
-            message += &format!("\n{}", Error::at(place, detail));
+            headline = headline.and(detail).at(place);
         }
-        Ok(Error::compile(message))
+        Ok(headline)
     }
 }
 

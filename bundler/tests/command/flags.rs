@@ -146,3 +146,47 @@ fn a_second_run_reuses_the_built_macros() {
     case.write("derives/src/lib.rs", macros.replace("6 * 7", "5"));
     assert_eq!(case.run_bundle(&case.bundle(&[]).output(), "-O"), "enter\nStar Star 5\n");
 }
+
+#[test]
+#[cfg(unix)]
+fn copy_gives_the_clipboard_the_bundle() {
+    let case = doubling();
+    case.write_script("tools/pbcopy", "cat > copied");
+    let path = format!("{}:{}", case.path("tools").display(), std::env::var("PATH").unwrap());
+    let ran = run(case.bundler(&["--copy"]).env("PATH", path), "");
+    ran.assert_says(&["Copied"]);
+    assert_eq!(read_to_string(case.path("app/copied")).unwrap(), ran.output());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_shaken_bundle_that_does_not_compile_is_handed_over_unshaken() {
+    let case = doubling();
+    // Stands for a fault in the shaker: the compiler needs a function that no code names.
+    case.write_script(
+        "tools/rustc",
+        r#"case "$1 $2" in
+        "- --error-format"*) { cat; echo 'fn _need() { libs::shapes::unused() }'; } | rustc "$@" ;;
+        *) exec rustc "$@" ;; esac"#,
+    );
+    let ran = run(case.bundler(&[]).env("RUSTC", case.path("tools/rustc")), "");
+    ran.assert_says(&["this one is unshaken"]);
+    assert!(ran.success && ran.stdout.contains("fn unused"));
+    assert_eq!(case.run_bundle(&ran.stdout, "-O"), "8\n");
+}
+
+#[test]
+#[should_panic(expected = "`kepes` is not one of")]
+fn a_case_with_a_misspelt_setting_is_not_run() {
+    project("kepes: main", "");
+}
+
+#[test]
+fn required_features_have_to_be_on() {
+    let case = project("", "fn main() {}");
+    let manifest = read_to_string(case.path("app/Cargo.toml")).unwrap();
+    let target = "[[bin]]\nname = \"app\"\npath = \"src/main.rs\"\nrequired-features = [\"big\"]";
+    case.write("app/Cargo.toml", format!("{manifest}[features]\nbig = []\n{target}"));
+    case.bundle(&[]).assert_refused(&["requires the feature `big`"]);
+    case.bundle(&["--features", "big"]).output();
+}

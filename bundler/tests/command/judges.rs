@@ -51,11 +51,8 @@ fn the_check_has_the_judges_flags() {
 #[test]
 fn a_call_that_is_newer_than_the_judges_compiler_is_refused() {
     let case = project("", "fn main() {\n    println!(\"{}\", 17u64.isqrt());\n}");
-    let ran = case.bundle(&["--judge", "boj"]);
-    match ran.stderr.contains("only; to check against 1.73") {
-        true => assert!(ran.success, "with neither 1.73 nor clippy it says so, and goes on"),
-        false => ran.assert_refused(&["main.rs:2", "isqrt", "1.73"]),
-    }
+    // This needs rustc 1.73 or clippy, as CI has.
+    case.bundle(&["--judge", "boj"]).assert_refused(&["main.rs:2", "isqrt", "1.73"]);
     case.bundle(&["--judge", "codeforces"]).assert_says(&["Checked for codeforces"]);
     let broken = run(case.bundler(&["--judge", "boj"]).env("BOJ_RUSTC", case.path("absent")), "");
     broken.assert_refused(&["BOJ_RUSTC", "absent"]);

@@ -11,6 +11,22 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
+const SETTINGS: [&str; 13] = [
+    "args",
+    "cargo",
+    "comments",
+    "depends",
+    "editions",
+    "folder",
+    "judge",
+    "keeps",
+    "needs",
+    "refuse",
+    "rustc",
+    "save",
+    "tolerates",
+];
+
 pub struct Case {
     settings: BTreeMap<String, String>,
     files: BTreeMap<String, String>,
@@ -42,15 +58,20 @@ impl Case {
                     current = Some(name);
                 }
                 (None, Some(name)) => *case.files.get_mut(name).unwrap() += &format!("{line}\n"),
-                (None, None) => {
-                    case.settings.extend(
-                        line.split_once(": ").map(|(key, value)| (key.into(), value.into())),
-                    );
-                }
+                (None, None) => case.read_setting(line),
             }
         }
         case.unpack();
         case
+    }
+
+    /// A line of the description that starts with one lower-case word and a colon is a setting.
+    fn read_setting(&mut self, line: &str) {
+        let Some((key, value)) = line.split_once(':') else { return };
+        if key.chars().all(|c| c.is_ascii_lowercase()) {
+            assert!(SETTINGS.contains(&key), "`{key}` is not one of {SETTINGS:?}");
+            self.settings.insert(key.to_owned(), value.trim().to_owned());
+        }
     }
 
     pub fn setting(&self, key: &str) -> Option<&str> {
@@ -72,6 +93,15 @@ impl Case {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn write_script(&self, name: &str, body: &str) {
+        // Written by another process: a file that a sibling test's child inherits open cannot be run.
+        self.write("script", format!("#!/bin/sh\n{body}\n"));
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        let mut install = Command::new("install");
+        run(install.arg("-m755").arg(self.path("script")).arg(self.path(name)), "").output();
     }
 
     /// A command in the `app` folder, which builds in the case's own target folder.

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use crate::syntax::cursor::cursors;
 use crate::syntax::edits::Edits;
-use crate::syntax::tokens::{cursors, list, Attribute, Kind, Token};
+use crate::syntax::shapes::Attribute;
+use crate::syntax::tokens::{list, Token, TokenKind};
 
 const LINT_LEVELS: [&str; 5] = ["allow", "expect", "warn", "deny", "forbid"];
 
@@ -96,8 +98,9 @@ pub fn recursion_limit(tokens: &[Token]) -> Option<RecursionLimit> {
 
 /// Where a crate's inner attributes and docs end.
 pub fn end_of_inner(tokens: &[Token]) -> usize {
-    let docs =
-        tokens.iter().filter(|token| token.kind == Kind::Doc && token.text[2..].starts_with('!'));
+    let docs = tokens
+        .iter()
+        .filter(|token| token.kind == TokenKind::Doc && token.text[2..].starts_with('!'));
     inner(tokens)
         .map(|attribute| attribute.range.end)
         .chain(docs.map(Token::end))

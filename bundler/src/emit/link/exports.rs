@@ -6,15 +6,14 @@ use std::collections::BTreeMap;
 use super::{Input, Linker};
 use crate::names::index::{Form, MacroId, Namespace, Path, ScopeId, Start, Used};
 use crate::project::crates::{CrateId, SOLUTION};
-
 use crate::syntax::tokens::identifier;
 
 impl Linker<'_> {
     pub(super) fn exports(&mut self) {
-        let Input { index, liveness, .. } = *self.input;
+        let Input { index, liveness, .. } = self.input;
         // A macro may be defined once for each platform.
         let mut conditions: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-        for (id, definition) in index.macros.iter().enumerate() {
+        for (id, definition) in index.macros.iter_enumerated() {
             let node = &index.nodes[definition.node];
             let Some(export) = definition
                 .export
@@ -56,7 +55,7 @@ impl Linker<'_> {
 
     /// One that only textual scope reaches is simply not exported.
     fn is_renamed(&self, id: MacroId) -> bool {
-        let Input { index, liveness, .. } = *self.input;
+        let Input { index, liveness, .. } = self.input;
         let definition = &index.macros[id];
         index.nodes[definition.node].krate != SOLUTION
             && definition.export.as_ref().is_some_and(|it| liveness.has(it.facet))
@@ -64,7 +63,7 @@ impl Linker<'_> {
 
     /// The old name is no longer in textual scope.
     fn textual_uses(&mut self) {
-        let Input { index, liveness, .. } = *self.input;
+        let Input { index, liveness, .. } = self.input;
         for it in index.uses.iter().filter(|it| liveness.has(it.node)) {
             let Used::Macro(path, textual) = &it.what else { continue };
             let found = index.resolve_macro(it.scope, path, *textual);
@@ -75,7 +74,7 @@ impl Linker<'_> {
                 self.textual_call(it.scope, path, id);
             }
         }
-        for (id, import) in index.imports.iter().enumerate().filter(|(_, it)| liveness.has(it.node))
+        for (id, import) in index.imports.iter_enumerated().filter(|(_, it)| liveness.has(it.node))
         {
             let (Form::Named { is_renamed, .. }, Start::Here, [name]) =
                 (&import.form, &import.path.start, &import.path.segments[..])
@@ -104,12 +103,12 @@ impl Linker<'_> {
         let index = self.input.index;
         let node = |id: MacroId| &index.nodes[index.macros[id].node];
         let renamed =
-            (0..index.macros.len()).filter(|&id| node(id).krate == krate && self.is_renamed(id));
+            index.macros.indices().filter(|&id| node(id).krate == krate && self.is_renamed(id));
         renamed.map(|id| (node(id).name.clone(), self.export_name(id))).collect()
     }
 
     fn textual_call(&mut self, scope: ScopeId, path: &Path, id: MacroId) {
-        let Input { index, liveness, .. } = *self.input;
+        let Input { index, liveness, .. } = self.input;
         let site = index.layout.of_span(path.span);
         // The body of an exported macro also serves callers for whom the name means something else.
         let exported =

@@ -3,7 +3,7 @@
 
 use super::{Input, Linker};
 use crate::names::index::{
-    Extern, ExternCrate, Form, Kind, NodeId, Path, ScopeId, Start, Used, Visibility,
+    Extern, ExternCrate, Form, NodeId, NodeKind, Path, ScopeId, Start, Used, Visibility,
 };
 use crate::names::resolve::{Prelude, Resolution};
 use crate::project::crates::{Role, SOLUTION};
@@ -11,7 +11,7 @@ use crate::syntax::tokens::identifier;
 
 impl Linker<'_> {
     pub(super) fn externs(&mut self) {
-        let Input { index, liveness, .. } = *self.input;
+        let Input { index, liveness, .. } = self.input;
         for it in index.uses.iter().filter(|it| liveness.has(it.node)) {
             match &it.what {
                 Used::Path(path, namespace) if path.segments.len() > 1 => {
@@ -23,9 +23,9 @@ impl Linker<'_> {
                 _ => {}
             }
         }
-        for (id, import) in index.imports.iter().enumerate().filter(|(_, it)| liveness.has(it.node))
+        for (id, import) in index.imports.iter_enumerated().filter(|(_, it)| liveness.has(it.node))
         {
-            if let Kind::ExternCrate(item) = &index.nodes[import.node].kind {
+            if let NodeKind::ExternCrate(item) = &index.nodes[import.node].kind {
                 self.extern_crate(import.node, item);
                 continue;
             }
@@ -65,13 +65,10 @@ impl Linker<'_> {
 
     /// Rewrites `::name`.
     fn global(&mut self, scope: ScopeId, path: &Path, target: String, resolution: &Resolution) {
-        let Input { crates, index, .. } = *self.input;
+        let Input { crates, index, .. } = self.input;
         let Start::Global(colon) = path.start else { return };
         let both = index.layout.between(colon, path.span).filter(|site| {
-            let text = crates[site.krate]
-                .text
-                .as_ref()
-                .and_then(|text| text.as_str().get(site.range.clone()));
+            let text = site.text(crates);
             text.and_then(|text| text.strip_prefix("::"))
                 .is_some_and(|name| name.trim().trim_start_matches("r#") == path.segments[0])
         });
@@ -111,7 +108,7 @@ impl Linker<'_> {
 
     /// The path of what the first segment means, if the bundle would not find it by that name.
     fn target(&mut self, scope: ScopeId, name: &str, resolution: &Resolution) -> Option<String> {
-        let Input { crates, index, .. } = *self.input;
+        let Input { crates, index, .. } = self.input;
         let is_in_solution = index.scopes[scope].krate == SOLUTION;
         match resolution.prelude.as_ref()? {
             Prelude::MacroUse(krate) => {
@@ -136,14 +133,14 @@ impl Linker<'_> {
                 Role::Provided => {
                     (crates[*krate].name != name).then(|| format!("::{}", crates[*krate].name))
                 }
-                Role::ProcMacro => None,
-                _ => Some(self.places.path(*krate)).filter(|_| crates[*krate].text.is_some()),
+                Role::ProcMacro | Role::Unnamed => None,
+                _ => Some(self.places.path(*krate)),
             },
         }
     }
 
     fn extern_crate(&mut self, node: NodeId, item: &ExternCrate) {
-        let Input { crates, index, .. } = *self.input;
+        let Input { crates, index, .. } = self.input;
         let node = &index.nodes[node];
         let rename =
             if item.is_renamed { String::new() } else { format!(" as {}", identifier(&node.name)) };
@@ -166,8 +163,10 @@ impl Linker<'_> {
 
     /// A library's `#[macro_use] extern crate`s of crates that the judge provides, which only the root may have.
     pub(super) fn provided_macros(&self) -> String {
-        let Input { crates, index, liveness, .. } = *self.input;
-        let users = (1..crates.len())
+        let Input { crates, index, liveness, .. } = self.input;
+        let users = crates
+            .indices()
+            .skip(1)
             .filter(|&id| index.root_node(id).is_some_and(|root| liveness.has(root)));
         let sources = users.flat_map(|id| &index.crates[id].macro_use).map(|it| &crates[it.krate]);
         let provided = sources.filter(|krate| krate.role == Role::Provided);

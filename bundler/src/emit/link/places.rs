@@ -2,28 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use crate::project::crates::{Crate, CrateId, SOLUTION};
-use crate::syntax::tokens::{contains, identifier, Token};
+use index_vec::index_vec;
+
+use crate::project::crates::{CrateId, Crates, PerCrate, SOLUTION};
+use crate::syntax::cursor::contains;
+use crate::syntax::tokens::identifier;
 
 pub struct Places {
     /// The module that holds the libraries.
     pub module: String,
-    names: Vec<String>,
+    names: PerCrate<String>,
     /// For each crate, the `cfg` predicate of the platforms that have it, unless all do.
-    platforms: Vec<Option<String>>,
+    platforms: PerCrate<Option<String>>,
 }
 
 impl Places {
-    pub fn new(crates: &[Crate], kept: &[CrateId], solution: &[Token]) -> Places {
-        let module = unused("libs", |name| contains(solution, &|cursor| cursor.text(0) == name));
-        let mut names = vec![String::new(); crates.len()];
+    pub fn new(crates: &Crates, kept: &[CrateId]) -> Places {
+        let solution = crates[SOLUTION].source.tokens();
+        let module = unused("libs", |name| contains(solution, &|cursor| cursor.is(name)));
+        let mut names: PerCrate<_> = index_vec![String::new(); crates.len()];
         for &id in kept {
             names[id] = unused(&crates[id].name, |name| {
                 name == "alloc" || names.iter().any(|it| it == name)
             });
         }
-        let mut platforms = vec![None; crates.len()];
-        (0..crates.len()).for_each(|id| drop(platform(id, crates, &mut platforms)));
+        let mut platforms = index_vec![None; crates.len()];
+        crates.indices().for_each(|id| drop(platform(id, crates, &mut platforms)));
         Places { module, names, platforms: platforms.into_iter().map(Option::flatten).collect() }
     }
 
@@ -58,13 +62,17 @@ fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
-fn platform(id: CrateId, crates: &[Crate], known: &mut [Option<Option<String>>]) -> Option<String> {
+fn platform(
+    id: CrateId,
+    crates: &Crates,
+    known: &mut PerCrate<Option<Option<String>>>,
+) -> Option<String> {
     if let Some(predicate) = &known[id] {
         return predicate.clone();
     }
     known[id] = Some(None);
     let mut ways = BTreeSet::new();
-    for (dependent, krate) in crates.iter().enumerate() {
+    for (dependent, krate) in crates.iter_enumerated() {
         for edge in krate.dependencies.iter().filter(|edge| edge.target == id) {
             let needs: Vec<String> = platform(dependent, crates, known)
                 .into_iter()

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::watchers::Watchers;
 use crate::base::error::Result;
-use crate::base::text::Text;
+use crate::syntax::cursor::cursors;
 use crate::syntax::edits::Edits;
-use crate::syntax::lexer::lex;
-use crate::syntax::tokens::{cursors, list, Attribute, Kind, Token};
+use crate::syntax::shapes::Attribute;
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{list, Token, TokenKind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Docs {
@@ -15,10 +16,10 @@ pub enum Docs {
     WithoutExamples,
 }
 
-pub fn strip(text: &Text, docs: Docs, watchers: &Watchers) -> Result<Text> {
+pub fn strip(source: &Source, docs: Docs, watchers: &Watchers) -> Result<Source> {
     let mut stripper = Stripper { docs, watchers, edits: Edits::default() };
-    stripper.tokens(&lex(text)?);
-    Ok(stripper.edits.apply(text))
+    stripper.tokens(source.tokens());
+    source.edited(&stripper.edits)
 }
 
 fn is_missing_docs(token: &Token) -> bool {
@@ -34,9 +35,11 @@ struct Stripper<'a> {
 impl Stripper<'_> {
     fn tokens(&mut self, tokens: &[Token]) {
         let is_one_comment = |a: &Token, b: &Token| {
-            a.kind == Kind::Doc && b.kind == Kind::Doc && a.text[..3] == b.text[..3]
+            a.kind == TokenKind::Doc && b.kind == TokenKind::Doc && a.text[..3] == b.text[..3]
         };
-        for comment in tokens.chunk_by(is_one_comment).filter(|chunk| chunk[0].kind == Kind::Doc) {
+        for comment in
+            tokens.chunk_by(is_one_comment).filter(|chunk| chunk[0].kind == TokenKind::Doc)
+        {
             match self.docs {
                 Docs::None => comment.iter().for_each(|line| self.edits.replace(line.range(), " ")),
                 Docs::WithoutExamples => self.examples(comment),
@@ -44,7 +47,7 @@ impl Stripper<'_> {
         }
         for cursor in cursors(tokens) {
             // `$(#[doc = $line])*` would be left with nothing to repeat.
-            let is_repeated = cursor.text(-1) == "$"
+            let is_repeated = cursor.follows("$")
                 && matches!(&cursor.token().inner[..], [hash, _] if hash.text == "#");
             match cursor.attribute() {
                 Some(attribute) if attribute.name() == "doc" && self.docs == Docs::None => {

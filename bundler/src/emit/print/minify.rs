@@ -2,16 +2,17 @@
 
 use super::watchers::Watchers;
 use crate::base::error::{Error, Result};
-use crate::base::text::Text;
-use crate::syntax::lexer::{first_length, lex, lex_str};
-use crate::syntax::tokens::{cursors, Kind, Token};
+use crate::syntax::cursor::cursors;
+use crate::syntax::lexer::{first_length, lex_str};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{Token, TokenKind};
 
-pub fn minify(text: &Text, watchers: &Watchers) -> Result<String> {
-    let tokens = lex(text)?;
+pub fn minify(source: &Source, watchers: &Watchers) -> Result<String> {
+    let tokens = source.tokens();
     let mut writer = Writer { watchers, out: String::new(), last: None };
-    writer.tokens(&tokens, Spacing::Least);
+    writer.tokens(tokens, Spacing::Least);
     match lex_str(&writer.out) {
-        Ok(again) if are_same(&tokens, &again) => Ok(writer.out),
+        Ok(again) if are_same(tokens, &again) => Ok(writer.out),
         _ => {
             Err(Error::new("minifying would change the program's tokens")
                 .help("leave out `--minify`"))
@@ -29,7 +30,7 @@ enum Spacing {
 /// A token, or one bracket of a group.
 #[derive(Clone, Copy)]
 struct Piece<'a> {
-    kind: Kind,
+    kind: TokenKind,
     start: usize,
     text: &'a str,
 }
@@ -60,7 +61,7 @@ impl<'a> Writer<'a> {
     fn piece(&mut self, next: Piece<'a>, spacing: Spacing) {
         match self.last.filter(|last| last.start + last.text.len() < next.start) {
             Some(last)
-                if last.kind != Kind::Doc
+                if last.kind != TokenKind::Doc
                     && (spacing == Spacing::AsWritten || would_join(last, next)) =>
             {
                 self.out.push(' ')
@@ -68,7 +69,7 @@ impl<'a> Writer<'a> {
             _ => {}
         }
         self.out += next.text;
-        if next.kind == Kind::Doc {
+        if next.kind == TokenKind::Doc {
             self.out.push('\n');
         }
         self.last = Some(next);
@@ -77,7 +78,7 @@ impl<'a> Writer<'a> {
 
 fn would_join(last: Piece, next: Piece) -> bool {
     // Later editions reserve `name"…"`, `name'…`, `name#` and `#"…"`.
-    let is_prefix = matches!(last.kind, Kind::Ident | Kind::Lifetime) || last.text == "#";
+    let is_prefix = matches!(last.kind, TokenKind::Ident | TokenKind::Lifetime) || last.text == "#";
     is_prefix && next.text.starts_with(['"', '\'', '#'])
         || first_length(&[last.text, next.text].concat()) != Some(last.text.len())
 }

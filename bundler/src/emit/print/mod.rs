@@ -8,15 +8,13 @@ mod watchers;
 
 use self::docs::Docs;
 use self::watchers::Watchers;
-use crate::base::edition::Edition;
+use super::link::Linked;
 use crate::base::error::Result;
 use crate::base::options::Style;
-use crate::base::text::Text;
-use crate::emit::link::Linked;
-use crate::project::crates::{Crate, CrateId, Role, SOLUTION};
-use crate::syntax::lexer::lex;
-
+use crate::front::Program;
+use crate::project::crates::{CrateId, Role, SOLUTION};
 use crate::syntax::pretty;
+use crate::syntax::source::Source;
 
 /// How every bundle starts.
 pub const HEADER: &str = "// Submit as Rust ";
@@ -27,23 +25,21 @@ pub struct Printed {
     pub sizes: Vec<(CrateId, usize)>,
 }
 
-pub fn print(
-    linked: &Linked,
-    crates: &[Crate],
-    edition: Edition,
-    style: &Style,
-) -> Result<Printed> {
-    let watchers = Watchers::find(&lex(&linked.plain())?);
+pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printed> {
+    let Program { crates, edition, .. } = program;
+    let watchers = Watchers::find(linked.sources());
     let minified =
-        |text: &Text| minify::minify(&docs::strip(text, Docs::None, &watchers)?, &watchers);
-    let opening =
-        |line: &str| minified(&format!("{line}}}").into()).map(|it| it[..it.len() - 1].to_owned());
-    let as_typed = |text: &Text| match style.minify {
-        true => minified(text),
-        false if text.as_str().trim().is_empty() => Ok(String::new()),
-        false => Ok(format!("{}\n", text.as_str().trim_end())),
+        |source: &Source| minify::minify(&docs::strip(source, Docs::None, &watchers)?, &watchers);
+    let opening = |line: &str| {
+        let closed = minified(&Source::new(format!("{line}}}").into())?)?;
+        Result::<_>::Ok(closed[..closed.len() - 1].to_owned())
     };
-    let (before, after) = (as_typed(&linked.before)?, as_typed(&linked.after)?);
+    let as_typed = |source: &Source| match style.minify {
+        true => minified(source),
+        false if source.as_str().trim().is_empty() => Ok(String::new()),
+        false => Ok(format!("{}\n", source.as_str().trim_end())),
+    };
+    let (before, after) = (as_typed(&linked.solution.before)?, as_typed(&linked.solution.after)?);
     let mut sizes = vec![(SOLUTION, before.len() + after.len())];
     let mut libraries = Vec::new();
     for library in &linked.libraries {

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::syntax::tokens::{contains, cursors, walk, Cursor, Kind, Token};
+use crate::syntax::cursor::{contains, cursors, walk, Cursor};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{Token, TokenKind};
 
 pub struct Watchers {
     /// They pass tokens to `stringify!`.
@@ -12,10 +14,10 @@ pub struct Watchers {
 }
 
 impl Watchers {
-    pub fn find(tokens: &[Token]) -> Watchers {
+    pub fn find<'a>(sources: impl Iterator<Item = &'a Source>) -> Watchers {
         let mut mentions: Vec<(&str, FxHashSet<&str>)> = Vec::new();
         let mut of_docs = FxHashSet::from_iter(["stringify".to_owned()]);
-        walk(tokens, &mut |cursor| {
+        let mut visit = |cursor: Cursor<'a, 'a>| {
             if let Some(definition) = cursor.definition() {
                 let mut words = FxHashSet::default();
                 collect_words(&definition.arguments.inner, &mut words);
@@ -23,10 +25,12 @@ impl Watchers {
                 if definition.matchers().any(|matcher| needs_attribute(&matcher.inner)) {
                     of_docs.insert(definition.name.to_owned());
                 }
-            } else if cursor.text(1) == "as" && cursor.token().kind == Kind::Ident {
-                mentions.push((cursor.text(2), FxHashSet::from_iter([cursor.text(0)])));
+            } else if cursor.precedes("as") && cursor.token().kind == TokenKind::Ident {
+                let alias = cursor.next().next();
+                mentions.push((alias.text(), FxHashSet::from_iter([cursor.text()])));
             }
-        });
+        };
+        sources.for_each(|source| walk(source.tokens(), &mut visit));
         let spread = |mut names: FxHashSet<String>| loop {
             let is_new = |(name, words): &&(&str, FxHashSet<&str>)| {
                 !names.contains(*name) && words.iter().any(|word| names.contains(*word))
@@ -58,17 +62,17 @@ fn is_watched(group: Cursor, names: &FxHashSet<String>) -> bool {
     let Some(call) = group.call_of_group() else { return false };
     // A macro's name can be an argument too, or a variable.
     let is_passed = |cursor: Cursor| {
-        names.contains(cursor.text(0)) && cursor.text(1) != "!" && cursor.text(-1) != "."
+        names.contains(cursor.text()) && !cursor.precedes("!") && !cursor.follows(".")
     };
     names.contains(call.name)
-        || group.text(-3) == "$"
+        || group.name_of_call().follows("$")
         || contains(&call.arguments.inner, &is_passed)
 }
 
 /// The words of a definition, except in docs, where `stringify!` is common and harmless.
 fn collect_words<'a>(tokens: &[Token<'a>], words: &mut FxHashSet<&'a str>) {
     for token in tokens.iter().filter(|token| !token.text.starts_with("[doc")) {
-        words.extend((token.kind == Kind::Ident).then(|| token.name()));
+        words.extend((token.kind == TokenKind::Ident).then(|| token.name()));
         collect_words(&token.inner, words);
     }
 }
@@ -77,8 +81,8 @@ fn collect_words<'a>(tokens: &[Token<'a>], words: &mut FxHashSet<&'a str>) {
 fn needs_attribute(matcher: &[Token]) -> bool {
     cursors(matcher).any(|cursor| {
         let inner = &cursor.token().inner;
-        let is_any_number = cursor.text(-1) == "$" && cursor.text(1) == "*";
+        let is_any_number = cursor.follows("$") && cursor.precedes("*");
         let is_passed_on = is_any_number && matches!(&inner[..], [hash, meta] if hash.text == "#" && meta.text.starts_with("[$"));
-        cursor.attribute().is_some() || cursor.token().kind == Kind::Doc || !is_passed_on && needs_attribute(inner)
+        cursor.attribute().is_some() || cursor.token().kind == TokenKind::Doc || !is_passed_on && needs_attribute(inner)
     })
 }

@@ -6,40 +6,40 @@ use syn::{BinOp, Expr};
 use super::Edition::{E2021, E2024};
 use super::{panics, Change};
 use crate::base::error::Result;
-use crate::base::text::Text;
+use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
-use crate::syntax::lexer::lex;
-use crate::syntax::tokens::{contains, cursors, range_of, walk, Cursor, Kind, Token};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{range_of, Token, TokenKind};
 use crate::syntax::trees;
 
 const ADDED_IN_2021: [&str; 6] =
     ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"];
 const ADDED_IN_2024: [&str; 4] = ["Future", "IntoFuture", "poll", "into_future"];
 
-pub fn apply(text: &Text, change: Change) -> Result<Text> {
-    let tokens = lex(text)?;
+pub fn apply(source: &Source, change: Change) -> Result<Source> {
+    let tokens = source.tokens();
     let mut edits = Edits::default();
     if change.leaves(E2024) {
-        walk(&tokens, &mut |cursor| leave_2024(cursor, &mut edits));
-        let is_new = |cursor: Cursor| ADDED_IN_2024.contains(&cursor.text(0));
+        walk(tokens, &mut |cursor| leave_2024(cursor, &mut edits));
+        let is_new = |cursor: Cursor| ADDED_IN_2024.contains(&cursor.text());
         let import =
             "use self::__new::*; mod __new { pub use ::core::future::{Future, IntoFuture}; }";
-        add_to_modules(&tokens, text.len(), &is_new, import, &mut edits);
+        add_to_modules(tokens, source.text().len(), &is_new, import, &mut edits);
     }
     if change.leaves(E2021) {
-        walk(&tokens, &mut |cursor| leave_2021(cursor, &mut edits));
-        let is_new = |cursor: Cursor| ADDED_IN_2021.contains(&cursor.text(0));
+        walk(tokens, &mut |cursor| leave_2021(cursor, &mut edits));
+        let is_new = |cursor: Cursor| ADDED_IN_2021.contains(&cursor.text());
         let import = "use ::std::{convert::{TryFrom as _, TryInto as _}, prelude::rust_2021::*};";
-        add_to_modules(&tokens, text.len(), &is_new, import, &mut edits);
+        add_to_modules(tokens, source.text().len(), &is_new, import, &mut edits);
     }
-    let mut text = edits.apply(text);
+    let mut source = source.edited(&edits)?;
     if change.leaves(E2024) {
         // Each round opens the outermost chains, whose `else` may hold more.
-        while let Some(unchained) = unchain(&text)? {
-            text = unchained;
+        while let Some(unchained) = unchain(&source)? {
+            source = unchained;
         }
     }
-    Ok(text)
+    Ok(source)
 }
 
 fn leave_2024(cursor: Cursor, edits: &mut Edits) {
@@ -49,9 +49,7 @@ fn leave_2024(cursor: Cursor, edits: &mut Edits) {
             edits.delete(group.end() - 1..group.end());
         }
     }
-    let block = cursor.of_kind(2, Kind::Braces).or(cursor.of_kind(3, Kind::Braces));
-    if let Some(block) = block.filter(|_| cursor.text(0) == "unsafe" && cursor.text(1) == "extern")
-    {
+    if let (true, Some(block)) = (cursor.is("unsafe"), cursor.next().extern_block()) {
         // `safe fn` has no older spelling.
         if !block.inner.iter().any(|token| matches!(token.text, "safe" | "unsafe")) {
             edits.delete(cursor.token().range());
@@ -62,15 +60,17 @@ fn leave_2024(cursor: Cursor, edits: &mut Edits) {
 /// Old compilers lack `expr_2021`. It goes last, since the index reads `expr` as the crate's edition does.
 pub fn plain_fragments(tokens: &[Token], edits: &mut Edits) {
     walk(tokens, &mut |cursor| {
-        if cursor.text(0) == "expr_2021" && cursor.text(-1) == ":" {
+        if cursor.is("expr_2021") && cursor.follows(":") {
             edits.replace(cursor.token().range(), "expr");
         }
     });
 }
 
 fn leave_2021(cursor: Cursor, edits: &mut Edits) {
-    if cursor.text(0) == "into_iter" && cursor.follows_array_literal() {
-        if let (Some(array), Some(parens)) = (cursor.get(-2), cursor.of_kind(1, Kind::Parens)) {
+    if cursor.is("into_iter") && cursor.follows_array_literal() {
+        if let (Some(array), Some(parens)) =
+            (cursor.previous().previous().get(), cursor.next().of_kind(TokenKind::Parens))
+        {
             edits.insert(array.start, "IntoIterator::into_iter(");
             edits.replace(array.end()..parens.end(), ")");
         }
@@ -90,17 +90,17 @@ fn leave_2021(cursor: Cursor, edits: &mut Edits) {
 fn allow_alternatives(matcher: &Token, transcriber: &Token, edits: &mut Edits) {
     let mut names = Vec::new();
     walk(&matcher.inner, &mut |cursor| {
-        if cursor.text(0) == "$" && cursor.text(2) == ":" && cursor.text(3) == "pat" {
-            names.push(cursor.text(1));
+        if let Some(capture) = cursor.capture().filter(|it| it.specifier.text == "pat") {
+            names.push(capture.name);
             edits.replace(
-                range_of(&cursor.tokens[cursor.at..][..4]),
-                format!("$(${}:pat)|+", cursor.text(1)),
+                capture.start..capture.specifier.end(),
+                format!("$(${}:pat)|+", capture.name),
             );
         }
     });
     walk(&transcriber.inner, &mut |cursor| {
-        if cursor.text(0) == "$" && names.contains(&cursor.text(1)) {
-            let (name, is_alone) = (cursor.text(1), cursor.tokens.len() == 2);
+        if cursor.is("$") && names.contains(&cursor.next().text()) {
+            let (name, is_alone) = (cursor.next().text(), cursor.tokens.len() == 2);
             let all = if is_alone { format!("$(${name})|+") } else { format!("($(${name})|+)") };
             edits.replace(range_of(&cursor.tokens[cursor.at..][..2]), all);
         }
@@ -109,7 +109,7 @@ fn allow_alternatives(matcher: &Token, transcriber: &Token, edits: &mut Edits) {
 
 /// Makes each `.into_iter()` take arrays and boxed slices by value in any edition, without knowing
 /// types. It is clumsier than rustc's own rewrite, and is for code that the lints cannot reach.
-pub fn iterate_by_value(text: &Text) -> Result<Text> {
+pub fn iterate_by_value(source: &Source) -> Result<Source> {
     const TRAIT: &str = "
         mod __by_value {
             pub trait ByValue: IntoIterator + Sized {
@@ -117,23 +117,23 @@ pub fn iterate_by_value(text: &Text) -> Result<Text> {
             }
             impl<T: IntoIterator> ByValue for T {}
         }";
-    let tokens = lex(text)?;
-    let is_call = |cursor: Cursor| cursor.text(0) == "into_iter" && cursor.text(-1) == ".";
+    let tokens = source.tokens();
+    let is_call = |cursor: Cursor| cursor.is("into_iter") && cursor.follows(".");
     let mut edits = Edits::default();
-    walk(&tokens, &mut |cursor| {
+    walk(tokens, &mut |cursor| {
         if is_call(cursor) {
             edits.insert(cursor.token().end(), "_by_value");
         }
     });
     add_to_modules(
-        &tokens,
-        text.len(),
+        tokens,
+        source.text().len(),
         &is_call,
         "use crate::__by_value::ByValue as _;",
         &mut edits,
     );
-    edits.insert(text.len(), TRAIT);
-    Ok(edits.apply(text))
+    edits.insert(source.text().len(), TRAIT);
+    source.edited(&edits)
 }
 
 /// Adds an import to each module in which some token `needs` it.
@@ -147,7 +147,7 @@ fn add_to_modules(
     if contains(module, needs) {
         edits.insert(end, format!("\n{import}\n"));
     }
-    for cursor in cursors(module).filter(|cursor| cursor.text(-2) == "mod") {
+    for cursor in cursors(module).filter(|cursor| cursor.is_module_body()) {
         add_to_modules(
             &cursor.token().inner,
             range_of(&cursor.token().inner).end,
@@ -159,12 +159,16 @@ fn add_to_modules(
 }
 
 /// Rewrites `if let A = a && b {…} else {…}` as nested `if`s, each with a copy of the `else`.
-fn unchain(text: &Text) -> Result<Option<Text>> {
-    let file = syn::parse_str::<syn::File>(text.as_str())
-        .map_err(|fault| trees::error(text, 0, &fault))?;
-    let mut chains = Chains { text: text.as_str(), edits: Edits::default() };
+fn unchain(source: &Source) -> Result<Option<Source>> {
+    let has_chain = |it: Cursor| it.is("let") && it.tokens.iter().any(|it| it.text == "&&");
+    if !contains(source.tokens(), &has_chain) {
+        return Ok(None);
+    }
+    let file = syn::parse_str::<syn::File>(source.as_str())
+        .map_err(|fault| trees::error(source.text(), 0, &fault))?;
+    let mut chains = Chains { text: source.as_str(), edits: Edits::default() };
     chains.visit_file(&file);
-    Ok((!chains.edits.is_empty()).then(|| chains.edits.apply(text)))
+    (!chains.edits.is_empty()).then(|| source.edited(&chains.edits)).transpose()
 }
 
 struct Chains<'a> {

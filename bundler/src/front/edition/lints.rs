@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, Edition};
 use crate::base::error::Result;
-use crate::project::crates::{Crate, CrateId, Role};
+use crate::project::crates::{Crate, CrateId, Crates, Role};
 use crate::project::metadata::Workspace;
 use crate::tools::rustc::{self, Rustc, Scratch};
 
@@ -36,7 +36,7 @@ pub struct Replacement {
 /// What differs between the two editions, found by compiling in the older one.
 pub fn find(
     id: CrateId,
-    crates: &[Crate],
+    crates: &Crates,
     change: Change,
     workspace: &Workspace,
 ) -> Result<Vec<Finding>> {
@@ -44,7 +44,7 @@ pub fn find(
     sources(id, crates, &mut inputs);
     let inputs: Vec<_> = inputs
         .iter()
-        .map(|&id| (&crates[id].package.id, crates[id].text.as_ref().map(|it| it.as_str())))
+        .map(|&id| (&crates[id].package.id, crates[id].is_read.then(|| crates[id].source.as_str())))
         .collect();
     workspace.cache.get_or_make(
         "lints",
@@ -54,7 +54,7 @@ pub fn find(
 }
 
 /// The crate and all that it depends on.
-fn sources(id: CrateId, crates: &[Crate], found: &mut Vec<CrateId>) {
+fn sources(id: CrateId, crates: &Crates, found: &mut Vec<CrateId>) {
     if !found.contains(&id) {
         found.push(id);
         crates[id]
@@ -66,12 +66,12 @@ fn sources(id: CrateId, crates: &[Crate], found: &mut Vec<CrateId>) {
 
 fn run(
     krate: &Crate,
-    crates: &[Crate],
+    crates: &Crates,
     change: Change,
     workspace: &Workspace,
 ) -> Result<Vec<Finding>> {
     let older = change.from.min(change.to).max(Edition::E2018);
-    let scratch = Scratch::with(krate.text.as_ref().map_or("", |text| text.as_str()))?;
+    let scratch = Scratch::with(krate.source.as_str())?;
     let mut command = scratch.check(&Rustc::local(), older);
     command.args([
         "--cap-lints=allow",

@@ -7,11 +7,13 @@ use super::{downgrade, Change, Edition};
 use crate::base::error::{Error, Result};
 use crate::base::report;
 use crate::base::text::Text;
-use crate::project::crates::{Crate, CrateId, Role, SOLUTION};
+use crate::front::Host;
+use crate::project::crates::{Crate, CrateId, Crates, Role, SOLUTION};
 use crate::project::metadata::Workspace;
+use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
-use crate::syntax::lexer::lex;
-use crate::syntax::tokens::{contains, list, Cursor};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::list;
 
 const DROP_ORDER: [&str; 3] =
     ["if_let_rescope", "tail_expr_drop_order", "rust_2021_incompatible_closure_captures"];
@@ -25,56 +27,64 @@ pub enum Stage {
     Expanded,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Migration {
+    Done,
+    /// It has to be tried again once macros are expanded.
+    Postponed,
+}
+
 /// Rewrites a library for the bundle's edition, or checks that the solution needs no rewriting.
-/// Returns false if that has to be tried again once macros are expanded.
 pub fn migrate(
     id: CrateId,
-    crates: &mut [Crate],
+    crates: &mut Crates,
     to: Edition,
     stage: Stage,
-    workspace: &Workspace,
-) -> Result<bool> {
+    host: &dyn Host,
+) -> Result<Migration> {
     /// For each kind of error that has a fix, and then for the lints.
     const ROUNDS: usize = 4;
     let change = Change { from: crates[id].edition, to };
     // `respell` has done all that 2015 needs.
     if !crates[id].is_bundled() || change.from.max(Edition::E2018) == to.max(Edition::E2018) {
-        return Ok(true);
+        return Ok(Migration::Done);
     }
+    let workspace = host.workspace()?;
     for _ in 0..ROUNDS {
         let findings = lints::find(id, crates, change, workspace)?;
-        let Some(text) = &crates[id].text else { break };
+        let source = crates[id].source.clone();
         if id == SOLUTION {
-            return accept_solution(text, &findings, change, workspace).map(|()| true);
+            accept_solution(&source, &findings, change, workspace)?;
+            break;
         }
         let edits = fixes(&findings, change);
         // rustc runs no lint after an error, so finding nothing then means nothing.
         let Some(error) = findings.iter().find(|finding| finding.is_error) else {
-            warn_of_drops(&crates[id], text, &findings, change);
-            crates[id].text = Some(edits.apply(text));
-            return Ok(true);
+            warn_of_drops(&crates[id], source.text(), &findings, change);
+            crates[id].source = source.edited(&edits)?;
+            break;
         };
-        let iterates = contains(&lex(text)?, &|it| it.text(0) == "into_iter" && it.text(-1) == ".");
-        crates[id].text = Some(match stage {
-            _ if findings.iter().any(|it| it.is_error && downward(it).is_some()) => {
-                edits.apply(text)
-            }
-            Stage::Loaded => return Ok(false),
+        let has_fix = findings.iter().any(|it| it.is_error && downward(it).is_some());
+        let iterates = contains(source.tokens(), &|it| it.is("into_iter") && it.follows("."));
+        crates[id].source = match stage {
+            _ if has_fix => source.edited(&edits)?,
+            Stage::Loaded => return Ok(Migration::Postponed),
             // Only `into_iter` can change a result and still compile.
             Stage::Expanded if !iterates => break,
-            Stage::Expanded if change.to < change.from => downgrade::iterate_by_value(text)?,
+            Stage::Expanded if change.to < change.from => downgrade::iterate_by_value(&source)?,
             Stage::Expanded => {
                 workspace.cargo.build()?.succeeded()?;
                 let message = format!(
                     "cannot check `{}` for edition {to}: {}",
                     crates[id].name, error.message
                 );
-                return Err(Error::at(error.at.and_then(|at| text.place(at)), message)
+                return Err(Error::new(message)
+                    .at(error.at.and_then(|at| source.text().place(at)))
                     .help(format!("give the solution that library's edition, {}", change.from)));
             }
-        });
+        };
     }
-    Ok(true)
+    Ok(Migration::Done)
 }
 
 fn warn_of_drops(krate: &Crate, text: &Text, findings: &[Finding], change: Change) {
@@ -91,15 +101,15 @@ fn warn_of_drops(krate: &Crate, text: &Text, findings: &[Finding], change: Chang
 }
 
 fn accept_solution(
-    text: &Text,
+    source: &Source,
     findings: &[Finding],
     change: Change,
     workspace: &Workspace,
 ) -> Result<()> {
-    let tokens = lex(text)?;
+    let (text, tokens) = (source.text(), source.tokens());
     // These two are all that `$e:expr` gained in 2024.
     let passes_new_expression = |cursor: Cursor| {
-        let is_new = |cursor: Cursor| cursor.text(0) == "const" && cursor.text(1).starts_with('{');
+        let is_new = |cursor: Cursor| cursor.is("const") && cursor.next().text().starts_with('{');
         cursor.call().is_some_and(|call| {
             contains(&call.arguments.inner, &is_new)
                 || list(&call.arguments.inner)
@@ -107,7 +117,7 @@ fn accept_solution(
         })
     };
     let matters = |finding: &&Finding| match finding.code.as_str() {
-        "edition_2024_expr_fragment_specifier" => contains(&tokens, &passes_new_expression),
+        "edition_2024_expr_fragment_specifier" => contains(tokens, &passes_new_expression),
         "impl_trait_overcaptures" => false,
         code => change.from < change.to || !STYLE.contains(&code),
     };
@@ -121,7 +131,8 @@ fn accept_solution(
         "{judge} lacks edition {from}, and this differs in edition {to}: {}",
         finding.message
     );
-    Err(Error::at(finding.at.and_then(|at| text.place(at)), message)
+    Err(Error::new(message)
+        .at(finding.at.and_then(|at| text.place(at)))
         .help(format!("change that line, or set `edition = \"{to}\"` in Cargo.toml")))
 }
 

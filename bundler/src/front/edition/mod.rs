@@ -12,11 +12,11 @@ mod upgrade;
 
 use crate::base::edition::Edition;
 use crate::base::error::Result;
-use crate::base::text::Text;
 use crate::project::crates::{Crate, Role};
+use crate::syntax::source::Source;
 
 pub use self::downgrade::plain_fragments;
-pub use self::migrate::{migrate, Stage};
+pub use self::migrate::{migrate, Migration, Stage};
 pub use self::paths_2015::to_2015 as imports_for_2015;
 pub use self::upgrade::macro_output;
 
@@ -37,18 +37,19 @@ impl Change {
     }
 }
 
-pub fn respell(mut text: Text, krate: &Crate, bundle: Edition) -> Result<Text> {
+pub fn respell(krate: &Crate, bundle: Edition) -> Result<Source> {
+    let mut source = krate.source.clone();
     // The solution is never rewritten for a judge's edition: `migrate` accepts or refuses it.
     let to = if krate.role == Role::Solution { krate.edition } else { bundle };
     let mut change = Change { from: krate.edition, to };
     if change.from == Edition::E2015 {
         // Later stages know only the paths and syntax of 2018, which 2015 also accepts.
-        text = paths_2015::from_2015(&text)?;
+        source = paths_2015::from_2015(&source)?;
         change.to = to.max(Edition::E2018);
     }
     match change.from.cmp(&change.to) {
-        std::cmp::Ordering::Less => upgrade::apply(&text, change),
-        std::cmp::Ordering::Equal => Ok(text),
-        std::cmp::Ordering::Greater => downgrade::apply(&text, change),
+        std::cmp::Ordering::Less => upgrade::apply(&source, change),
+        std::cmp::Ordering::Equal => Ok(source),
+        std::cmp::Ordering::Greater => downgrade::apply(&source, change),
     }
 }

@@ -2,10 +2,10 @@
 
 use proc_macro2::Literal;
 
+use crate::syntax::cursor::{contains, cursors, Cursor};
 use crate::syntax::edits::Edits;
-use crate::syntax::tokens::{
-    angle_change, contains, cursors, list, range_of, Call, Cursor, Kind, Token,
-};
+use crate::syntax::shapes::Call;
+use crate::syntax::tokens::{angle_change, list, range_of, Token, TokenKind};
 
 /// Whether the call may be evaluated while compiling, where only a string can be the message.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,9 +17,9 @@ pub enum Evaluation {
 pub fn to_2021(call: &Call, evaluation: Evaluation, edits: &mut Edits) {
     let Some(message) = lone_message(call) else { return };
     let keeps_its_type = call.name == "panic"
-        && call.arguments.kind == Kind::Parens
+        && call.arguments.kind == TokenKind::Parens
         && evaluation == Evaluation::AtRunTime
-        && !contains(message, &|it| it.text(0) == "$");
+        && !contains(message, &|it| it.is("$"));
     match literal(message) {
         Some(text) if text.contains(['{', '}']) => {
             let escaped = text.replace('{', "{{").replace('}', "}}");
@@ -49,7 +49,7 @@ fn lone_message<'t, 'a>(call: &Call<'t, 'a>) -> Option<&'t [Token<'a>]> {
     };
     let arguments: Vec<_> = list(&call.arguments.inner).collect();
     let &[message] = arguments.get(skipped..)? else { return None };
-    let is_repetition = |it: Cursor| it.text(0) == "$" && it.of_kind(1, Kind::Parens).is_some();
+    let is_repetition = |it: Cursor| it.is("$") && it.next().of_kind(TokenKind::Parens).is_some();
     // In `f::<A, B>()` the comma is no separator, and in `a < b, …` it is.
     let words: Vec<&str> = arguments[0].iter().map(|token| token.text).collect();
     let is_whole = arguments[0].iter().map(angle_change).sum::<isize>() <= 0

@@ -3,33 +3,34 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::error::Result;
-use crate::base::text::Text;
+use crate::syntax::cursor::{cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
-use crate::syntax::lexer::lex;
-use crate::syntax::tokens::{cursors, list, walk, Cursor, Kind, Token};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{list, Token, TokenKind};
 
 const SAME_IN_BOTH: [&str; 6] = ["crate", "self", "super", "std", "core", "$"];
 
-pub fn from_2015(text: &Text) -> Result<Text> {
-    let tokens = lex(text)?;
+pub fn from_2015(source: &Source) -> Result<Source> {
+    let tokens = source.tokens();
     let mut names_at_root = FxHashSet::default();
-    walk(&tokens, &mut |cursor| {
-        if matches!(cursor.text(-1), "mod" | "crate" | "as" | "struct" | "trait" | "enum") {
-            names_at_root.insert(cursor.text(0));
+    walk(tokens, &mut |cursor| {
+        if matches!(cursor.previous().text(), "mod" | "crate" | "as" | "struct" | "trait" | "enum")
+        {
+            names_at_root.insert(cursor.text());
         }
     });
     let mut edits = Edits::default();
-    walk(&tokens, &mut |cursor| match cursor.text(0) {
+    walk(tokens, &mut |cursor| match cursor.text() {
         "use" => imports(&cursor.tokens[cursor.at + 1..], &mut |first| match first {
             [colons, name, ..] if colons.text == "::" && SAME_IN_BOTH.contains(&name.text) => {}
             [colons, ..] if colons.text == "::" => edits.replace(colons.range(), "crate::"),
             [name, ..] if !SAME_IN_BOTH.contains(&name.text) => edits.insert(name.start, "crate::"),
             _ => {}
         }),
-        "pub" => match cursor.of_kind(1, Kind::Parens).map(|group| &group.inner[..]) {
+        "pub" => match cursor.next().of_kind(TokenKind::Parens).map(|group| &group.inner[..]) {
             Some([word, name, ..])
                 if word.text == "in"
-                    && name.kind == Kind::Ident
+                    && name.kind == TokenKind::Ident
                     && !SAME_IN_BOTH.contains(&name.text) =>
             {
                 edits.insert(name.start, "crate::");
@@ -41,29 +42,31 @@ pub fn from_2015(text: &Text) -> Result<Text> {
         }
         _ => {}
     });
-    Ok(edits.apply(text))
+    source.edited(&edits)
 }
 
 /// Rewrites the imports of linked libraries for a solution in 2015.
-pub fn to_2015(text: &Text) -> Result<Text> {
+pub fn to_2015(source: &Source) -> Result<Source> {
     let mut edits = Edits::default();
-    walk(&lex(text)?, &mut |cursor| {
-        if cursor.text(0) == "use" {
+    walk(source.tokens(), &mut |cursor| {
+        if cursor.is("use") {
             imports(&cursor.tokens[cursor.at + 1..], &mut |first| match first {
-                [name, ..] if name.kind == Kind::Ident && !SAME_IN_BOTH.contains(&name.text) => {
+                [name, ..]
+                    if name.kind == TokenKind::Ident && !SAME_IN_BOTH.contains(&name.text) =>
+                {
                     edits.insert(name.start, "self::");
                 }
                 _ => {}
             });
         }
     });
-    Ok(edits.apply(text))
+    source.edited(&edits)
 }
 
 /// Calls `visit` with the tokens from the start of each path after a `use`.
 fn imports(tree: &[Token], visit: &mut impl FnMut(&[Token])) {
     match tree.first() {
-        Some(group) if group.kind == Kind::Braces => {
+        Some(group) if group.kind == TokenKind::Braces => {
             list(&group.inner).for_each(|part| imports(part, visit))
         }
         Some(first) if first.text != "<" => visit(tree),
@@ -73,11 +76,11 @@ fn imports(tree: &[Token], visit: &mut impl FnMut(&[Token])) {
 
 fn starts_path(cursor: Cursor, names_at_root: &FxHashSet<&str>) -> bool {
     let Some(name) =
-        cursor.of_kind(1, Kind::Ident).filter(|name| !SAME_IN_BOTH.contains(&name.text))
+        cursor.next().of_kind(TokenKind::Ident).filter(|name| !SAME_IN_BOTH.contains(&name.text))
     else {
         return false;
     };
-    match cursor.get(-1) {
+    match cursor.previous().get() {
         // `<T>::new` continues a path, and `impl<T> ::Trait` starts one.
         Some(before) if matches!(before.text, ">" | ">>") => {
             before.end() < cursor.token().start && names_at_root.contains(name.text)
@@ -86,7 +89,7 @@ fn starts_path(cursor: Cursor, names_at_root: &FxHashSet<&str>) -> bool {
         // The end of a macro's repetition, such as `$($part)::*::name`.
         Some(before) if matches!(before.text, "*" | "+") => {
             !cursors(&cursor.tokens[cursor.at.saturating_sub(4)..cursor.at])
-                .any(|it| it.text(0) == "$" && it.of_kind(1, Kind::Parens).is_some())
+                .any(|it| it.is("$") && it.next().of_kind(TokenKind::Parens).is_some())
         }
         _ => !cursor.follows_path(),
     }

@@ -4,25 +4,27 @@ use super::panics::{self, Evaluation};
 use super::Change;
 use super::Edition::{self, E2018, E2021, E2024};
 use crate::base::error::Result;
-use crate::base::text::Text;
+use crate::syntax::conditions::Meta;
+use crate::syntax::cursor::{cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
-use crate::syntax::lexer::{lex, lex_str};
-use crate::syntax::tokens::{angle_change, cursors, list, range_of, walk, Cursor, Kind, Token};
+use crate::syntax::lexer::lex_str;
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{angle_change, range_of, Token, TokenKind};
 
-pub fn apply(text: &Text, change: Change) -> Result<Text> {
+pub fn apply(source: &Source, change: Change) -> Result<Source> {
     let mut upgrade =
         Upgrade { change, edits: Edits::default(), evaluation: Evaluation::AtRunTime };
-    upgrade.tokens(&lex(text)?);
-    Ok(upgrade.edits.apply(text))
+    upgrade.tokens(source.tokens());
+    source.edited(&upgrade.edits)
 }
 
 /// A procedural macro's output mixes its edition with its caller's, so it gets only what suits both.
-pub fn macro_output(output: String, bundle: Edition) -> String {
+pub fn macro_output(output: &str, bundle: Edition) -> Result<String> {
     let mut edits = Edits::default();
     if bundle >= E2024 {
-        walk(&lex_str(&output).unwrap_or_default(), &mut |cursor| mark_unsafe(cursor, &mut edits));
+        walk(&lex_str(output).unwrap_or_default(), &mut |cursor| mark_unsafe(cursor, &mut edits));
     }
-    edits.apply(&output.as_str().into()).as_str().to_owned()
+    edits.apply_to_str(output)
 }
 
 struct Upgrade {
@@ -35,7 +37,7 @@ impl Upgrade {
     fn tokens(&mut self, tokens: &[Token]) {
         let outer = self.evaluation;
         for cursor in cursors(tokens) {
-            if cursor.text(-2) == "stringify" && cursor.text(-1) == "!" {
+            if cursor.is_stringified() {
                 continue;
             }
             if self.change.enters(E2018) {
@@ -47,13 +49,13 @@ impl Upgrade {
             if self.change.enters(E2024) {
                 self.enter_2024(cursor);
             }
-            if matches!(cursor.text(0), "const" | "static")
-                && !matches!(cursor.text(-1), "*" | "<" | ",")
+            if matches!(cursor.text(), "const" | "static")
+                && !matches!(cursor.previous().text(), "*" | "<" | ",")
             {
                 self.evaluation = Evaluation::Constant;
             }
             self.tokens(&cursor.token().inner);
-            if cursor.text(0) == ";" || cursor.token().kind == Kind::Braces {
+            if cursor.is(";") || cursor.token().kind == TokenKind::Braces {
                 self.evaluation = outer;
             }
         }
@@ -61,22 +63,23 @@ impl Upgrade {
     }
 
     fn enter_2018(&mut self, cursor: Cursor) {
-        let starts_type = cursor.get(1).is_some_and(|next| {
-            matches!(next.kind, Kind::Ident | Kind::Lifetime) && !matches!(next.text, "as" | "in")
+        let starts_type = cursor.next().get().is_some_and(|next| {
+            matches!(next.kind, TokenKind::Ident | TokenKind::Lifetime)
+                && !matches!(next.text, "as" | "in")
                 || matches!(next.text, "$" | "::")
         });
-        match cursor.text(0) {
+        match cursor.text() {
             "async" | "await" | "try" | "'async" | "'await" | "'try" | "'dyn" => {
                 self.reserved(cursor)
             }
             "dyn" if !starts_type => self.reserved(cursor),
-            "Fn" | "FnMut" | "FnOnce" if cursor.of_kind(1, Kind::Parens).is_some() => {
+            "Fn" | "FnMut" | "FnOnce" if cursor.next().of_kind(TokenKind::Parens).is_some() => {
                 self.bare_closure_type(cursor)
             }
             "trait" => {
                 let body = cursor
-                    .find(|token| token.kind == Kind::Braces)
-                    .map(|at| &cursor.tokens[at].inner[..]);
+                    .find(|token| token.kind == TokenKind::Braces)
+                    .map(|body| &body.token().inner[..]);
                 cursors(body.unwrap_or_default())
                     .for_each(|cursor| self.anonymous_parameters(cursor));
             }
@@ -85,17 +88,19 @@ impl Upgrade {
     }
 
     fn enter_2021(&mut self, cursor: Cursor) {
-        let is_bound = |offset| {
-            cursor.get(offset).is_some_and(|it| {
-                matches!(it.kind, Kind::Literal | Kind::Ident) || matches!(it.text, "-" | "$")
+        let is_bound = |neighbour: Cursor| {
+            neighbour.get().is_some_and(|it| {
+                matches!(it.kind, TokenKind::Literal | TokenKind::Ident)
+                    || matches!(it.text, "-" | "$")
             })
         };
-        match cursor.text(0) {
-            "..." if is_bound(-1) && is_bound(1) => {
+        match cursor.text() {
+            "..." if is_bound(cursor.previous()) && is_bound(cursor.next()) => {
                 self.edits.replace(cursor.token().range(), "..=")
             }
             "Fn" | "FnMut" | "FnOnce"
-                if !self.change.enters(E2018) && cursor.of_kind(1, Kind::Parens).is_some() =>
+                if !self.change.enters(E2018)
+                    && cursor.next().of_kind(TokenKind::Parens).is_some() =>
             {
                 self.bare_closure_type(cursor);
             }
@@ -112,7 +117,7 @@ impl Upgrade {
     }
 
     fn enter_2024(&mut self, cursor: Cursor) {
-        if matches!(cursor.text(0), "gen" | "'gen") {
+        if matches!(cursor.text(), "gen" | "'gen") {
             self.reserved(cursor);
         }
         mark_unsafe(cursor, &mut self.edits);
@@ -122,20 +127,18 @@ impl Upgrade {
     fn reserved(&mut self, cursor: Cursor) {
         let token = cursor.token();
         match token.kind {
-            Kind::Lifetime => self.edits.replace(token.range(), format!("{}_", token.text)),
+            TokenKind::Lifetime => self.edits.replace(token.range(), format!("{}_", token.text)),
             _ => self.edits.replace(token.range(), format!("r#{}", token.text)),
         }
     }
 
     /// syn cannot parse `Box<Fn()>`, so this one bare trait object cannot wait for the lints.
-    fn bare_closure_type(&mut self, mut cursor: Cursor) {
-        while cursor.text(-1) == "::" {
-            cursor = cursor.moved(if cursor.moved(-1).follows_path() { -2 } else { -1 });
-        }
-        let after_reference =
-            cursor.text(-2) == "&" && cursor.of_kind(-1, Kind::Lifetime).is_some();
+    fn bare_closure_type(&mut self, name: Cursor) {
+        let cursor = name.path_start();
+        let before = cursor.previous();
+        let after_reference = before.has_kind(TokenKind::Lifetime) && before.follows("&");
         if after_reference
-            || matches!(cursor.text(-1), "<" | "&" | "mut" | "const" | "=" | "for" | "")
+            || matches!(cursor.previous().text(), "<" | "&" | "mut" | "const" | "=" | "for" | "")
         {
             self.edits.insert(cursor.token().start, "dyn ");
         }
@@ -163,27 +166,20 @@ impl Upgrade {
 
 /// Adds the `unsafe` that 2024 asks of `extern` blocks and of some attributes.
 fn mark_unsafe(cursor: Cursor, edits: &mut Edits) {
-    let is_block = |offset| cursor.of_kind(offset, Kind::Braces).is_some();
-    if cursor.text(0) == "extern"
-        && cursor.text(-1) != "unsafe"
-        && (is_block(1) || cursor.text(1).starts_with('"') && is_block(2))
-    {
+    if cursor.extern_block().is_some() && !cursor.follows("unsafe") {
         edits.insert(cursor.token().start, "unsafe ");
     }
     if let Some(attribute) = cursor.attribute() {
-        unsafe_attribute(attribute.meta, edits);
+        unsafe_attribute(attribute.meta.iter().collect(), edits);
     }
 }
 
-fn unsafe_attribute(meta: &[Token], edits: &mut Edits) {
-    match meta {
-        [name, ..] if matches!(name.text, "no_mangle" | "export_name" | "link_section") => {
-            edits.insert(name.start, "unsafe(");
-            edits.insert(range_of(meta).end, ")");
-        }
-        [name, group] if name.text == "cfg_attr" => {
-            list(&group.inner).skip(1).for_each(|part| unsafe_attribute(part, edits))
-        }
-        _ => {}
+fn unsafe_attribute(meta: Vec<&Token>, edits: &mut Edits) {
+    let Some(name) = meta.first() else { return };
+    if matches!(name.text, "no_mangle" | "export_name" | "link_section") {
+        edits.insert(name.start, "unsafe(");
+        edits.insert(range_of(&meta).end, ")");
+    } else if let Meta::CfgAttr { attributes, .. } = Meta::read(meta) {
+        attributes.into_iter().for_each(|inner| unsafe_attribute(inner, edits));
     }
 }

@@ -4,21 +4,21 @@ use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
 
-use super::ROUND_LIMIT;
 use crate::base::error::{Error, Result};
+use crate::front::ROUND_LIMIT;
 use crate::project::crates::{Crate, ProcMacro, SOLUTION};
 use crate::syntax::cfg::Truth;
-use crate::syntax::lexer::{lex, lex_str};
+use crate::syntax::cursor::{cursors, walk, Cursor};
+use crate::syntax::lexer::lex_str;
 use crate::syntax::macro_rules::{Rules, BUDGET};
-use crate::syntax::tokens::{cursors, list, walk, Cursor, Token};
+use crate::syntax::tokens::{list, Token};
 
 pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
-    let Some(text) = &krate.text else { return Ok(Vec::new()) };
-    let tokens = lex(text)?;
+    let tokens = krate.source.tokens();
     let mut finder = Finder { krate, rules: BTreeMap::new(), budget: BUDGET, found: Vec::new() };
-    walk(&tokens, &mut |cursor| finder.define(cursor));
-    finder.items(&tokens, "", 0);
-    if finder.found.is_empty() && cursors(&tokens).any(|cursor| cursor.call().is_some()) {
+    walk(tokens, &mut |cursor| finder.define(cursor));
+    finder.items(tokens, "", 0);
+    if finder.found.is_empty() && cursors(tokens).any(|cursor| cursor.call().is_some()) {
         let name = &krate.package.name;
         return Err(Error::new(format!("`{name}` declares its procedural macros through another crate's macro, which cannot be bundled"))
             .help("write out what its macros make, or use `--judge` with a judge that provides the crate"));
@@ -41,9 +41,11 @@ impl Finder<'_> {
             self.define(cursor);
             if let Some(found) = self.entry_point(cursor, outer) {
                 self.found.push(found);
-            } else if let Some(output) = self.expand(cursor).filter(|_| depth < ROUND_LIMIT) {
-                let tokens = lex_str(&output).unwrap_or_default();
-                self.items(&tokens, &conditions(outer, cursor), depth + 1);
+            } else if depth < ROUND_LIMIT {
+                if let Some(output) = self.expand(cursor) {
+                    let tokens = lex_str(&output).unwrap_or_default();
+                    self.items(&tokens, &conditions(outer, cursor), depth + 1);
+                }
             }
         }
     }
@@ -53,9 +55,8 @@ impl Finder<'_> {
         let attribute = cursor.attribute().filter(|it| {
             matches!(it.name(), "proc_macro" | "proc_macro_attribute" | "proc_macro_derive")
         })?;
-        let head =
-            Cursor { at: cursor.find(|token| matches!(token.text, "pub" | "fn"))?, ..cursor };
-        let function = cursor.tokens.get(head.find(|token| token.text == "fn")? + 1)?;
+        let head = cursor.find(|token| matches!(token.text, "pub" | "fn"))?;
+        let function = head.find(|token| token.text == "fn")?.next().get()?;
         let mut options = attribute.meta.get(1).into_iter().flat_map(|group| list(&group.inner));
         let name = options.next().map_or(function, |first| &first[0]).name().to_owned();
         let helpers = options
@@ -72,16 +73,20 @@ impl Finder<'_> {
     }
 
     fn define(&mut self, cursor: Cursor) {
-        let Some(definition) = cursor.definition().filter(|_| self.is_compiled(cursor)) else {
+        let Some(definition) = cursor.definition() else { return };
+        if !self.is_compiled(cursor) {
             return;
-        };
+        }
         // `$crate` cannot be part of an entry point's name, so any crate will do.
         let rules = Rules::parse(contents(definition.arguments), SOLUTION, self.krate.edition);
         self.rules.insert(definition.name.to_owned(), rules);
     }
 
     fn expand(&mut self, cursor: Cursor) -> Option<String> {
-        let call = cursor.call().filter(|_| self.is_compiled(cursor))?;
+        let call = cursor.call()?;
+        if !self.is_compiled(cursor) {
+            return None;
+        }
         let output = self.rules.get(call.name)?.expand(&contents(call.arguments), &mut self.budget);
         Some(output?.tokens.to_string())
     }

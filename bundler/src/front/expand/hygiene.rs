@@ -3,20 +3,18 @@
 //! Words that have the macro's hygiene arrive with `MARK` after them. A variable that the macro
 //! binds gets a new name. One that it only uses is refused if the caller has a variable so named.
 
-use std::ops::Range;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashSet;
-use syn::parse::Parser;
-use syn::visit::{self, Visit};
-
-use super::splice::function_around;
+use super::variables::Variables;
 use crate::base::error::Result;
-use crate::base::text::Text;
 use crate::names::index::Position;
+use crate::syntax::cursor::{walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::format_string::captures;
-use crate::syntax::lexer::{lex, lex_str};
-use crate::syntax::tokens::{contains, cursors, is_keyword, walk, Cursor, Kind, Token};
+use crate::syntax::lexer::lex_str;
+use crate::syntax::shapes::function_around;
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{is_keyword, range_of, Token, TokenKind};
 
 pub const MARK: &str = "__oj_mark";
 
@@ -31,213 +29,144 @@ fn can_mark(word: &str) -> bool {
         || word.ends_with(['"', '#']) && word.starts_with(['"', 'r']) && word.contains('{')
 }
 
-#[derive(Default)]
-pub struct Renamer {
-    expansions: usize,
+/// Works on the outputs of calls in one crate.
+pub struct Renamer<'a> {
+    source: &'a Source,
+    /// How many outputs have been renamed, in any crate. It makes each new name unique.
+    count: &'a mut usize,
+    /// The variables of each function that has a call, by the byte where it starts.
+    callers: FxHashMap<usize, FxHashSet<&'a str>>,
 }
 
-impl Renamer {
-    /// The output of the call at `call` in `text`, without marks.
-    pub fn resolve(
-        &mut self,
-        output: &str,
-        position: Position,
-        text: &Text,
-        call: &Range<usize>,
-    ) -> Result<String> {
-        let output = &without_needless_marks(output);
+/// A marked word that is, or may be, a variable.
+struct Occurrence<'a> {
+    name: &'a str,
+    /// The byte where the name ends in the output.
+    end: usize,
+    form: Form,
+}
+
+#[derive(PartialEq)]
+enum Form {
+    Variable,
+    /// In `Point { x }`, where the name is a field's too.
+    Shorthand,
+    /// In an inner macro's `name: …`, which may be a field, or a variable that that macro binds.
+    Unclear,
+}
+
+impl<'a> Renamer<'a> {
+    pub fn new(source: &'a Source, count: &'a mut usize) -> Self {
+        Renamer { source, count, callers: FxHashMap::default() }
+    }
+
+    /// The output of the call that starts at the byte `call`, without marks.
+    pub fn resolve(&mut self, output: &str, position: Position, call: usize) -> Result<String> {
+        let output = &without_needless_marks(output)?;
         let tokens = match lex_str(output) {
             Ok(tokens) if output.contains(MARK) => tokens,
             _ => return Ok(output.replace(MARK, "")),
         };
         let variables = Variables::of(output, &tokens, position);
-        self.expansions += 1;
-        let new_name = |name: &str| format!("{name}_{}_", self.expansions);
-        let callers = lex(text)?;
-        let function = function_around(&callers, call.start).unwrap_or_default();
-        let is_callers = |name: &str| {
-            let is_variable = |it: Cursor| {
-                it.text(0) == name && may_be_variable(it) && it.of_kind(1, Kind::Parens).is_none()
-            };
-            let is_passed =
-                |it: Cursor| is_variable(it) && !variables.specifiers.contains(&it.token().start);
-            contains(function, &is_variable) || contains(&tokens, &is_passed)
-        };
+        let (bound, free): (Vec<_>, Vec<_>) = occurrences(&tokens, &variables)
+            .into_iter()
+            .partition(|it| variables.bound.contains(it.name));
+        self.refuse_capture(&free, variables_in(&tokens, &variables.specifiers), call)?;
+
+        *self.count += 1;
         let mut edits = Edits::default();
-        let mut clash = None;
-        walk(&tokens, &mut |cursor| {
-            let token = cursor.token();
-            let Some(name) = token.text.strip_suffix(MARK).filter(|_| !token.is_group()) else {
-                return;
-            };
-            let is_in_macro = variables.in_macros.iter().any(|range| range.contains(&token.start))
-                && !variables.specifiers.contains(&token.start);
-            let is_variable =
-                variables.places.contains(&token.start) || is_in_macro && may_be_variable(cursor);
-            let mut renamed = |name: &str| {
-                let is_bound = variables.bound.contains(name);
-                if !is_bound
-                    && !name.starts_with(char::is_uppercase)
-                    && clash.is_none()
-                    && is_callers(name)
-                {
-                    clash = Some(name.to_owned());
-                }
-                is_bound.then(|| new_name(name))
-            };
-            let mut new = Edits::default();
-            if token.kind == Kind::Literal && is_in_macro {
-                captures(name).into_iter().for_each(|at| {
-                    renamed(&name[at.clone()])
-                        .into_iter()
-                        .for_each(|it| new.replace(at.clone(), it))
-                });
-            } else if let Some(fresh) = is_variable.then(|| renamed(name)).flatten() {
-                let field = if variables.shorthands.contains(&token.start) {
-                    format!("{name}: ")
-                } else {
-                    String::new()
-                };
-                new.replace(0..name.len(), field + &fresh);
-            } else if is_in_macro && cursor.text(1) == ":" && !variables.bound.contains(name) {
-                // It may be a field, or a variable that the inner macro binds.
-                renamed(name);
+        for Occurrence { name, end, form } in bound {
+            match form {
+                Form::Variable => edits.insert(end, format!("_{}_", self.count)),
+                Form::Shorthand => edits.insert(end, format!(": {name}_{}_", self.count)),
+                Form::Unclear => {}
             }
-            edits.replace(token.range(), new.apply(&name.into()));
-        });
-        match clash {
-            Some(name) => Err(text
-                .error(call.start, format!("once this macro is written out, its `{name}` would mean your variable `{name}`"))
-                .help("rename your variable")),
-            None => Ok(edits.apply(&output.into()).as_str().to_owned()),
         }
+        Ok(edits.apply_to_str(output)?.replace(MARK, ""))
+    }
+
+    /// `free` are the names that the macro uses and does not bind. `passed` are the caller's words
+    /// in the output.
+    fn refuse_capture(
+        &mut self,
+        free: &[Occurrence],
+        passed: FxHashSet<&str>,
+        call: usize,
+    ) -> Result<()> {
+        let function = function_around(self.source.tokens(), call).unwrap_or_default();
+        let known = self.callers.entry(range_of(function).start);
+        let callers = known.or_insert_with(|| variables_in(function, &FxHashSet::default()));
+        let mut names =
+            free.iter().map(|it| it.name).filter(|it| !it.starts_with(char::is_uppercase));
+        let Some(name) = names.find(|it| callers.contains(it) || passed.contains(it)) else {
+            return Ok(());
+        };
+        let message = format!(
+            "once this macro is written out, its `{name}` would mean your variable `{name}`"
+        );
+        Err(self.source.text().refusal(call, message).help("rename your variable"))
     }
 }
 
+fn occurrences<'a>(tokens: &[Token<'a>], variables: &Variables) -> Vec<Occurrence<'a>> {
+    let mut found = Vec::new();
+    walk(tokens, &mut |cursor| {
+        let (start, Some(word)) = (cursor.token().start, cursor.text().strip_suffix(MARK)) else {
+            return;
+        };
+        let is_in_macro = variables.in_macros.iter().any(|range| range.contains(&start))
+            && !variables.specifiers.contains(&start);
+        let mut add = |form| found.push(Occurrence { name: word, end: start + word.len(), form });
+        if variables.shorthands.contains(&start) {
+            add(Form::Shorthand);
+        } else if variables.places.contains(&start) || is_in_macro && may_be_variable(cursor) {
+            add(Form::Variable);
+        } else if is_in_macro && cursor.has_kind(TokenKind::Literal) {
+            for range in captures(word) {
+                found.push(Occurrence {
+                    end: start + range.end,
+                    name: &word[range],
+                    form: Form::Variable,
+                });
+            }
+        } else if is_in_macro && cursor.precedes(":") {
+            add(Form::Unclear);
+        }
+    });
+    found
+}
+
+/// The words that may be variables and are not called, but for those that start at `skipped` bytes.
+fn variables_in<'a>(tokens: &[Token<'a>], skipped: &FxHashSet<usize>) -> FxHashSet<&'a str> {
+    let mut found = FxHashSet::default();
+    walk(tokens, &mut |cursor| {
+        let is_called = cursor.next().has_kind(TokenKind::Parens);
+        if may_be_variable(cursor) && !is_called && !skipped.contains(&cursor.token().start) {
+            found.insert(cursor.text());
+        }
+    });
+    found
+}
+
 /// Keywords have to lose theirs before the output can be parsed.
-fn without_needless_marks(output: &str) -> String {
+fn without_needless_marks(output: &str) -> Result<String> {
     let mut edits = Edits::default();
     walk(&lex_str(output).unwrap_or_default(), &mut |cursor| {
         let token = cursor.token();
-        let word = token.text.strip_suffix(MARK).filter(|_| !token.is_group());
+        let word = token.text.strip_suffix(MARK);
         if word.is_some_and(|word| !can_mark(word.trim_start_matches('\'')) || word == "'_") {
             edits.delete(token.end() - MARK.len()..token.end());
         }
     });
-    edits.apply(&output.into()).as_str().to_owned()
+    edits.apply_to_str(output)
 }
 
 fn may_be_variable(cursor: Cursor) -> bool {
-    let is_field = cursor.text(1) == ":"
-        && matches!(cursor.text(-1), "" | ",")
+    let is_field = cursor.precedes(":")
+        && matches!(cursor.previous().text(), "" | ",")
         && cursor.tokens.iter().all(|it: &Token| it.text != "|");
-    matches!(cursor.token().kind, Kind::Ident | Kind::Lifetime)
-        && !matches!(cursor.text(-1), "." | "::" | "fn" | "$" | "mod")
-        && !matches!(cursor.text(1), "::" | "!")
+    matches!(cursor.token().kind, TokenKind::Ident | TokenKind::Lifetime)
+        && !matches!(cursor.previous().text(), "." | "::" | "fn" | "$" | "mod")
+        && !matches!(cursor.next().text(), "::" | "!")
         && !is_field
-}
-
-/// Where variables and labels are in some output, by their first byte.
-#[derive(Default)]
-struct Variables {
-    /// The marked names that a pattern or a label binds.
-    bound: FxHashSet<String>,
-    places: FxHashSet<usize>,
-    /// Those in `Point { x }`, where the name is a field's too.
-    shorthands: FxHashSet<usize>,
-    in_macros: Vec<Range<usize>>,
-    /// The `tt` of `$x:tt`, which only looks like a variable.
-    specifiers: FxHashSet<usize>,
-    /// While walking the pattern of a plain `let`.
-    is_irrefutable: bool,
-}
-
-impl Variables {
-    fn of(output: &str, tokens: &[Token], position: Position) -> Variables {
-        let mut variables = Variables::default();
-        walk(tokens, &mut |cursor| variables.read_tokens(cursor));
-        let parsed = match position {
-            Position::Pattern => {
-                syn::Pat::parse_multi.parse_str(output).map(|it| variables.visit_pat(&it))
-            }
-            Position::Type => syn::parse_str(output).map(|it| variables.visit_type(&it)),
-            _ => syn::Block::parse_within
-                .parse_str(output)
-                .map(|all| all.iter().for_each(|it| variables.visit_stmt(it))),
-        };
-        if parsed.is_err() {
-            variables.in_macros.push(0..output.len());
-        }
-        variables
-    }
-
-    /// What can be told without parsing, and so inside macros too.
-    fn read_tokens(&mut self, cursor: Cursor) {
-        let specifiers = cursor.definition().into_iter().flat_map(|it| it.specifiers());
-        self.specifiers.extend(specifiers.map(|it| it.start));
-        let parameters = cursor.parameters().into_iter().flat_map(|it| cursors(&it.inner));
-        self.places.extend(parameters.filter(|it| it.text(1) == ":").map(|it| it.token().start));
-    }
-
-    fn bind(&mut self, name: String, at: proc_macro2::Span) {
-        self.bound.extend(name.strip_suffix(MARK).map(String::from));
-        self.places.insert(at.byte_range().start);
-    }
-}
-
-impl Visit<'_> for Variables {
-    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        // A capitalised name is a constant or a variant, unless the pattern has to match.
-        if self.is_irrefutable || !pattern.ident.to_string().starts_with(char::is_uppercase) {
-            self.bind(pattern.ident.to_string(), pattern.ident.span());
-        }
-        visit::visit_pat_ident(self, pattern);
-    }
-
-    fn visit_local(&mut self, local: &syn::Local) {
-        self.is_irrefutable = local.init.as_ref().is_none_or(|init| init.diverge.is_none());
-        self.visit_pat(&local.pat);
-        self.is_irrefutable = false;
-        local.init.iter().for_each(|init| self.visit_local_init(init));
-    }
-
-    fn visit_label(&mut self, label: &syn::Label) {
-        self.bind(label.name.to_string(), label.name.apostrophe);
-    }
-
-    fn visit_expr(&mut self, expression: &syn::Expr) {
-        let place = match expression {
-            syn::Expr::Path(it) => it.path.get_ident().map(|name| name.span()),
-            syn::Expr::Break(syn::ExprBreak { label, .. })
-            | syn::Expr::Continue(syn::ExprContinue { label, .. }) => {
-                label.as_ref().map(|label| label.apostrophe)
-            }
-            _ => None,
-        };
-        self.places.extend(place.map(|span| span.byte_range().start));
-        visit::visit_expr(self, expression);
-    }
-
-    fn visit_field_value(&mut self, field: &syn::FieldValue) {
-        self.shorthands.extend(
-            field.colon_token.is_none().then(|| crate::syntax::trees::range(&field.member).start),
-        );
-        self.visit_expr(&field.expr);
-    }
-
-    fn visit_field_pat(&mut self, field: &syn::FieldPat) {
-        self.shorthands.extend(
-            field.colon_token.is_none().then(|| crate::syntax::trees::range(&field.member).start),
-        );
-        self.visit_pat(&field.pat);
-    }
-
-    fn visit_macro(&mut self, call: &syn::Macro) {
-        let is_verbatim = call
-            .path
-            .segments
-            .last()
-            .is_some_and(|last| last.ident.to_string().starts_with("stringify"));
-        self.in_macros.extend((!is_verbatim).then(|| call.delimiter.span().join().byte_range()));
-    }
 }

@@ -6,100 +6,83 @@
 mod declared;
 mod flags;
 mod hygiene;
+mod plan;
 mod proc_macros;
 mod shim;
 mod splice;
 mod unfold;
+mod variables;
 
 use std::collections::BTreeSet;
 
-use crate::front::edition::{self, Stage};
-use crate::project::crates::{Crate, Dependency, Role};
+use self::hygiene::Renamer;
+use super::Host;
+use crate::base::edition::Edition;
+use crate::base::error::Result;
+use crate::names::index::{Index, Site};
+use crate::project::crates::{Crate, Crates, Dependency};
+use crate::syntax::cursor::walk;
+use crate::syntax::edits::Edits;
+use crate::syntax::macro_rules::{crate_name, crate_of};
 
-use crate::base::error::{Error, Result};
-use crate::front::load::Loader;
-use crate::names::index::{self, Index, Site};
-use crate::project::metadata::Workspace;
-use crate::syntax::macro_rules;
+pub use self::declared::macros as declared_macros;
+pub use self::flags::settle as settle_flags;
 
-/// rustc's own default for how deep macros may call macros.
-const ROUND_LIMIT: usize = 128;
-
-/// Loads the crates that are named, and returns their index once nothing is left to expand.
-pub fn load_and_expand(
-    crates: &mut [Crate],
-    loader: &mut Loader,
-    workspace: &Workspace,
-) -> Result<Index> {
-    let mut renamer = hygiene::Renamer::default();
-    let mut last = None;
-    let mut changed = BTreeSet::new();
-    for _ in 0..ROUND_LIMIT {
-        for id in loader.load_named(crates)? {
-            match crates[id].role {
-                Role::ProcMacro => crates[id].macros = declared::macros(&crates[id])?,
-                Role::Solution => {}
-                _ => {
-                    let is_done =
-                        edition::migrate(id, crates, loader.edition, Stage::Loaded, workspace)?;
-                    changed.extend((!is_done).then_some(id));
-                }
-            }
-        }
-        let mut index = index::build(crates)?;
-        if flags::settle(&mut index, crates) {
-            continue;
-        }
-        // A macro sees its input before the macros inside that are expanded.
-        let sites = index
-            .to_unfold
-            .iter()
-            .map(|call| &call.site)
-            .chain(index.proc_calls.iter().map(|call| call.site.whole()));
-        let outermost = outermost(sites.collect());
-        let Some(&first) = outermost.first() else {
-            if changed.is_empty() {
-                return Ok(index);
-            }
-            // The edition lints can now see what the macros made.
-            while let Some(id) = changed.pop_first() {
-                edition::migrate(id, crates, loader.edition, Stage::Expanded, workspace)?;
-            }
-            continue;
-        };
-        last = crates[first.krate].text.as_ref().and_then(|text| text.place(first.range.start));
-        for sites in outermost.chunk_by(|a, b| a.krate == b.krate) {
-            let id = sites[0].krate;
-            changed.extend(crates[id].is_library().then_some(id));
-            let mut edits = unfold::unfold(&index, sites, &crates[id], &mut renamer)?;
-            edits.append(proc_macros::expand(
-                &index,
-                sites,
-                crates,
-                loader.edition,
-                workspace,
-                &mut renamer,
-            )?);
-            let Some(text) = crates[id].text.as_ref().map(|text| edits.apply(text)) else {
-                continue;
-            };
-            for target in (0..crates.len())
-                .filter(|&it| text.as_str().contains(&format!("{} ", macro_rules::crate_name(it))))
-            {
-                let name = macro_rules::crate_name(target);
-                if crates[id].dependency(&name).is_none() {
-                    crates[id].dependencies.push(Dependency { name, target, platform: None });
-                }
-            }
-            crates[id].text = Some(loader.flatten(id, &crates[id], &text)?);
-        }
-    }
-    Err(Error::at(last, format!("macros nest deeper than the limit of {ROUND_LIMIT}")))
+pub struct Expander<'a> {
+    host: &'a dyn Host,
+    /// The bundle's.
+    edition: Edition,
+    /// How many outputs have had their variables renamed.
+    renamed: usize,
 }
 
-/// The sites that no other holds, in order.
-fn outermost(mut sites: Vec<&Site>) -> Vec<&Site> {
+/// The calls to write out next, in order. A macro sees its input before the macros inside that are
+/// expanded, so those wait.
+pub fn outermost_calls(index: &Index) -> Vec<&Site> {
+    let by_rules = index.to_unfold.iter().map(|call| &call.site);
+    let procedural = index.proc_calls.iter().map(|call| call.site.whole());
+    let mut sites: Vec<&Site> = by_rules.chain(procedural).collect();
     sites.sort_by_key(|site| (site.krate, site.range.start, std::cmp::Reverse(site.range.end)));
     sites.dedup_by(|next, kept| kept.contains(next));
     sites
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(host: &'a dyn Host, edition: Edition) -> Self {
+        Expander { host, edition, renamed: 0 }
+    }
+
+    /// Replaces these calls, which are all in one crate, by one step of their expansion.
+    pub fn write_out(&mut self, index: &Index, calls: &[&Site], crates: &mut Crates) -> Result<()> {
+        let id = calls[0].krate;
+        let source = crates[id].source.clone();
+        let mut renamer = Renamer::new(&source, &mut self.renamed);
+        let mut edits = Edits::default();
+        unfold::unfold(index, calls, &source, &mut renamer, &mut edits)?;
+        let planned = plan::jobs(index, calls, crates, &mut edits)?;
+        if !planned.is_empty() {
+            let runner = proc_macros::Runner {
+                crates,
+                caller: &crates[id],
+                edition: self.edition,
+                workspace: self.host.workspace()?,
+            };
+            runner.run(&planned, &mut renamer, &mut edits)?;
+        }
+        crates[id].source = source.edited(&edits)?;
+        depend_on_stand_ins(&mut crates[id]);
+        Ok(())
+    }
+}
+
+/// Another crate's `$crate` is written as a stand-in name, which has to mean that crate here.
+fn depend_on_stand_ins(krate: &mut Crate) {
+    let mut targets = BTreeSet::new();
+    walk(krate.source.tokens(), &mut |cursor| targets.extend(crate_of(cursor.text())));
+    for target in targets {
+        let name = crate_name(target);
+        if krate.dependency(&name).is_none() {
+            krate.dependencies.push(Dependency { name, target, platform: None });
+        }
+    }
 }

@@ -7,8 +7,7 @@ use cargo_metadata::Artifact;
 
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
-use crate::project::crates::Crate;
-use crate::project::crates::ProcMacro;
+use crate::project::crates::{Crate, ProcMacro};
 use crate::project::metadata::Workspace;
 use crate::tools::rustc::{self, Rustc, Scratch};
 
@@ -94,11 +93,10 @@ const DRIVER: &str = include_str!("driver.rs.in");
 
 /// The crate with the driver added, which calls its entry points as plain functions.
 fn source(krate: &Crate) -> String {
-    let Some(text) = &krate.text else { return String::new() };
     let arm = |it: &ProcMacro| {
         let arguments = if it.is_attribute { "arguments, " } else { "" };
         format!("{}{:?} => self::{}({arguments}input),\n", it.conditions, it.name, it.function)
     };
     let arms: String = krate.macros.iter().map(arm).collect();
-    format!("{}\n{}", text.as_str(), DRIVER.replace("/* ARMS */", &arms))
+    format!("{}\n{}", krate.source.as_str(), DRIVER.replace("/* ARMS */", &arms))
 }

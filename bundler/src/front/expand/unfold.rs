@@ -1,30 +1,34 @@
 //! Replaces a `macro_rules` call by one step of its expansion.
 
-use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
+use rustc_hash::FxHashMap;
 
 use super::hygiene::{Renamer, MARK};
-use super::splice;
+use super::splice::Splice;
 use crate::base::error::Result;
 use crate::names::index::{Index, Layout, Site};
-use crate::project::crates::Crate;
+use crate::syntax::conditions::Tree;
 use crate::syntax::edits::Edits;
 use crate::syntax::macro_rules::{crate_of, fragment_kind, Fragment};
+use crate::syntax::source::Source;
 
-/// Unfolds the calls at the `wanted` sites of one crate.
+/// Unfolds the calls at the `wanted` sites, which are in `source`.
 pub fn unfold(
     index: &Index,
     wanted: &[&Site],
-    krate: &Crate,
+    source: &Source,
     renamer: &mut Renamer,
-) -> Result<Edits> {
-    let mut edits = Edits::default();
-    for &site in wanted {
-        let Some(call) = index.to_unfold.iter().find(|call| call.site == *site) else { continue };
-        let Some(text) = &krate.text else { continue };
-        let outputs = call.outputs.borrow();
+    edits: &mut Edits,
+) -> Result<()> {
+    let calls: FxHashMap<_, _> = index.to_unfold.iter().rev().map(|it| (&it.site, it)).collect();
+    for call in wanted.iter().filter_map(|site| calls.get(site)) {
+        let (site, outputs) = (&call.site, call.outputs.borrow());
         let [output] = &outputs[..] else {
             let message = "this macro has to be written out for the bundle, but it has a definition for each platform";
-            return Err(text.error(site.range.start, message).help("write out what it expands to"));
+            return Err(source
+                .text()
+                .refusal(site.range.start, message)
+                .help("write out what it expands to"));
         };
         let mut writer = Writer {
             layout: &index.layout,
@@ -33,18 +37,19 @@ pub fn unfold(
             last_end: None,
             definitions: 0,
         };
-        writer.stream(output.tokens(), Within::Code);
-        let output = renamer.resolve(&writer.out, call.position, text, &site.range)?;
-        splice::replace_call(text, &site.range, call.position, &output, &mut edits)?;
+        writer.stream(output.tokens(), Reader::Compiler);
+        let output = renamer.resolve(&writer.out, call.position, site.range.start)?;
+        Splice::at(source, site.range.clone()).put(&output, call.position, edits)?;
     }
-    Ok(edits)
+    Ok(())
 }
 
+/// What will read the tokens that are being written.
 #[derive(Clone, Copy, PartialEq)]
-enum Within {
-    Code,
-    /// A macro's arguments, where a fragment has to stay one token tree.
-    Arguments,
+enum Reader {
+    Compiler,
+    /// A macro, for which a fragment has to stay one token tree.
+    Macro,
     /// An attribute, `cfg!` or `stringify!`, where brackets would show.
     Verbatim,
 }
@@ -60,91 +65,104 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn stream(&mut self, tokens: TokenStream, within: Within) {
+    fn stream(&mut self, tokens: TokenStream, reader: Reader) {
         let trees: Vec<TokenTree> = tokens.into_iter().collect();
-        let text = |at: Option<usize>| match at.and_then(|at| trees.get(at)) {
-            Some(TokenTree::Group(_)) => "group".to_owned(),
-            other => other.map(ToString::to_string).unwrap_or_default(),
-        };
         for (at, tree) in trees.iter().enumerate() {
-            let (before, after) = (text(at.checked_sub(1)), text(Some(at + 1)));
+            let before = &trees[..at];
             match tree {
                 TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                    self.fragment(group, [&before, &after], within)
+                    self.fragment(group, before.last(), trees.get(at + 1), reader)
                 }
-                TokenTree::Group(group) => {
-                    let inner = match (before.as_str(), text(at.checked_sub(2)).as_str()) {
-                        ("#", _) | ("!", "#" | "stringify" | "cfg") => Within::Verbatim,
-                        ("!", _) if within == Within::Code => Within::Arguments,
-                        _ => within,
-                    };
-                    let brackets = Group::new(group.delimiter(), TokenStream::new())
-                        .to_string()
-                        .replace(' ', "");
-                    self.token(&brackets[..1], group.span_open());
-                    let is_definition = text(at.checked_sub(3)) == "macro_rules";
-                    self.definitions += usize::from(is_definition);
-                    self.stream(group.stream(), inner);
-                    self.definitions -= usize::from(is_definition);
-                    self.token(&brackets[1..], group.span_close());
-                }
+                TokenTree::Group(group) => self.group(group, before, reader),
                 TokenTree::Punct(sign) => {
                     self.token(&sign.to_string(), sign.span());
-                    self.last_end = self.last_end.filter(|_| sign.spacing() == Spacing::Alone);
+                    if sign.spacing() == Spacing::Joint {
+                        self.last_end = None;
+                    }
                 }
-                TokenTree::Ident(_) | TokenTree::Literal(_) => self.word(tree, within),
+                TokenTree::Ident(_) | TokenTree::Literal(_) => self.word(tree, reader),
             }
         }
     }
 
-    fn word(&mut self, tree: &TokenTree, within: Within) {
-        let word = tree.to_string();
-        let is_from_macro =
-            !self.layout.of_span(tree.span()).is_some_and(|site| self.call.contains(&site));
-        match crate_of(&word) {
-            Some(krate) if krate == self.call.krate => {
-                self.token(if self.definitions > 0 { "$crate" } else { "crate" }, tree.span());
-            }
-            // The space after it lets `load_and_expand` find it.
-            Some(_) => self.token(&format!("{word} "), tree.span()),
-            None if is_from_macro && within != Within::Verbatim => {
-                self.token(&(word + MARK), tree.span())
-            }
-            None => self.token(&word, tree.span()),
+    fn group(&mut self, group: &Group, before: &[TokenTree], outer: Reader) {
+        let is_verbatim = |name: &TokenTree| name.is("#") || name.is("stringify") || name.is("cfg");
+        let reader = match before {
+            [.., hash] if hash.is("#") => Reader::Verbatim,
+            [.., name, bang] if bang.is("!") && is_verbatim(name) => Reader::Verbatim,
+            [.., bang] if bang.is("!") && outer == Reader::Compiler => Reader::Macro,
+            _ => outer,
+        };
+        let (open, close) = match group.delimiter() {
+            Delimiter::Parenthesis => ("(", ")"),
+            Delimiter::Bracket => ("[", "]"),
+            _ => ("{", "}"),
+        };
+        let outer_definitions = self.definitions;
+        if matches!(before, [.., word, _bang, _name] if word.is("macro_rules")) {
+            self.definitions += 1;
         }
+        self.token(open, group.span_open());
+        self.stream(group.stream(), reader);
+        self.token(close, group.span_close());
+        self.definitions = outer_definitions;
+    }
+
+    fn word(&mut self, tree: &TokenTree, reader: Reader) {
+        let word = tree.to_string();
+        let is_argument =
+            self.layout.of_span(tree.span()).is_some_and(|it| self.call.contains(&it));
+        let written = match crate_of(&word) {
+            Some(krate) if krate != self.call.krate => word,
+            Some(_) if self.definitions > 0 => "$crate".to_owned(),
+            Some(_) => "crate".to_owned(),
+            None if is_argument || reader == Reader::Verbatim => word,
+            None => word + MARK,
+        };
+        self.token(&written, tree.span());
     }
 
     /// Brackets stand in for the invisible ones that keep a fragment whole.
-    fn fragment(&mut self, group: &Group, [before, after]: [&str; 2], within: Within) {
+    fn fragment(
+        &mut self,
+        group: &Group,
+        before: Option<&TokenTree>,
+        after: Option<&TokenTree>,
+        reader: Reader,
+    ) {
         let trees: Vec<TokenTree> = group.stream().into_iter().collect();
-        let is_call = matches!(&trees[..], [_, TokenTree::Punct(bang), TokenTree::Group(_)] if bang.as_char() == '!');
-        let is_atom = is_call
-            || matches!(&trees[..], [TokenTree::Literal(_)])
-            || trees.len() == 1 && within == Within::Code;
-        let stands_alone = within == Within::Code
-            && matches!(before, "" | "," | ";" | "=")
-            && matches!(after, "" | "," | ";");
-        let [open, close] = match fragment_kind(group) {
-            _ if within == Within::Verbatim => ["", ""],
+        let is_atom = match &trees[..] {
+            [_, bang, TokenTree::Group(_)] => bang.is("!"),
+            [TokenTree::Literal(_)] => true,
+            [_] => reader == Reader::Compiler,
+            _ => false,
+        };
+        let is_separator = |tree: &TokenTree| tree.is(",") || tree.is(";");
+        let stands_alone = reader == Reader::Compiler
+            && before.is_none_or(|it| is_separator(it) || it.is("="))
+            && after.is_none_or(is_separator);
+        let follows = |word| before.is_some_and(|it| it.is(word));
+        let precedes = |word| after.is_some_and(|it| it.is(word));
+        let (open, close) = match fragment_kind(group) {
+            _ if reader == Reader::Verbatim => ("", ""),
             Some(Fragment::Expr | Fragment::Expr2021 | Fragment::Literal)
                 if !is_atom && !stands_alone =>
             {
-                ["(", ")"]
+                (" (", ")")
             }
-            Some(Fragment::Ty) if after == ":" && trees.len() > 1 && before != "where" => {
-                ["<", ">"]
+            Some(Fragment::Ty) if precedes(":") && trees.len() > 1 && !follows("where") => {
+                (" <", ">")
             }
-            Some(Fragment::Stmt) if after != ";" && within == Within::Code => ["", ";"],
-            _ => ["", ""],
+            Some(Fragment::Stmt) if !precedes(";") && reader == Reader::Compiler => ("", ";"),
+            _ => ("", ""),
         };
-        self.out += if open.is_empty() { "" } else { " " };
         self.out += open;
-        self.stream(group.stream(), within);
+        self.stream(group.stream(), reader);
         self.out += close;
     }
 
     /// Tokens touch where they did in the source, which `stringify!` can see.
-    fn token(&mut self, text: &str, span: proc_macro2::Span) {
+    fn token(&mut self, text: &str, span: Span) {
         let range = span.byte_range();
         if self.last_end.is_some_and(|end| end != range.start || range.is_empty()) {
             self.out.push(' ');

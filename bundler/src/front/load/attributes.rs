@@ -1,78 +1,73 @@
 //! Settles `cfg` and `cfg_attr`.
 
-use super::flatten::{Flattener, Position, Within};
+use super::flatten::{Flattener, Region, Spot};
 use crate::base::error::Result;
 use crate::project::crates::Role;
 use crate::syntax::cfg::Truth;
+use crate::syntax::conditions::Meta;
+use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
-use crate::syntax::tokens::{contains, list, range_of, Attribute, Cursor, Kind, Token};
+use crate::syntax::shapes::Attribute;
+use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 
-impl Flattener<'_> {
+impl Flattener<'_, '_> {
     /// Returns whether the code under the attribute is compiled.
     pub fn attribute(
         &mut self,
         attribute: &Attribute,
-        here: &Position,
+        here: Spot,
         edits: &mut Edits,
     ) -> Result<Truth> {
-        match (attribute.name(), attribute.meta) {
-            ("cfg", [_, group]) => {
-                let truth = self.predicate(group, edits);
-                if truth == Truth::Yes && here.within == Within::Code {
-                    edits.delete(here.text.with_its_line(attribute.range.clone()));
-                }
-                Ok(truth)
-            }
-            ("cfg_attr", [name, group]) if here.within == Within::Code => {
-                self.meta(attribute.meta, here, edits)?;
-                let parts: Vec<_> = list(&group.inner).collect();
-                match (self.predicate(group, edits), &parts[..]) {
-                    (Truth::Open, _) => {}
-                    (Truth::No, _) | (_, [] | [_]) => {
-                        edits.delete(here.text.with_its_line(attribute.range.clone()));
-                        return Ok(Truth::Yes);
-                    }
-                    (Truth::Yes, [_, parts @ ..]) => {
-                        let opening = &here.text.as_str()[attribute.range.start..name.start];
-                        let mut gap = name.start..name.start;
-                        for (index, part) in parts.iter().map(|part| range_of(part)).enumerate() {
-                            let joint =
-                                if index == 0 { String::new() } else { format!("] {opening}") };
-                            edits.replace(gap.start..part.start, joint);
-                            gap = part.end..group.end();
-                        }
-                        edits.delete(gap);
-                    }
-                }
-                Ok(Truth::Open)
-            }
-            ("test" | "bench", [_]) => Ok(Truth::No),
-            ("doc", [_, _, value, ..])
-                if value.kind == Kind::Ident && here.within == Within::Code =>
-            {
-                // Docs that a macro makes, often a whole README, are of no use to a judge.
-                edits.delete(attribute.range.clone());
-                Ok(Truth::Yes)
-            }
-            _ => {
-                self.meta(attribute.meta, here, edits)?;
-                Ok(if attribute.name() == "cfg_attr" { Truth::Open } else { Truth::Yes })
-            }
+        // Elsewhere a macro may count or match attributes, so they stay.
+        let may_go = here.region == Region::Code;
+        let whole = here.text.with_its_line(attribute.range.clone());
+        if may_go && is_doc_from_macro(attribute.meta) {
+            edits.delete(attribute.range.clone());
+            return Ok(Truth::Yes);
         }
+        self.inside_attribute(attribute.meta, here, edits)?;
+        Ok(match Meta::read(attribute.meta) {
+            Meta::Cfg { predicate } => {
+                let truth = self.krate.flags.evaluate(predicate);
+                if may_go && truth == Truth::Yes {
+                    edits.delete(whole);
+                }
+                truth
+            }
+            Meta::CfgAttr { predicate, attributes } if may_go => {
+                match self.krate.flags.evaluate(predicate) {
+                    Truth::Open => Truth::Open,
+                    Truth::Yes if !attributes.is_empty() => {
+                        unwrap(attribute, &attributes, here, edits);
+                        // One of them may be a `cfg`.
+                        Truth::Open
+                    }
+                    Truth::Yes | Truth::No => {
+                        edits.delete(whole);
+                        Truth::Yes
+                    }
+                }
+            }
+            Meta::CfgAttr { .. } => Truth::Open,
+            Meta::Test => Truth::No,
+            Meta::Unsafe { .. } | Meta::Other => Truth::Yes,
+        })
     }
 
-    fn meta(&mut self, meta: &[Token], here: &Position, edits: &mut Edits) -> Result<()> {
-        match meta {
-            [name, group] if name.text == "cfg" => drop(self.predicate(group, edits)),
-            [name, group] if name.text == "cfg_attr" => {
-                if self.predicate(group, edits) != Truth::No {
-                    let here = Position { compiled: Truth::Open, ..*here };
-                    list(&group.inner)
-                        .skip(1)
-                        .try_for_each(|part| self.meta(part, &here, edits))?;
+    /// Settles the predicates and includes between an attribute's brackets.
+    fn inside_attribute(&mut self, meta: &[Token], here: Spot, edits: &mut Edits) -> Result<()> {
+        match (Meta::read(meta), meta) {
+            (Meta::Cfg { predicate }, _) => {
+                self.krate.flags.settle(predicate, edits);
+            }
+            (Meta::CfgAttr { predicate, .. }, [_, group]) => {
+                if self.krate.flags.settle(predicate, edits) != Truth::No {
+                    for inner in list(&group.inner).skip(1) {
+                        self.inside_attribute(inner, here.undecided(), edits)?;
+                    }
                 }
             }
-            [name, _, value @ ..] if name.text == "doc" && self.is_included_doc(value) => {
+            (_, [name, _, value @ ..]) if name.text == "doc" && self.is_included_doc(value) => {
                 edits.replace(range_of(value), "\"\"");
             }
             _ => self.tokens(meta, here, edits)?,
@@ -82,13 +77,25 @@ impl Flattener<'_> {
 
     /// A procedural macro's crate is built in another folder, where no form of the include would work.
     fn is_included_doc(&self, value: &[Token]) -> bool {
-        let is_include = |cursor: Cursor| cursor.text(0) == "include_str";
-        is_include(Cursor { tokens: value, at: 0 })
+        let is_include = |cursor: Cursor| cursor.is("include_str");
+        is_include(Cursor::first(value))
             || self.krate.role == Role::ProcMacro && contains(value, &is_include)
     }
+}
 
-    /// Settles the first predicate in a group.
-    pub fn predicate(&self, group: &Token, edits: &mut Edits) -> Truth {
-        list(&group.inner).next().map_or(Truth::Open, |first| self.krate.flags.settle(first, edits))
+/// Docs that a macro makes, often a whole README, are of no use to a judge.
+fn is_doc_from_macro(meta: &[Token]) -> bool {
+    matches!(meta, [name, _, value, ..] if name.text == "doc" && value.kind == TokenKind::Ident)
+}
+
+/// Turns `#[cfg_attr(predicate, a, b)]` into `#[a] #[b]`.
+fn unwrap(attribute: &Attribute, inner: &[Vec<&Token>], here: Spot, edits: &mut Edits) {
+    let meta = range_of(attribute.meta);
+    let opening = &here.text.as_str()[attribute.range.start..meta.start];
+    let (mut done, mut joint) = (meta.start, String::new());
+    for part in inner.iter().map(|part| range_of(part)) {
+        edits.replace(done..part.start, joint);
+        (done, joint) = (part.end, format!("] {opening}"));
     }
+    edits.delete(done..meta.end);
 }

@@ -12,9 +12,6 @@ use crate::syntax::tokens::list;
 
 pub fn apply(krate: &mut Crate, workspace: &Workspace) -> Result<()> {
     let package = &krate.package;
-    if !package.targets.iter().any(|target| target.is_custom_build()) {
-        return Ok(());
-    }
     let build = workspace.cargo.build()?;
     let Some(script) = build.scripts.iter().find(|script| script.package_id == package.id) else {
         build.succeeded()?;
@@ -31,10 +28,8 @@ pub fn apply(krate: &mut Crate, workspace: &Workspace) -> Result<()> {
     }
     let flags = script.cfgs.iter().filter_map(|flag| Flag::parse(&lex_str(flag).ok()?));
     krate.flags.on.extend(flags);
-    krate
-        .flags
-        .decided
-        .extend(declared(script).filter(|name| !judge::sets_flag(workspace.judge.as_ref(), name)));
+    let is_left_to_judge = |name: &str| judge::sets_flag(workspace.judge.as_ref(), name);
+    krate.flags.decided.extend(declared(script).filter(|name| !is_left_to_judge(name)));
     krate.env.extend(script.env.iter().cloned());
     krate.env.insert("OUT_DIR".into(), script.out_dir.to_string());
     Ok(())

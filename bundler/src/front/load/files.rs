@@ -4,26 +4,23 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
+use crate::front::Host;
 
-const SIZE_LIMIT: u64 = 64 << 20;
-
-#[derive(Default)]
-pub struct Files {
+pub struct Files<'a> {
+    pub host: &'a dyn Host,
     pub read: Vec<PathBuf>,
 }
 
-impl Files {
+impl Files<'_> {
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let metadata = path.metadata().map_err(|cause| Error::io("read", path, cause))?;
-        if !metadata.is_file() {
-            return Err(Error::io("read", path, "it is not a regular file"));
-        }
-        if metadata.len() > SIZE_LIMIT {
-            let cause = format!("it is over the limit of {} MiB", SIZE_LIMIT >> 20);
-            return Err(Error::io("read", path, cause));
+        if !self.host.exists(path) {
+            return Err(Error::compile(format!(
+                "cannot read {}: there is no such file",
+                path.display()
+            )));
         }
         self.read.push(path.to_owned());
-        std::fs::read(path).map_err(|cause| Error::io("read", path, cause))
+        self.host.read(path)
     }
 
     pub fn string(&mut self, path: &Path) -> Result<String> {

@@ -1,23 +1,25 @@
-//! Walks one file's tokens: and hands on each attribute, macro and module.
+//! Walks one file's tokens, and hands on each attribute, macro and module.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
 use super::files::Files;
+use super::folder::{Folder, Folders};
 use super::macros::Arguments;
-use super::modules::{Folder, Folders};
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
 use crate::project::crates::{Crate, Role};
 use crate::syntax::cfg::Truth;
+use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 use crate::syntax::lexer::{lex, NESTING_LIMIT};
-use crate::syntax::tokens::{Cursor, Kind, Token};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{range_of, Token, TokenKind};
 
-pub struct Flattener<'a> {
+pub struct Flattener<'a, 'host> {
     pub krate: &'a Crate,
-    pub files: &'a mut Files,
+    pub files: &'a mut Files<'host>,
     pub folders: &'a mut Folders,
     pub is_second_pass: bool,
     /// The files that are being inlined, outermost first.
@@ -27,17 +29,17 @@ pub struct Flattener<'a> {
 }
 
 /// Where in a crate some tokens are.
-#[derive(Clone)]
-pub struct Position<'a> {
+#[derive(Clone, Copy)]
+pub struct Spot<'a> {
     pub text: &'a Text,
     pub folder: &'a Folder,
-    pub within: Within,
+    pub region: Region,
     /// Whether the `cfg`s around it hold. Where that is open, a missing file is no error yet.
     pub compiled: Truth,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Within {
+pub enum Region {
     Code,
     /// The arguments of a macro that takes whole items, so that a module can be inlined among them.
     ItemArguments,
@@ -46,109 +48,102 @@ pub enum Within {
     MacroBody,
 }
 
-impl<'a> Flattener<'a> {
-    pub fn new(krate: &'a Crate, files: &'a mut Files, folders: &'a mut Folders) -> Self {
-        Flattener {
-            krate,
-            files,
-            is_second_pass: !folders.is_empty(),
-            folders,
-            open: Vec::new(),
-            macros: FxHashMap::default(),
-        }
+impl<'a, 'host> Flattener<'a, 'host> {
+    pub fn new(krate: &'a Crate, files: &'a mut Files<'host>, folders: &'a mut Folders) -> Self {
+        let (open, macros) = (vec![canonical(&krate.root_file)], FxHashMap::default());
+        Flattener { krate, files, is_second_pass: !folders.is_empty(), folders, open, macros }
     }
 
-    pub fn root(mut self, text: &Text) -> Result<Text> {
-        let folder = Folder::of_root(&self.krate.root_file);
-        self.open.push(canonical(&self.krate.root_file));
-        self.flatten(&Position {
-            text,
-            folder: &folder,
-            within: Within::Code,
-            compiled: Truth::Yes,
-        })
+    pub fn root(mut self) -> Result<Source> {
+        let (source, folder) = (&self.krate.source, &Folder::of_root(&self.krate.root_file));
+        let top = Spot { text: source.text(), folder, region: Region::Code, compiled: Truth::Yes };
+        let mut edits = Edits::default();
+        self.tokens(source.tokens(), top, &mut edits)?;
+        source.edited(&edits)
     }
 
     /// Reads a file that the token at `at` asks for, and inlines what that file asks for in turn.
-    pub fn file(
-        &mut self,
-        path: &std::path::Path,
-        folder: &Folder,
-        from: &Position,
-        at: usize,
-    ) -> Result<Text> {
+    pub fn file(&mut self, path: &Path, folder: &Folder, from: Spot, at: usize) -> Result<Text> {
         let identity = canonical(path);
         if self.open.contains(&identity) {
-            return Err(from.text.error(at, format!("{} includes itself", path.display())));
+            return Err(from.text.compile_error(at, format!("{} includes itself", path.display())));
         }
         if self.open.len() == NESTING_LIMIT {
-            return Err(from
-                .text
-                .error(at, format!("files nest deeper than the limit of {NESTING_LIMIT}")));
+            let message = format!("files nest deeper than the limit of {NESTING_LIMIT}");
+            return Err(from.text.refusal(at, message));
         }
-        let text = self.files.source(path).map_err(|cause| from.text.error(at, cause))?;
+        let text = self.files.source(path).map_err(|cause| cause.at(from.text.place(at)))?;
+        let (tokens, mut edits) = (lex(&text)?, Edits::default());
         self.open.push(identity);
-        let flat = self.flatten(&Position { text: &text, folder, ..*from });
+        let walked = self.tokens(&tokens, Spot { text: &text, folder, ..from }, &mut edits);
         self.open.pop();
-        flat
+        walked?;
+        edits.apply(&text)
     }
 
-    fn flatten(&mut self, position: &Position) -> Result<Text> {
-        let mut edits = Edits::default();
-        self.tokens(&lex(position.text)?, position, &mut edits)?;
-        Ok(edits.apply(position.text))
-    }
-
-    pub fn tokens(&mut self, tokens: &[Token], outer: &Position, edits: &mut Edits) -> Result<()> {
-        let mut outer = outer.clone();
-        let mut here = outer.clone();
-        let mut cursor = Cursor { tokens, at: 0 };
-        while let Some(token) = cursor.get(0) {
-            let mut width = 1;
-            if let Some(attribute) = cursor.attribute() {
-                width = attribute.width();
-                let truth = self.attribute(&attribute, &here, edits)?;
-                if attribute.is_inner && truth == Truth::No && here.within == Within::Code {
-                    edits.delete(attribute.range.end..tokens[tokens.len() - 1].end());
-                    return Ok(());
+    pub fn tokens(&mut self, tokens: &[Token], mut outer: Spot, edits: &mut Edits) -> Result<()> {
+        // `here` differs from `outer` while an attribute of the current item is in force.
+        let mut here = outer;
+        let mut cursor = Cursor::first(tokens);
+        while cursor.get().is_some() {
+            let Some(attribute) = cursor.attribute() else {
+                cursor = cursor.skip_to(self.piece(cursor, here, edits)?);
+                if cursor.previous().ends_item() {
+                    here = outer;
                 }
-                // An attribute's reach is not known exactly without parsing, so `No` is not passed on.
-                if truth != Truth::Yes {
-                    here.compiled = Truth::Open;
-                    outer.compiled = if attribute.is_inner { Truth::Open } else { outer.compiled };
+                continue;
+            };
+            let compiled = self.attribute(&attribute, here, edits)?;
+            if attribute.is_inner && compiled == Truth::No && here.region == Region::Code {
+                edits.delete(attribute.range.end..range_of(tokens).end);
+                return Ok(());
+            }
+            // An attribute's reach is not known exactly without parsing, so `No` is not passed on.
+            if compiled != Truth::Yes {
+                here = here.undecided();
+                if attribute.is_inner {
+                    outer = outer.undecided();
                 }
-            } else if token.kind == Kind::Doc
-                && here.within == Within::Code
-                && self.krate.role == Role::ThirdParty
-            {
-                // They are never printed, and would be half of what there is to parse.
-                edits.replace(token.range(), " ");
-            } else if let Some(definition) = cursor.definition() {
-                width = if cursor.text(2) == "$" { 5 } else { 4 };
-                self.definition(cursor, &definition, &here, edits)?;
-            } else if let Some(call) = cursor.call() {
-                width = 3;
-                self.call(cursor, &call, &here, edits)?;
-            } else if token.text == "mod"
-                && matches!(here.within, Within::Code | Within::ItemArguments)
-                && self.module(cursor, &here, edits)?
-            {
-                width = 3;
-            } else {
-                self.tokens(&token.inner, &here, edits)?;
             }
-            cursor.at += width;
-            if cursor.text(-1) == ";" || cursor.of_kind(-1, Kind::Braces).is_some() {
-                here = outer.clone();
-            }
+            cursor = cursor.skip_to(attribute.range.end);
         }
         Ok(())
     }
+
+    /// Handles the macro, module or token at the cursor, and returns the byte where it ends.
+    fn piece(&mut self, cursor: Cursor, here: Spot, edits: &mut Edits) -> Result<usize> {
+        let token = cursor.token();
+        if token.is_group() {
+            self.tokens(&token.inner, here, edits)?;
+        } else if token.kind == TokenKind::Doc {
+            // They are never printed, and would be half of what there is to parse.
+            if here.region == Region::Code && self.krate.role == Role::ThirdParty {
+                edits.replace(token.range(), " ");
+            }
+        } else if let Some(definition) = cursor.definition() {
+            self.definition(cursor, &definition, here, edits)?;
+            return Ok(definition.arguments.end());
+        } else if let Some(call) = cursor.call() {
+            self.call(cursor, &call, here, edits)?;
+            return Ok(call.arguments.end());
+        } else if let Some(module) = cursor.module() {
+            if matches!(here.region, Region::Code | Region::ItemArguments) {
+                self.module(&module, here, edits)?;
+                return Ok(module.body.end());
+            }
+        }
+        Ok(token.end())
+    }
 }
 
-impl Position<'_> {
+impl Spot<'_> {
+    /// The same spot, under a `cfg` that may not hold.
+    pub fn undecided(self) -> Self {
+        Spot { compiled: Truth::Open, ..self }
+    }
+
     /// Fails at once, or in code that may never be compiled, leaves the failure to the compiler.
-    pub fn fail(&self, error: Error, reason: &str) -> Result<String> {
+    pub fn fail(self, error: Error, reason: &str) -> Result<String> {
         match self.compiled {
             Truth::Yes => Err(error),
             _ => Ok(format!("compile_error!({reason:?})")),
@@ -156,6 +151,6 @@ impl Position<'_> {
     }
 }
 
-fn canonical(path: &std::path::Path) -> PathBuf {
+fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -1,91 +1,140 @@
 //! Replaces the macros that read files and variables while compiling: `include!`, `env!` and kin.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use proc_macro2::Literal;
 
-use super::flatten::{Flattener, Position};
-use crate::base::error::Result;
+use super::flatten::{Flattener, Spot};
+use crate::base::error::{Error, Result};
 use crate::base::text::Text;
+use crate::syntax::conditions::Meta;
+use crate::syntax::cursor::{cursors, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::lexer::lex;
-use crate::syntax::tokens::{cursors, list, Call, Cursor, Kind, Token};
+use crate::syntax::shapes::Call;
+use crate::syntax::tokens::{list, Token, TokenKind};
+use crate::syntax::trees::each_under;
 
-pub const MACROS: [&str; 5] = ["env", "option_env", "include", "include_str", "include_bytes"];
+/// One of std's macros that read something.
+#[derive(Clone, Copy)]
+pub enum Reader {
+    Env,
+    OptionEnv,
+    Include,
+    IncludeStr,
+    IncludeBytes,
+}
 
-impl Flattener<'_> {
+impl Reader {
+    pub fn named(name: &str) -> Option<Reader> {
+        match name {
+            "env" => Some(Reader::Env),
+            "option_env" => Some(Reader::OptionEnv),
+            "include" => Some(Reader::Include),
+            "include_str" => Some(Reader::IncludeStr),
+            "include_bytes" => Some(Reader::IncludeBytes),
+            _ => None,
+        }
+    }
+}
+
+impl Flattener<'_, '_> {
     /// Returns false if the call is of another macro, or its argument is not a known string.
     pub fn include(
         &mut self,
-        cursor: Cursor,
+        name: Cursor,
         call: &Call,
-        here: &Position,
+        here: Spot,
         edits: &mut Edits,
     ) -> Result<bool> {
-        let is_std = cursor.text(-1) != "::" || matches!(cursor.text(-2), "std" | "core");
-        if !is_std || !MACROS.contains(&call.name) {
-            return Ok(false);
-        }
+        let module = name.previous().previous();
+        let is_std = !name.follows("::") || module.is("std") || module.is("core");
+        let (Some(reader), true) = (Reader::named(call.name), is_std) else { return Ok(false) };
         let first = list(&call.arguments.inner).next();
         let Some(argument) = first.and_then(|first| self.string(first, here)) else {
             return Ok(false);
         };
         let path = file_beside(call, here, &argument);
-        let mut range = call.range();
-        let value: Result<Text> = match call.name {
-            "option_env" => match self.krate.env.get(&argument) {
-                Some(value) => {
-                    Ok(format!("::core::option::Option::Some({})", Literal::string(value)).into())
+        let locate = |cause: Error| cause.at(here.text.place(call.start));
+        let mut put = |literal: String| edits.replace(call.range(), literal);
+        let outcome = match reader {
+            Reader::OptionEnv => {
+                // Any other variable may be one that the judge sets.
+                if let Some(value) = self.krate.env.get(&argument) {
+                    put(format!("::core::option::Option::Some({})", Literal::string(value)));
                 }
-                // It may be a variable that the judge sets.
-                None => return Ok(true),
-            },
-            "env" => match self.variable(&argument) {
-                Some(value) => Ok(Literal::string(&value).to_string().into()),
+                Ok(())
+            }
+            Reader::Env => match self.variable(&argument) {
+                Some(value) => {
+                    put(Literal::string(&value).to_string());
+                    Ok(())
+                }
                 None => Err(here
                     .text
-                    .error(call.start, format!("the variable `{argument}` is not set"))),
+                    .compile_error(call.start, format!("the variable `{argument}` is not set"))),
             },
-            "include" => {
-                self.file(&path, &here.folder.beside(&path), here, call.start).and_then(|text| {
-                    let is_statement = cursor.text(3) == ";" || call.arguments.kind == Kind::Braces;
-                    let mut included = Text::default();
-                    if is_statement && is_items(&text)? {
-                        range.end = cursor
-                            .get(3)
-                            .filter(|next| next.text == ";")
-                            .map_or(range.end, Token::end);
-                        included = self.under_attributes(&text, cursor, here);
-                        included.push_str("\n");
-                    } else {
-                        included.push_str("(");
-                        included.push(&text);
-                        included.push_str("\n)");
-                    }
-                    Ok(included)
-                })
-            }
-            name => {
-                let literal = match name {
-                    "include_str" => self.files.string(&path).map(|text| Literal::string(&text)),
-                    _ => self.files.bytes(&path).map(|bytes| Literal::byte_string(&bytes)),
-                };
-                literal
-                    .map(|it| it.to_string().into())
-                    .map_err(|cause| here.text.error(call.start, cause))
-            }
+            Reader::IncludeStr => self
+                .files
+                .string(&path)
+                .map(|it| put(Literal::string(&it).to_string()))
+                .map_err(locate),
+            Reader::IncludeBytes => self
+                .files
+                .bytes(&path)
+                .map(|it| put(Literal::byte_string(&it).to_string()))
+                .map_err(locate),
+            Reader::Include => self.include_code(name, call, &path, here, edits),
         };
-        match value {
-            Ok(value) => edits.replace(range, value),
-            Err(error) => {
-                edits.replace(call.range(), here.fail(error, &format!("`{}!` failed", call.name))?)
-            }
+        if let Err(error) = outcome {
+            edits.replace(call.range(), here.fail(error, &format!("`{}!` failed", call.name))?);
         }
         Ok(true)
     }
 
+    fn include_code(
+        &mut self,
+        name: Cursor,
+        call: &Call,
+        path: &Path,
+        here: Spot,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let code = self.file(path, &here.folder.beside(path), here, call.start)?;
+        let after = name.skip_to(call.arguments.end());
+        let is_statement = after.is(";") || call.arguments.kind == TokenKind::Braces;
+        if is_statement && is_items(&code)? {
+            let end = if after.is(";") { after.token().end() } else { call.arguments.end() };
+            let mut items = self.under_conditions(&code, name.path_start(), here)?;
+            items.push_str("\n");
+            edits.replace(call.start..end, items);
+        } else {
+            let mut expression = Text::from("(");
+            expression.push(&code);
+            expression.push_str("\n)");
+            edits.replace(call.range(), expression);
+        }
+        Ok(())
+    }
+
+    /// Repeats the `cfg`s of the `include!` that starts at `head` on each item that it brings.
+    fn under_conditions(&self, items: &Text, head: Cursor, here: Spot) -> Result<Text> {
+        let mut conditions = String::new();
+        for attribute in head.attributes_before() {
+            if let Meta::Cfg { predicate } = Meta::read(attribute.meta) {
+                let mut settled = Edits::default();
+                self.krate.flags.settle(predicate, &mut settled);
+                conditions += settled.apply_within(here.text, attribute.range)?.as_str();
+            }
+        }
+        // The attributes as written apply to this empty import.
+        let mut included = Text::from(if conditions.is_empty() { "" } else { "use {};\n" });
+        included.push(&each_under(&conditions, items)?);
+        Ok(included)
+    }
+
     /// The value of a string literal, or of macros that make one.
-    fn string(&mut self, tokens: &[Token], here: &Position) -> Option<String> {
+    fn string(&mut self, tokens: &[Token], here: Spot) -> Option<String> {
         if let [literal] = tokens {
             return literal.string();
         }
@@ -111,29 +160,9 @@ impl Flattener<'_> {
     fn variable(&self, name: &str) -> Option<String> {
         self.krate.env.get(name).cloned().or_else(|| std::env::var(name).ok())
     }
-
-    /// Repeats the `cfg`s of an `include!` on each item that it brings.
-    fn under_attributes(&self, items: &Text, cursor: Cursor, here: &Position) -> Text {
-        let mut conditions = String::new();
-        let mut first = cursor;
-        while first.text(-1) == "::" || matches!(first.text(-1), "std" | "core") {
-            first = first.moved(-1);
-        }
-        for attribute in first.conditions_before() {
-            let mut settled = Edits::default();
-            self.krate
-                .flags
-                .settle(attribute.meta.last().map_or(&[], |group| &group.inner), &mut settled);
-            conditions += settled.apply_within(here.text, attribute.range.clone()).as_str();
-        }
-        // The attributes as written apply to this empty import.
-        let mut included = Text::from(if conditions.is_empty() { "" } else { "use {};\n" });
-        included.push(&crate::syntax::trees::each_under(&conditions, items));
-        included
-    }
 }
 
-fn file_beside(call: &Call, here: &Position, name: &str) -> PathBuf {
+fn file_beside(call: &Call, here: Spot, name: &str) -> PathBuf {
     let place = here.text.place(call.start);
     place.and_then(|place| Some(place.path().parent()?.join(name))).unwrap_or_else(|| name.into())
 }
@@ -146,8 +175,6 @@ fn plain(tokens: &[Token]) -> Option<String> {
 
 /// Whether an included file holds items, where others hold one expression.
 fn is_items(text: &Text) -> Result<bool> {
-    let tokens = lex(text)?;
-    let ends_like_item =
-        tokens.last().is_none_or(|last| last.text == ";" || last.kind == Kind::Braces);
+    let ends_like_item = cursors(&lex(text)?).last().is_none_or(Cursor::ends_item);
     Ok(ends_like_item && syn::parse_str::<syn::Expr>(text.as_str()).is_err())
 }

@@ -1,11 +1,16 @@
 //! Decides how far loading may reach into macro definitions and calls.
 
-use super::flatten::{Flattener, Position, Within};
+use super::flatten::{Flattener, Region, Spot};
+use super::include::Reader;
 use crate::base::error::Result;
 use crate::syntax::cfg::Truth;
+use crate::syntax::conditions::{self, Branch};
+use crate::syntax::cursor::{contains, walk, Cursor};
 use crate::syntax::edits::Edits;
-use crate::syntax::tokens::{contains, cursors, list, walk, Call, Cursor, Kind, Token};
+use crate::syntax::shapes::Call;
+use crate::syntax::tokens::{list, Token};
 
+/// What a macro does with its arguments.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arguments {
     /// It takes `$name:item`s.
@@ -18,16 +23,15 @@ pub enum Arguments {
 
 impl Arguments {
     fn of(definition: &Call) -> Arguments {
-        let matches = |accept: &dyn Fn(Cursor) -> bool| {
-            definition.matchers().any(|it| contains(&it.inner, &accept))
+        let matches = |accept: fn(Cursor) -> bool| {
+            definition.matchers().any(|matcher| contains(&matcher.inner, &accept))
         };
-        let is_namesake =
-            definition.name == "cfg" || super::include::MACROS.contains(&definition.name);
-        if is_namesake || matches(&|it| it.text(0) == "cfg" && it.text(1).contains('=')) {
+        let is_namesake = definition.name == "cfg" || Reader::named(definition.name).is_some();
+        let takes_cfg_apart = matches(|it| it.is("cfg") && it.next().text().contains('='));
+        let takes_items = definition.specifiers().iter().any(|it| it.text == "item");
+        if is_namesake || takes_cfg_apart {
             Arguments::AsWritten
-        } else if matches(&|it| it.text(-1) == ":" && it.text(0) == "item")
-            && !matches(&|it| it.text(0) == "mod")
-        {
+        } else if takes_items && !matches(|it| it.is("mod")) {
             Arguments::Items
         } else {
             Arguments::Other
@@ -35,12 +39,12 @@ impl Arguments {
     }
 }
 
-impl Flattener<'_> {
+impl Flattener<'_, '_> {
     pub fn definition(
         &mut self,
         cursor: Cursor,
         definition: &Call,
-        here: &Position,
+        here: Spot,
         edits: &mut Edits,
     ) -> Result<()> {
         self.macros.insert(definition.name.to_owned(), Arguments::of(definition));
@@ -49,9 +53,9 @@ impl Flattener<'_> {
             qualify_inner_macros(cursor, definition, edits);
             return Ok(());
         }
-        let body = Position { within: Within::MacroBody, ..*here };
+        let body = Spot { region: Region::MacroBody, ..here };
         for transcriber in definition.transcribers() {
-            self.tokens(&transcriber.inner, &body, edits)?;
+            self.tokens(&transcriber.inner, body, edits)?;
         }
         Ok(())
     }
@@ -60,57 +64,58 @@ impl Flattener<'_> {
         &mut self,
         cursor: Cursor,
         call: &Call,
-        here: &Position,
+        here: Spot,
         edits: &mut Edits,
     ) -> Result<()> {
-        let arguments = if call.name == "cfg_if" {
-            Some(&Arguments::Items)
-        } else {
-            self.macros.get(call.name)
+        let arguments = match call.name {
+            "cfg_if" => Arguments::Items,
+            name => self.macros.get(name).copied().unwrap_or(Arguments::Other),
         };
-        let within = match (here.within, arguments) {
-            (_, Some(Arguments::AsWritten)) => return Ok(()),
-            (Within::Code | Within::ItemArguments, Some(Arguments::Items)) => Within::ItemArguments,
-            (Within::MacroBody, _) => Within::MacroBody,
-            _ => Within::OtherArguments,
+        let region = match (here.region, arguments) {
+            (_, Arguments::AsWritten) => return Ok(()),
+            (Region::Code | Region::ItemArguments, Arguments::Items) => Region::ItemArguments,
+            (Region::MacroBody, _) => Region::MacroBody,
+            _ => Region::OtherArguments,
         };
-        let inside = Position { within, ..*here };
+        let (tokens, inside) = (&call.arguments.inner, Spot { region, ..here });
         match call.name {
-            "stringify" => Ok(()),
-
+            "stringify" => return Ok(()),
             "cfg" => {
-                self.predicate(call.arguments, edits);
-                Ok(())
+                if let Some(predicate) = list(tokens).next() {
+                    self.krate.flags.settle(predicate, edits);
+                }
+                return Ok(());
             }
-            "cfg_if" => self.cfg_if(&call.arguments.inner, &inside, edits),
-            _ if within != Within::MacroBody && self.include(cursor, call, here, edits)? => Ok(()),
-            _ => self.tokens(&call.arguments.inner, &inside, edits),
+            "cfg_if" => {
+                if let Some(branches) = conditions::cfg_if(tokens) {
+                    return self.branches(branches, inside, edits);
+                }
+            }
+            _ => {}
         }
+        if region != Region::MacroBody && self.include(cursor, call, here, edits)? {
+            return Ok(());
+        }
+        self.tokens(tokens, inside, edits)
     }
 
     /// Empties the branches that are never taken, since their files need not exist.
-    fn cfg_if(&mut self, tokens: &[Token], here: &Position, edits: &mut Edits) -> Result<()> {
-        let (mut is_decided, mut truth) = (false, Truth::Yes);
-        for cursor in cursors(tokens) {
-            if let Some(attribute) = cursor.attribute() {
-                // Some versions take several predicates, which must all hold.
-                let predicates = attribute.meta.iter().flat_map(|group| list(&group.inner));
-                truth = predicates
-                    .map(|it| self.krate.flags.settle(it, edits))
-                    .fold(Truth::Yes, Truth::and);
-            } else if let Some(branch) = cursor.of_kind(0, Kind::Braces) {
-                if is_decided || truth == Truth::No {
-                    edits.delete(branch.inside());
-                } else {
-                    self.tokens(
-                        &branch.inner,
-                        &Position { compiled: Truth::Open, ..*here },
-                        edits,
-                    )?;
-                }
-                is_decided |= truth == Truth::Yes;
-                truth = Truth::Yes;
+    fn branches(
+        &mut self,
+        branches: Vec<Branch<&Token>>,
+        here: Spot,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let mut is_decided = false;
+        for Branch { predicates, body } in branches {
+            let truths = predicates.into_iter().map(|it| self.krate.flags.settle(it, edits));
+            let truth = truths.fold(Truth::Yes, Truth::and);
+            if is_decided || truth == Truth::No {
+                edits.delete(body.inside());
+            } else {
+                self.tokens(&body.inner, here.undecided(), edits)?;
             }
+            is_decided |= truth == Truth::Yes;
         }
         Ok(())
     }
@@ -126,7 +131,8 @@ fn qualify_inner_macros(cursor: Cursor, definition: &Call, edits: &mut Edits) {
     edits.delete(option.range());
     for transcriber in definition.transcribers() {
         walk(&transcriber.inner, &mut |cursor| {
-            if cursor.call().is_some_and(|call| call.start == cursor.token().start) {
+            let has_no_path = cursor.call().is_some_and(|call| call.start == cursor.token().start);
+            if has_no_path {
                 edits.insert(cursor.token().start, "$crate::");
             }
         });

@@ -4,6 +4,7 @@ mod attributes;
 mod build_script;
 mod files;
 mod flatten;
+mod folder;
 mod include;
 mod macros;
 mod modules;
@@ -14,122 +15,114 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::files::Files;
 use self::flatten::Flattener;
-use self::modules::Folders;
+use self::folder::Folders;
+use super::{edition, Host};
 use crate::base::edition::Edition;
 use crate::base::error::Result;
-use crate::base::text::Text;
-use crate::front::edition;
 use crate::names::index::ROOTS;
-use crate::project::crates::{Crate, CrateId, Role, SOLUTION};
-use crate::project::metadata::Workspace;
+use crate::project::crates::{Crate, CrateId, Crates, Role, SOLUTION};
 use crate::syntax::cfg::Flags;
-use crate::syntax::lexer::lex;
-use crate::syntax::tokens::{walk, Kind};
+use crate::syntax::cursor::{contains, walk, Cursor};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::TokenKind;
+
+/// The libraries to read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Libraries {
+    Named,
+    /// Also the user's own that no code names, as an unshaken bundle has them.
+    AllOwn,
+}
 
 pub struct Loader<'a> {
-    workspace: &'a Workspace,
     /// The bundle's edition, whose syntax each library gets as it is read.
-    pub edition: Edition,
-    files: Files,
+    edition: Edition,
+    files: Files<'a>,
     folders: FxHashMap<CrateId, Folders>,
-    wants_unnamed: bool,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(workspace: &'a Workspace, edition: Edition) -> Self {
-        Loader {
-            workspace,
-            edition,
-            files: Files::default(),
-            folders: FxHashMap::default(),
-            wants_unnamed: false,
-        }
-    }
-
-    /// Also load the user's own libraries that no code names, as an unshaken bundle has them.
-    pub fn load_unnamed_too(&mut self) {
-        self.wants_unnamed = true;
+    pub fn new(host: &'a dyn Host, edition: Edition) -> Self {
+        Loader { edition, files: Files { host, read: Vec::new() }, folders: FxHashMap::default() }
     }
 
     /// Loads the solution, and each crate whose name is in loaded code. Returns those that are new.
-    pub fn load_named(&mut self, crates: &mut [Crate]) -> Result<Vec<CrateId>> {
+    pub fn load_named(&mut self, crates: &mut Crates) -> Result<Vec<CrateId>> {
         let mut new = Vec::new();
-        let mut names = FxHashSet::default();
+        // A macro can bring a name from any crate to any other, so all crates share this set.
+        let mut unmentioned: FxHashSet<String> =
+            crates.iter().flat_map(|it| &it.dependencies).map(|it| it.name.clone()).collect();
         let mut reached = vec![SOLUTION];
         let mut done = 0;
         while let Some(&id) = reached.get(done) {
             done += 1;
-            if crates[id].text.is_none() && crates[id].role != Role::Provided {
+            if !crates[id].is_read && crates[id].role != Role::Provided {
                 self.load(id, &mut crates[id])?;
                 new.push(id);
             }
-            // A macro can bring a name from any crate to any other.
-            if let Some(text) = crates[id]
-                .text
-                .as_ref()
-                .filter(|_| crates[id].is_bundled() && reached.len() < crates.len())
-            {
-                names.extend(identifiers(text)?);
+            if crates[id].is_bundled() && !unmentioned.is_empty() {
+                walk(crates[id].source.tokens(), &mut |cursor| {
+                    if let Some(word) = cursor.of_kind(TokenKind::Ident) {
+                        unmentioned.remove(word.name());
+                    }
+                });
             }
-            let dependencies = reached
-                .iter()
-                .filter(|&&id| crates[id].is_bundled())
-                .flat_map(|&id| &crates[id].dependencies);
-            let named = dependencies.filter(|dependency| names.contains(&dependency.name));
-            for target in named.map(|dependency| dependency.target).collect::<Vec<_>>() {
-                if !reached.contains(&target) {
-                    reached.push(target);
+            let bundled = reached.iter().map(|&id| &crates[id]).filter(|it| it.is_bundled());
+            let dependencies: Vec<_> = bundled.flat_map(|it| &it.dependencies).collect();
+            for dependency in dependencies {
+                if !unmentioned.contains(&dependency.name) && !reached.contains(&dependency.target)
+                {
+                    reached.push(dependency.target);
                 }
             }
-        }
-        if std::mem::take(&mut self.wants_unnamed) {
-            new.extend(self.load_unnamed(crates));
         }
         Ok(new)
     }
 
-    /// rustc would not link them, so one that acts without being named has to stay out.
-    fn load_unnamed(&mut self, crates: &mut [Crate]) -> Vec<CrateId> {
+    /// Loads the user's other libraries, and returns those that can join the bundle.
+    pub fn load_unnamed(&mut self, crates: &mut Crates) -> Vec<CrateId> {
         let mut new = Vec::new();
-        for id in (0..crates.len()).rev() {
+        for id in crates.indices().rev() {
             let has_all_it_needs =
                 crates[id].dependencies.iter().all(|it| crates[it.target].is_bundled());
-            if crates[id].role != Role::Own || crates[id].text.is_some() || !has_all_it_needs {
+            if crates[id].role != Role::Own || crates[id].is_read || !has_all_it_needs {
                 continue;
             }
-            // A library that cannot be bundled does no harm while nothing uses it.
-            let _ = self.load(id, &mut crates[id]);
-            crates[id].text.take_if(|text| {
-                ROOTS.iter().any(|word| {
-                    text.as_str().contains(&format!("[{word}"))
-                        || text.as_str().contains(&format!("({word}"))
-                })
-            });
-            new.extend(crates[id].text.is_some().then_some(id));
+            // A library that cannot be bundled does no harm while nothing uses it. And rustc would
+            // not link this one, so it has to stay out if it acts without being named.
+            let mut krate = crates[id].clone();
+            if self.load(id, &mut krate).is_ok() && !acts_unnamed(&krate) {
+                crates[id] = krate;
+                new.push(id);
+            }
         }
         new
     }
 
     fn load(&mut self, id: CrateId, krate: &mut Crate) -> Result<()> {
+        let host = self.files.host;
         if krate.role == Role::ProcMacro {
             // `cargo tree` does not tell a macro's features from those of the same crate elsewhere.
-            let built = self.workspace.cargo.build()?.libraries(&krate.package.id);
+            let built = host.workspace()?.cargo.build()?.libraries(&krate.package.id);
             krate.flags = Flags::of_features(built.take(1).flat_map(|artifact| &artifact.features));
         }
-        build_script::apply(krate, self.workspace)?;
-        let root = self.files.source(&krate.root_file)?;
-        let text = self.flatten(id, krate, &root)?;
-        krate.text = Some(if krate.role == Role::ProcMacro {
-            text
-        } else {
-            edition::respell(text, krate, self.edition)?
-        });
+        if krate.package.targets.iter().any(|target| target.is_custom_build()) {
+            build_script::apply(krate, host.workspace()?)?;
+        }
+        krate.source = Source::new(self.files.source(&krate.root_file)?)?;
+        self.flatten(id, krate)?;
+        if krate.role != Role::ProcMacro {
+            krate.source = edition::respell(krate, self.edition)?;
+        }
+        krate.is_read = true;
         Ok(())
     }
 
-    /// Inlines the files that `text`, a whole crate, still refers to.
-    pub fn flatten(&mut self, id: CrateId, krate: &Crate, text: &Text) -> Result<Text> {
-        Flattener::new(krate, &mut self.files, self.folders.entry(id).or_default()).root(text)
+    /// Inlines the files that the crate still refers to.
+    pub fn flatten(&mut self, id: CrateId, krate: &mut Crate) -> Result<()> {
+        let folders = self.folders.entry(id).or_default();
+        krate.source = Flattener::new(krate, &mut self.files, folders).root()?;
+        Ok(())
     }
 
     pub fn into_files_read(self) -> Vec<PathBuf> {
@@ -137,10 +130,9 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn identifiers(text: &Text) -> Result<Vec<String>> {
-    let mut found = FxHashSet::default();
-    walk(&lex(text)?, &mut |cursor| {
-        found.extend(cursor.of_kind(0, Kind::Ident).map(|it| it.name()))
-    });
-    Ok(found.into_iter().map(String::from).collect())
+fn acts_unnamed(krate: &Crate) -> bool {
+    let is_root = |word: Cursor| ROOTS.contains(&word.text());
+    contains(krate.source.tokens(), &|it| {
+        it.attribute().is_some_and(|it| contains(it.meta, &is_root))
+    })
 }

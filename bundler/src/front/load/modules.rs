@@ -1,206 +1,172 @@
-//! Finds each module's file by rustc's rules, and inlines it.
+//! Inlines each module's file.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
-use super::flatten::{Flattener, Position, Within};
+use super::flatten::{Flattener, Region, Spot};
+use super::folder::Declared;
 use crate::base::error::Result;
 use crate::base::text::Text;
 use crate::syntax::cfg::{Flag, Truth};
+use crate::syntax::conditions::Meta;
 use crate::syntax::edits::Edits;
-use crate::syntax::tokens::{list, range_of, Attribute, Cursor, Kind, Token};
-
-/// The folder of each module that came from a file, by its path in the crate. A second pass, after
-/// a macro is unfolded, sees those modules inline and could not tell otherwise.
-pub type Folders = FxHashMap<String, Folder>;
-
-/// Where the modules that a module declares are looked for.
-#[derive(Clone)]
-pub struct Folder {
-    module: String,
-    /// What `#[path]` is relative to.
-    for_path_attribute: PathBuf,
-    for_name: PathBuf,
-}
-
-impl Folder {
-    pub fn of_root(file: &Path) -> Folder {
-        Folder::at(String::new(), file.parent().unwrap_or(file))
-    }
-
-    fn at(module: String, folder: &Path) -> Folder {
-        Folder { module, for_path_attribute: folder.to_owned(), for_name: folder.to_owned() }
-    }
-
-    pub fn beside(&self, file: &Path) -> Folder {
-        Folder { module: self.module.clone(), ..Folder::of_root(file) }
-    }
-}
+use crate::syntax::shapes::{Attribute, Module};
+use crate::syntax::tokens::{range_of, Token, TokenKind};
 
 /// A `#[path]`, which may be inside a `cfg_attr`.
 struct PathAttribute {
     file: String,
     /// The predicate, if it is left for the judge.
     condition: Option<Range<usize>>,
+    /// The part of the attribute that is of no use once the file is inlined.
+    spent: Range<usize>,
 }
 
-impl Flattener<'_> {
-    /// Handles the `mod` at the cursor. Returns false if the tokens are not a module after all.
-    pub fn module(&mut self, cursor: Cursor, here: &Position, edits: &mut Edits) -> Result<bool> {
-        let (Some(name), Some(body)) = (cursor.of_kind(1, Kind::Ident), cursor.get(2)) else {
-            return Ok(false);
-        };
-        if body.text != ";" && body.kind != Kind::Braces {
-            return Ok(false);
-        }
-        let visibility =
-            if cursor.text(-1) == "pub" { 1 } else { 2 * isize::from(cursor.text(-2) == "pub") };
-        let head = cursor.moved(-visibility);
-        let mut attributes = head.attributes_before();
+impl Flattener<'_, '_> {
+    pub fn module(&mut self, module: &Module, here: Spot, edits: &mut Edits) -> Result<()> {
+        let mut attributes = module.head.attributes_before();
         attributes.reverse();
-        let is_off = |attribute: &Attribute| match attribute.meta {
-            [cfg, group] if cfg.text == "cfg" => {
-                self.krate.flags.evaluate(&group.inner) == Truth::No
-            }
-            _ => false,
-        };
-        if attributes.iter().any(is_off) {
-            edits.replace(body.range(), "{}");
-            return Ok(true);
+        if attributes.iter().any(|attribute| self.switches_off(attribute)) {
+            edits.replace(module.body.range(), "{}");
+            return Ok(());
         }
-        let mut paths = Vec::new();
-        for attribute in &attributes {
-            let found = self.path_attributes(attribute.meta, None, &mut paths);
-            match found {
-                Some(whole) if whole == range_of(attribute.meta) => {
-                    edits.delete(here.text.with_its_line(attribute.range.clone()))
-                }
-                Some(part) => edits.replace(part, "allow()"),
-                None => {}
-            }
-        }
-        let module = format!("{}::{}", here.folder.module, name.name());
-        if body.kind == Kind::Braces {
-            let inline = match paths.first() {
-                Some(path) => here.folder.for_path_attribute.join(&path.file),
-                None => here.folder.for_name.join(name.name()),
-            };
-            let folder = self.folders.get(&module).filter(|_| self.is_second_pass).cloned();
-            let folder = folder.unwrap_or_else(|| Folder::at(module.clone(), &inline));
-            self.folders.insert(module, folder.clone());
-            self.tokens(&body.inner, &Position { folder: &folder, ..*here }, edits)?;
-            return Ok(true);
+        let paths = self.take_paths(&attributes, here, edits);
+        if module.body.kind == TokenKind::Braces {
+            return self.inline_module(module, paths.first(), here, edits);
         }
 
-        // The judge picks among the files, so each gets a copy of the declaration.
-        let source = here.text.as_str();
-        let start = attributes
-            .first()
-            .map_or(head.token().start, |first| here.text.with_its_line(first.range.clone()).start);
-        let mut settled = Edits::default();
+        let undecided = paths.iter().take_while(|path| path.condition.is_some()).count();
+        let (undecided, fixed) = paths.split_at(undecided);
+        let mut here = here;
+        if !undecided.is_empty() {
+            here = here.undecided();
+            let start = here.text.with_its_line(attributes[0].range.clone()).start;
+            let copies = self.copies(module, start, undecided, here, edits)?;
+            edits.insert(start, copies);
+        }
+        let is_spaced = here.text.as_str()[..module.body.start].ends_with(' ');
+        let mut inlined = Text::from(if is_spaced { "" } else { " " });
+        inlined.push(&self.body(module, fixed.first(), here)?);
+        edits.replace(module.body.range(), inlined);
+        Ok(())
+    }
+
+    fn switches_off(&self, attribute: &Attribute) -> bool {
+        match Meta::read(attribute.meta) {
+            Meta::Cfg { predicate } => self.krate.flags.evaluate(predicate) == Truth::No,
+            _ => false,
+        }
+    }
+
+    /// Returns the `#[path]`s that may apply, and takes them out of the text.
+    fn take_paths(
+        &self,
+        attributes: &[Attribute],
+        here: Spot,
+        edits: &mut Edits,
+    ) -> Vec<PathAttribute> {
+        let mut paths = Vec::new();
+        for attribute in attributes {
+            let Some(path) = self.path_attribute(attribute.meta.iter().collect()) else { continue };
+            if path.spent == range_of(attribute.meta) {
+                edits.delete(here.text.with_its_line(attribute.range.clone()));
+            } else {
+                edits.replace(path.spent.clone(), "allow()");
+            }
+            paths.push(path);
+        }
+        paths
+    }
+
+    fn path_attribute(&self, meta: Vec<&Token>) -> Option<PathAttribute> {
+        let whole = range_of(&meta);
+        let Meta::CfgAttr { predicate, attributes } = Meta::read(meta.iter().copied()) else {
+            let flag = Flag::parse(meta).filter(|flag| flag.name == "path")?;
+            return Some(PathAttribute { file: flag.value?, condition: None, spent: whole });
+        };
+        let is_alone = attributes.len() == 1;
+        let mut path = attributes.into_iter().find_map(|inner| self.path_attribute(inner))?;
+        match self.krate.flags.evaluate(predicate.iter().copied()) {
+            Truth::No => return None,
+            Truth::Yes => {}
+            Truth::Open => path.condition = path.condition.or(Some(range_of(&predicate))),
+        }
+        if is_alone {
+            path.spent = whole;
+        }
+        Some(path)
+    }
+
+    fn inline_module(
+        &mut self,
+        module: &Module,
+        path: Option<&PathAttribute>,
+        here: Spot,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let mut folder = here.folder.of_inline(declared(module, path));
+        match self.folders.get(&folder.module) {
+            Some(known) if self.is_second_pass => folder = known.clone(),
+            _ => drop(self.folders.insert(folder.module.clone(), folder.clone())),
+        }
+        self.tokens(&module.body.inner, Spot { folder: &folder, ..here }, edits)
+    }
+
+    /// The judge picks among the files, so each gets a copy of the declaration, which begins at
+    /// `start`. Last comes the `cfg` under which the declaration itself is left to apply.
+    fn copies(
+        &mut self,
+        module: &Module,
+        start: usize,
+        paths: &[PathAttribute],
+        here: Spot,
+        edits: &Edits,
+    ) -> Result<Text> {
+        let declaration = edits.apply_within(here.text, start..module.body.start)?;
         let mut earlier: Vec<String> = Vec::new();
         let mut copies = Text::default();
-        for path in paths.iter().take_while(|path| path.condition.is_some()) {
+        for path in paths {
             let condition = path.condition.clone().unwrap_or_default();
-            settled.append(edits.clone());
-            let condition = settled.apply_within(here.text, condition).as_str().to_owned();
+            let condition = edits.apply_within(here.text, condition)?.into_string();
             copies
                 .push_str(&format!("#[cfg(all({condition}, not(any({}))))] ", earlier.join(", ")));
-            copies.push(&settled.apply_within(here.text, start..body.start));
-            let open = Position { compiled: Truth::Open, ..*here };
-            copies.push(&self.body(name, &module, Some(&path.file), &open)?);
+            copies.push(&declaration);
+            copies.push(&self.body(module, Some(path), here)?);
             copies.push_str("\n");
             earlier.push(condition);
         }
-        let mut here = here.clone();
-        if !earlier.is_empty() {
-            copies.push_str(&format!("#[cfg(not(any({})))] ", earlier.join(", ")));
-            edits.insert(start, copies);
-            here.compiled = Truth::Open;
-        }
-        let fixed =
-            paths.iter().find(|path| path.condition.is_none()).map(|path| path.file.as_str());
-        let gap = if source[..body.start].ends_with(' ') { "" } else { " " };
-        let mut inlined = Text::from(gap);
-        inlined.push(&self.body(name, &module, fixed, &here)?);
-        edits.replace(body.range(), inlined);
-        Ok(true)
-    }
-
-    /// Collects the `path`s in an attribute, and returns the range that can go with them.
-    fn path_attributes(
-        &self,
-        meta: &[Token],
-        condition: Option<Range<usize>>,
-        paths: &mut Vec<PathAttribute>,
-    ) -> Option<Range<usize>> {
-        if let Some(Flag { value: Some(file), .. }) =
-            Flag::parse(meta).filter(|flag| flag.name == "path")
-        {
-            paths.push(PathAttribute { file, condition });
-            return Some(range_of(meta));
-        }
-        let [name, group] = meta else { return None };
-        let parts: Vec<&[Token]> = list(&group.inner).collect();
-        let (predicate, parts) = parts.split_first().filter(|_| name.text == "cfg_attr")?;
-        let condition = match self.krate.flags.evaluate(predicate) {
-            Truth::No => return None,
-            Truth::Yes => condition,
-            Truth::Open => Some(range_of(predicate)),
-        };
-        let found =
-            parts.iter().find_map(|part| self.path_attributes(part, condition.clone(), paths))?;
-        Some(if parts.len() == 1 { range_of(meta) } else { found })
+        copies.push_str(&format!("#[cfg(not(any({})))] ", earlier.join(", ")));
+        Ok(copies)
     }
 
     /// The module's file, in braces.
-    fn body(
-        &mut self,
-        name: &Token,
-        module: &str,
-        path: Option<&str>,
-        here: &Position,
-    ) -> Result<Text> {
-        let by_name = here.folder.for_name.join(name.name());
-        let candidates = match path {
-            Some(path) => vec![here.folder.for_path_attribute.join(path)],
-            None => vec![
-                here.folder.for_name.join(format!("{}.rs", name.name())),
-                by_name.join("mod.rs"),
-            ],
-        };
-        let shown = |joint| {
-            candidates.iter().map(|it| it.display().to_string()).collect::<Vec<_>>().join(joint)
-        };
-        let found: Vec<&PathBuf> = candidates.iter().filter(|file| file.exists()).collect();
+    fn body(&mut self, module: &Module, path: Option<&PathAttribute>, here: Spot) -> Result<Text> {
+        let (child, at) = (declared(module, path), module.name.start);
+        let candidates = here.folder.candidates(child);
+        let shown: Vec<String> = candidates.iter().map(|it| it.display().to_string()).collect();
+        let found: Vec<_> = candidates.iter().filter(|it| self.files.host.exists(it)).collect();
         let file = match found[..] {
             [file] => file,
             [] => {
-                let reason = format!("file not found for module `{}`", name.name());
-                let error =
-                    here.text.error(name.start, &reason).help(format!("create {}", shown(" or ")));
+                let reason = format!("file not found for module `{}`", child.name);
+                let error = here.text.compile_error(at, &reason);
+                let error = error.help(format!("create {}", shown.join(" or ")));
                 return Ok(format!("{{ {}; }}", here.fail(error, &reason)?).into());
             }
             _ => {
-                let message = format!("module `{}` has two files: {}", name.name(), shown(" and "));
-                return Err(here.text.error(name.start, message));
+                let message =
+                    format!("module `{}` has two files: {}", child.name, shown.join(" and "));
+                return Err(here.text.compile_error(at, message));
             }
         };
-        let mut folder = Folder::at(module.to_owned(), file.parent().unwrap_or(file));
-        if path.is_none() {
-            folder.for_name = by_name;
-        }
+        let folder = here.folder.of_file(child, file);
         let mut body = Text::from("{\n");
-        body.push(&self.file(
-            file,
-            &folder,
-            &Position { within: Within::Code, ..*here },
-            name.start,
-        )?);
+        body.push(&self.file(file, &folder, Spot { region: Region::Code, ..here }, at)?);
         body.push_str(if body.as_str().ends_with('\n') { "}" } else { "\n}" });
-        self.folders.insert(module.to_owned(), folder);
+        self.folders.insert(folder.module.clone(), folder);
         Ok(body)
     }
+}
+
+fn declared<'a>(module: &Module<'_, 'a>, path: Option<&'a PathAttribute>) -> Declared<'a> {
+    Declared { name: module.name.name(), path: path.map(|path| path.file.as_str()) }
 }

@@ -7,8 +7,9 @@ use syn::visit::Visit;
 use syn::{Attribute, Meta, Token};
 
 use super::context::Context;
-use super::{Builder, Def, Kind, MacroFlag, Namespace, Path, ProcCall, ProcSite, Site, Used};
+use super::{Builder, Def, MacroFlag, Namespace, NodeKind, Path, ProcCall, ProcSite, Site, Used};
 use crate::syntax::cfg::{Flag, Truth};
+use crate::syntax::conditions::{self, Meta as Conditional};
 use crate::syntax::lexer::lex_str;
 
 /// The attributes that make an item act without being named.
@@ -63,28 +64,35 @@ impl Builder<'_> {
     }
 
     fn meta(&mut self, meta: &Meta, applies: Truth, found: &mut Attributes) -> Option<()> {
-        let is = |name| meta.path().is_ident(name);
-        match meta {
-            Meta::NameValue(doc) if is("doc") && matches!(doc.value, syn::Expr::Lit(_)) => {}
-            Meta::Path(_) if applies == Truth::Yes && (is("test") || is("bench")) => return None,
-            Meta::List(list) if is("cfg") => match (self.predicate(&list.tokens), applies) {
-                (Truth::Yes, _) => {}
-                (Truth::No, Truth::Yes) => return None,
-                (_, Truth::Yes) => self.cx.require(&list.tokens.to_string()),
-                _ => self.cx.is_conditional = true,
-            },
-            Meta::List(list) if is("cfg_attr") || is("unsafe") => {
-                let mut parts = split(list.tokens.clone()).into_iter();
-                let applies = if is("unsafe") {
-                    applies
-                } else {
-                    applies.and(self.predicate(&parts.next().unwrap_or_default()))
-                };
-                for part in parts.filter(|_| applies != Truth::No).flat_map(syn::parse2::<Meta>) {
-                    self.meta(&part, applies, found)?;
+        if matches!(meta, Meta::NameValue(it) if it.path.is_ident("doc") && matches!(it.value, syn::Expr::Lit(_)))
+        {
+            return Some(());
+        }
+        let (applies, inner) = match Conditional::read(meta.to_token_stream()) {
+            Conditional::Test if applies == Truth::Yes => return None,
+            Conditional::Cfg { predicate } => {
+                let predicate = TokenStream::from_iter(predicate);
+                match (self.predicate(&predicate), applies) {
+                    (Truth::Yes, _) => {}
+                    (Truth::No, Truth::Yes) => return None,
+                    (_, Truth::Yes) => self.cx.require(&predicate.to_string()),
+                    _ => self.cx.is_conditional = true,
                 }
+                return Some(());
             }
-            _ => found.0.push(meta.clone()),
+            Conditional::CfgAttr { predicate, attributes } => {
+                (applies.and(self.predicate(&TokenStream::from_iter(predicate))), attributes)
+            }
+            Conditional::Unsafe { attribute } => (applies, vec![attribute]),
+            Conditional::Test | Conditional::Other => {
+                found.0.push(meta.clone());
+                return Some(());
+            }
+        };
+        if applies != Truth::No {
+            for meta in inner.into_iter().map(TokenStream::from_iter).flat_map(syn::parse2) {
+                self.meta(&meta, applies, found)?;
+            }
         }
         Some(())
     }
@@ -113,10 +121,7 @@ impl Builder<'_> {
                 continue;
             };
             let is_written = |site: &Site| {
-                let source = self.crates[site.krate]
-                    .text
-                    .as_ref()
-                    .and_then(|it| it.as_str().get(site.range.clone()));
+                let source = site.text(self.crates);
                 source.and_then(|it| Flag::parse(&lex_str(it).ok()?)).is_some_and(|it| it == flag)
             };
             let site = self.index.layout.of_node(&part).filter(is_written);
@@ -188,7 +193,7 @@ impl Builder<'_> {
 
     pub fn proc_macro(&self, defs: &[Def]) -> Option<super::NodeId> {
         defs.iter().find_map(|def| match def {
-            Def::Node(node) if matches!(self.index.nodes[*node].kind, Kind::ProcMacro) => {
+            Def::Node(node) if matches!(self.index.nodes[*node].kind, NodeKind::ProcMacro) => {
                 Some(*node)
             }
             _ => None,
@@ -198,9 +203,6 @@ impl Builder<'_> {
 
 /// The parts of a comma-separated list.
 pub fn split(tokens: TokenStream) -> Vec<TokenStream> {
-    let trees: Vec<_> = tokens.into_iter().collect();
-    let parts = trees.split(
-        |tree| matches!(tree, proc_macro2::TokenTree::Punct(comma) if comma.as_char() == ','),
-    );
-    parts.map(|part| part.iter().cloned().collect()).collect()
+    let parts = conditions::parts(&Vec::from_iter(tokens));
+    parts.into_iter().map(TokenStream::from_iter).collect()
 }

@@ -11,7 +11,7 @@ use super::attributes::Attributes;
 use super::context::{Context, Expansion, Names};
 use super::unfolding::has_bare_crate;
 use super::{
-    Builder, Def, Export, Kind, Link, LinkId, Macro, MacroId, Output, Path, Position, ProcCall,
+    Builder, Def, Export, Link, LinkId, Macro, MacroId, NodeKind, Output, Path, Position, ProcCall,
     ProcSite, SourceCall, Target, Used, Visibility,
 };
 use crate::project::crates::SOLUTION;
@@ -37,8 +37,9 @@ impl Builder<'_> {
         item: &syn::ItemMacro,
         attributes: &Attributes,
     ) {
-        let (id, krate, name) = (self.index.macros.len(), self.cx.krate, name(ident));
-        let node = self.add_node(name.clone(), ident.span(), Kind::Macro(id), self.extent(item));
+        let (id, krate, name) = (self.index.macros.next_idx(), self.cx.krate, name(ident));
+        let node =
+            self.add_node(name.clone(), ident.span(), NodeKind::Macro(id), self.extent(item));
         self.nested(|this| {
             this.cx.node = node;
             this.use_attributes(attributes, item);
@@ -66,8 +67,9 @@ impl Builder<'_> {
     }
 
     fn add_link(&mut self, definition: Option<MacroId>) -> LinkId {
-        self.index.links.push(Link { parent: self.cx.textual, definition });
-        *self.cx.textual.insert(self.index.links.len() - 1)
+        let link = self.index.links.push(Link { parent: self.cx.textual, definition });
+        self.cx.textual = Some(link);
+        link
     }
 
     pub fn call_among_items(
@@ -79,7 +81,7 @@ impl Builder<'_> {
     ) {
         let path = Path::from(&call.path);
         let label = format!("{}!", path.segments.join("::"));
-        let node = self.add_node(label, call.bang_token.span, Kind::Call, self.extent(whole));
+        let node = self.add_node(label, call.bang_token.span, NodeKind::Call, self.extent(whole));
         let outer = std::mem::replace(&mut self.cx.node, node);
         self.use_attributes(attributes, whole);
         self.call(call, position);
@@ -187,7 +189,7 @@ impl Builder<'_> {
     pub fn walk(&mut self, tokens: TokenStream, position: Position) -> syn::Result<()> {
         match position {
             Position::Item => all::<syn::Item>.parse2(tokens)?.iter().for_each(|it| self.item(it)),
-            Position::Member(of) if matches!(self.index.nodes[of].kind, Kind::Trait) => {
+            Position::Member(of) if matches!(self.index.nodes[of].kind, NodeKind::Trait) => {
                 all::<syn::TraitItem>
                     .parse2(tokens)?
                     .iter()
@@ -259,7 +261,7 @@ impl Builder<'_> {
                 self.add_node(
                     String::new(),
                     proc_macro2::Span::call_site(),
-                    Kind::Member(member),
+                    NodeKind::Member(member),
                     None,
                 );
             }

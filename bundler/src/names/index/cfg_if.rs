@@ -2,12 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::parse::{ParseStream, Parser};
-use syn::Token;
+use syn::parse::Parser;
 
 use super::calls::{all, Pending};
 use super::{Builder, MacroId, Output, Position, SourceCall};
 use crate::syntax::cfg::Truth;
+use crate::syntax::conditions::{self, Tree};
 
 struct Branch {
     /// Its own predicate, and that no earlier one holds.
@@ -19,10 +19,10 @@ impl Builder<'_> {
     /// Returns false for a call of any other macro.
     pub fn cfg_if(&mut self, call: &Pending, id: MacroId, source: Option<&SourceCall>) -> bool {
         let is_cfg_if = self.index.nodes[self.index.macros[id].node].name == "cfg_if";
-        let parse = || branches.parse2(call.syntax.tokens.clone());
-        let Some(Ok(branches)) = (is_cfg_if && call.position == Position::Item).then(parse) else {
+        if !is_cfg_if || call.position != Position::Item {
             return false;
-        };
+        }
+        let Some(branches) = branches(&call.syntax.tokens) else { return false };
         self.inner_macros(id);
         if let Some(source) = source.filter(|_| self.cx.is_written()) {
             source.outputs.borrow_mut().push(Output::CfgIf(call.syntax.tokens.clone()));
@@ -47,29 +47,21 @@ impl Output {
         match self {
             Output::Tokens(tokens) => tokens.clone(),
             Output::CfgIf(arguments) => {
-                branches.parse2(arguments.clone()).into_iter().flatten().map(each).collect()
+                branches(arguments).into_iter().flatten().map(each).collect()
             }
         }
     }
 }
 
-fn branches(input: ParseStream) -> syn::Result<Vec<Branch>> {
+fn branches(arguments: &TokenStream) -> Option<Vec<Branch>> {
     let mut branches = Vec::new();
     let mut earlier = Vec::new();
-    while !input.is_empty() {
-        input.parse::<Option<Token![else]>>()?;
-        let mut predicate = quote!(all());
-        if input.parse::<Option<Token![if]>>()?.is_some() {
-            for attribute in input.call(syn::Attribute::parse_outer)? {
-                let predicates = &attribute.meta.require_list()?.tokens;
-                predicate = quote!(all(#predicates));
-            }
-        }
-        let body;
-        syn::braced!(body in input);
-        let condition = quote!(all(#predicate, not(any(#(#earlier),*))));
-        branches.push(Branch { condition, items: all(&body)? });
-        earlier.push(predicate);
+    for branch in conditions::cfg_if(arguments.clone())? {
+        let predicates = branch.predicates.into_iter().map(TokenStream::from_iter);
+        let own = quote!(all(#(#predicates),*));
+        let items = all.parse2(branch.body.contents()?.into_iter().collect()).ok()?;
+        branches.push(Branch { condition: quote!(all(#own, not(any(#(#earlier),*)))), items });
+        earlier.push(own);
     }
-    Ok(branches)
+    Some(branches)
 }

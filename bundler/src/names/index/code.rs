@@ -5,6 +5,7 @@ use syn::{Expr, QSelf, Stmt};
 
 use super::context::Names;
 use super::{Access, Builder, Namespace, Path, Position, Used};
+use crate::names::std_names::{Cue, Sign};
 use crate::syntax::trees::name;
 
 impl Builder<'_> {
@@ -95,7 +96,7 @@ impl Visit<'_> for Builder<'_> {
         while let Some(syn::Type::Group(group)) = ty {
             ty = Some(&group.elem);
         }
-        if let Some(syn::Type::Path(syn::TypePath { qself: None, path })) = ty {
+        if let Some(syn::Type::Path(syn::TypePath { qself: None, path, .. })) = ty {
             self.add_use(Used::Pattern(Path::from(path)));
         }
         visit::visit_generic_argument(self, argument);
@@ -116,16 +117,15 @@ impl Visit<'_> for Builder<'_> {
     }
 
     fn visit_bin_op(&mut self, operator: &syn::BinOp) {
-        let text = quote::ToTokens::to_token_stream(operator).to_string();
-        crate::names::std_names::sign(&text)
-            .into_iter()
-            .for_each(|sign| self.add_use(Used::Sign(sign)));
+        if let Some(sign) = Sign::of(operator) {
+            self.add_use(Used::Cue(Cue::Sign(sign)));
+        }
     }
 
     fn visit_un_op(&mut self, operator: &syn::UnOp) {
         match operator {
-            syn::UnOp::Not(_) => self.add_use(Used::Sign("!")),
-            syn::UnOp::Neg(_) => self.add_use(Used::Sign("-x")),
+            syn::UnOp::Not(_) => self.add_use(Used::Cue(Cue::Sign(Sign::Not))),
+            syn::UnOp::Neg(_) => self.add_use(Used::Cue(Cue::Sign(Sign::Neg))),
             _ => {}
         }
     }

@@ -6,7 +6,7 @@ use super::model::{LinkId, NodeId, ScopeId};
 use super::pending::SourceCall;
 use crate::project::crates::CrateId;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Context {
     pub krate: CrateId,
     pub scope: ScopeId,
@@ -34,6 +34,24 @@ pub struct Expansion {
 }
 
 impl Context {
+    /// At the top of a module.
+    pub fn new(krate: CrateId, scope: ScopeId, node: NodeId) -> Context {
+        Context {
+            krate,
+            scope,
+            node,
+            textual: None,
+            type_parameters: Names::default(),
+            locals: Names::default(),
+            in_impl: None,
+            condition: None,
+            is_conditional: false,
+            expansion: None,
+            outer_call: None,
+            is_in_message: false,
+        }
+    }
+
     /// Whether this code stands in the crate's text just as it is compiled.
     pub fn is_written(&self) -> bool {
         self.expansion.is_none()

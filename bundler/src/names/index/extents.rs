@@ -1,11 +1,10 @@
 //! Works out which text each node can be deleted from.
 
 use quote::ToTokens;
+use rustc_hash::FxHashMap;
 
-use super::{Builder, Extent, Kind, Site};
-use crate::base::error::Result;
+use super::{Builder, Extent, NodeKind, Site};
 use crate::project::crates::SOLUTION;
-use crate::syntax::lexer::lex;
 use crate::syntax::templates;
 
 impl Builder<'_> {
@@ -23,25 +22,23 @@ impl Builder<'_> {
         self.cx.is_written().then(|| self.index.layout.of_node(node))?
     }
 
-    pub fn find_templates(&mut self) -> Result<()> {
-        let mut by_crate: Vec<Option<_>> = vec![None; self.crates.len()];
+    pub fn find_templates(&mut self) {
+        let mut by_crate = FxHashMap::default();
         for node in &mut self.index.nodes {
             let Extent::Template(Site { krate, range }) = node.extent.clone() else { continue };
             node.extent = Extent::Tied;
-            let Some(text) = self.crates[krate].text.as_ref().filter(|_| krate != SOLUTION) else {
+            if krate == SOLUTION {
                 continue;
-            };
-            if by_crate[krate].is_none() {
-                by_crate[krate] = Some(templates::find(&lex(text)?));
             }
-            let found = by_crate[krate].as_ref().and_then(|templates| templates.get(&range.end));
+            let tokens = self.crates[krate].source.tokens();
+            let found =
+                by_crate.entry(krate).or_insert_with(|| templates::find(tokens)).get(&range.end);
             if let Some(range) =
-                found.filter(|_| !matches!(node.kind, Kind::UseTree | Kind::ExternCrate(_)))
+                found.filter(|_| !matches!(node.kind, NodeKind::UseTree | NodeKind::ExternCrate(_)))
             {
                 node.extent = Extent::Template(Site { krate, range: range.clone() });
             }
         }
-        Ok(())
     }
 }
 

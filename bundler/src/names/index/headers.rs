@@ -21,7 +21,7 @@ impl Builder<'_> {
             Type::Reference(it) => self.named_in(&it.elem),
             Type::Slice(it) => self.named_in(&it.elem),
             Type::Tuple(it) => it.elems.iter().flat_map(|ty| self.named_in(ty)).collect(),
-            Type::BareFn(it) => {
+            Type::FnPtr(it) => {
                 let output =
                     if let ReturnType::Type(_, ty) = &it.output { Some(&**ty) } else { None };
                 it.inputs

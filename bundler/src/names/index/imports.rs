@@ -6,7 +6,7 @@ use syn::UseTree;
 
 use super::attributes::{split, Attributes};
 use super::{
-    Builder, Extern, ExternCrate, Form, Import, Kind, MacroUse, Namespace, NodeId, Path, Site,
+    Builder, Extern, ExternCrate, Form, Import, MacroUse, Namespace, NodeId, NodeKind, Path, Site,
     Start, Target, Visibility,
 };
 use crate::syntax::trees::name;
@@ -47,7 +47,7 @@ impl Import {
 impl Builder<'_> {
     pub fn use_item(&mut self, item: &syn::ItemUse) {
         self.cx.node =
-            self.add_node(String::new(), item.use_token.span, Kind::UseTree, self.extent(item));
+            self.add_node(String::new(), item.use_token.span, NodeKind::UseTree, self.extent(item));
         self.use_tree(
             &item.tree,
             Path::empty(item.leading_colon),
@@ -71,18 +71,18 @@ impl Builder<'_> {
             }
             UseTree::Group(list) => {
                 return self.nested(|this| {
-                    this.cx.node = this.add_node(String::new(), path.span, Kind::UseTree, site);
+                    this.cx.node = this.add_node(String::new(), path.span, NodeKind::UseTree, site);
                     for entry in &list.items {
                         this.use_tree(entry, path.clone(), visibility, this.written(entry));
                     }
                 });
             }
             UseTree::Glob(glob) => {
-                let id = self.index.imports.len();
+                let id = self.index.imports.next_idx();
                 let node = self.add_node(
                     format!("{}::*", path.segments.join("::")),
                     glob.star_token.span,
-                    Kind::Import(id),
+                    NodeKind::Import(id),
                     site,
                 );
                 self.add_import(node, path, Form::Glob, visibility);
@@ -99,7 +99,12 @@ impl Builder<'_> {
         self.index.constants.extend(rename.clone());
         let is_renamed = rename.is_some() || is_module || path.segments.len() > 1;
         let bound = rename.or(path.segments.last().cloned()).unwrap_or_default();
-        let node = self.add_node(bound, last.span(), Kind::Import(self.index.imports.len()), site);
+        let node = self.add_node(
+            bound,
+            last.span(),
+            NodeKind::Import(self.index.imports.next_idx()),
+            site,
+        );
         let namespaces = if is_module { &Namespace::ALL[..1] } else { &Namespace::ALL };
         let facets =
             namespaces.iter().map(|&namespace| (namespace, self.add_facet(node))).collect();
@@ -111,7 +116,7 @@ impl Builder<'_> {
         let (scope, textual) = (self.cx.scope, self.cx.textual);
         if let Form::Named { .. } = form {
             let name = self.index.nodes[node].name.clone();
-            self.bind(scope, &name, Target::Import(self.index.imports.len()), visibility);
+            self.bind(scope, &name, Target::Import(self.index.imports.next_idx()), visibility);
         }
         let import =
             Import { scope, node, path, form, visibility, textual, state: Default::default() };
@@ -152,8 +157,12 @@ impl Builder<'_> {
                 .and(item.attrs.iter().rfind(is_macro_use))
                 .and_then(|it| layout.of_node(it)),
         };
-        let node =
-            self.add_node(bound, item.ident.span(), Kind::ExternCrate(details), self.extent(item));
+        let node = self.add_node(
+            bound,
+            item.ident.span(),
+            NodeKind::ExternCrate(details),
+            self.extent(item),
+        );
         let form =
             Form::Named { facets: vec![(Namespace::Type, self.add_facet(node))], is_renamed: true };
         let path = Path {

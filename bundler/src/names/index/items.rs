@@ -9,7 +9,7 @@ use syn::{Fields, ForeignItem, Item};
 
 use super::attributes::Attributes;
 use super::context::{Context, Names};
-use super::{Builder, Def, Extent, Kind, Namespace, NodeId, Position, Target, Visibility};
+use super::{Builder, Def, Extent, Namespace, NodeId, NodeKind, Position, Target, Visibility};
 use crate::syntax::trees::name;
 
 impl Builder<'_> {
@@ -35,7 +35,7 @@ impl Builder<'_> {
         use Namespace::{Type, Value};
         match item {
             Item::Const(it) => {
-                let node = self.define(&it.ident, &it.vis, Kind::Value, &[Value], item);
+                let node = self.define(&it.ident, &it.vis, NodeKind::Value, &[Value], item);
                 // One that only holds items, as derives write them, stays for the sake of those.
                 let is_item = |statement: &syn::Stmt| matches!(statement, syn::Stmt::Item(_));
                 let only_holds_items = matches!(&*it.expr, syn::Expr::Block(body) if body.block.stmts.iter().all(is_item));
@@ -43,11 +43,11 @@ impl Builder<'_> {
                 visit::visit_item_const(self, it);
             }
             Item::Static(it) => {
-                self.define(&it.ident, &it.vis, Kind::Value, &[Value], item);
+                self.define(&it.ident, &it.vis, NodeKind::Value, &[Value], item);
                 visit::visit_item_static(self, it);
             }
             Item::Fn(it) => {
-                self.define(&it.sig.ident, &it.vis, Kind::Function, &[Value], item);
+                self.define(&it.sig.ident, &it.vis, NodeKind::Function, &[Value], item);
                 visit::visit_item_fn(self, it);
             }
             Item::Struct(it) => {
@@ -56,25 +56,25 @@ impl Builder<'_> {
                 } else {
                     &[Type, Value]
                 };
-                self.define(&it.ident, &it.vis, Kind::Type, namespaces, item);
+                self.define(&it.ident, &it.vis, NodeKind::Type, namespaces, item);
                 visit::visit_item_struct(self, it);
             }
             Item::Union(it) => {
-                self.define(&it.ident, &it.vis, Kind::Type, &[Type], item);
+                self.define(&it.ident, &it.vis, NodeKind::Type, &[Type], item);
                 visit::visit_item_union(self, it);
             }
             Item::Enum(it) => self.enum_item(it),
             Item::Type(it) => {
-                let node = self.define(&it.ident, &it.vis, Kind::Type, &[Type], item);
+                let node = self.define(&it.ident, &it.vis, NodeKind::Type, &[Type], item);
                 visit::visit_item_type(self, it);
-                self.index.nodes[node].kind = Kind::Alias(self.named_in(&it.ty));
+                self.index.nodes[node].kind = NodeKind::Alias(self.named_in(&it.ty));
             }
             Item::Trait(it) => self.trait_item(it),
             Item::Impl(it) => self.impl_item(it),
             Item::Use(it) => self.use_item(it),
             Item::ExternCrate(it) => self.extern_crate(it, attributes),
             Item::ForeignMod(it) => {
-                let kind = Kind::Foreign(
+                let kind = NodeKind::Foreign(
                     linked_library(attributes).filter(|_| self.cx.condition.is_none()),
                 );
                 self.cx.node = self.add_node(
@@ -94,7 +94,7 @@ impl Builder<'_> {
         &mut self,
         ident: &Ident,
         visibility: &syn::Visibility,
-        kind: Kind,
+        kind: NodeKind,
         namespaces: &[Namespace],
         whole: &impl ToTokens,
     ) -> NodeId {
@@ -105,12 +105,12 @@ impl Builder<'_> {
         &mut self,
         ident: &Ident,
         visibility: &syn::Visibility,
-        kind: Kind,
+        kind: NodeKind,
         namespaces: &[Namespace],
         extent: Extent,
     ) -> NodeId {
         let name = name(ident);
-        if matches!(kind, Kind::Function) {
+        if matches!(kind, NodeKind::Function) {
             *self.index.functions.entry(name.clone()).or_default() += 1;
         } else if namespaces.contains(&Namespace::Value) {
             self.index.constants.insert(name.clone());
@@ -145,11 +145,11 @@ impl Builder<'_> {
             body.as_ref().is_some_and(|body| it.call.site.contains(body))
         };
 
-        let scope = self.index.scopes.len();
+        let scope = self.index.scopes.next_idx();
         let node = self.define_at(
             &module.ident,
             &module.vis,
-            Kind::Module(scope),
+            NodeKind::Module(scope),
             &[Namespace::Type],
             site.into(),
         );
@@ -157,14 +157,11 @@ impl Builder<'_> {
         self.add_scope(node, None);
         self.index.scopes[scope].end = Some(braces.span.close());
         self.cx = Context {
-            krate: outer.krate,
-            scope,
-            node,
             textual: outer.textual,
             condition: outer.condition.clone(),
             expansion: outer.expansion.clone().filter(|it| !is_untouched(it)),
             outer_call: outer.outer_call.clone(),
-            ..Context::default()
+            ..Context::new(outer.krate, scope, node)
         };
         items.iter().for_each(|item| self.item(item));
         let textual =
@@ -173,8 +170,9 @@ impl Builder<'_> {
     }
 
     fn enum_item(&mut self, item: &syn::ItemEnum) {
-        let scope = self.index.scopes.len();
-        let node = self.define(&item.ident, &item.vis, Kind::Enum(scope), &[Namespace::Type], item);
+        let scope = self.index.scopes.next_idx();
+        let node =
+            self.define(&item.ident, &item.vis, NodeKind::Enum(scope), &[Namespace::Type], item);
         self.add_scope(node, Some(self.module()));
         self.visit_generics(&item.generics);
         let visibility = self.visibility(&item.vis);
@@ -194,8 +192,6 @@ impl Builder<'_> {
     }
 
     pub fn foreign_item(&mut self, item: &ForeignItem) {
-        let plain = without_safety(item);
-        let (whole, item) = (item, plain.as_ref().unwrap_or(item));
         let (attributes, ident, visibility) = match item {
             ForeignItem::Fn(it) => (&it.attrs, &it.sig.ident, &it.vis),
             ForeignItem::Static(it) => (&it.attrs, &it.ident, &it.vis),
@@ -206,10 +202,10 @@ impl Builder<'_> {
             }
             other => return self.nested(|this| this.unknown_item(other)),
         };
-        self.attributed(attributes, whole, |this, attributes| {
+        self.attributed(attributes, item, |this, attributes| {
             this.nested(|this| {
-                this.define(ident, visibility, Kind::Function, &[Namespace::Value], whole);
-                this.use_attributes(attributes, whole);
+                this.define(ident, visibility, NodeKind::Function, &[Namespace::Value], item);
+                this.use_attributes(attributes, item);
                 visit::visit_foreign_item(this, item);
             });
         });
@@ -218,7 +214,7 @@ impl Builder<'_> {
     /// Syntax that syn keeps as tokens. It stays, with all that it may name.
     pub fn unknown_item(&mut self, item: &impl ToTokens) {
         self.cx.node =
-            self.add_node("an unknown item".into(), item.span(), Kind::Call, self.extent(item));
+            self.add_node("an unknown item".into(), item.span(), NodeKind::Call, self.extent(item));
         self.keep_unknown(Position::Item);
         self.opaque(item.to_token_stream());
         // An attribute macro may be what makes it valid.
@@ -259,16 +255,6 @@ impl Builder<'_> {
         }
         Visibility::Within(module)
     }
-}
-
-/// syn keeps `safe fn`, `safe static` and `unsafe static` as tokens.
-fn without_safety(item: &ForeignItem) -> Option<ForeignItem> {
-    let ForeignItem::Verbatim(tokens) = item else { return None };
-    let mut tokens: Vec<_> = tokens.clone().into_iter().collect();
-    tokens.remove(tokens.iter().position(|it| matches!(&*it.to_string(), "safe" | "unsafe"))?);
-    syn::parse2(tokens.into_iter().collect())
-        .ok()
-        .filter(|it| !matches!(it, ForeignItem::Verbatim(_)))
 }
 
 fn linked_library(attributes: &Attributes) -> Option<String> {

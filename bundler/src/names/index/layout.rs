@@ -6,13 +6,16 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
 use crate::base::error::{Error, Result};
-use crate::project::crates::{Crate, CrateId};
+use crate::base::place::Place;
+use crate::project::crates::{CrateId, Crates, PerCrate};
+use crate::syntax::cursor::cursors;
+use crate::syntax::tokens::Token;
 use crate::syntax::trees;
 
 #[derive(Default)]
 pub struct Layout {
     /// Where each crate's text starts.
-    starts: Vec<usize>,
+    starts: PerCrate<usize>,
 }
 
 /// Bytes in the text of one crate.
@@ -23,6 +26,16 @@ pub struct Site {
 }
 
 impl Site {
+    /// Where it starts in the user's files.
+    pub fn place(&self, crates: &Crates) -> Option<Place> {
+        crates[self.krate].source.text().place(self.range.start)
+    }
+
+    /// `None` if its ends came from different places in a macro.
+    pub fn text<'a>(&self, crates: &'a Crates) -> Option<&'a str> {
+        crates[self.krate].source.as_str().get(self.range.clone())
+    }
+
     pub fn contains(&self, other: &Site) -> bool {
         self.krate == other.krate
             && self.range.start <= other.range.start
@@ -32,22 +45,25 @@ impl Site {
 
 impl Layout {
     /// Returns the tokens of each crate too.
-    pub fn lex(crates: &[Crate]) -> Result<(Layout, Vec<TokenStream>)> {
+    pub fn lex(crates: &Crates) -> Result<(Layout, PerCrate<TokenStream>)> {
         let mut layout = Layout::default();
         let mut all = String::new();
+        let has_proc_macros = crates.iter().any(|krate| !krate.macros.is_empty());
         for krate in crates {
             all.push('{');
             layout.starts.push(all.len());
-            all +=
-                krate.text.as_ref().filter(|_| krate.is_bundled()).map_or("", |text| text.as_str());
+            if krate.is_bundled() {
+                let start = all.len();
+                all += krate.source.as_str();
+                if has_proc_macros {
+                    hide_impl_visibility(krate.source.tokens(), start, &mut all);
+                }
+            }
             all += "\n}";
         }
         let tokens: TokenStream = all.parse().map_err(|fault: proc_macro2::LexError| {
-            layout.error(
-                crates,
-                layout.site(fault.span().byte_range().start..all.len()),
-                "this is not a valid token",
-            )
+            let site = layout.site(fault.span().byte_range().start..all.len());
+            Error::compile("this is not a valid token").at(site.and_then(|site| site.place(crates)))
         })?;
         let inside = |tree| {
             if let TokenTree::Group(group) = tree {
@@ -76,20 +92,23 @@ impl Layout {
     }
 
     fn site(&self, range: Range<usize>) -> Option<Site> {
-        let krate = self.starts.partition_point(|&start| start <= range.start).checked_sub(1)?;
+        let krate =
+            self.starts.raw.partition_point(|&start| start <= range.start).checked_sub(1)?;
+        let krate = CrateId::new(krate);
         let start = self.starts[krate];
         Some(Site { krate, range: range.start - start..range.end.checked_sub(start)? })
     }
+}
 
-    pub fn error(
-        &self,
-        crates: &[Crate],
-        site: Option<Site>,
-        message: impl std::fmt::Display,
-    ) -> Error {
-        Error::at(
-            site.and_then(|site| crates[site.krate].text.as_ref()?.place(site.range.start)),
-            message,
-        )
+/// An attribute macro may take `pub impl`, which syn does not parse. The macro gets it from the text.
+fn hide_impl_visibility(tokens: &[Token], start: usize, all: &mut String) {
+    for cursor in cursors(tokens).filter(|cursor| !cursor.is_macro_group()) {
+        let is_impl = cursor.is("impl") || cursor.is("unsafe") && cursor.precedes("impl");
+        let head = cursor.with_visibility();
+        if is_impl && !head.attributes_before().is_empty() {
+            let visibility = start + head.token().start..start + cursor.token().start;
+            all.replace_range(visibility.clone(), &" ".repeat(visibility.len()));
+        }
+        hide_impl_visibility(&cursor.token().inner, start, all);
     }
 }

@@ -5,12 +5,12 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Attribute, FnArg, ImplItem, TraitItem};
 
-use super::{Builder, Impl, Kind, Member, Namespace, NodeId, Position, Shape};
+use super::{Builder, Impl, Member, Namespace, NodeId, NodeKind, Position, Shape};
 use crate::syntax::trees::name;
 
 impl Builder<'_> {
     pub fn trait_item(&mut self, item: &syn::ItemTrait) {
-        let node = self.define(&item.ident, &item.vis, Kind::Trait, &[Namespace::Type], item);
+        let node = self.define(&item.ident, &item.vis, NodeKind::Trait, &[Namespace::Type], item);
         self.visit_generics(&item.generics);
         item.supertraits.iter().for_each(|bound| self.visit_type_param_bound(bound));
         item.items.iter().for_each(|member| self.trait_member(member, node));
@@ -18,11 +18,11 @@ impl Builder<'_> {
 
     pub fn impl_item(&mut self, item: &syn::ItemImpl) {
         let node =
-            self.add_node(String::new(), item.impl_token.span, Kind::Type, self.extent(item));
+            self.add_node(String::new(), item.impl_token.span, NodeKind::Type, self.extent(item));
         self.cx.node = node;
         self.visit_generics(&item.generics);
         self.visit_type(&item.self_ty);
-        let trait_path = item.trait_.as_ref().map(|(_, path, _)| path);
+        let trait_path = item.trait_.as_ref().map(|(path, _)| path);
         trait_path.inspect(|path| self.visit_path(path));
         let header = Impl {
             of_trait: trait_path.map(|path| self.named(path)),
@@ -34,7 +34,7 @@ impl Builder<'_> {
             .of_trait
             .as_ref()
             .map_or(owner.clone(), |it| format!("<{owner} as {}>", last(it)));
-        self.index.nodes[node].kind = Kind::Impl(header);
+        self.index.nodes[node].kind = NodeKind::Impl(header);
         self.cx.in_impl = Some(node);
         item.items.iter().for_each(|member| self.impl_member(member, node));
     }
@@ -78,7 +78,7 @@ impl Builder<'_> {
                 this.cx.node = this.add_node(
                     name(ident),
                     ident.span(),
-                    Kind::Member(member),
+                    NodeKind::Member(member),
                     this.extent(whole),
                 );
                 this.index.nodes[this.cx.node].is_root = attributes.make_root();

@@ -24,7 +24,7 @@ use self::calls::Pending;
 use self::context::Context;
 use self::unfolding::MadeName;
 use crate::base::error::Result;
-use crate::project::crates::{Crate, CrateId, Role};
+use crate::project::crates::{Crate, CrateId, Crates, Role, SOLUTION};
 use crate::syntax::trees;
 
 pub use self::attributes::ROOTS;
@@ -32,7 +32,7 @@ pub use self::layout::{Layout, Site};
 pub use self::model::*;
 pub use self::pending::{MacroFlag, Output, Position, ProcCall, ProcSite, SourceCall};
 
-pub fn build(crates: &[Crate]) -> Result<Index> {
+pub fn build(crates: &Crates) -> Result<Index> {
     let (layout, tokens) = Layout::lex(crates)?;
     let mut builder = Builder {
         crates,
@@ -41,18 +41,18 @@ pub fn build(crates: &[Crate]) -> Result<Index> {
             has_provided_crates: crates.iter().any(|it| it.role == Role::Provided),
             ..Index::default()
         },
-        cx: Context::default(),
+        cx: Context::new(SOLUTION, ScopeId::new(0), NodeId::new(0)),
         pending: Vec::new(),
         attribute_uses: Vec::new(),
         made_private: Vec::new(),
         has_proc_macros: crates.iter().any(|krate| !krate.macros.is_empty()),
     };
-    for (id, krate) in crates.iter().enumerate() {
+    for (id, krate) in crates.iter_enumerated() {
         builder.add_root(id, krate);
     }
-    for (id, tokens) in tokens.into_iter().enumerate() {
-        if let Some(text) = crates[id].text.as_ref().filter(|_| crates[id].is_bundled()) {
-            let start = builder.index.layout.start(id);
+    for (id, tokens) in tokens.into_iter_enumerated() {
+        if crates[id].is_bundled() {
+            let (text, start) = (crates[id].source.text(), builder.index.layout.start(id));
             builder
                 .file(id, &syn::parse2(tokens).map_err(|fault| trees::error(text, start, &fault))?);
         }
@@ -60,12 +60,12 @@ pub fn build(crates: &[Crate]) -> Result<Index> {
     builder.expand_calls();
     builder.find_proc_attributes();
     builder.find_late_hiders();
-    builder.find_templates()?;
+    builder.find_templates();
     Ok(builder.index)
 }
 
 struct Builder<'a> {
-    crates: &'a [Crate],
+    crates: &'a Crates,
     index: Index,
     cx: Context,
     pending: Vec<Pending>,
@@ -87,15 +87,15 @@ impl Builder<'_> {
         if !krate.is_bundled() && krate.macros.is_empty() {
             return;
         }
-        let (scope, node) = (self.index.scopes.len(), self.index.nodes.len());
-        self.cx = Context { krate: id, scope, node, ..Context::default() };
-        self.add_node(krate.name.clone(), Span::call_site(), Kind::Module(scope), None);
+        let (scope, node) = (self.index.scopes.next_idx(), self.index.nodes.next_idx());
+        self.cx = Context::new(id, scope, node);
+        self.add_node(krate.name.clone(), Span::call_site(), NodeKind::Module(scope), None);
         self.index.nodes[node].parent = None;
         self.add_scope(node, None);
         self.index.scopes[scope].parent = None;
         self.index.crates[id].root = Some(scope);
         for name in krate.macros.iter().map(|it| &it.name) {
-            let node = self.add_node(name.clone(), Span::call_site(), Kind::ProcMacro, None);
+            let node = self.add_node(name.clone(), Span::call_site(), NodeKind::ProcMacro, None);
             self.bind(
                 scope,
                 name,
@@ -107,8 +107,7 @@ impl Builder<'_> {
 
     fn file(&mut self, krate: CrateId, file: &syn::File) {
         let Some(scope) = self.index.crates[krate].root else { return };
-        self.cx =
-            Context { krate, scope, node: self.index.scopes[scope].node, ..Context::default() };
+        self.cx = Context::new(krate, scope, self.index.scopes[scope].node);
         if self.enter_attributes(&file.attrs).is_some() {
             file.items.iter().for_each(|item| self.item(item));
         }
@@ -118,24 +117,23 @@ impl Builder<'_> {
         &mut self,
         name: String,
         span: Span,
-        kind: Kind,
+        kind: NodeKind,
         extent: impl Into<Extent>,
     ) -> NodeId {
         let (krate, parent) = (self.cx.krate, Some(self.cx.node));
         let extent = extent.into();
-        self.index.nodes.push(Node { krate, parent, name, span, kind, extent, is_root: false });
-        self.index.nodes.len() - 1
+        self.index.nodes.push(Node { krate, parent, name, span, kind, extent, is_root: false })
     }
 
     fn add_facet(&mut self, parent: NodeId) -> NodeId {
-        let facet = self.add_node(String::new(), Span::call_site(), Kind::Facet, None);
+        let facet = self.add_node(String::new(), Span::call_site(), NodeKind::Facet, None);
         self.index.nodes[facet].parent = Some(parent);
         facet
     }
 
     /// A scope inside the current one. It is a module unless `module` names the one that it is in.
     fn add_scope(&mut self, node: NodeId, module: Option<ScopeId>) -> ScopeId {
-        let id = self.index.scopes.len();
+        let id = self.index.scopes.next_idx();
         self.index.scopes.push(Scope {
             krate: self.cx.krate,
             parent: Some(self.cx.scope),

@@ -4,30 +4,32 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
+use index_vec::{define_index_type, IndexVec};
 use proc_macro2::{Span, TokenStream};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Layout, Site};
 use super::pending::{MacroFlag, ProcCall, SourceCall};
 use crate::names::resolve::{GlobTables, ImportState};
-use crate::project::crates::CrateId;
+use crate::names::std_names::Cue;
+use crate::project::crates::{CrateId, PerCrate};
 use crate::syntax::macro_rules::Rules;
 
-pub type NodeId = usize;
-pub type ScopeId = usize;
-pub type ImportId = usize;
-pub type MacroId = usize;
-pub type LinkId = usize;
+define_index_type! { pub struct NodeId = u32; }
+define_index_type! { pub struct ScopeId = u32; }
+define_index_type! { pub struct ImportId = u32; }
+define_index_type! { pub struct MacroId = u32; }
+define_index_type! { pub struct LinkId = u32; }
 
 #[derive(Default)]
 pub struct Index {
     pub layout: Layout,
-    pub crates: Vec<CrateNames>,
-    pub nodes: Vec<Node>,
-    pub scopes: Vec<Scope>,
-    pub imports: Vec<Import>,
-    pub macros: Vec<Macro>,
-    pub links: Vec<Link>,
+    pub crates: PerCrate<CrateNames>,
+    pub nodes: IndexVec<NodeId, Node>,
+    pub scopes: IndexVec<ScopeId, Scope>,
+    pub imports: IndexVec<ImportId, Import>,
+    pub macros: IndexVec<MacroId, Macro>,
+    pub links: IndexVec<LinkId, Link>,
     pub uses: Vec<Use>,
     /// Every name that any scope binds. Most lookups end here.
     pub bound: FxHashSet<String>,
@@ -81,7 +83,7 @@ pub struct Node {
     pub parent: Option<NodeId>,
     pub name: String,
     pub span: Span,
-    pub kind: Kind,
+    pub kind: NodeKind,
     pub extent: Extent,
     /// It acts without being named.
     pub is_root: bool,
@@ -106,7 +108,7 @@ impl Node {
     }
 }
 
-pub enum Kind {
+pub enum NodeKind {
     Module(ScopeId),
     /// A struct or a union.
     Type,
@@ -309,7 +311,7 @@ pub enum Used {
     /// A word in tokens that may be put together into any path.
     Word(String),
     /// An operator, or a format such as `:x`.
-    Sign(&'static str),
+    Cue(Cue<'static>),
 }
 
 /// How code reaches a member, which narrows down the members that it can be.
@@ -346,7 +348,7 @@ impl Index {
     pub fn macro_of(&self, def: &Def) -> Option<MacroId> {
         match def {
             Def::Node(node) => match self.nodes[*node].kind {
-                Kind::Macro(id) => Some(id),
+                NodeKind::Macro(id) => Some(id),
                 _ => None,
             },
             _ => None,

@@ -4,6 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use rustc_hash::FxHashSet;
 
 use super::{Access, Builder, MacroId, Namespace, Path, Used};
+use crate::names::std_names::Cue;
 use crate::project::crates::CrateId;
 use crate::syntax::macro_rules::crate_name;
 
@@ -38,7 +39,7 @@ impl Builder<'_> {
         // A macro or a `use` tree can join words that do not stand together.
         let has_holes = words.has_import || !macros.is_empty();
         self.index.unexpanded.extend(macros.iter().map(|&id| (self.cx.node, id)));
-        self.add_use(Used::Sign(crate::names::std_names::ANY_SIGN));
+        self.add_use(Used::Cue(Cue::Unknown));
         self.captures(words.literals);
         self.add_use(Used::Member("write_fmt".into(), Access::Unknown));
         for path in words.paths {

@@ -9,6 +9,8 @@ use syn::{Expr, Token};
 
 use super::calls::{all, Pending};
 use super::{Access, Builder, Def, Namespace, Path, Position, Used};
+use crate::names::std_names::{Cue, Sign};
+use crate::syntax::format_string::{self, Format};
 
 const PRINTING: [&str; 8] =
     ["print", "println", "eprint", "eprintln", "format", "format_args", "write", "writeln"];
@@ -78,7 +80,8 @@ impl Builder<'_> {
             "thread_local" => match all::<syn::Item>.parse2(tokens.clone()) {
                 Ok(items) => items.iter().for_each(|item| self.item(item)),
                 Err(_) => {
-                    let (first, item) = (self.index.nodes.len(), syn::parse2(quote!(#tokens;))?);
+                    let (first, item) =
+                        (self.index.nodes.next_idx(), syn::parse2(quote!(#tokens;))?);
                     self.item(&item);
                     self.index
                         .nodes
@@ -102,10 +105,10 @@ impl Builder<'_> {
                 }
                 self.captures(tokens);
                 if name.ends_with("assert") {
-                    self.add_use(Used::Sign("!"));
+                    self.add_use(Used::Cue(Cue::Sign(Sign::Not)));
                 }
                 if name == "dbg" || name.ends_with("_eq") || name.ends_with("_ne") {
-                    self.add_use(Used::Sign(":?"));
+                    self.add_use(Used::Cue(Cue::Format(Format::Debug)));
                 }
                 if name.starts_with("write") {
                     self.add_use(Used::Member("write_fmt".into(), Access::Method(1)));
@@ -127,12 +130,10 @@ impl Builder<'_> {
                     let span = literal.span();
                     let syn::Lit::Str(text) = syn::Lit::new(literal) else { continue };
                     let text = text.value();
-                    for sign in crate::syntax::format_string::formats(&text) {
-                        self.add_use(Used::Sign(sign));
+                    for format in format_string::formats(&text) {
+                        self.add_use(Used::Cue(Cue::Format(format)));
                     }
-                    for name in crate::syntax::format_string::captures(&text)
-                        .into_iter()
-                        .map(|range| &text[range])
+                    for name in format_string::captures(&text).into_iter().map(|range| &text[range])
                     {
                         if !self.cx.locals.contains(name) {
                             self.add_use(Used::Path(Path::single(name, span), Namespace::Value));

@@ -35,8 +35,7 @@ impl Builder<'_> {
             return;
         }
         let Some(Site { krate, range }) = self.index.layout.of_span(path.span) else { return };
-        let after =
-            self.crates[krate].text.as_ref().and_then(|text| text.as_str().get(range.end..));
+        let after = self.crates[krate].source.as_str().get(range.end..);
         let is_rewritten = krate != SOLUTION || crate_of(first).is_some_and(|it| it != SOLUTION);
         if is_rewritten && after.is_some_and(|after| !after.trim_start().starts_with("::")) {
             self.needs_unfolding();

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use index_vec::{index_vec, IndexVec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globs::{GlobWalk, Step, View};
-use crate::names::index::{Def, Index, Kind, Namespace, NodeId, ScopeId, Visibility};
+use crate::names::index::{Def, Index, Namespace, NodeId, NodeKind, ScopeId, Visibility};
 use crate::names::std_names;
 
 pub struct Ambient {
@@ -31,20 +32,21 @@ struct Offer {
 
 pub struct Ambients<'a> {
     index: &'a Index,
-    offers: Vec<Vec<Offer>>,
+    offers: IndexVec<ScopeId, Vec<Offer>>,
     /// For each scope, the steps that can lead to an offer. Walks skip the others.
-    steps: Vec<Vec<Step>>,
+    steps: IndexVec<ScopeId, Vec<Step>>,
     known: FxHashMap<ScopeId, Rc<[Ambient]>>,
 }
 
 impl<'a> Ambients<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let offers: Vec<_> = (0..index.scopes.len()).map(|scope| offers(index, scope)).collect();
-        let mut steps_into = vec![Vec::new(); offers.len()];
-        for scope in 0..offers.len() {
+        let offers: IndexVec<ScopeId, _> =
+            index.scopes.indices().map(|scope| offers(index, scope)).collect();
+        let mut steps_into: IndexVec<ScopeId, _> = index_vec![Vec::new(); offers.len()];
+        for scope in offers.indices() {
             index.steps(scope).for_each(|step| steps_into[step.source].push((scope, step)));
         }
-        let mut steps = vec![Vec::new(); offers.len()];
+        let mut steps = index_vec![Vec::new(); offers.len()];
         // From each offer that a glob can see, back through all who import the importer.
         let is_seen = |(importer, step): &&(ScopeId, Step)| {
             offers[step.source].iter().any(|it| index.can_see(Some(*importer), it.visibility))
@@ -94,7 +96,7 @@ fn offers(index: &Index, scope: ScopeId) -> Vec<Offer> {
     for binding in scope.bindings.values().flatten() {
         let (defs, through) = index.meaning(binding, Namespace::Type);
         let effects = defs.into_iter().filter_map(|def| match def {
-            Def::Node(node) if matches!(index.nodes[node].kind, Kind::Trait) => {
+            Def::Node(node) if matches!(index.nodes[node].kind, NodeKind::Trait) => {
                 Some(Effect::Trait(node))
             }
             Def::Outside(name) if std_names::may_be_trait(&name) => {

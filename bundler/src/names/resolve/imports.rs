@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::{Asker, Resolution};
-use crate::names::index::{Def, Form, ImportId, Index, Kind, Namespace, ScopeId};
+use crate::names::index::{Def, Form, ImportId, Index, Namespace, NodeKind, ScopeId};
 
 /// Real crates need three or four.
 const ROUND_LIMIT: usize = 64;
@@ -25,7 +25,7 @@ impl Index {
                 return;
             }
             self.round.set(self.round.get() + 1);
-            (0..self.imports.len()).for_each(|id| drop(self.import(id)));
+            self.imports.indices().for_each(|id| drop(self.import(id)));
         }
     }
 
@@ -68,7 +68,7 @@ impl Index {
     pub fn glob_sources(&self, glob: ImportId) -> Vec<ScopeId> {
         let source = |def: &Def| match def {
             Def::Node(node) => match self.nodes[*node].kind {
-                Kind::Module(scope) | Kind::Enum(scope) => Some(scope),
+                NodeKind::Module(scope) | NodeKind::Enum(scope) => Some(scope),
                 _ => None,
             },
             _ => None,

@@ -8,7 +8,7 @@ mod imports;
 mod scopes;
 
 use crate::names::index::{
-    Def, Extern, ImportId, Index, Kind, LinkId, Namespace, NodeId, Path, ScopeId, Start,
+    Def, Extern, ImportId, Index, LinkId, Namespace, NodeId, NodeKind, Path, ScopeId, Start,
 };
 use crate::syntax::macro_rules::crate_of;
 
@@ -207,12 +207,12 @@ impl Index {
             Def::Node(node) => {
                 found.route.push(node);
                 match self.nodes[node].kind {
-                    Kind::Module(scope) if name == "super" => {
+                    NodeKind::Module(scope) if name == "super" => {
                         return found.defs.extend(
                             self.parent_module(scope).map(|it| Def::Node(self.scopes[it].node)),
                         );
                     }
-                    Kind::Module(scope) | Kind::Enum(scope) => {
+                    NodeKind::Module(scope) | NodeKind::Enum(scope) => {
                         self.lookup(scope, name, namespace, asker, found);
                         if found.defs.len() > before {
                             return;

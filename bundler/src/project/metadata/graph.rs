@@ -13,9 +13,10 @@ use super::platform;
 use super::select::Binary;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
-use crate::project::crates::{is_published, Crate, CrateId, Dependency, Role};
+use crate::project::crates::{is_published, Crate, CrateId, Crates, Dependency, Role};
 use crate::project::judge::Judge;
 use crate::syntax::cfg::{Flags, Platforms};
+use crate::syntax::source::Source;
 use crate::tools::cargo::Cargo;
 
 pub fn crates(
@@ -23,7 +24,7 @@ pub fn crates(
     binary: &Binary,
     cargo: &Cargo,
     judge: Option<&Judge>,
-) -> Result<Vec<Crate>> {
+) -> Result<Crates> {
     let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
     let mut graph = Graph {
         packages: metadata.packages.iter().map(|package| (&package.id, package)).collect(),
@@ -33,7 +34,7 @@ pub fn crates(
         configured: env::configured(),
         judge,
         libraries: FxHashMap::default(),
-        crates: Vec::new(),
+        crates: Crates::new(),
     };
     graph.built_here =
         graph.reachable(&binary.package.id, kinds_for(binary.target), platform::holds_here);
@@ -53,7 +54,7 @@ struct Graph<'a> {
     configured: BTreeMap<String, String>,
     judge: Option<&'a Judge>,
     libraries: FxHashMap<&'a PackageId, CrateId>,
-    crates: Vec<Crate>,
+    crates: Crates,
 }
 
 impl<'a> Graph<'a> {
@@ -64,7 +65,7 @@ impl<'a> Graph<'a> {
         let is_library =
             |t: &&Target| t.is_lib() || t.is_rlib() || t.is_dylib() || t.is_proc_macro();
         let Some(target) = package.targets.iter().find(is_library) else { return Ok(None) };
-        self.libraries.insert(&package.id, self.crates.len());
+        self.libraries.insert(&package.id, self.crates.next_idx());
         self.add(package, target).map(Some)
     }
 
@@ -86,7 +87,7 @@ impl<'a> Graph<'a> {
         let platforms = if is_published(package) { Platforms::Common } else { Platforms::All };
         let mut env = self.configured.clone();
         env.extend(env::of_target(package, target));
-        let id = self.crates.len();
+        let id = self.crates.next_idx();
         self.crates.push(Crate {
             name: target.name.replace('-', "_"),
             package: Rc::new(package.clone()),
@@ -96,7 +97,8 @@ impl<'a> Graph<'a> {
             flags: Flags { platforms, ..Flags::of_features(&features) },
             env,
             dependencies: Vec::new(),
-            text: None,
+            source: Source::default(),
+            is_read: false,
             macros: Vec::new(),
         });
         if role != Role::ProcMacro {
@@ -170,8 +172,10 @@ impl<'a> Graph<'a> {
         }
         let predicates: Option<Vec<String>> =
             platforms.iter().map(|it| platform::predicate((*it)?)).collect();
-        let platform = predicates
-            .and_then(|all| self.crates[from].flags.simplify(&format!("any({})", all.join(", "))));
+        let platform = match predicates {
+            Some(all) => self.crates[from].flags.simplify(&format!("any({})", all.join(", ")))?,
+            None => None,
+        };
         if let Some(target) = self.library(other)? {
             self.crates[from].dependencies.push(Dependency {
                 name: edge.name.clone(),

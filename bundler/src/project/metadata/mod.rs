@@ -14,7 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::base::options::{Options, Project};
 use crate::base::process;
 use crate::base::report::Report;
-use crate::project::crates::Crate;
+use crate::project::crates::Crates;
 use crate::project::judge::Judge;
 use crate::tools::cache::Cache;
 use crate::tools::cargo::{self, Cargo};
@@ -48,7 +48,7 @@ impl Workspace {
     }
 }
 
-pub fn read(options: &Options, report: Report) -> Result<(Workspace, Vec<Crate>)> {
+pub fn read(options: &Options, report: Report) -> Result<(Workspace, Crates)> {
     let metadata = fetch(&options.project, report)?;
     let binary = select::binary(&metadata, &options.project)?;
     let settings = [&metadata.workspace_metadata, &binary.package.metadata];

@@ -1,10 +1,12 @@
 //! Some of std's traits are only ever called through a few words or signs, such as `BitXor` through
 //! `^`. An impl of one is dead unless live code has one of those.
 
+use rustc_hash::FxHashMap;
+
 use super::graph::Fact;
 use super::{Marker, Shaking};
 use crate::names::index::{Def, Named, NodeId, Path};
-use crate::names::std_names::{self, ANY_SIGN};
+use crate::names::std_names::{self, Cue};
 
 impl Marker<'_> {
     /// The fact that something may call this outside trait, if all that can is known.
@@ -18,15 +20,16 @@ impl Marker<'_> {
             [] => of_trait.path.segments.last()?,
             _ => return None,
         };
-        let callers = std_names::callers(name)?.chain([ANY_SIGN]);
+        let callers = std_names::cues(name)?.into_iter();
         let facts: Vec<Fact> = callers
-            .map(|word| *self.demands.entry(word).or_insert_with(|| self.graph.fresh()))
+            .map(|cue| *self.demands.entry(cue).or_insert_with(|| self.graph.fresh()))
             .collect();
         Some(self.graph.any(facts))
     }
 
-    pub(super) fn demand(&mut self, user: NodeId, word: &str) {
-        if let Some(&fact) = self.demands.get(word) {
+    pub(super) fn demand(&mut self, user: NodeId, cue: Cue) {
+        let demands: &FxHashMap<Cue, Fact> = &self.demands;
+        if let Some(&fact) = demands.get(&cue) {
             self.graph.edge(user, fact);
         }
     }
@@ -42,12 +45,16 @@ impl Marker<'_> {
         let index = self.index;
         let imports =
             route.iter().filter_map(|&facet| match index.nodes[index.nodes[facet].parent?].kind {
-                crate::names::index::Kind::Import(id) => index.imports[id].path.segments.last(),
+                crate::names::index::NodeKind::Import(id) => index.imports[id].path.segments.last(),
                 _ => None,
             });
         let outside =
             defs.iter()
                 .filter_map(|def| if let Def::Outside(name) = def { Some(name) } else { None });
-        path.segments.iter().chain(imports).chain(outside).for_each(|word| self.demand(user, word));
+        path.segments
+            .iter()
+            .chain(imports)
+            .chain(outside)
+            .for_each(|word| self.demand(user, Cue::Word(word)));
     }
 }

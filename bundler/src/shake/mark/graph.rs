@@ -2,13 +2,26 @@
 
 use std::collections::VecDeque;
 
-/// A node of the index, or past those, a condition that the rules made up.
-pub type Fact = usize;
+use index_vec::{define_index_type, index_vec, IndexVec};
+
+use crate::names::index::NodeId;
+
+define_index_type! {
+    /// A node of the index, or past those, a condition that the rules made up.
+    pub struct Fact = u32;
+}
+define_index_type! { struct RuleId = u32; }
+
+impl From<NodeId> for Fact {
+    fn from(node: NodeId) -> Fact {
+        Fact::new(node.index())
+    }
+}
 
 pub struct Graph {
     /// For each fact, the rules that wait for it.
-    watchers: Vec<Vec<usize>>,
-    rules: Vec<Rule>,
+    watchers: IndexVec<Fact, Vec<RuleId>>,
+    rules: IndexVec<RuleId, Rule>,
     roots: Vec<Fact>,
     forbidden: Vec<Fact>,
 }
@@ -30,42 +43,44 @@ pub enum State {
 impl Graph {
     pub fn new(facts: usize) -> Graph {
         Graph {
-            watchers: vec![Vec::new(); facts],
-            rules: Vec::new(),
+            watchers: index_vec![Vec::new(); facts],
+            rules: IndexVec::new(),
             roots: Vec::new(),
             forbidden: Vec::new(),
         }
     }
 
     pub fn fresh(&mut self) -> Fact {
-        self.watchers.push(Vec::new());
-        self.watchers.len() - 1
+        self.watchers.push(Vec::new())
     }
 
-    pub fn rule(&mut self, conditions: &[Fact], then: Fact) {
-        conditions.iter().for_each(|&condition| self.watchers[condition].push(self.rules.len()));
-        self.rules.push(Rule { missing: conditions.len(), then });
-        self.roots.extend(conditions.is_empty().then_some(then));
+    pub fn rule(&mut self, conditions: &[Fact], then: impl Into<Fact>) {
+        let then = then.into();
+        let rule = self.rules.push(Rule { missing: conditions.len(), then });
+        conditions.iter().for_each(|&condition| self.watchers[condition].push(rule));
+        if conditions.is_empty() {
+            self.roots.push(then);
+        }
     }
 
-    pub fn edge(&mut self, from: Fact, to: Fact) {
-        self.rule(&[from], to);
+    pub fn edge(&mut self, from: impl Into<Fact>, to: impl Into<Fact>) {
+        self.rule(&[from.into()], to);
     }
 
     /// A fact that holds when any of these does.
-    pub fn any(&mut self, facts: impl IntoIterator<Item = Fact>) -> Fact {
+    pub fn any(&mut self, facts: impl IntoIterator<Item = impl Into<Fact>>) -> Fact {
         let either = self.fresh();
         facts.into_iter().for_each(|fact| self.edge(fact, either));
         either
     }
 
-    pub fn forbid(&mut self, fact: Fact) {
-        self.forbidden.push(fact);
+    pub fn forbid(&mut self, fact: impl Into<Fact>) {
+        self.forbidden.push(fact.into());
     }
 
     /// Breadth first, so that each reason is on a shortest chain.
-    pub fn run(mut self) -> Vec<State> {
-        let mut states = vec![State::Dead; self.watchers.len()];
+    pub fn run(mut self) -> IndexVec<Fact, State> {
+        let mut states: IndexVec<Fact, _> = index_vec![State::Dead; self.watchers.len()];
         self.forbidden.iter().for_each(|&fact| states[fact] = State::Forbidden);
         let mut queue: VecDeque<_> = self.roots.iter().map(|&root| (root, State::Root)).collect();
         while let Some((fact, state)) = queue.pop_front() {

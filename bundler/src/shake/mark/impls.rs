@@ -3,7 +3,7 @@
 use super::graph::Fact;
 use super::members::Mention;
 use super::{Marker, Shaking};
-use crate::names::index::{Def, Impl, Kind, Named, Namespace, NodeId, Shape};
+use crate::names::index::{Def, Impl, Named, Namespace, NodeId, NodeKind, Shape};
 
 /// Aliases that go deeper than this are in a cycle.
 const ALIAS_LIMIT: usize = 32;
@@ -42,7 +42,7 @@ impl Marker<'_> {
                 self.graph.edge(id, member);
             }
             for declaration in declarations {
-                self.graph.rule(&[id, declaration], member);
+                self.graph.rule(&[id.into(), declaration.into()], member);
                 self.graph.edge(member, declaration);
             }
         }
@@ -54,7 +54,7 @@ impl Marker<'_> {
         let index = self.index;
         let alias = |def: &Def| match def {
             Def::Node(node) => {
-                if let Kind::Alias(target) = &index.nodes[*node].kind {
+                if let NodeKind::Alias(target) = &index.nodes[*node].kind {
                     Some(target)
                 } else {
                     None
@@ -69,7 +69,7 @@ impl Marker<'_> {
                 (_, Some(target)) => {
                     target.iter().for_each(|named| self.conditions(named, depth + 1, &mut needs))
                 }
-                (Def::Node(node), _) => needs.push(*node),
+                (Def::Node(node), _) => needs.push(Fact::from(*node)),
                 _ => {}
             }
             let choice = self.graph.fresh();
@@ -99,7 +99,7 @@ impl Marker<'_> {
     pub(super) fn owners_of(&self, def: &Def, depth: usize) -> Option<Vec<NodeId>> {
         let Def::Node(node) = def else { return Some(Vec::new()) };
         match &self.index.nodes[*node].kind {
-            Kind::Alias(target) => match &target[..] {
+            NodeKind::Alias(target) => match &target[..] {
                 [only] if depth < ALIAS_LIMIT => self.owners_at(only, depth + 1),
                 _ => None,
             },

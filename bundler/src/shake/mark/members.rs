@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::graph::Fact;
 use super::{Marker, Shaking};
-use crate::names::index::{Access, Def, Kind, NodeId, ScopeId, Shape};
+use crate::names::index::{Access, Def, NodeId, NodeKind, ScopeId, Shape};
 use crate::names::resolve::Effect;
-use crate::names::std_names;
+use crate::names::std_names::{self, Cue};
 
 /// A way in which live code mentions a member's name.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
@@ -25,12 +25,12 @@ pub enum Mention {
 impl Marker<'_> {
     pub(super) fn members(&mut self) {
         let index = self.index;
-        let members = index.nodes.iter().enumerate().filter_map(|(id, node)| match &node.kind {
-            Kind::Member(member) => Some((id, node.name.as_str(), member)),
+        let members = index.nodes.iter_enumerated().filter_map(|(id, node)| match &node.kind {
+            NodeKind::Member(member) => Some((id, node.name.as_str(), member)),
             _ => None,
         });
         for (id, name, member) in
-            members.clone().filter(|(.., it)| matches!(index.nodes[it.of].kind, Kind::Trait))
+            members.clone().filter(|(.., it)| matches!(index.nodes[it.of].kind, NodeKind::Trait))
         {
             Rc::make_mut(&mut self.trait_members)
                 .entry(name)
@@ -38,14 +38,14 @@ impl Marker<'_> {
                 .entry(member.of)
                 .or_default()
                 .push(id);
-            self.keep_if_mentioned(id, member.shape, &[member.of], &[Mention::Path]);
+            self.keep_if_mentioned(id, member.shape, &[member.of.into()], &[Mention::Path]);
         }
         let mut by_impl = rustc_hash::FxHashMap::<NodeId, Vec<_>>::default();
         members.for_each(|(id, _, member)| {
             by_impl.entry(member.of).or_default().push((id, member.shape))
         });
-        for (id, node) in index.nodes.iter().enumerate() {
-            if let Kind::Impl(header) = &node.kind {
+        for (id, node) in index.nodes.iter_enumerated() {
+            if let NodeKind::Impl(header) = &node.kind {
                 self.impl_rules(id, header, &by_impl.remove(&id).unwrap_or_default());
             }
         }
@@ -73,7 +73,7 @@ impl Marker<'_> {
         match access {
             Access::Method(count) => vec![Mention::Method, Mention::MethodOf(count)],
             Access::OnSelf(of) => match &self.index.nodes[of].kind {
-                Kind::Impl(header) => by_path(self.owners(header.self_type.first())),
+                NodeKind::Impl(header) => by_path(self.owners(header.self_type.first())),
                 _ => vec![Mention::Unknown],
             },
             Access::OnParameter => vec![Mention::Path],
@@ -100,11 +100,11 @@ impl Marker<'_> {
                 self.graph.edge(user, fact);
             }
         }
-        self.demand(user, name);
+        self.demand(user, Cue::Word(name));
         let trait_members = self.trait_members.clone();
         let declarations = trait_members.get(name);
         let is_heard = |&declaration: &NodeId| match &index.nodes[declaration].kind {
-            Kind::Member(member) => {
+            NodeKind::Member(member) => {
                 heard_by(member.shape, &[Mention::Path]).any(|it| mentions.contains(&it))
             }
             _ => false,
@@ -130,15 +130,15 @@ impl Marker<'_> {
                         Some(node)
                     }
                     Effect::OutsideTrait(ref outside) => match std_names::members(outside) {
-                        Some(members) if members.split(' ').any(|it| it == name) => {
-                            self.demand(user, outside);
+                        Some(members) if members.contains(&name) => {
+                            self.demand(user, Cue::Word(outside));
                             None
                         }
                         Some(_) => continue,
                         None => None,
                     },
                     Effect::UnknownNames if name == "fmt" => {
-                        self.demand(user, std_names::ANY_SIGN);
+                        self.demand(user, Cue::Unknown);
                         continue;
                     }
                     _ => continue,

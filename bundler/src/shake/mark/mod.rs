@@ -9,13 +9,15 @@ mod why;
 
 use std::rc::Rc;
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use self::graph::{Fact, Graph, State};
 use self::members::Mention;
-use crate::names::index::{Def, Extent, Form, Index, Kind, NodeId, Site};
+use crate::names::index::{Def, Extent, Form, Index, NodeId, NodeKind, Site};
 use crate::names::resolve::Ambients;
-use crate::project::crates::{CrateId, SOLUTION};
+use crate::names::std_names::Cue;
+use crate::project::crates::{CrateId, PerCrate, SOLUTION};
 
 pub use self::why::why;
 
@@ -28,14 +30,14 @@ pub enum Shaking {
 }
 
 pub struct Liveness {
-    states: Vec<State>,
+    states: IndexVec<Fact, State>,
     /// Items in macro bodies that are dead in every expansion.
     pub dead_templates: Vec<Site>,
 }
 
 impl Liveness {
     pub fn has(&self, node: NodeId) -> bool {
-        matches!(self.states[node], State::Root | State::Because(_))
+        matches!(self.states[Fact::from(node)], State::Root | State::Because(_))
     }
 }
 
@@ -68,7 +70,7 @@ struct Marker<'a> {
     shaking: Shaking,
     graph: Graph,
     /// For each crate: rustc would link it, since code in a linked crate names it, even dead code.
-    linked: Vec<Fact>,
+    linked: PerCrate<Fact>,
     ambients: Ambients<'a>,
     mentions: FxHashMap<(String, Mention), Fact>,
     /// Live tokens that may form any path have this word.
@@ -76,7 +78,7 @@ struct Marker<'a> {
     /// The declarations of each member name, with their traits.
     trait_members: Rc<FxHashMap<&'a str, FxHashMap<NodeId, Vec<NodeId>>>>,
     /// Live code has this word or sign, through which std may call a trait.
-    demands: FxHashMap<&'static str, Fact>,
+    demands: FxHashMap<Cue<'static>, Fact>,
     /// Each item in a macro's body, and the fact that it stays there.
     templates: Vec<(Site, Fact)>,
 }
@@ -87,12 +89,12 @@ impl Marker<'_> {
         let index = self.index;
         self.graph.rule(&[], self.linked[SOLUTION]);
         let (mut texts, mut templates) = (FxHashMap::default(), FxHashMap::default());
-        for (id, node) in index.nodes.iter().enumerate() {
+        for (id, node) in index.nodes.iter_enumerated() {
             if self.is_for_proc_macros(id) {
                 self.graph.forbid(id);
             }
             // An empty `use` tree goes even from the solution: its imports were of procedural macros.
-            let is_content = !matches!(node.kind, Kind::Facet | Kind::UseTree);
+            let is_content = !matches!(node.kind, NodeKind::Facet | NodeKind::UseTree);
             if is_content && (node.krate == SOLUTION || self.shaking == Shaking::Off) {
                 self.graph.rule(&[], id);
             } else if node.is_root {
@@ -110,9 +112,9 @@ impl Marker<'_> {
                 Extent::Template(site) => {
                     let text = *templates.entry(site).or_insert_with(|| self.graph.fresh());
                     self.graph.edge(id, text);
-                    self.graph.rule(&[text, parent], id);
+                    self.graph.rule(&[text, parent.into()], id);
                 }
-                Extent::Tied if matches!(node.kind, Kind::Facet) => {}
+                Extent::Tied if matches!(node.kind, NodeKind::Facet) => {}
                 Extent::Tied => self.graph.edge(parent, id),
             }
         }
@@ -134,12 +136,12 @@ impl Marker<'_> {
         let index = self.index;
         let is_gone = |krate: CrateId| index.crates[krate].is_proc_macro;
         match &index.nodes[node].kind {
-            Kind::Import(id) => {
+            NodeKind::Import(id) => {
                 let resolutions = index.import(*id);
                 let mut defs = resolutions.iter().flat_map(|resolution| &resolution.defs);
                 defs.all(|def| matches!(def, Def::Node(node) if is_gone(index.nodes[*node].krate)))
             }
-            Kind::ExternCrate(it) => {
+            NodeKind::ExternCrate(it) => {
                 matches!(it.target, crate::names::index::Extern::Crate(krate) if is_gone(krate))
             }
             _ => is_gone(index.nodes[node].krate),
@@ -148,7 +150,7 @@ impl Marker<'_> {
 
     fn imports(&mut self) {
         let index = self.index;
-        for (id, import) in index.imports.iter().enumerate() {
+        for (id, import) in index.imports.iter_enumerated() {
             let resolutions = index.import(id);
             let Form::Named { facets, .. } = &import.form else {
                 self.keep(import.node, &resolutions[0]);
@@ -161,7 +163,7 @@ impl Marker<'_> {
             let is_tied = owner.is_none_or(|it| {
                 !matches!(
                     index.nodes[it].kind,
-                    Kind::Import(_) | Kind::UseTree | Kind::ExternCrate(_)
+                    NodeKind::Import(_) | NodeKind::UseTree | NodeKind::ExternCrate(_)
                 )
             });
             let is_whole = is_tied

@@ -1,7 +1,7 @@
 //! The rules for what code refers to.
 
 use super::Marker;
-use crate::names::index::{Def, Kind, Namespace, NodeId, Path, ScopeId, Use, Used};
+use crate::names::index::{Def, Namespace, NodeId, NodeKind, Path, ScopeId, Use, Used};
 use crate::names::resolve::{Effect, Resolution};
 
 impl Marker<'_> {
@@ -20,8 +20,8 @@ impl Marker<'_> {
                     self.mention(*node, *scope, name, &mentions);
                     continue;
                 }
-                Used::Sign(sign) => {
-                    self.demand(*node, sign);
+                Used::Cue(cue) => {
+                    self.demand(*node, *cue);
                     continue;
                 }
                 Used::Word(word) => {
@@ -39,7 +39,7 @@ impl Marker<'_> {
                 self.mention(*node, *scope, &member.name, &mentions);
             }
         }
-        (0..index.scopes.len()).for_each(|scope| self.unknown_names(scope));
+        index.scopes.indices().for_each(|scope| self.unknown_names(scope));
         if !self.words.is_empty() {
             self.paths_with_holes();
         }
@@ -48,7 +48,7 @@ impl Marker<'_> {
     /// A pattern's name may be a function's too. That function stays only if it may hide a constant,
     /// or two other functions, which would make the name ambiguous even to a `let`.
     fn is_new_variable(&self, path: &Path, found: &Resolution) -> bool {
-        let is_function = |def: &Def| matches!(def, Def::Node(it) if matches!(self.index.nodes[*it].kind, Kind::Function));
+        let is_function = |def: &Def| matches!(def, Def::Node(it) if matches!(self.index.nodes[*it].kind, NodeKind::Function));
         let may_hide = |name: &String| {
             self.index.constants.contains(name) || self.index.functions.get(name) >= Some(&3)
         };
@@ -101,8 +101,10 @@ impl Marker<'_> {
             }
             for &glob in &scope.globs {
                 for source in index.glob_sources(glob) {
-                    self.graph
-                        .rule(&[any_word, index.scopes[source].node], index.imports[glob].node);
+                    self.graph.rule(
+                        &[any_word, index.scopes[source].node.into()],
+                        index.imports[glob].node,
+                    );
                 }
             }
         }

@@ -1,19 +1,23 @@
 //! Explains why an item is in the bundle.
 
-use super::graph::State;
+use super::graph::{Fact, State};
 use super::Liveness;
 use crate::base::error::{Error, Result};
-use crate::names::index::{Index, Kind, NodeId};
-use crate::project::crates::{Crate, SOLUTION};
+use crate::names::index::{Index, NodeId, NodeKind};
+use crate::project::crates::{Crates, Role, SOLUTION};
 
 /// The chain of uses from the solution to each item that `path` names.
-pub fn why(path: &str, index: &Index, liveness: &Liveness, crates: &[Crate]) -> Result<String> {
+pub fn why(path: &str, index: &Index, liveness: &Liveness, crates: &Crates) -> Result<String> {
     let wanted: Vec<String> =
         path.trim_end_matches('!').split("::").map(|part| part.replace('-', "_")).collect();
     let is_item = |&node: &NodeId| {
         !matches!(
             index.nodes[node].kind,
-            Kind::Facet | Kind::UseTree | Kind::Import(_) | Kind::ExternCrate(_) | Kind::Impl(_)
+            NodeKind::Facet
+                | NodeKind::UseTree
+                | NodeKind::Import(_)
+                | NodeKind::ExternCrate(_)
+                | NodeKind::Impl(_)
         )
     };
     let is_wanted = |&node: &NodeId| {
@@ -22,9 +26,11 @@ pub fn why(path: &str, index: &Index, liveness: &Liveness, crates: &[Crate]) -> 
         let mut words = segments.iter().flat_map(|it| it.split(['<', '>', ' ']));
         wanted.last() == segments.last() && wanted.iter().all(|part| words.any(|word| word == part))
     };
-    let items: Vec<NodeId> = (0..index.nodes.len()).filter(is_item).filter(is_wanted).collect();
+    let items: Vec<NodeId> = index.nodes.indices().filter(is_item).filter(is_wanted).collect();
     if items.is_empty() {
-        return match crates.iter().any(|krate| krate.name == wanted[0] && krate.text.is_none()) {
+        return match crates.iter().any(|krate| {
+            krate.name == wanted[0] && matches!(krate.role, Role::Unnamed | Role::Provided)
+        }) {
             true => {
                 Ok(format!("`{path}` is not in the bundle: no code in it names `{}`", wanted[0]))
             }
@@ -49,41 +55,40 @@ pub fn why(path: &str, index: &Index, liveness: &Liveness, crates: &[Crate]) -> 
 }
 
 fn chain(index: &Index, liveness: &Liveness, item: NodeId) -> Vec<NodeId> {
-    let reason = |&fact: &usize| {
+    let reason = |&fact: &Fact| {
         if let State::Because(before) = liveness.states[fact] {
             Some(before)
         } else {
             None
         }
     };
-    let nodes = std::iter::successors(Some(item), reason).filter(|&fact| fact < index.nodes.len());
+    let nodes = std::iter::successors(Some(item.into()), reason)
+        .filter(|fact| fact.index() < index.nodes.len())
+        .map(|fact| NodeId::new(fact.index()));
     // A facet stands for its import or macro.
     let shown = nodes.map(|node| {
         index.nodes[node]
             .parent
-            .filter(|_| matches!(index.nodes[node].kind, Kind::Facet))
+            .filter(|_| matches!(index.nodes[node].kind, NodeKind::Facet))
             .unwrap_or(node)
     });
     let mut chain: Vec<NodeId> =
-        shown.filter(|&node| !matches!(index.nodes[node].kind, Kind::UseTree)).collect();
+        shown.filter(|&node| !matches!(index.nodes[node].kind, NodeKind::UseTree)).collect();
     chain.dedup();
     chain
 }
 
-fn describe(index: &Index, crates: &[Crate], id: NodeId) -> String {
+fn describe(index: &Index, crates: &Crates, id: NodeId) -> String {
     let node = &index.nodes[id];
     let mut segments = segments(index, id);
     let name = match node.kind {
-        Kind::Import(_) => {
+        NodeKind::Import(_) => {
             format!("use {} in {}", segments.pop().unwrap_or_default(), segments.join("::"))
         }
-        Kind::Impl(_) => format!("impl {}", segments.join("::")),
+        NodeKind::Impl(_) => format!("impl {}", segments.join("::")),
         _ => segments.join("::"),
     };
-    let place = index
-        .layout
-        .of_span(node.span)
-        .and_then(|site| crates[site.krate].text.as_ref()?.place(site.range.start));
+    let place = index.layout.of_span(node.span).and_then(|site| site.place(crates));
     let note = if node.is_root && node.krate != SOLUTION {
         ", which acts without being named"
     } else {
@@ -94,7 +99,11 @@ fn describe(index: &Index, crates: &[Crate], id: NodeId) -> String {
 
 fn segments(index: &Index, node: NodeId) -> Vec<String> {
     let is_named = |&it: &NodeId| {
-        it == node || !matches!(index.nodes[it].kind, Kind::Call | Kind::UseTree | Kind::Foreign(_))
+        it == node
+            || !matches!(
+                index.nodes[it].kind,
+                NodeKind::Call | NodeKind::UseTree | NodeKind::Foreign(_)
+            )
     };
     let mut names: Vec<String> =
         index.ancestors(node).filter(is_named).map(|it| index.nodes[it].name.clone()).collect();

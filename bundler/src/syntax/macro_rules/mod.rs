@@ -78,12 +78,12 @@ fn crate_ident(krate: CrateId, span: Span) -> Ident {
 }
 
 pub fn crate_name(krate: CrateId) -> String {
-    format!("{CRATE_PREFIX}{krate}")
+    format!("{CRATE_PREFIX}{}", krate.index())
 }
 
 /// The crate that an expanded `$crate` stands for.
 pub fn crate_of(name: &str) -> Option<CrateId> {
-    name.strip_prefix(CRATE_PREFIX)?.parse().ok()
+    name.strip_prefix(CRATE_PREFIX)?.parse::<u32>().ok().map(CrateId::from_raw)
 }
 
 pub use self::fragment::kind_of as fragment_kind;

@@ -1,0 +1,81 @@
+//! Fits the solution to being the root of all the crates.
+
+use std::collections::BTreeSet;
+
+use super::{attributes, roots, Input, Linker};
+use crate::base::error::Result;
+use crate::base::text::Text;
+use crate::names::index::Used;
+use crate::project::crates::{CrateId, SOLUTION};
+use crate::syntax::source::Source;
+
+/// rustc's own.
+const DEFAULT_RECURSION_LIMIT: usize = 128;
+
+/// The solution's text on each side of the libraries.
+pub struct Halves {
+    /// The solution, or only its inner attributes if the libraries have to come before the rest.
+    pub before: Source,
+    pub after: Source,
+}
+
+impl Linker<'_> {
+    pub(super) fn fit_solution(&mut self) {
+        let crates = self.input.crates;
+        let tokens = crates[SOLUTION].source.tokens();
+        let edits = &mut self.edits[SOLUTION];
+        roots::rewrite_stand_ins(tokens, &self.places, edits);
+        if self.kept.is_empty() {
+            return;
+        }
+        self.lints.extend(attributes::lints_of_solution(tokens, edits));
+        // A program with a panic handler of its own cannot have std at all.
+        if !crates.iter().any(|krate| krate.source.as_str().contains("#[panic_handler]")) {
+            attributes::drop_no_std(tokens, edits);
+        }
+
+        let limit_of = |id: CrateId| attributes::recursion_limit(crates[id].source.tokens());
+        let needed = self.kept.iter().filter_map(|&id| limit_of(id)).map(|it| it.value).max();
+        let own = limit_of(SOLUTION);
+        let granted = own.as_ref().map_or(DEFAULT_RECURSION_LIMIT, |it| it.value);
+        if let Some(needed) = needed.filter(|&needed| needed > granted) {
+            own.into_iter().for_each(|it| edits.delete(it.range));
+            edits.insert(0, format!("#![recursion_limit = \"{needed}\"]\n"));
+        }
+    }
+
+    pub(super) fn solution(&self) -> Result<Halves> {
+        let whole = self.input.crates[SOLUTION].source.edited(&self.edits[SOLUTION])?;
+        if !self.solution_macro_would_leak() {
+            return Ok(Halves { before: whole, after: Source::default() });
+        }
+        let split = attributes::end_of_inner(whole.tokens());
+        let part = |range| {
+            let mut text = Text::default();
+            text.push_slice(whole.text(), range);
+            Source::new(text)
+        };
+        Ok(Halves { before: part(0..split)?, after: part(split..whole.text().len())? })
+    }
+
+    /// A `macro_rules` is in scope for all that follows it, and would hide a library's `vec!`, say.
+    fn solution_macro_would_leak(&self) -> bool {
+        let Input { index, liveness, .. } = self.input;
+        let nodes = index.macros.iter().map(|it| &index.nodes[it.node]);
+        let names: BTreeSet<&String> =
+            nodes.filter(|node| node.krate == SOLUTION).map(|node| &node.name).collect();
+        let calls = index.uses.iter().filter_map(|it| {
+            if let Used::Macro(path, _) = &it.what {
+                Some((it.node, path))
+            } else {
+                None
+            }
+        });
+        let mut paths = calls.chain(index.imports.iter().map(|it| (it.node, &it.path)));
+        paths.any(|(node, path)| {
+            index.nodes[node].krate != SOLUTION
+                && liveness.has(node)
+                && matches!(&path.segments[..], [name] if names.contains(name))
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! The one reader of the syntax that makes code conditional: attributes, and `cfg_if!`.
+//!
+//! Loading reads it in the lexer's tokens, and the index in what macros made, so it takes either.
+
+use proc_macro2::{Delimiter, TokenTree};
+
+use super::tokens::{Token, TokenKind};
+
+pub trait Tree: Clone {
+    fn is(&self, word: &str) -> bool;
+    /// `None` unless it is a group.
+    fn contents(&self) -> Option<Vec<Self>>;
+    fn is_block(&self) -> bool;
+}
+
+/// What the inside of a `#[…]` says.
+pub enum Meta<T> {
+    Cfg {
+        predicate: Vec<T>,
+    },
+    CfgAttr {
+        predicate: Vec<T>,
+        attributes: Vec<Vec<T>>,
+    },
+    /// `unsafe(no_mangle)`
+    Unsafe {
+        attribute: Vec<T>,
+    },
+    /// `test` or `bench`, under which a function is not compiled.
+    Test,
+    Other,
+}
+
+/// One branch of a `cfg_if!`. It is taken if all its predicates hold and no earlier one is taken.
+pub struct Branch<T> {
+    pub predicates: Vec<Vec<T>>,
+    pub body: T,
+}
+
+impl<T: Tree> Meta<T> {
+    pub fn read(meta: impl IntoIterator<Item = T>) -> Meta<T> {
+        let meta: Vec<T> = meta.into_iter().collect();
+        let (name, group) = match &meta[..] {
+            [name] if name.is("test") || name.is("bench") => return Meta::Test,
+            [name, group] => (name, group),
+            _ => return Meta::Other,
+        };
+        let mut parts = parts(&group.contents().unwrap_or_default()).into_iter();
+        match parts.next() {
+            Some(predicate) if name.is("cfg") => Meta::Cfg { predicate },
+            Some(predicate) if name.is("cfg_attr") => {
+                Meta::CfgAttr { predicate, attributes: parts.collect() }
+            }
+            Some(attribute) if name.is("unsafe") => Meta::Unsafe { attribute },
+            _ => Meta::Other,
+        }
+    }
+}
+
+/// The branches in the arguments of a `cfg_if!`; `None` if they are not of that form.
+pub fn cfg_if<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec<Branch<T>>> {
+    let arguments: Vec<T> = arguments.into_iter().collect();
+    let mut branches = Vec::new();
+    for branch in arguments.split_inclusive(T::is_block) {
+        let (body, head) = branch.split_last().filter(|(body, _)| body.is_block())?;
+        let predicates = match head {
+            [word] if word.is("else") => Vec::new(),
+            // Some versions take several predicates.
+            [.., word, hash, attribute] if word.is("if") && hash.is("#") => {
+                parts(&attribute.contents()?.last()?.contents()?)
+            }
+            _ => return None,
+        };
+        branches.push(Branch { predicates, body: body.clone() });
+    }
+    Some(branches)
+}
+
+/// The parts of a comma-separated list.
+pub fn parts<T: Tree>(list: &[T]) -> Vec<Vec<T>> {
+    list.split(|tree| tree.is(",")).filter(|part| !part.is_empty()).map(<[T]>::to_vec).collect()
+}
+
+impl Tree for &Token<'_> {
+    fn is(&self, word: &str) -> bool {
+        self.text == word
+    }
+
+    fn contents(&self) -> Option<Vec<Self>> {
+        self.is_group().then(|| self.inner.iter().collect())
+    }
+
+    fn is_block(&self) -> bool {
+        self.kind == TokenKind::Braces
+    }
+}
+
+impl Tree for TokenTree {
+    fn is(&self, word: &str) -> bool {
+        match self {
+            TokenTree::Ident(ident) => ident == word,
+            TokenTree::Punct(sign) => word.chars().eq([sign.as_char()]),
+            _ => false,
+        }
+    }
+
+    fn contents(&self) -> Option<Vec<Self>> {
+        match self {
+            TokenTree::Group(group) => Some(group.stream().into_iter().collect()),
+            _ => None,
+        }
+    }
+
+    fn is_block(&self) -> bool {
+        matches!(self, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+    }
+}

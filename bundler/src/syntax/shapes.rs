@@ -1,0 +1,300 @@
+//! The shapes that several stages look for among tokens: macros, attributes, paths and functions.
+
+use std::ops::Range;
+
+use super::cursor::{contains, cursors, walk, Cursor};
+use super::tokens::{angle_change, is_keyword, Token, TokenKind};
+
+/// `path::name!(…)`, or with `macro_rules! name {…}`, the definition.
+pub struct Call<'t, 'a> {
+    pub start: usize,
+    pub name: &'a str,
+    pub arguments: &'t Token<'a>,
+}
+
+/// `$name:specifier` in a macro's matcher.
+pub struct Capture<'t, 'a> {
+    pub start: usize,
+    pub name: &'a str,
+    pub specifier: &'t Token<'a>,
+}
+
+/// `mod name;` or `mod name {…}`.
+pub struct Module<'t, 'a> {
+    /// Its first token after the attributes.
+    pub head: Cursor<'t, 'a>,
+    pub name: &'t Token<'a>,
+    /// The braces or the semicolon.
+    pub body: &'t Token<'a>,
+}
+
+/// `#[…]` or `#![…]`.
+pub struct Attribute<'t, 'a> {
+    pub range: Range<usize>,
+    pub is_inner: bool,
+    pub meta: &'t [Token<'a>],
+}
+
+impl<'t, 'a> Call<'t, 'a> {
+    /// The right-hand side of each rule of a definition.
+    pub fn transcribers(&self) -> impl Iterator<Item = &'t Token<'a>> {
+        cursors(&self.arguments.inner).filter(|cursor| cursor.follows("=>")).map(Cursor::token)
+    }
+
+    /// The left-hand side of each rule of a definition.
+    pub fn matchers(&self) -> impl Iterator<Item = &'t Token<'a>> {
+        cursors(&self.arguments.inner).filter(|cursor| cursor.precedes("=>")).map(Cursor::token)
+    }
+
+    /// The `expr` of each `$name:expr` in a definition's matchers, and likewise for other fragments.
+    pub fn specifiers(&self) -> Vec<&'t Token<'a>> {
+        let mut found = Vec::new();
+        for matcher in self.matchers() {
+            walk(&matcher.inner, &mut |it| found.extend(it.capture().map(|it| it.specifier)));
+        }
+        found
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.arguments.end()
+    }
+}
+
+impl<'a> Attribute<'_, 'a> {
+    pub fn name(&self) -> &'a str {
+        self.meta.first().map_or("", |token| token.text)
+    }
+}
+
+/// Macros.
+impl<'t, 'a> Cursor<'t, 'a> {
+    /// The macro call whose name is here.
+    pub fn call(self) -> Option<Call<'t, 'a>> {
+        let (name, bang) = (self.of_kind(TokenKind::Ident)?, self.next());
+        let arguments = bang.next().get()?;
+        if !bang.is("!") || !arguments.is_group() || is_keyword(name.text) {
+            return None;
+        }
+        let first = self.path_start();
+        let first = if first.follows("$") { first.previous() } else { first };
+        Some(Call { start: first.token().start, name: name.name(), arguments })
+    }
+
+    /// The definition whose `macro_rules` is here.
+    pub fn definition(self) -> Option<Call<'t, 'a>> {
+        if !self.is("macro_rules") || !self.precedes("!") {
+            return None;
+        }
+        let bang = self.next();
+        // Inside another macro, the name may be a variable.
+        let name = if bang.precedes("$") { bang.next().next() } else { bang.next() };
+        let arguments = name.next().get().filter(|token| token.is_group())?;
+        Some(Call { start: self.token().start, name: name.token().name(), arguments })
+    }
+
+    /// The name of the call whose arguments are the group here.
+    pub fn name_of_call(self) -> Self {
+        let bang = self.previous();
+        bang.previous()
+    }
+
+    /// The call whose arguments are the group here.
+    pub fn call_of_group(self) -> Option<Call<'t, 'a>> {
+        self.name_of_call().call()
+    }
+
+    /// The `macro_rules` of the definition whose rules are the group here.
+    pub fn definition_of_group(self) -> Option<Self> {
+        let name = self.previous();
+        let bang = if name.follows("$") { name.previous().previous() } else { name.previous() };
+        let definition = bang.previous().definition()?;
+        (definition.arguments.start == self.token().start).then_some(bang.previous())
+    }
+
+    /// The contents of the group here, or of a definition's only the right-hand sides.
+    pub fn code_inside(self) -> Vec<&'t [Token<'a>]> {
+        if !self.token().is_group() {
+            return Vec::new();
+        }
+        match self.definition_of_group().and_then(Cursor::definition) {
+            Some(definition) => definition.transcribers().map(|it| &it.inner[..]).collect(),
+            None => vec![&self.token().inner[..]],
+        }
+    }
+
+    /// Whether the group here belongs to a macro, which can tell how its tokens are written.
+    pub fn is_macro_group(self) -> bool {
+        self.call_of_group().is_some() || self.definition_of_group().is_some()
+    }
+
+    /// Whether the group here is the arguments of `stringify!`.
+    pub fn is_stringified(self) -> bool {
+        self.follows("!") && self.name_of_call().is("stringify")
+    }
+
+    /// Whether the definition here has `#[macro_export]`.
+    pub fn is_exported(self) -> bool {
+        let is_export = |cursor: Cursor| cursor.is("macro_export");
+        self.attributes_before().iter().any(|attribute| contains(attribute.meta, &is_export))
+    }
+
+    /// The capture whose `$` is here.
+    pub fn capture(self) -> Option<Capture<'t, 'a>> {
+        let name = self.next();
+        if !self.is("$") || !name.precedes(":") {
+            return None;
+        }
+        let specifier = name.next().next().get()?;
+        Some(Capture { start: self.token().start, name: name.text(), specifier })
+    }
+
+    /// Whether the group here is the `(…)` of `$(…)*`.
+    pub fn is_repetition(self) -> bool {
+        self.follows("$") && self.has_kind(TokenKind::Parens)
+    }
+}
+
+/// Attributes.
+impl<'t, 'a> Cursor<'t, 'a> {
+    /// The attribute whose `#` is here.
+    pub fn attribute(self) -> Option<Attribute<'t, 'a>> {
+        if !self.is("#") {
+            return None;
+        }
+        let is_inner = self.precedes("!");
+        let body = if is_inner { self.next().next() } else { self.next() };
+        let body = body.of_kind(TokenKind::Brackets)?;
+        Some(Attribute { range: self.token().start..body.end(), is_inner, meta: &body.inner })
+    }
+
+    /// The outer attributes that stand just before this token, nearest first.
+    pub fn attributes_before(self) -> Vec<Attribute<'t, 'a>> {
+        let mut found = Vec::new();
+        let mut before = self.previous();
+        loop {
+            if before.has_kind(TokenKind::Brackets) && before.follows("#") {
+                before = before.previous();
+                found.extend(before.attribute());
+            } else if !before.has_kind(TokenKind::Doc) {
+                return found;
+            }
+            before = before.previous();
+        }
+    }
+
+    /// The attributes that start here, in order.
+    pub fn attributes_from(mut self) -> Vec<Attribute<'t, 'a>> {
+        let mut found = Vec::new();
+        loop {
+            if let Some(attribute) = self.attribute() {
+                self = self.skip_to(attribute.range.end);
+                found.push(attribute);
+            } else if self.has_kind(TokenKind::Doc) {
+                self = self.next();
+            } else {
+                return found;
+            }
+        }
+    }
+
+    /// The `cfg`s among the attributes before this token.
+    pub fn conditions_before(self) -> impl Iterator<Item = Attribute<'t, 'a>> {
+        self.attributes_before().into_iter().filter(|attribute| attribute.name() == "cfg")
+    }
+}
+
+/// Items, paths and expressions.
+impl<'t, 'a> Cursor<'t, 'a> {
+    /// The `pub` of the item whose keyword is here, or else the keyword.
+    pub fn with_visibility(self) -> Self {
+        let before = self.previous();
+        if before.is("pub") {
+            before
+        } else if before.follows("pub") {
+            before.previous()
+        } else {
+            self
+        }
+    }
+
+    /// The module whose `mod` is here.
+    pub fn module(self) -> Option<Module<'t, 'a>> {
+        let (name, body) = (self.next(), self.next().next());
+        if !self.is("mod") || !name.has_kind(TokenKind::Ident) || !body.ends_item() {
+            return None;
+        }
+        Some(Module { head: self.with_visibility(), name: name.token(), body: body.token() })
+    }
+
+    /// Whether this is the `{…}` of `mod name {…}`.
+    pub fn is_module_body(self) -> bool {
+        self.previous().follows("mod")
+    }
+
+    /// The braces of the `extern` block whose `extern` is here.
+    pub fn extern_block(self) -> Option<&'t Token<'a>> {
+        if !self.is("extern") {
+            return None;
+        }
+        let has_abi = self.next().has_kind(TokenKind::Literal);
+        let block = if has_abi { self.next().next() } else { self.next() };
+        block.of_kind(TokenKind::Braces)
+    }
+
+    /// Whether an item or a statement can end with this token.
+    pub fn ends_item(self) -> bool {
+        self.is(";") || self.has_kind(TokenKind::Braces)
+    }
+
+    /// The parameter list of the function whose `fn` is here.
+    pub fn parameters(self) -> Option<&'t Token<'a>> {
+        let is_named = self.next().has_kind(TokenKind::Ident) || self.precedes("$");
+        if !self.is("fn") || !is_named {
+            return None;
+        }
+        let mut angles = 0;
+        self.tokens[self.at..].iter().find(|token| {
+            angles += angle_change(token);
+            angles == 0 && token.kind == TokenKind::Parens
+        })
+    }
+
+    /// Whether this is the name of a method called on `[…]`, where that is no index or macro.
+    pub fn follows_array_literal(self) -> bool {
+        let receiver = self.previous().previous();
+        let is_index = receiver.previous().get().is_some_and(|before| match before.kind {
+            TokenKind::Ident => !is_keyword(before.text),
+            TokenKind::Punct => matches!(before.text, "!" | "?"),
+            kind => kind != TokenKind::Braces,
+        });
+        self.follows(".") && receiver.has_kind(TokenKind::Brackets) && !is_index
+    }
+
+    /// The first token of the path that ends here.
+    pub fn path_start(mut self) -> Self {
+        while self.follows("::") {
+            let colons = self.previous();
+            self = if colons.follows_path() { colons.previous() } else { colons };
+        }
+        self
+    }
+
+    /// Whether the `::` here continues a path, where another would start one.
+    pub fn follows_path(self) -> bool {
+        let before = self.previous();
+        before.has_kind(TokenKind::Ident) && (!is_keyword(before.text()) || before.follows("$"))
+    }
+}
+
+/// The tokens of the innermost function around the byte `at`, from its `fn` on.
+pub fn function_around<'t, 'a>(tokens: &'t [Token<'a>], at: usize) -> Option<&'t [Token<'a>]> {
+    let index = tokens.partition_point(|token| token.end() <= at);
+    let group = tokens.get(index).filter(|token| token.is_group() && token.start < at)?;
+    function_around(&group.inner, at).or_else(|| {
+        let head = (0..index)
+            .rev()
+            .map(|at| Cursor { tokens, at })
+            .find(|it| it.is("fn") || it.ends_item())?;
+        head.is("fn").then(|| &tokens[head.at..=index])
+    })
+}

@@ -1,0 +1,54 @@
+//! A text together with its tokens, so that it is lexed again only when it changes.
+
+use std::rc::Rc;
+
+use super::edits::Edits;
+use super::lexer::lex;
+use super::tokens::Token;
+use crate::base::error::Result;
+use crate::base::text::Text;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Source(Rc<Lexed>);
+
+type Tokens<'a> = Vec<Token<'a>>;
+
+self_cell::self_cell! {
+    struct Lexed {
+        owner: Text,
+        #[covariant]
+        dependent: Tokens,
+    }
+}
+
+impl Source {
+    pub fn new(text: Text) -> Result<Source> {
+        Ok(Source(Rc::new(Lexed::try_new(text, lex)?)))
+    }
+
+    pub fn text(&self) -> &Text {
+        self.0.borrow_owner()
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.text().as_str()
+    }
+
+    pub fn tokens(&self) -> &[Token<'_>] {
+        self.0.borrow_dependent()
+    }
+
+    pub fn edited(&self, edits: &Edits) -> Result<Source> {
+        if edits.is_empty() {
+            return Ok(self.clone());
+        }
+        Source::new(edits.apply(self.text())?)
+    }
+}
+
+impl Default for Source {
+    fn default() -> Source {
+        Source(Rc::new(Lexed::new(Text::default(), |_| Vec::new())))
+    }
+}

@@ -1,0 +1,114 @@
+//! Tests of the layers on files in memory, with no Cargo and no compiler.
+//!
+//! A fixture is several files in one text, each after a line `-- package/src/file.rs --`. The package
+//! `app` is the solution, and each package depends on all that come after it.
+
+mod layers;
+mod linking;
+mod macros;
+mod names;
+mod shaking;
+mod snapshots;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use serde_json::json;
+
+use crate::base::edition::Edition;
+use crate::base::error::{Error, Result};
+use crate::base::options::Style;
+use crate::emit::{self, Recipe};
+use crate::front::{self, Host, Libraries, Program};
+use crate::project::crates::{Crate, CrateId, Crates, Dependency, Role};
+use crate::project::metadata::Workspace;
+use crate::syntax::cfg::Flags;
+
+struct Memory(BTreeMap<PathBuf, String>);
+
+impl Host for Memory {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        Ok(self.0[path].clone().into_bytes())
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
+    fn workspace(&self) -> Result<&Workspace> {
+        Err(Error::new("a fixture has no Cargo"))
+    }
+}
+
+fn program(fixture: &str) -> Result<Program> {
+    let mut files = BTreeMap::new();
+    let mut packages = Vec::new();
+    for file in format!("\n{fixture}").split("\n-- ").skip(1) {
+        let (path, text) = file.split_once(" --\n").unwrap();
+        files.insert(PathBuf::from(path), format!("{text}\n"));
+        let package = path.split('/').next().unwrap().to_owned();
+        if !packages.contains(&package) {
+            packages.push(package);
+        }
+    }
+    let crates: Crates = (0..packages.len()).map(|number| krate(number, &packages)).collect();
+    front::read(crates, Edition::E2021, Libraries::Named, &Memory(files))
+}
+
+/// Every crate has the feature `on`, and the variable `NAME`.
+fn krate(number: usize, packages: &[String]) -> Crate {
+    let name = &packages[number];
+    let (role, root) = if name == "app" { (Role::Solution, "main") } else { (Role::Own, "lib") };
+    let package = json!({
+        "name": name, "version": "0.1.0", "id": name, "manifest_path": "Cargo.toml",
+        "dependencies": [], "targets": [], "features": {},
+    });
+    let dependency = |target: usize| Dependency {
+        name: packages[target].clone(),
+        target: CrateId::new(target),
+        platform: None,
+    };
+    Crate {
+        name: name.clone(),
+        package: Rc::new(serde_json::from_value(package).unwrap()),
+        role,
+        edition: Edition::E2021,
+        root_file: format!("{name}/src/{root}.rs").into(),
+        flags: Flags::of_features([&"on".to_owned()]),
+        env: BTreeMap::from([("NAME".to_owned(), name.clone())]),
+        dependencies: (number + 1..packages.len()).map(dependency).collect(),
+        source: Default::default(),
+        is_read: false,
+        macros: Vec::new(),
+    }
+}
+
+fn bundle(fixture: &str, style: &Style) -> Result<String> {
+    Ok(emit::draft(&program(fixture)?, &Recipe::new(style))?.printed.source)
+}
+
+fn minified(fixture: &str) -> Result<String> {
+    bundle(fixture, &Style { minify: true, ..Style::default() })
+}
+
+/// A solution over one library, `kit`.
+fn over_kit(main: &str, library: &str) -> String {
+    format!("-- app/src/main.rs --\n{main}\n-- kit/src/lib.rs --\n{library}")
+}
+
+/// Each name with `live` in it has to stay as often as it is written, and each with `dead` to go.
+#[track_caller]
+fn check_shaken(main: &str, library: &str) {
+    let fixture = over_kit(main, library);
+    let bundle = minified(&fixture).unwrap();
+    let count = |text: &str, word| text.to_lowercase().matches(word).count();
+    assert_eq!(count(&bundle, "dead"), 0, "{bundle}");
+    assert_eq!(count(&bundle, "live"), count(&fixture, "live"), "{bundle}");
+}
+
+#[track_caller]
+fn check_has(fixture: &str, expected: &str) {
+    let bundle = minified(fixture).unwrap();
+    assert!(bundle.contains(expected), "no `{expected}` in:\n{bundle}");
+}
