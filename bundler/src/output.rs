@@ -53,6 +53,12 @@ impl Bundle {
         &self.source
     }
 
+    /// The source files and manifests that it was made from.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let manifests = self.sources.others.iter().filter(|path| path.ends_with("Cargo.toml"));
+        self.sources.read.iter().chain(manifests).map(PathBuf::as_path)
+    }
+
     /// Writes the file whole or not at all, and creates its folder.
     /// Refuses to replace a file that the bundle was made from.
     pub fn save(&self, path: &Path) -> Result<()> {
