@@ -21,8 +21,11 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
+    /// The pictures, against a program that only writes as many bytes
     Solutions,
+    /// oj-io, against plain std and proconio
     Io,
+    /// The bundler, against the commands that it has to run
     Bundler,
 }
 
