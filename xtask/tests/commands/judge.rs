@@ -32,6 +32,27 @@ fn a_padded_picture_passes_on_the_trimmed_sample_that_the_extension_sends() {
 
 /// The files are as the first release wrote them.
 #[test]
+fn a_workspace_of_the_first_release_still_opens() {
+    let scratch = Scratch::with(&[]);
+    let root = "[workspace]\nresolver = \"2\"\nmembers = [\"solutions/boj*\"]\n\n\
+                [workspace.metadata.oj-bundle.judges.boj]\nrustc = \"1.73\"\n\
+                flags = [\"--cfg\", \"mine\"]\n";
+    scratch.write("Cargo.toml", root);
+    let manifest = "[package]\nname = \"boj7\"\nedition = \"2021\"\n\n[package.metadata.boj]\n\
+                    time-limit-seconds = 1.5\nmemory-limit-mb = 128\n# tolerance = 1e-6\n";
+    scratch.write("solutions/boj7/Cargo.toml", manifest);
+    scratch.write("solutions/boj7/src/main.rs", r#"fn main() { println!("{}", cfg!(mine)); }"#);
+    for (name, answer) in [("boj-1", "true\n"), ("mine", " true\n")] {
+        scratch.write(&format!("solutions/boj7/samples/{name}.in"), "");
+        scratch.write(&format!("solutions/boj7/samples/{name}.out"), answer);
+    }
+    let output = scratch.xtask("test 7").fails().says("boj7: 2 samples, 1.5 s, 128 MB");
+    output.gives("boj-1", "AC").gives("mine", "PE");
+    assert_eq!(scratch.list("target/bundle/boj7"), ["main.rs"]);
+    assert_eq!(scratch.read("solutions/boj7/Cargo.toml"), manifest);
+}
+
+#[test]
 fn settings_in_the_manifest_still_open_beside_a_second_binary() {
     let scratch = Scratch::with(&[]);
     scratch.replace("Cargo.toml", "solutions/*", "solutions/boj*");
