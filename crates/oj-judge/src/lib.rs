@@ -24,6 +24,7 @@
 #[cfg(feature = "all-commands")]
 mod build;
 mod commands;
+mod excerpt;
 #[cfg(feature = "all-commands")]
 mod judge;
 #[cfg(feature = "all-commands")]
@@ -31,11 +32,17 @@ mod judge;
 mod process;
 #[allow(missing_docs)]
 mod project;
+#[cfg(feature = "all-commands")]
+mod report;
 mod session;
 #[cfg(feature = "all-commands")]
 mod store;
+#[cfg(feature = "all-commands")]
+mod stress;
 mod terminal;
 mod text;
+#[cfg(feature = "all-commands")]
+mod watch;
 
 pub use commands::Command;
 
@@ -46,11 +53,12 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::build::quiet_build;
+    pub use crate::excerpt::excerpt;
     pub use crate::process::{Job, Limit, Limits, Usage};
     pub use crate::project::Workspace;
     pub use crate::store::samples::clean;
     pub use crate::terminal::{note, say};
-    pub use crate::text::{excerpt, shown};
+    pub use crate::text::shown;
 }
 
 /// Does `work` as the whole of a command-line tool, which its messages call `name`.

@@ -8,6 +8,7 @@ use std::process::{self, Child, Command};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fs, thread};
+use tempfile::TempDir;
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -28,11 +29,16 @@ pub fn begin() -> Result<PathBuf> {
         return Ok(folder.clone());
     }
     ctrlc::set_handler(interrupt).context("cannot watch for Ctrl-C")?;
-    let folder = tempfile::TempDir::with_prefix(PREFIX);
+    let folder = TempDir::with_prefix(PREFIX);
     let folder = folder.context("cannot create a temporary folder")?.keep();
     // It fails only if the program that uses this library has chosen a folder itself.
     let _ = tempfile::env::override_temp_dir(&folder);
     Ok(session.folder.insert(folder).clone())
+}
+
+/// A folder that goes when it is dropped, or else with the session.
+pub fn temporary_folder() -> Result<TempDir> {
+    TempDir::new_in(begin()?).context("cannot create a temporary folder")
 }
 
 /// Whether a folder is named as a session's is, and so may be removed.

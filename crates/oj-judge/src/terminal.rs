@@ -39,6 +39,16 @@ pub fn note(line: impl Display) {
     write(anstream::stderr(), format_args!("{line}\n"));
 }
 
+/// Prints a line on standard error in the style of Cargo and the bundler.
+pub fn status(verb: &str, message: impl Display) {
+    note(format_args!("{GOOD}{verb:>12}{GOOD:#} {message}"));
+}
+
+/// Replaces the last line of a terminal's standard error, and leaves the cursor at its start.
+pub fn overwrite(line: &str) {
+    write(anstream::stderr(), format_args!("{line:60}\r"));
+}
+
 pub fn warn(message: impl Display) {
     note(format_args!("{WARNING}warning{WARNING:#}: {message}"));
 }

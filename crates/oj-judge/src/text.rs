@@ -23,24 +23,7 @@ pub fn shown(path: &Path) -> std::path::Display<'_> {
     path.strip_prefix(here).unwrap_or(path).display()
 }
 
-/// The start of a program's output, indented and cut to fit on a screen.
-pub fn excerpt(output: &[u8]) -> String {
-    const LINES: usize = 40;
-    const LINE_BYTES: usize = 240;
-    if output.is_empty() {
-        return "    (nothing)".into();
-    }
-    let output = output.strip_suffix(b"\n").unwrap_or(output);
-    let mut lines = output.split(|&byte| byte == b'\n');
-    let show = |line: &[u8]| {
-        let (start, rest) = line.split_at(line.len().min(LINE_BYTES));
-        let more = if rest.is_empty() { "" } else { "…" };
-        format!("    {}{more}", printable(&String::from_utf8_lossy(start)))
-    };
-    let mut shown: Vec<_> = lines.by_ref().take(LINES).map(show).collect();
-    match lines.count() {
-        0 => {}
-        rest => shown.push(format!("    … and {}", count(rest, "more line"))),
-    }
-    shown.join("\n")
+/// Moves every line to the right, under the line that it explains.
+pub fn indented(text: &str) -> String {
+    Vec::from_iter(text.lines().map(|line| format!("    {line}"))).join("\n")
 }

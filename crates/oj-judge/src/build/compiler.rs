@@ -1,49 +1,82 @@
 //! Builds a bundle as its judge would, as nearly as this machine can.
 
-use super::{provided, stack};
+use super::cache::Stamp;
+use super::provided::Provided;
+use super::{stack, unbuilt};
 use crate::process::Program;
 use crate::project::{cargo, Settings, Solution};
-use crate::session;
-use anyhow::{ensure, Context, Result};
+use anyhow::{ensure, Result};
 use oj_bundler::{Bundle, Judge};
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env;
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::process::Command;
-use tempfile::TempDir;
 
-pub struct Compiler {
-    rustc: Rustc,
-    arguments: Vec<String>,
-    stack_bytes: u64,
+/// What this machine has for a solution's judge.
+pub struct Toolchain {
+    local: Rustc,
+    judges: Option<Rustc>,
+    provided: Provided,
 }
 
-#[derive(Clone, Hash)]
+/// The way to build one bundle.
+pub struct Compiler<'a> {
+    toolchain: &'a Toolchain,
+    rustc: &'a Rustc,
+    arguments: Vec<String>,
+    settings: &'a Settings,
+}
+
+#[derive(Hash)]
 pub struct Rustc {
     path: PathBuf,
     /// All that `rustc -vV` prints.
     pub version: String,
+    /// A wrapper can change while the version stays.
+    stamp: Option<Stamp>,
 }
 
-impl Compiler {
-    pub fn for_bundle(solution: &Solution, settings: &Settings, bundle: &Bundle) -> Result<Self> {
-        let mut arguments = provided::arguments(solution, bundle.source())?;
-        // Only the compiler that built the provided crates can read them.
-        let judge = solution.judge.as_ref().filter(|_| arguments.is_empty());
-        let rustc = match judge.map(Judge::find_rustc).transpose()?.flatten() {
-            Some(path) => Rustc::at(path)?,
-            None => Rustc::local()?,
-        };
-        let stack_bytes = settings.stack_bytes();
-        arguments.extend(stack::arguments(&rustc.version, stack_bytes));
-        Ok(Self { rustc, arguments, stack_bytes })
+impl Toolchain {
+    pub fn of(solution: &Solution) -> Result<Self> {
+        let judges = solution.judge.as_ref().map(Judge::find_rustc).transpose()?.flatten();
+        Ok(Self {
+            local: Rustc::local()?,
+            judges: judges.map(Rustc::at).transpose()?,
+            provided: Provided::to(solution)?,
+        })
     }
 
-    /// The program lasts until the command ends.
+    pub fn compiler<'a>(
+        &'a self,
+        solution: &Solution,
+        settings: &'a Settings,
+        bundle: &Bundle,
+    ) -> Result<Compiler<'a>> {
+        let mut arguments = self.provided.arguments(&solution.target, bundle.source())?;
+        // Only the compiler that built the provided crates can read them.
+        let rustc = self.judges.as_ref().filter(|_| arguments.is_empty()).unwrap_or(&self.local);
+        arguments.extend(stack::arguments(&rustc.version, settings.stack_bytes()));
+        Ok(Compiler { toolchain: self, rustc, arguments, settings })
+    }
+}
+
+impl Compiler<'_> {
     pub fn compile(&self, bundle: &Bundle) -> Result<Program> {
-        let dir = TempDir::new_in(session::begin()?).context("cannot create a temporary folder")?;
-        let path = dir.keep().join(format!("Main{EXE_SUFFIX}"));
-        bundle.compile_with(&self.rustc.path, &self.arguments, &path)?;
-        Ok(Program::from(&path).with_stack(self.stack_bytes))
+        let program = unbuilt(self.settings)?;
+        bundle.compile_with(&self.rustc.path, &self.arguments, &program.path)?;
+        Ok(program)
+    }
+
+    /// Such as "rustc 1.73.0".
+    pub fn name(&self) -> String {
+        Vec::from_iter(self.rustc.version.split_whitespace().take(2)).join(" ")
+    }
+}
+
+/// The check uses both compilers. The settings count only as far as they are arguments.
+impl Hash for Compiler<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.toolchain.local, &self.toolchain.judges, &self.arguments).hash(hasher);
     }
 }
 
@@ -61,6 +94,7 @@ impl Rustc {
             path.display(),
             cargo::complaint(&output)
         );
-        Ok(Self { path, version: String::from_utf8_lossy(&output.stdout).into() })
+        let stamp = which::which(&path).ok().and_then(|file| Stamp::of(&file));
+        Ok(Self { path, version: String::from_utf8_lossy(&output.stdout).into(), stamp })
     }
 }

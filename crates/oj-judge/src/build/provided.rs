@@ -1,8 +1,8 @@
 //! The published crates that a judge provides. A bundle leaves them out, so Cargo builds them.
 
-use super::cargo::{self, Artifact};
+use super::cargo::{self, Artifact, Profile};
 use crate::project::cargo::{Metadata, Target};
-use crate::project::Solution;
+use crate::project::{self, Solution};
 use anyhow::Result;
 use oj_bundler::Judge;
 use std::collections::BTreeSet;
@@ -14,18 +14,25 @@ struct Library {
     name: String,
 }
 
-/// The arguments that give rustc the provided crates, if `source` may use any.
-pub fn arguments(solution: &Solution, source: &str) -> Result<Vec<String>> {
-    let Some(judge) = solution.judge.as_ref().filter(|judge| judge.has_crates()) else {
-        return Ok(Vec::new());
-    };
-    let libraries = libraries(solution, judge)?;
-    let mut words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
-    if !words.any(|word| libraries.iter().any(|library| library.name == word)) {
-        return Ok(Vec::new());
+/// Those that the project depends on.
+pub struct Provided(Vec<Library>);
+
+impl Provided {
+    pub fn to(solution: &Solution) -> Result<Self> {
+        let judge = solution.judge.as_ref().filter(|judge| judge.has_crates());
+        Ok(Self(judge.map(|judge| libraries(solution, judge)).transpose()?.unwrap_or_default()))
     }
-    let build = cargo::build(&solution.target, &solution.cfg_flags())?;
-    Ok(externs(&libraries, &build.artifacts))
+
+    /// The arguments that give rustc the provided crates, if `source` may use any.
+    pub fn arguments(&self, target: &project::Target, source: &str) -> Result<Vec<String>> {
+        let mut words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
+        if !words.any(|word| self.0.iter().any(|library| library.name == word)) {
+            return Ok(Vec::new());
+        }
+        // Asked only to print, rustc skips the target itself, and its dependencies are left built.
+        let build = cargo::build(target, Profile::Release, &["--print=sysroot".into()])?;
+        Ok(externs(&self.0, &build.artifacts))
+    }
 }
 
 fn libraries(solution: &Solution, judge: &Judge) -> Result<Vec<Library>> {

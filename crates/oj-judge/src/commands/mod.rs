@@ -1,10 +1,14 @@
 //! One file for each command.
 
+#[cfg(feature = "all-commands")]
+mod add;
 mod bundle;
 #[cfg(feature = "all-commands")]
 mod listen;
 #[cfg(feature = "all-commands")]
 mod new;
+#[cfg(feature = "all-commands")]
+mod stress;
 #[cfg(feature = "all-commands")]
 mod test;
 
@@ -19,6 +23,12 @@ pub enum Command {
     /// Judge a solution's bundle on its samples, as its judge would
     #[cfg(feature = "all-commands")]
     Test(test::Args),
+    /// Find an input on which a solution fails, and save it as a sample
+    #[cfg(feature = "all-commands")]
+    Stress(stress::Args),
+    /// Add a sample from typed or piped text
+    #[cfg(feature = "all-commands")]
+    Add(add::Args),
     /// Start a solution
     #[cfg(feature = "all-commands")]
     New(new::Args),
@@ -38,6 +48,10 @@ impl Command {
             Self::Bundle(args) => bundle::run(&args),
             #[cfg(feature = "all-commands")]
             Self::Test(args) => test::run(&args),
+            #[cfg(feature = "all-commands")]
+            Self::Stress(args) => stress::run(&args),
+            #[cfg(feature = "all-commands")]
+            Self::Add(args) => add::run(&args),
             #[cfg(feature = "all-commands")]
             Self::New(args) => new::run(&args),
             #[cfg(feature = "all-commands")]

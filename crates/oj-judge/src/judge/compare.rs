@@ -1,7 +1,7 @@
 //! Decides whether an output is right.
 
 use super::words::{is_space, Rule};
-use super::{lines, Finding, Verdict};
+use super::{lines, Finding, LineNumbers, Verdict};
 use crate::project::{Settings, SETTINGS_FILE};
 use oj_bundler::Compare;
 
@@ -29,7 +29,11 @@ pub fn compare(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Fi
             );
         }
     }
-    Some(Finding { verdict, detail })
+    let lines = LineNumbers {
+        expected: difference.expected.map(|place| place.number),
+        output: difference.output.map(|place| place.number),
+    };
+    Some(Finding { first_difference: Some(lines), ..Finding::new(verdict, detail) })
 }
 
 fn ink(text: &[u8]) -> impl Iterator<Item = &u8> {
@@ -39,6 +43,7 @@ fn ink(text: &[u8]) -> impl Iterator<Item = &u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::judge::Ruling;
     use Verdict::*;
 
     fn by(compare: Compare) -> Settings {
@@ -57,7 +62,11 @@ mod tests {
     }
 
     fn verdict(expected: &str, output: &str, settings: &Settings) -> Verdict {
-        compare(expected.as_bytes(), output.as_bytes(), settings).map_or(Accepted, |it| it.verdict)
+        match compare(expected.as_bytes(), output.as_bytes(), settings).map(|it| it.ruling) {
+            None => Accepted,
+            Some(Ruling::Verdict(verdict)) => verdict,
+            Some(other) => panic!("{other:?}"),
+        }
     }
 
     fn explain(expected: &str, output: &str) -> String {

@@ -1,31 +1,30 @@
 //! The verdict of a program that was stopped, or that ended with an error.
 
 use super::{Finding, Verdict};
-use crate::process::{stack_ceiling, Job, Limit, Limits, Outcome};
+use crate::process::{stack_ceiling, Job, Limit, Outcome};
 use crate::project::Settings;
-use crate::text::excerpt;
 use anyhow::Result;
 use oj_bundler::Stack;
 
 /// `None` if the program ended well.
-pub fn find(
-    job: &Job,
-    outcome: &Outcome,
-    limits: Limits,
-    settings: &Settings,
-) -> Result<Option<Finding>> {
+pub fn find(job: &Job, outcome: &Outcome, settings: &Settings) -> Result<Option<Finding>> {
     if outcome.exceeded.is_none() && outcome.failure.is_none() {
         return Ok(None);
     }
-    let stderr = excerpt(&job.stderr()?);
+    let limits = job.limits();
+    let stderr = String::from_utf8_lossy(&job.stderr()?).into_owned();
     // A full stack often passes the memory limit as well.
     if matches!(outcome.exceeded, None | Some(Limit::Memory))
         && stderr.contains("has overflowed its stack")
     {
         return Ok(Some(overflow(&stderr, settings)));
     }
-    let found = |verdict, detail: String| Finding { verdict, detail: format!("    {detail}") };
+    let found = |verdict, detail: String| Finding::new(verdict, format!("    {detail}"));
     Ok(match (outcome.exceeded, &outcome.failure) {
+        // Printing a backtrace takes time and memory that the program itself did not need.
+        (Some(Limit::Memory | Limit::Cpu), _) if job.has_backtrace()? => {
+            Some(found(Verdict::RuntimeError, "ended with a panic".into()))
+        }
         (Some(Limit::Memory), _) => {
             let detail = format!("{}, its stack included", limits.describe(Limit::Memory));
             Some(found(Verdict::MemoryLimit, detail))
@@ -35,7 +34,7 @@ pub fn find(
             // A request too large for this machine aborts before any of it is resident.
             let is_memory = status.code != Some(101) && stderr.contains("memory allocation of ");
             let verdict = if is_memory { Verdict::MemoryLimit } else { Verdict::RuntimeError };
-            found(verdict, format!("ended with {status}; stderr:\n{stderr}"))
+            found(verdict, format!("ended with {status}"))
         }),
     })
 }
@@ -56,5 +55,5 @@ fn overflow(stderr: &str, settings: &Settings) -> Finding {
     } else {
         (Verdict::RuntimeError, format!("the stack of {megabytes} MB is full"))
     };
-    Finding { verdict, detail: format!("    stack overflow: {cause}") }
+    Finding::new(verdict, format!("    stack overflow: {cause}"))
 }

@@ -1,6 +1,7 @@
 //! The verdicts.
 
 use crate::process::Limit;
+use crate::project::Role;
 use crate::terminal::{BAD, GOOD};
 use crate::text::printable;
 use oj_bundler::Judge;
@@ -15,6 +16,38 @@ pub enum Verdict {
     OutputLimit,
     RuntimeError,
     CompileError,
+}
+
+/// What came of one run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ruling {
+    Verdict(Verdict),
+    /// The program ran well, but there is nothing to judge its output by.
+    NoAnswer,
+    HelperFailed(Role),
+}
+
+impl From<Verdict> for Ruling {
+    fn from(verdict: Verdict) -> Self {
+        Self::Verdict(verdict)
+    }
+}
+
+impl Ruling {
+    pub const ACCEPTED: Self = Self::Verdict(Verdict::Accepted);
+
+    /// Whether the solution is at fault.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Verdict(_)) && self != Self::ACCEPTED
+    }
+
+    pub fn announce(self, judge: Option<&Judge>) -> String {
+        match self {
+            Self::Verdict(verdict) => verdict.announce(judge),
+            Self::NoAnswer => "not judged: there is no .out file".into(),
+            Self::HelperFailed(role) => format!("not judged: {BAD}the {role} failed{BAD:#}"),
+        }
+    }
 }
 
 impl From<Limit> for Verdict {

@@ -24,6 +24,13 @@ impl Census {
         self.descendants(&[std::process::id(), program], stranger)
     }
 
+    /// A program and its descendants.
+    pub fn family(&self, program: u32) -> Vec<&Process> {
+        let mut family = self.descendants(&[program], None);
+        family.extend(self.0.process(Pid::from_u32(program)));
+        family
+    }
+
     /// Ends whatever these programs have left, and returns the CPU time that it had used.
     pub fn end_all(&mut self, programs: &[u32]) -> Duration {
         let before = platform::cpu_of_reaped();

@@ -5,14 +5,18 @@
 //! program even if this tool is killed. One supervisor carries out many orders, one at a time.
 
 mod client;
+mod conversation;
 mod family;
 mod order;
 mod platform;
+mod program;
+mod relay;
 mod running;
 mod supervisor;
 
-pub use order::{Limit, Limits, Outcome, Program, Usage};
+pub use order::{Conversation, Limit, Limits, Outcome, Usage};
 pub use platform::stack_ceiling;
+pub use program::Program;
 pub use supervisor::supervise;
 
 use crate::session;
@@ -30,7 +34,7 @@ pub struct Job {
 
 impl Job {
     pub fn new(program: impl Into<Program>, input: &[u8], limits: Limits) -> Result<Self> {
-        let dir = TempDir::new_in(session::begin()?).context("cannot create a temporary folder")?;
+        let dir = session::temporary_folder()?;
         let task = Task { program: program.into(), dir: dir.path().into(), limits };
         fs::write(task.stdin(), input).context("cannot write a temporary file")?;
         Ok(Self { task, _dir: dir })
@@ -39,6 +43,31 @@ impl Job {
     /// Runs the program. When this returns, every process that it started has ended.
     pub fn run(&self) -> Result<Outcome> {
         client::send(&Order::Run(self.task.clone()))
+    }
+
+    /// Runs the program with its standard input and output joined to the interactor's.
+    pub(crate) fn converse(&self, interactor: &Job) -> Result<Conversation> {
+        let (solution, interactor) = (self.task.clone(), interactor.task.clone());
+        client::send(&Order::Converse { solution, interactor })
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.task.limits
+    }
+
+    /// What both sides said, if the program has talked with an interactor.
+    pub(crate) fn dialogue(&self) -> Option<Vec<u8>> {
+        fs::read(self.task.dialogue()).ok()
+    }
+
+    pub(crate) fn whole_stderr(&self) -> Result<Vec<u8>> {
+        Ok(fs::read(self.task.stderr())?)
+    }
+
+    /// Whether the program was asked for a backtrace, and has begun one.
+    pub(crate) fn has_backtrace(&self) -> Result<bool> {
+        Ok(self.task.program.backtrace.is_some()
+            && String::from_utf8_lossy(&self.whole_stderr()?).contains("\nstack backtrace:\n"))
     }
 
     pub fn stdout(&self) -> Result<Vec<u8>> {

@@ -1,8 +1,9 @@
 //! What a supervisor is told, and what it answers. Each travels as one line of JSON.
 
+use super::Program;
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// The most that a program may write to standard error.
@@ -11,6 +12,7 @@ pub const STDERR_LIMIT: u64 = 64 << 20;
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     Run(Task),
+    Converse { solution: Task, interactor: Task },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -19,13 +21,6 @@ pub struct Task {
     /// Where its streams are.
     pub dir: PathBuf,
     pub limits: Limits,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Program {
-    pub(crate) path: PathBuf,
-    /// `None` leaves the stack as this machine has it.
-    pub(crate) stack_bytes: Option<u64>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -49,6 +44,14 @@ pub struct Outcome {
     pub exceeded: Option<Limit>,
     pub failure: Option<Failure>,
     pub usage: Usage,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Conversation {
+    pub solution: Outcome,
+    pub interactor: Outcome,
+    /// Whether the interactor ended before it could know that the solution had.
+    pub interactor_was_first: bool,
 }
 
 /// An exit status other than 0.
@@ -80,21 +83,21 @@ impl Task {
     pub fn stderr(&self) -> PathBuf {
         self.dir.join("stderr")
     }
-}
 
-impl Program {
-    pub(crate) fn with_stack(self, bytes: u64) -> Self {
-        Self { stack_bytes: Some(bytes), ..self }
-    }
-}
-
-impl<P: AsRef<Path> + ?Sized> From<&P> for Program {
-    fn from(path: &P) -> Self {
-        Self { path: path.as_ref().into(), stack_bytes: None }
+    pub fn dialogue(&self) -> PathBuf {
+        self.dir.join("dialogue")
     }
 }
 
 impl Limits {
+    /// For an output whose right size is not known.
+    pub(crate) const ANY_OUTPUT: u64 = 256 << 20;
+
+    pub(crate) fn new(cpu: Duration, memory_bytes: u64, output_bytes: u64) -> Self {
+        // The extra second is for a busy machine; a program that sleeps is still stopped.
+        Self { cpu, wall: cpu + Duration::from_secs(1), memory_bytes, output_bytes }
+    }
+
     /// What a program did to pass one of these limits.
     pub(crate) fn describe(&self, limit: Limit) -> String {
         match limit {

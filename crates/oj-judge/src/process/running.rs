@@ -41,7 +41,9 @@ impl<'a> Running<'a> {
     ) -> Result<Self> {
         let program = &task.program;
         let mut command = Command::new(&program.path);
-        command.current_dir(&task.dir).env_remove("RUST_BACKTRACE").env_remove("RUST_MIN_STACK");
+        command.args(&program.arguments).current_dir(program.dir.as_ref().unwrap_or(&task.dir));
+        command.env_remove("RUST_BACKTRACE").env_remove("RUST_MIN_STACK");
+        command.envs(program.backtrace.iter().map(|value| ("RUST_BACKTRACE", value)));
         command.stdin(stdin).stdout(stdout).stderr(create(&task.stderr())?);
         platform::detach(&mut command);
         platform::prepare(&mut command, program.stack_bytes);
@@ -66,6 +68,10 @@ impl<'a> Running<'a> {
 
     pub fn has_ended(&self) -> bool {
         self.status.is_some()
+    }
+
+    pub fn has_succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
     }
 
     /// Takes note of what its processes use, and stops them if that is too much.

@@ -63,6 +63,9 @@ impl Supervisor {
     fn carry_out(&mut self, order: Order) -> Result<()> {
         match order {
             Order::Run(task) => answer(self.run(&task)),
+            Order::Converse { solution, interactor } => {
+                answer(self.converse(&solution, &interactor))
+            }
         }
     }
 

@@ -50,6 +50,11 @@ impl Metadata {
         Self::read(command.current_dir(target.package.dir()))
     }
 
+    /// The members of the workspace in `root`, and what they depend on by default.
+    pub fn of_everything(root: &Path) -> Result<Self> {
+        Self::read(command("metadata").current_dir(root))
+    }
+
     fn read(command: &mut Command) -> Result<Self> {
         let output = run(command.arg("--format-version=1"))?;
         ensure!(output.status.success(), "{}", complaint(&output));

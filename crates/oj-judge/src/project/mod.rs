@@ -2,6 +2,8 @@
 
 mod address;
 pub mod cargo;
+#[cfg(feature = "all-commands")]
+mod helper;
 mod select;
 mod settings;
 mod solution;
@@ -9,7 +11,9 @@ mod target;
 mod workspace;
 
 pub use address::{safe_name, Address, Site};
-pub use select::Selection;
+#[cfg(feature = "all-commands")]
+pub use helper::{is_script, Plan, Role, Start};
+pub use select::{Problem, Selection};
 pub use settings::{Settings, Stored, FILE as SETTINGS_FILE};
 pub use solution::Solution;
 pub use target::{Kind, Target};

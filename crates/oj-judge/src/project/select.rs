@@ -8,29 +8,53 @@ use oj_bundler::Judges;
 use std::env;
 use std::path::{self, Path};
 
-/// The solutions that a command works on.
+/// The one solution that a command works on.
 #[derive(clap::Args)]
-pub struct Selection {
+pub struct Problem {
     /// A binary's or example's name or source file, the problem's URL, or its number on BOJ
     /// [default: the solution whose folder this is]
     problem: Option<String>,
-    /// Every solution
-    #[arg(long, conflicts_with = "problem")]
-    all: bool,
     /// Use this judge, in place of the one that the problem remembers
     #[arg(long, value_name = "NAME")]
     judge: Option<String>,
 }
 
+/// The solutions that a command works on.
+#[derive(clap::Args)]
+pub struct Selection {
+    #[command(flatten)]
+    pub one: Problem,
+    /// Every solution
+    #[arg(long, conflicts_with = "problem")]
+    pub all: bool,
+}
+
+impl Problem {
+    pub fn workspace(&self) -> Result<Workspace> {
+        Workspace::holding(self.problem.as_deref())
+    }
+
+    pub fn target<'a>(&self, workspace: &'a Workspace) -> Result<&'a Target> {
+        workspace.target_or_here(self.problem.as_deref())
+    }
+
+    pub fn solution(&self, workspace: &Workspace) -> Result<Solution> {
+        Solution::open(workspace, self.target(workspace)?, self.judge.as_deref())
+    }
+}
+
 impl Selection {
     /// Works on every solution, even after one fails, and then fails if any did.
-    pub fn for_each(&self, work: impl Fn(&Workspace, &Solution) -> Result<()>) -> Result<()> {
-        let workspace = Workspace::holding(self.problem.as_deref())?;
-        let work =
-            |target| work(&workspace, &Solution::open(&workspace, target, self.judge.as_deref())?);
+    pub fn for_each(
+        &self,
+        mut work: impl FnMut(&Workspace, &Solution) -> Result<()>,
+    ) -> Result<()> {
+        let workspace = self.one.workspace()?;
         if !self.all {
-            return work(workspace.target_or_here(self.problem.as_deref())?);
+            return work(&workspace, &self.one.solution(&workspace)?);
         }
+        let judge = self.one.judge.as_deref();
+        let mut work = |target| work(&workspace, &Solution::open(&workspace, target, judge)?);
         let targets = workspace.problems();
         ensure!(!targets.is_empty(), "there is no solution yet; `{} new` starts one", tool());
         let mut failed = Vec::new();
@@ -60,7 +84,7 @@ impl Workspace {
             Some(text) => self.target(text),
             None => self
                 .at(&env::current_dir()?)
-                .ok_or_else(|| anyhow!("name a problem, or use --all\n{}", self.known())),
+                .ok_or_else(|| anyhow!("name a problem\n{}", self.known())),
         }
     }
 

@@ -36,6 +36,18 @@ pub struct Stored {
     pub memory_limit_mb: Option<u32>,
     pub tolerance: Option<f64>,
     pub compare: Option<Compare>,
+    pub checker: Option<Naming>,
+    pub interactor: Option<Naming>,
+    pub generator: Option<Naming>,
+    pub reference: Option<Naming>,
+}
+
+/// A helper program, as the user wrote it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a binary's name, or a command as a list of words")]
+pub enum Naming {
+    Text(String),
+    Words(Vec<String>),
 }
 
 /// `[package.metadata.boj]`.
@@ -85,6 +97,11 @@ impl Settings {
             ignore_case: judge.is_some_and(|judge| judge.ignore_case),
             tolerance,
         })
+    }
+
+    /// Such as "2 s, 256 MB".
+    pub fn limits_in_words(&self) -> String {
+        format!("{} s, {} MB", self.time_limit_seconds, self.memory_limit_mb)
     }
 
     /// The judge's stack, or else the memory limit, which no stack can pass anyway.
@@ -198,6 +215,8 @@ mod tests {
             "tolerance = 1",
             "tolerance = 1e6",
             "compare = 'lines'",
+            "checker = 1",
+            "generator = ['gen', 5]",
         ] {
             let error = Stored::parse(line).unwrap_err();
             let key = line.split(' ').next().unwrap();

@@ -19,6 +19,10 @@ pub struct Solution {
     pub(crate) stored: Stored,
     /// Where its bundle is saved.
     pub(crate) bundle_path: PathBuf,
+    /// Where its last build and the output of its last runs are kept.
+    pub(crate) work_dir: PathBuf,
+    /// The workspace's.
+    pub(crate) root: PathBuf,
 }
 
 impl Solution {
@@ -38,14 +42,16 @@ impl Solution {
             (None, None, Some(url)) => judges.choose(Address::of_url(url, &judges)?.judge())?,
             (None, None, None) => judges.choose(target.looks_like_boj().then_some("boj"))?,
         };
-        let bundles = workspace.root.join("target").join("bundle");
+        let folder = |name| workspace.root.join("target").join(name).join(&target.label);
         Ok(Self {
             name: target.label.clone(),
             target: target.clone(),
             judge,
             judges,
             stored,
-            bundle_path: bundles.join(&target.label).join("main.rs"),
+            bundle_path: folder("bundle").join("main.rs"),
+            work_dir: folder("oj-judge"),
+            root: workspace.root.clone(),
         })
     }
 
@@ -79,6 +85,14 @@ impl Solution {
     pub fn quiet_bundle(&self) -> Result<Bundle> {
         let mut options = self.options(&Style::default())?;
         options.quiet = true;
+        Ok(oj_bundler::bundle(&options)?)
+    }
+
+    /// The bundle as it is before the check.
+    pub(crate) fn draft(&self, style: &Style) -> Result<Bundle> {
+        let mut options = self.options(style)?;
+        options.no_check = true;
+        options.style.why = None;
         Ok(oj_bundler::bundle(&options)?)
     }
 

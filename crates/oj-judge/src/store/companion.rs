@@ -3,7 +3,7 @@
 use super::samples::{self, Sample, Samples};
 use super::{edit, settings_of, Layout};
 use crate::judge::without_trailing_spaces;
-use crate::project::{Address, Settings, Stored};
+use crate::project::{Address, Settings, Stored, SETTINGS_FILE};
 use crate::text::{count, printable, shown};
 use anyhow::{ensure, Context, Result};
 use serde::Deserialize;
@@ -91,8 +91,10 @@ impl Received {
         if address.judge().is_none() {
             notes.push("the site is not a known judge, so output is compared by words".into());
         }
-        if self.message.interactive == Some(true) {
-            notes.push("the problem is interactive, which `test` cannot judge".into());
+        if self.message.interactive == Some(true) && stored.interactor.is_none() {
+            notes.push(format!(
+                "the problem is interactive; to judge it, set `interactor` in {SETTINGS_FILE}"
+            ));
         }
         let notes: String = notes.iter().map(|note| format!("\n  note: {note}")).collect();
         Ok(format!(
@@ -126,7 +128,9 @@ impl Received {
                 let twin = printable(&twin.name);
                 notes.push(format!("{twin} has the input of {name}, but another output"));
             }
-            known.push(Sample::create(dir, &name, input, Some(expected))?);
+            let sample = Sample { name, input, expected: Some(expected) };
+            sample.save(dir)?;
+            known.push(sample);
         }
         Ok(known.len() - before)
     }

@@ -1,6 +1,6 @@
 //! A problem's `NAME.in` and `NAME.out` files.
 
-use crate::project::safe_name;
+use crate::project::{is_script, safe_name};
 use crate::text::shown;
 use anyhow::{ensure, Context, Result};
 use encoding_rs::{Encoding, UTF_8};
@@ -58,32 +58,56 @@ impl Samples {
 }
 
 impl Sample {
-    /// Saves a sample under a name that no file has yet.
-    pub fn create(
-        dir: &Path,
-        name: &str,
-        input: Vec<u8>,
-        expected: Option<Vec<u8>>,
-    ) -> Result<Self> {
+    /// Saves the sample, if no file has its name yet.
+    pub fn save(&self, dir: &Path) -> Result<()> {
+        let (input_path, expected_path) = self.paths(dir);
         let create = || {
-            ensure!(!is_taken(dir, name), "it has a sample named {name}; nothing was changed");
+            ensure_free(dir, &self.name)?;
             fs::create_dir_all(dir)?;
-            if let Some(expected) = &expected {
-                File::create_new(dir.join(format!("{name}.out")))?.write_all(expected)?;
+            if let Some(expected) = &self.expected {
+                File::create_new(expected_path)?.write_all(expected)?;
             }
-            Ok(File::create_new(dir.join(format!("{name}.in")))?.write_all(&input)?)
+            anyhow::Ok(File::create_new(input_path)?.write_all(&self.input)?)
         };
-        create().with_context(|| format!("cannot add a sample to {}", shown(dir)))?;
-        Ok(Self { name: name.into(), input, expected })
+        create().with_context(|| format!("cannot add a sample to {}", shown(dir)))
+    }
+
+    /// The files of its input and of its expected output.
+    pub fn paths(&self, dir: &Path) -> (PathBuf, PathBuf) {
+        let path = |extension: &str| {
+            let file = |extension: &str| dir.join(format!("{}.{extension}", self.name));
+            let spellings = [file(extension), file(&extension.to_uppercase())];
+            spellings.into_iter().find(|path| path.exists()).unwrap_or(file(extension))
+        };
+        (path("in"), path("out"))
     }
 
     /// Whether its name says that it came from Competitive Companion, which trims every line.
     pub fn is_received(&self, judges: &Judges) -> bool {
-        let mut prefixes = judges.names().map(Some).chain([None]).map(received_prefix);
-        prefixes.any(|prefix| {
-            self.name.strip_prefix(&prefix).is_some_and(|rest| rest.parse::<u32>().is_ok())
-        })
+        is_received(&self.name, judges)
     }
+}
+
+/// Refuses a name that a user's new sample cannot have.
+pub fn check_name(dir: &Path, name: &str, judges: &Judges) -> Result<()> {
+    let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
+    ensure!(
+        is_plain && name.starts_with(char::is_alphanumeric),
+        "{name:?} cannot be a sample's name; start with a letter or a digit, \
+         and use only those, `-`, `_` and `.`"
+    );
+    ensure!(!is_received(name, judges), "names such as {name} are for received samples");
+    ensure_free(dir, name)
+}
+
+fn is_received(name: &str, judges: &Judges) -> bool {
+    let mut prefixes = judges.names().map(Some).chain([None]).map(received_prefix);
+    prefixes.any(|prefix| name.strip_prefix(&prefix).is_some_and(|it| it.parse::<u32>().is_ok()))
+}
+
+fn ensure_free(dir: &Path, name: &str) -> Result<()> {
+    ensure!(!is_taken(dir, name), "there is a sample named {name} already; nothing was changed");
+    Ok(())
 }
 
 /// What the names of the samples from a judge start with.
@@ -143,6 +167,9 @@ fn is_taken(dir: &Path, name: &str) -> bool {
 }
 
 fn looks_like_sample(path: &Path) -> bool {
+    if is_script(path) {
+        return false;
+    }
     let file = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let words = ["in", "input", "out", "output", "ans", "answer", "expected", "txt"];
     file.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))

@@ -3,10 +3,14 @@
 mod bundle;
 mod cleanup;
 mod judges;
+mod jury;
 mod listen;
 mod naming;
 mod new;
 mod project;
+mod quick;
+mod seeing;
+mod stress;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdicts;

@@ -23,7 +23,7 @@ fn each_mistake_gets_its_verdict() {
         output = output.gives(name, verdict);
     }
     let output = output.says("1 extra leading space").says(r"*\0*");
-    output.says("out of stars").says(": 3; stderr");
+    output.says("out of stars").says(": 3\n");
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! A running `listen`, and real requests to it on loopback.
 
-use super::spawn;
+use super::{spawn, Killed};
 use serde_json::{json, Value};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream};
-use std::process::{Child, Command};
+use std::process::Command;
 
 pub struct Listener {
-    child: Child,
+    child: Killed,
     pub address: SocketAddr,
 }
 
@@ -19,7 +19,7 @@ impl Listener {
         let mut line = String::new();
         stdout.read_line(&mut line).unwrap();
         let address = line.trim().rsplit('/').next().unwrap().parse().unwrap();
-        Self { child, address }
+        Self { child: Killed(child), address }
     }
 
     pub fn send(&self, method: &str, headers: &str, body: &str) -> String {
@@ -29,8 +29,8 @@ impl Listener {
 
     /// Stops it, and returns what it has printed on standard error.
     pub fn stop(mut self) -> String {
-        self.child.kill().unwrap();
-        std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap()
+        self.child.0.kill().unwrap();
+        std::io::read_to_string(self.child.0.stderr.take().unwrap()).unwrap()
     }
 
     pub fn send_raw(&self, request: &str) -> String {
@@ -49,13 +49,6 @@ impl Listener {
     pub fn post_from(&self, origin: &str, body: &str) -> String {
         let headers = format!("Origin: {origin}\r\nContent-Length: {}", body.len());
         self.send("POST", &headers, body)
-    }
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        self.child.kill().unwrap();
-        self.child.wait().unwrap();
     }
 }
 

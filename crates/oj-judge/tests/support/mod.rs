@@ -8,4 +8,4 @@ mod running;
 
 pub use folder::{names, Folder};
 pub use listener::{assert_reply, problem, problem_with, Listener};
-pub use running::{run, spawn, until, without_hanging, Run};
+pub use running::{run, spawn, until, without_hanging, Killed, Run};

@@ -1,0 +1,142 @@
+//! Runs a solution and an interactor, each reading what the other prints.
+
+use super::family;
+use super::order::{Conversation, Task};
+use super::relay::{Relay, Speaker, Transcript};
+use super::running::{create, Running};
+use super::supervisor::Supervisor;
+use crate::session::lock;
+use anyhow::{anyhow, Context, Result};
+use std::io::{self, PipeReader, PipeWriter};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// The most time on the clock that one sign of the interactor's work can account for.
+const LONGEST_EXCUSE: Duration = Duration::from_millis(200);
+
+/// One direction's pipes: the ends that the programs get, and the relay between them.
+struct Line {
+    stdout: PipeWriter,
+    stdin: PipeReader,
+    relay: Relay,
+    hold: Sender<()>,
+}
+
+/// A program, and the means to let the other one see that it has ended.
+struct Party<'a> {
+    running: Running<'a>,
+    hold: Option<Sender<()>>,
+}
+
+/// The time that the solution has spent waiting for an interactor that was at work.
+struct Waiting {
+    total: Duration,
+    interactor_cpu: Duration,
+    last_work: Instant,
+}
+
+impl Supervisor {
+    pub fn converse(&mut self, solution: &Task, interactor: &Task) -> Result<Conversation> {
+        let questions = Line::new(Speaker::Solution, solution)?;
+        let replies = Line::new(Speaker::Interactor, interactor)?;
+        let transcript = &Mutex::new(Transcript::new(create(&solution.dialogue())?));
+
+        let (stdin, stdout) = (questions.stdin.into(), replies.stdout.into());
+        let running = Running::start(interactor, stdin, stdout, &self.sender);
+        let running = running.context("cannot run the interactor")?;
+        let interactor = Party { running, hold: Some(replies.hold) };
+        let (stdin, stdout) = (replies.stdin.into(), questions.stdout.into());
+        let running = Running::start(solution, stdin, stdout, &self.sender).inspect_err(|_| {
+            self.census.end_all(&[interactor.running.pid]);
+        })?;
+        let solution = Party { running, hold: Some(questions.hold) };
+
+        let questions_closed = &AtomicBool::new(false);
+        thread::scope(|scope| {
+            let relays = [
+                scope.spawn(move || questions.relay.run(transcript, questions_closed)),
+                scope.spawn(move || replies.relay.run(transcript, &AtomicBool::new(false))),
+            ];
+            let conversation = self.watch(solution, interactor, questions_closed)?;
+            for relay in relays {
+                let carried = relay.join().map_err(|_| anyhow!("the dialogue broke off"))?;
+                carried.context("cannot pass on the dialogue")?;
+            }
+            lock(transcript).finish()?;
+            Ok(conversation)
+        })
+    }
+
+    fn watch<'a>(
+        &mut self,
+        mut solution: Party<'a>,
+        mut interactor: Party<'a>,
+        questions_closed: &AtomicBool,
+    ) -> Result<Conversation> {
+        let started = Instant::now();
+        let mut waiting =
+            Waiting { total: Duration::ZERO, interactor_cpu: Duration::ZERO, last_work: started };
+        let (mut solution_lasted, mut interactor_was_first) = (None, false);
+        while !(solution.running.has_ended() && interactor.running.has_ended()) {
+            match self.wait(&mut [&mut solution.running, &mut interactor.running])? {
+                Some(pid) if pid == interactor.running.pid => {
+                    interactor_was_first = !questions_closed.load(Ordering::SeqCst);
+                    interactor.hold = None;
+                    solution.hold = None;
+                }
+                Some(_) => {
+                    solution_lasted = Some(started.elapsed());
+                    solution.hold.take_if(|_| solution.running.has_succeeded());
+                }
+                None => {
+                    self.census.refresh();
+                    let theirs = self.census.family(interactor.running.pid);
+                    // The interactor's clock starts when the solution has ended.
+                    interactor.observe(&theirs, solution_lasted.unwrap_or(started.elapsed()));
+                    waiting.update(interactor.running.cpu());
+                    let stranger = Some(interactor.running.pid);
+                    let ours = self.census.with_orphans(solution.running.pid, stranger);
+                    solution.observe(&ours, waiting.total);
+                }
+            }
+        }
+        let orphans_cpu = self.census.end_all(&[solution.running.pid, interactor.running.pid]);
+        Ok(Conversation {
+            solution: solution.running.outcome(orphans_cpu),
+            interactor: interactor.running.outcome(Duration::ZERO),
+            interactor_was_first,
+        })
+    }
+}
+
+impl Line {
+    fn new(speaker: Speaker, task: &Task) -> Result<Self> {
+        let ((from, stdout), (stdin, to)) = (io::pipe()?, io::pipe()?);
+        let (sender, hold) = mpsc::channel();
+        let relay = Relay { speaker, from, to, copy: create(&task.stdout())?, hold };
+        Ok(Self { stdout, stdin, relay, hold: sender })
+    }
+}
+
+impl Party<'_> {
+    fn observe(&mut self, family: &[&sysinfo::Process], excused: Duration) {
+        if self.running.has_ended() {
+            // A child that it left would hold its pipe open.
+            family::kill(self.running.pid, family);
+        } else {
+            self.running.observe(family, excused);
+        }
+    }
+}
+
+impl Waiting {
+    fn update(&mut self, interactor_cpu: Duration) {
+        if interactor_cpu > self.interactor_cpu {
+            self.total += self.last_work.elapsed().min(LONGEST_EXCUSE);
+            (self.interactor_cpu, self.last_work) = (interactor_cpu, Instant::now());
+        }
+    }
+}
