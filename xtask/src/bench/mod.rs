@@ -2,7 +2,9 @@
 
 pub mod bundler;
 pub mod io;
+pub mod judge;
 pub mod solutions;
+mod tool;
 
 use anyhow::{ensure, Context, Result};
 use std::process::Command;

@@ -1,6 +1,6 @@
 //! `cargo xtask bench`
 
-use crate::bench::{bundler, io, solutions};
+use crate::bench::{bundler, io, judge, solutions};
 use anyhow::{ensure, Result};
 use oj_judge::internal::Workspace;
 use std::num::NonZeroUsize;
@@ -27,6 +27,8 @@ enum Part {
     Io,
     /// The bundler, against the commands that it has to run
     Bundler,
+    /// `test` and `stress`, against bare rustc and a shell loop
+    Judge,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -41,6 +43,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     if wanted(Part::Bundler) {
         misses.extend(bundler::measure(&workspace)?);
+    }
+    if wanted(Part::Judge) {
+        misses.extend(judge::measure(&workspace)?);
     }
     ensure!(misses.is_empty(), "over target: {}", misses.join(", "));
     Ok(())

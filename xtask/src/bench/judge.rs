@@ -1,0 +1,117 @@
+//! `cargo oj-judge`, built for release: its quick loop, its stress test, and a crowded package.
+
+use super::tool::{self, Cost, Package, Table};
+use super::{alternate, output, Pair};
+use anyhow::{ensure, Result};
+use oj_bundler::Judges;
+use oj_judge::internal::{note, Workspace};
+use serde_json::Value;
+use std::cell::Cell;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const SUM: &str = "fn main() {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    let numbers = input.split_whitespace().map(|word| word.parse::<u64>().unwrap());
+    println!(\"{}\", numbers.sum::<u64>());
+}
+";
+
+const GENERATOR: &str = "fn main() { println!(\"{} 2\", std::env::args().nth(1).unwrap()); }";
+
+const STRESS_RUNS: usize = 1000;
+
+/// Prints a table, and returns the names of the benchmarks that miss their target.
+pub fn measure(workspace: &Workspace) -> Result<Vec<String>> {
+    note("building the judge for release");
+    let judge = &tool::build(workspace, "oj-judge", "cargo-oj-judge")?;
+    let mut table = Table::start("judge");
+    let carpet = carpet(workspace)?;
+    for (name, package) in [("2447", &carpet), ("a sum", &sums(1)?)] {
+        let test = || tool::cost(package.command(judge, "test p0"));
+        let after_edit = || package.edit("src/bin/p0.rs").and_then(|()| test());
+        // Each round leaves the package built, whichever side goes first.
+        let pairs = alternate(11, test, after_edit)?;
+        table.row(&format!("{name}: CPU, unchanged / edited"), 1.0 / 3.0, &pairs, |it| it.cpu);
+
+        let (rustc, arguments) = (bojs_rustc()?, "--edition 2021 -O target/bundle/p0/main.rs");
+        let pairs = alternate(11, after_edit, || tool::cost(package.command(&rustc, arguments)))?;
+        table.row(&format!("{name}: edited / rustc -O"), 2.5, &pairs, |it| it.wall);
+    }
+    if cfg!(unix) {
+        table.row("stress / shell loop", 1.0, &stress(judge)?, |it| it.wall);
+    }
+    let (many, few) = (sums(500)?, sums(10)?);
+    for command in ["test p7", "bundle p7", "new"] {
+        let number = Cell::new(0);
+        let cost = |package: &Package| {
+            number.set(number.get() + 1);
+            let arguments = command.replace("new", &format!("new {}", number.get()));
+            tool::cost(package.command(judge, &arguments))
+        };
+        let pairs = alternate(11, || cost(&many), || cost(&few))?;
+        table.row(&format!("{command}: 500 binaries / 10"), 2.0, &pairs, |it| it.wall);
+    }
+    Ok(table.misses)
+}
+
+/// The command, its start and its builds' checks included, against a loop over ready programs.
+fn stress(judge: &Path) -> Result<Vec<Pair<Cost>>> {
+    let package = sums(2)?;
+    package.write("src/bin/gen.rs", GENERATOR)?;
+    output(&mut package.command("cargo", "build --release --target-dir ready"))?;
+    let script = format!(
+        "seed=1
+        while [ $seed -le {STRESS_RUNS} ]; do
+            ready/release/gen $seed > input
+            ready/release/p0 < input > output
+            ready/release/p1 < input > answer
+            cmp output answer || exit 1
+            seed=$((seed + 1))
+        done"
+    );
+    package.write("loop.sh", &script)?;
+    let arguments = format!("stress p0 --generator gen --reference p1 --runs {STRESS_RUNS}");
+    let said = output(&mut package.command(judge, &arguments))?;
+    let passed = format!("passed {STRESS_RUNS} runs");
+    ensure!(String::from_utf8_lossy(&said).contains(&passed), "`stress` did not make every run");
+    alternate(
+        5,
+        || tool::cost(package.command(judge, &arguments)),
+        || tool::cost(package.command("sh", "loop.sh")),
+    )
+}
+
+/// A package of problems `p0`, `p1` and so on, each of which adds numbers.
+fn sums(problems: usize) -> Result<Package> {
+    let package = Package::new("")?;
+    for number in 0..problems {
+        add_problem(&package, number, SUM, ["1 2", "3"])?;
+    }
+    Ok(package)
+}
+
+/// A package whose one problem is 2447, on this workspace's libraries.
+fn carpet(workspace: &Workspace) -> Result<Package> {
+    let library = Value::from(workspace.root.join("crates/fractal-core").to_string_lossy());
+    let package = Package::new(&format!("fractal-core.path = {library}"))?;
+    let read = |path| fs::read_to_string(workspace.root.join("solutions/boj2447").join(path));
+    let (input, answer) = (read("samples/2.in")?, read("samples/2.out")?);
+    add_problem(&package, 0, &read("src/main.rs")?, [&input, &answer])?;
+    Ok(package)
+}
+
+fn add_problem(package: &Package, number: usize, source: &str, sample: [&str; 2]) -> Result<()> {
+    package.write(&format!("src/bin/p{number}.rs"), source)?;
+    let settings = format!("url = 'https://www.acmicpc.net/problem/{}'", 1000 + number);
+    for (file, text) in [("1.in", sample[0]), ("1.out", sample[1]), ("problem.toml", &settings)] {
+        package.write(&format!("samples/p{number}/{file}"), text)?;
+    }
+    Ok(())
+}
+
+/// The compiler that `test` builds with.
+fn bojs_rustc() -> Result<PathBuf> {
+    let boj = Judges::read([&Value::Null; 2])?.choose(Some("boj"))?;
+    Ok(boj.map(|boj| boj.find_rustc()).transpose()?.flatten().unwrap_or("rustc".into()))
+}
