@@ -11,7 +11,11 @@ use crate::terminal::{say, tool};
 use crate::text::count;
 use anyhow::{bail, Context, Result};
 use oj_bundler::Style;
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::thread;
+
+/// Each job may take the whole memory limit.
+const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +34,9 @@ pub struct Args {
     /// The first seed
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+    /// How many seeds to try at once [default: one for each processor, up to 4]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     style: Style,
 }
@@ -54,7 +61,9 @@ pub fn run(args: &Args) -> Result<()> {
     let (built, helpers) = build_all(solution, settings, &plans, bundle)?;
     let referee = Referee { program: &built.program, settings, helpers: &helpers };
     let generator = helpers.get(Role::Generator).context("the generator was not built")?;
-    let search = Search { referee, generator, reference: helpers.get(Role::Reference) };
+    let processors = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let jobs = args.jobs.unwrap_or(processors.min(MOST_JOBS));
+    let search = Search { referee, generator, reference: helpers.get(Role::Reference), jobs };
 
     let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {
         if has_jury || search.reference.is_some() {

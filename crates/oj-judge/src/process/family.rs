@@ -27,7 +27,13 @@ impl Census {
     /// A program and its descendants.
     pub fn family(&self, program: u32) -> Vec<&Process> {
         let mut family = self.descendants(&[program], None);
-        family.extend(self.0.process(Pid::from_u32(program)));
+        let supervisor = Some(Pid::from_u32(std::process::id()));
+        match self.0.process(Pid::from_u32(program)) {
+            Some(process) if process.parent() == supervisor => family.push(process),
+            // The program has ended, and another has its id.
+            Some(_) => family.clear(),
+            None => {}
+        }
         family
     }
 

@@ -1,20 +1,25 @@
 //! Looks for an input on which a solution fails, and then for a shorter one.
 
+mod parallel;
 mod progress;
 
 use crate::build::Helper;
 use crate::excerpt::excerpt;
-use crate::judge::{helper, Judgement, LineEnds, Referee, Ruling};
+use crate::judge::{helper, Judgement, LineEnds, Referee, Ruling, Verdict};
+use crate::session::lock;
 use crate::store::samples::Sample;
 use crate::terminal::{say, warn};
 use crate::text::{count, indented};
-use anyhow::{bail, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use progress::Progress;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// The search for a shorter input ends after this many seeds in a row have given none. A count,
 /// unlike a time, gives the same result on every run.
-const PATIENCE: u64 = 200;
+const PATIENCE: u32 = 200;
 
 /// Slow programs end that search early.
 const LONGEST_SHORTENING: Duration = Duration::from_secs(15);
@@ -23,6 +28,8 @@ pub struct Search<'a> {
     pub referee: Referee<'a>,
     pub generator: &'a Helper,
     pub reference: Option<&'a Helper>,
+    /// How many seeds are tried at once.
+    pub jobs: NonZeroUsize,
 }
 
 pub struct Failure {
@@ -50,49 +57,72 @@ impl Search<'_> {
     }
 
     fn find(&self, first_seed: u64, runs: u32) -> Result<Option<Failure>> {
-        let mut progress = Progress::new(runs);
-        let (mut first_input, mut has_variety) = (None, runs == 1);
-        for run in 0..runs {
-            let seed = first_seed.wrapping_add(run.into());
+        let progress = Mutex::new(Progress::new(runs));
+        let (first_input, has_variety) = (OnceLock::new(), AtomicBool::new(runs == 1));
+        let found = self.first_failure(first_seed, runs, |seed| {
             let input = self.generate(seed)?;
-            has_variety |= *first_input.get_or_insert_with(|| input.clone()) != input;
-            if let Some(failure) = self.judge(seed, input)? {
-                return Ok(Some(failure));
+            if *first_input.get_or_init(|| input.clone()) != input {
+                has_variety.store(true, Ordering::SeqCst);
             }
-            progress.advance();
-        }
+            let failure = self.judge(seed, input)?;
+            if failure.is_none() {
+                lock(&progress).advance();
+            }
+            Ok(failure)
+        })?;
         drop(progress);
-        if !has_variety {
+        if found.is_none() && !has_variety.into_inner() {
             warn(format_args!("{} printed the same input for every seed", self.generator));
         }
-        Ok(None)
+        Ok(found)
     }
 
     fn shorten(&self, mut best: Failure) -> Failure {
-        let (started, mut seed) = (Instant::now(), best.seed);
-        while seed.wrapping_sub(best.seed) < PATIENCE {
-            if started.elapsed() > LONGEST_SHORTENING {
-                say(format_args!(
+        let started = Instant::now();
+        loop {
+            let length = best.sample.input.len();
+            let shorter = self.first_failure(best.seed.wrapping_add(1), PATIENCE, |seed| {
+                ensure!(
+                    started.elapsed() < LONGEST_SHORTENING,
                     "time ran out at seed {seed}; a later one may give a shorter input"
-                ));
-                break;
-            }
-            seed = seed.wrapping_add(1);
-            let shorter = |input: Vec<u8>| match input.len() < best.sample.input.len() {
-                true => self.judge(seed, input),
-                false => Ok(None),
-            };
-            match self.generate(seed).and_then(shorter) {
-                Ok(Some(failure)) => best = failure,
-                Ok(None) => {}
-                // The failure that was found is still worth saving.
-                Err(error) => {
-                    warn(format_args!("{error:#}"));
-                    break;
+                );
+                let input = self.generate(seed)?;
+                if input.len() < length {
+                    self.judge(seed, input)
+                } else {
+                    Ok(None)
                 }
+            });
+            // After an error, the failure that was found is still worth saving.
+            match shorter.inspect_err(|error| warn(format_args!("{error:#}"))) {
+                Ok(Some(failure)) => best = failure,
+                Ok(None) | Err(_) => return best,
             }
         }
-        best
+    }
+
+    /// The first failure or error that `attempt` gives, in order of seed.
+    fn first_failure(
+        &self,
+        first_seed: u64,
+        runs: u32,
+        attempt: impl Fn(u64) -> Result<Option<Failure>> + Sync,
+    ) -> Result<Option<Failure>> {
+        let look = |run: u32| attempt(first_seed.wrapping_add(run.into())).transpose();
+        let mut untried = 0..runs;
+        while let Some((run, failure)) = parallel::first_found(untried.clone(), self.jobs, look) {
+            let failure = failure?;
+            let is_slow = failure.judgement.finding.ruling == Verdict::TimeLimit.into();
+            if !is_slow || self.jobs.get() == 1 {
+                return Ok(Some(failure));
+            }
+            // The runs beside it may have slowed it down, so it runs again alone.
+            if let Some(failure) = self.judge(failure.seed, failure.sample.input)? {
+                return Ok(Some(failure));
+            }
+            untried.start = run + 1;
+        }
+        Ok(None)
     }
 
     fn generate(&self, seed: u64) -> Result<Vec<u8>> {

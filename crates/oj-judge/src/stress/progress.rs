@@ -20,7 +20,8 @@ impl Progress {
     }
 
     pub fn advance(&mut self) {
-        self.done += 1;
+        // A run may be repeated.
+        self.done = self.total.min(self.done + 1);
         let is_due = match self.is_terminal {
             true => self.last_shown.elapsed() > Duration::from_millis(100),
             false => self.done.is_multiple_of(self.total.div_ceil(10)),

@@ -33,7 +33,7 @@ fn the_shortest_failing_input_is_saved_with_the_references_answer() {
 
     project.set("generator = 'echo'\nreference = 'src/bin/brute.rs'");
     project
-        .run("stress a --seed 15")
+        .run("stress a --seed 15 --jobs 1")
         .fails()
         .says("seed 15, whose input is already sample stress-2");
     assert_eq!(project.list("samples/a").len(), 4);
