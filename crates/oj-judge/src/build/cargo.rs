@@ -40,7 +40,7 @@ pub struct ArtifactProfile {
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
 enum Message {
-    CompilerArtifact(Artifact),
+    CompilerArtifact(Box<Artifact>),
     CompilerMessage { message: Diagnostic },
 }
 
@@ -83,7 +83,7 @@ pub fn build(target: &Target, profile: Profile, arguments: &[String]) -> Result<
     // The other lines are other kinds of message, or what a macro printed.
     for message in output.stdout.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice) {
         match message {
-            Message::CompilerArtifact(artifact) => artifacts.push(artifact),
+            Message::CompilerArtifact(artifact) => artifacts.push(*artifact),
             Message::CompilerMessage { message } if message.level == "error" => {
                 errors += &message.rendered;
             }

@@ -47,7 +47,7 @@ impl Job {
 
     /// Runs the program with its standard input and output joined to the interactor's.
     pub(crate) fn converse(&self, interactor: &Job) -> Result<Conversation> {
-        let (solution, interactor) = (self.task.clone(), interactor.task.clone());
+        let (solution, interactor) = (self.task.clone(), interactor.task.clone().into());
         client::send(&Order::Converse { solution, interactor })
     }
 

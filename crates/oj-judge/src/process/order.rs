@@ -12,7 +12,7 @@ pub const STDERR_LIMIT: u64 = 64 << 20;
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     Run(Task),
-    Converse { solution: Task, interactor: Task },
+    Converse { solution: Task, interactor: Box<Task> },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
