@@ -9,7 +9,7 @@ use crate::terminal::{note, say, tool, warn};
 use crate::text::{count, printable, shown};
 use crate::watch::{self, Inputs};
 use anyhow::{bail, ensure, Result};
-use oj_bundler::Style;
+use oj_bundler::{Bundle, Style};
 use std::env;
 use std::path::Path;
 use unicode_width::UnicodeWidthStr;
@@ -38,30 +38,35 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let round = |inputs: &mut Inputs| {
-        args.selection.for_each(|workspace, solution| test(workspace, solution, args, inputs))
-    };
     if !args.watch {
-        return round(&mut Inputs::new());
+        return args.selection.for_each(|workspace, solution| test(workspace, solution, args));
     }
     let workspace = args.selection.one.workspace()?;
     // No save can mend a mistyped name.
     if !args.selection.all {
         args.selection.one.target(&workspace)?;
     }
-    watch::repeat(&workspace.root, round)
+    watch::repeat(&workspace.root, |inputs| {
+        args.selection.for_each(|workspace, solution| {
+            let result = test(workspace, solution, args);
+            inputs.extend(inputs_of(workspace, solution, &args.style));
+            result
+        })
+    })
 }
 
-fn test(
-    workspace: &Workspace,
-    solution: &Solution,
-    args: &Args,
-    inputs: &mut Inputs,
-) -> Result<()> {
+/// The files that a test reads, as far as they can be told, even if it does not compile.
+fn inputs_of(workspace: &Workspace, solution: &Solution, style: &Style) -> Inputs {
+    let mut inputs = Inputs::new();
+    inputs.extend(workspace.jury(solution).iter().flatten().flat_map(Plan::files));
+    inputs.extend(solution.draft(style).iter().flat_map(Bundle::inputs).map(Path::to_owned));
+    inputs
+}
+
+fn test(workspace: &Workspace, solution: &Solution, args: &Args) -> Result<()> {
     let (name, settings) = (&solution.name, &solution.settings()?);
     let samples = load_samples(solution, args.sample.as_deref())?;
     let jury = workspace.jury(solution)?;
-    inputs.extend(jury.iter().flat_map(|plan| plan.files()));
     say(format_args!("{name}: {}, {}", count(samples.len(), "sample"), settings.limits_in_words()));
 
     if args.debug {
@@ -80,7 +85,6 @@ fn test(
 
     let bundle = || build::bundle(solution, settings, &args.style);
     let (built, helpers) = build_all(solution, settings, &jury, bundle)?;
-    inputs.extend(built.bundle.inputs().map(Path::to_owned));
     let referee = Referee { program: &built.program, settings, helpers: &helpers };
     let judged = judge_all(solution, &samples, referee, None, args)?;
     match args.sample {

@@ -2,7 +2,7 @@
 
 use super::family;
 use super::order::{Conversation, Task};
-use super::relay::{Relay, Speaker, Transcript};
+use super::relay::{Crashed, Relay, Speaker, Transcript};
 use super::running::{create, Running};
 use super::supervisor::Supervisor;
 use crate::session::lock;
@@ -22,13 +22,15 @@ struct Line {
     stdout: PipeWriter,
     stdin: PipeReader,
     relay: Relay,
-    hold: Sender<()>,
+    hold: Sender<Crashed>,
 }
 
 /// A program, and the means to let the other one see that it has ended.
 struct Party<'a> {
     running: Running<'a>,
-    hold: Option<Sender<()>>,
+    hold: Option<Sender<Crashed>>,
+    /// Whether the other one has been shown the end of its output.
+    has_closed: &'a AtomicBool,
 }
 
 /// The time that the solution has spent waiting for an interactor that was at work.
@@ -44,23 +46,24 @@ impl Supervisor {
         let replies = Line::new(Speaker::Interactor, interactor)?;
         let transcript = &Mutex::new(Transcript::new(create(&solution.dialogue())?));
 
+        let (questions_closed, replies_closed) = (&AtomicBool::new(false), &AtomicBool::new(false));
+
         let (stdin, stdout) = (questions.stdin.into(), replies.stdout.into());
         let running = Running::start(interactor, stdin, stdout, &self.sender);
         let running = running.context("cannot run the interactor")?;
-        let interactor = Party { running, hold: Some(replies.hold) };
+        let interactor = Party { running, hold: Some(replies.hold), has_closed: replies_closed };
         let (stdin, stdout) = (replies.stdin.into(), questions.stdout.into());
         let running = Running::start(solution, stdin, stdout, &self.sender).inspect_err(|_| {
             self.census.end_all(&[interactor.running.pid]);
         })?;
-        let solution = Party { running, hold: Some(questions.hold) };
+        let solution = Party { running, hold: Some(questions.hold), has_closed: questions_closed };
 
-        let questions_closed = &AtomicBool::new(false);
         thread::scope(|scope| {
             let relays = [
                 scope.spawn(move || questions.relay.run(transcript, questions_closed)),
-                scope.spawn(move || replies.relay.run(transcript, &AtomicBool::new(false))),
+                scope.spawn(move || replies.relay.run(transcript, replies_closed)),
             ];
-            let conversation = self.watch(solution, interactor, questions_closed)?;
+            let conversation = self.watch(solution, interactor)?;
             for relay in relays {
                 let carried = relay.join().map_err(|_| anyhow!("the dialogue broke off"))?;
                 carried.context("cannot pass on the dialogue")?;
@@ -74,7 +77,6 @@ impl Supervisor {
         &mut self,
         mut solution: Party<'a>,
         mut interactor: Party<'a>,
-        questions_closed: &AtomicBool,
     ) -> Result<Conversation> {
         let started = Instant::now();
         let mut waiting =
@@ -83,13 +85,16 @@ impl Supervisor {
         while !(solution.running.has_ended() && interactor.running.has_ended()) {
             match self.wait(&mut [&mut solution.running, &mut interactor.running])? {
                 Some(pid) if pid == interactor.running.pid => {
-                    interactor_was_first = !questions_closed.load(Ordering::SeqCst);
+                    interactor_was_first |= !solution.has_closed.load(Ordering::SeqCst);
                     interactor.hold = None;
                     solution.hold = None;
                 }
                 Some(_) => {
                     solution_lasted = Some(started.elapsed());
-                    solution.hold.take_if(|_| solution.running.has_succeeded());
+                    // It may have died on a pipe that the interactor closed on its way out.
+                    let found_pipe_closed = interactor.has_closed.load(Ordering::SeqCst);
+                    interactor_was_first |= found_pipe_closed && !solution.running.was_stopped();
+                    solution.report_end();
                 }
                 None => {
                     self.census.refresh();
@@ -122,6 +127,14 @@ impl Line {
 }
 
 impl Party<'_> {
+    fn report_end(&mut self) {
+        match &self.hold {
+            // The relay may have stopped waiting.
+            Some(hold) if !self.running.has_succeeded() => drop(hold.send(Crashed)),
+            _ => self.hold = None,
+        }
+    }
+
     fn observe(&mut self, family: &[&sysinfo::Process], excused: Duration) {
         if self.running.has_ended() {
             // A child that it left would hold its pipe open.

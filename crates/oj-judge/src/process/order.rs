@@ -50,7 +50,8 @@ pub struct Outcome {
 pub struct Conversation {
     pub solution: Outcome,
     pub interactor: Outcome,
-    /// Whether the interactor ended before it could know that the solution had.
+    /// Whether the interactor ended, or closed its output, before it could know that the solution
+    /// had ended.
     pub interactor_was_first: bool,
 }
 

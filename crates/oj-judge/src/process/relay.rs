@@ -8,9 +8,15 @@ use std::sync::mpsc::Receiver;
 use std::sync::Mutex;
 use std::time::Duration;
 
-/// How long the end of one program's output is kept from the other. An interactor that gives its
-/// verdict within this time cannot have been misled by the solution's death.
+/// How long the end of a program's output is kept from the other, while its exit may be on its way.
 const DELAY: Duration = Duration::from_millis(300);
+
+/// How much longer if it has crashed. An interactor that gives its verdict within this time
+/// cannot have been misled by the solution's death.
+const DELAY_AFTER_CRASH: Duration = Duration::from_secs(1);
+
+/// Tells a relay that its speaker has ended badly.
+pub struct Crashed;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Speaker {
@@ -26,7 +32,7 @@ pub struct Relay {
     /// Gets all that the speaker prints.
     pub copy: File,
     /// Its sender is dropped once there is no need for the delay.
-    pub hold: Receiver<()>,
+    pub hold: Receiver<Crashed>,
 }
 
 pub struct Transcript {
@@ -51,7 +57,9 @@ impl Relay {
             // A listener that has gone must not take the speaker with it.
             let _ = self.to.write_all(said);
         }
-        let _ = self.hold.recv_timeout(DELAY);
+        if let Ok(Crashed) = self.hold.recv_timeout(DELAY) {
+            let _ = self.hold.recv_timeout(DELAY_AFTER_CRASH);
+        }
         has_closed.store(true, Ordering::SeqCst);
         copy.flush()
     }

@@ -74,6 +74,10 @@ impl<'a> Running<'a> {
         self.status.is_some_and(|status| status.success())
     }
 
+    pub fn was_stopped(&self) -> bool {
+        self.exceeded.is_some()
+    }
+
     /// Takes note of what its processes use, and stops them if that is too much.
     ///
     /// `excused` is time on the clock that was not the program's own.

@@ -76,6 +76,19 @@ mod signals {
     }
 
     #[test]
+    fn an_interrupted_stress_test_leaves_no_helper() {
+        let project = Project::moody();
+        project.write_script("slow", "echo $$ >> pids\nexec sleep 500");
+        for settings in ["reference = './slow'", "interactor = ['./slow']"] {
+            project.set(&format!("time-limit-seconds = 500\n{settings}"));
+            let stress = project.command("stress a --generator echo --jobs 3");
+            assert_eq!(signal_at(&project, stress, "pids", Signal::SIGINT), Some(130));
+            assert!(!any_alive(&project.path("pids")) && project.list("tmp").is_empty());
+            fs::remove_file(project.path("pids")).unwrap();
+        }
+    }
+
+    #[test]
     fn an_interrupted_compiler_leaves_nothing() {
         let project = Project::moody();
         project.sample("1", "quiet\n", "");

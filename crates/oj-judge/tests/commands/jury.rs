@@ -72,6 +72,16 @@ fn an_interactive_failure_is_blamed_on_whoever_caused_it() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_rejection_stands_even_if_the_interactor_is_slow_to_exit() {
+    let project = guessing(&["1"], "");
+    for slow_end in ["echo -1; sleep 0.5", "exec >&-; sleep 2"] {
+        project.set(&format!("interactor = ['sh', '-c', 'echo go; read n; {slow_end}; exit 1']"));
+        project.run("test a").fails().gives("1", "WA").never_says("debug build");
+    }
+}
+
+#[test]
 fn an_interactor_that_hangs_is_not_the_solutions_fault() {
     let output = guessing(&["asleep"], "time-limit-seconds = 0.2").run("test a").fails();
     output.says("the interactor `jury` failed: it was still running").never_says("TLE");
