@@ -53,6 +53,12 @@ impl Bundle {
         &self.source
     }
 
+    /// Replaces the text with one that the caller has kept from a checked run on the same inputs.
+    #[doc(hidden)]
+    pub fn with_source(self, source: String) -> Bundle {
+        Bundle { source, ..self }
+    }
+
     /// The source files and manifests that it was made from.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let manifests = self.sources.others.iter().filter(|path| path.ends_with("Cargo.toml"));

@@ -3,9 +3,9 @@
 //! A draft, which is the bundle before any compiler has seen it, is quick to make. It tells
 //! whether the last build still holds, and if not, it is compiled while the check runs.
 
-use super::cache::Entry;
-use super::compiler::{Compiler, Toolchain};
-use super::{copy_of, join};
+use super::cache::{Entry, Kept};
+use super::compiler::Toolchain;
+use super::join;
 use crate::process::Program;
 use crate::project::{Settings, Solution};
 use crate::terminal::status;
@@ -29,7 +29,7 @@ pub fn bundle(solution: &Solution, settings: &Settings, style: &Style) -> Result
     let toolchain = toolchain?;
     let compile = |bundle: Bundle| {
         let program = toolchain.compiler(solution, settings, &bundle)?.compile(&bundle)?;
-        Ok(Built { bundle, program })
+        anyhow::Ok(Built { bundle, program })
     };
     // The check explains a fault better than the draft does.
     let Ok(draft) = draft else { return compile(solution.save_bundle(style)?) };
@@ -38,37 +38,30 @@ pub fn bundle(solution: &Solution, settings: &Settings, style: &Style) -> Result
 
     let before = entry();
     // `--why` is answered by the checked run.
-    let kept = style.why.is_none().then(|| copy_of(before.path(), settings).ok()).flatten();
-    if let Some(program) = kept {
-        draft.save(&solution.bundle_path)?;
+    if let Some(Kept { source, program }) = before.load(settings).filter(|_| style.why.is_none()) {
+        let bundle = draft.with_source(source);
+        bundle.save(&solution.bundle_path)?;
         status("Fresh", format_args!("as it was checked, and built with {}", compiler.name()));
-        return Ok(Built { bundle: draft, program });
+        return Ok(Built { bundle, program });
     }
-    let (bundle, program) = check_and_compile(solution, style, &draft, &compiler);
-    let bundle = bundle?;
-    // The check may have kept more code, or the user may have saved again.
-    if bundle.source() != draft.source() || entry() != before {
-        return compile(bundle);
+    let built = thread::scope(|scope| {
+        let early = scope.spawn(|| compiler.compile(&draft));
+        let bundle = solution.save_bundle(style)?;
+        // With a compiler to ask, the bundler may keep more code, or less.
+        if bundle.source() != draft.source() {
+            return compile(bundle);
+        }
+        Ok(Built { bundle, program: join(early)? })
+    })?;
+    // The user may have saved again meanwhile.
+    if entry() == before {
+        before.store(built.bundle.source(), &built.program.path);
     }
-    let program = program?;
-    before.store(&program.path);
-    Ok(Built { bundle, program })
+    Ok(built)
 }
 
 /// Builds a bundle that is neither saved nor announced.
 pub fn quiet_build(solution: &Solution) -> Result<Program> {
     let (bundle, settings) = (solution.quiet_bundle()?, solution.settings()?);
     Toolchain::of(solution)?.compiler(solution, &settings, &bundle)?.compile(&bundle)
-}
-
-fn check_and_compile(
-    solution: &Solution,
-    style: &Style,
-    draft: &Bundle,
-    compiler: &Compiler,
-) -> (Result<Bundle>, Result<Program>) {
-    thread::scope(|scope| {
-        let program = scope.spawn(|| compiler.compile(draft));
-        (solution.save_bundle(style), join(program))
-    })
 }

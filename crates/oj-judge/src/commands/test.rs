@@ -4,7 +4,7 @@ use crate::build::{self, DebugBuild, Helpers};
 use crate::judge::{LineEnds, Referee, Ruling, Verdict};
 use crate::project::{Plan, Selection, Settings, Solution, Workspace};
 use crate::report::{Reporter, Verbosity};
-use crate::store::samples::{Sample, Samples};
+use crate::store::samples::{self, Sample, Samples};
 use crate::terminal::{note, say, tool, warn};
 use crate::text::{count, printable, shown};
 use crate::watch::{self, Inputs};
@@ -134,10 +134,12 @@ fn judge_all(
         spaces_may_matter |= judgement.finding.spaces_may_matter;
     }
     if spaces_may_matter {
+        let dir = solution.target.samples_dir();
+        let name = samples::free_name(&dir, "");
         say(format_args!(
             "note: trailing spaces were not judged, as Competitive Companion strips them from \
-             samples;\n  to judge them, copy a sample from the problem's page into {} and 1.out",
-            shown(&solution.target.samples_dir().join("1.in"))
+             samples;\n  to judge them, copy a sample from the problem's page into {} and {name}.out",
+            shown(&dir.join(format!("{name}.in")))
         ));
     }
     summarise(&solution.name, &rulings)

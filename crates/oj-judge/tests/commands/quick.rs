@@ -61,6 +61,23 @@ fn every_kind_of_edit_is_seen() {
 
 #[test]
 #[cfg(unix)]
+fn a_save_during_the_build_is_not_taken_for_the_one_before_it() {
+    let project = Project::solving(&printing("old"));
+    project.write("Cargo.toml", format!("{MANIFEST}[package.metadata.oj-bundle.judges.own]"));
+    project.set("judge = 'own'");
+    project.write("new.rs", printing("new"));
+    let save = "case \"$*\" in *' -O '*) [ -f new.rs ] && mv new.rs src/bin/a.rs;; esac";
+    project.write_script("wrapper", &format!("{save}\nexec rustc \"$@\""));
+    let test = || run(project.command("test a").env("OWN_RUSTC", project.path("wrapper")), "");
+    project.sample("1", "", "old");
+    test();
+    assert_eq!(project.read("src/bin/a.rs"), printing("new"));
+    project.write("src/bin/a.rs", printing("old"));
+    test().succeeds().never_says(FRESH);
+}
+
+#[test]
+#[cfg(unix)]
 fn another_compiler_builds_again() {
     let project = Project::solving("fn main() { println!(\"{}\", cfg!(wrapped)); }");
     project.write("Cargo.toml", format!("{MANIFEST}[package.metadata.oj-bundle.judges.own]"));
