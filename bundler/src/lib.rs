@@ -35,8 +35,8 @@ pub use project::judge::{Compare, Judge, Judges, Stack};
 #[doc(hidden)]
 pub use base::files::write_atomically;
 
-/// Parsing recurses as deep as the code nests. Only the part that is used is ever committed.
-const STACK_SIZE: usize = if usize::BITS >= 64 { 1 << 30 } else { 1 << 28 };
+/// Parsing recurses as deep as the code nests. More would not fit under a usual `ulimit -v`.
+const STACK_SIZE: usize = 256 << 20;
 
 /// Bundles one binary, and compiles the result unless told not to.
 ///

@@ -22,8 +22,13 @@ pub fn run(options: &Options) -> Result<Bundle> {
 
     let libraries = if options.style.no_shake { Libraries::AllOwn } else { Libraries::Named };
     let program = front::read(crates, edition, libraries, &workspace)?;
-    let recipe = Recipe::new(&options.style);
+    if let Some(judge) = &workspace.judge {
+        emit::refuse_unstable(&program, judge)?;
+    }
+    let mut recipe = Recipe::new(&options.style);
     let draft = if options.no_check {
+        // Only the check can tell where the order of drops matters.
+        recipe.pins.everywhere = true;
         emit::draft(&program, &recipe)?
     } else {
         let verifier =

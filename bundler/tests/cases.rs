@@ -34,14 +34,22 @@ fn check(case: &Case) {
             "the original differs from the case"
         );
     }
-    // Unchecked, a bundle has no looser shake to fall back on.
-    let second = if case.setting("needs").is_some() {
-        &["--minify"][..]
-    } else {
-        &["--minify", "--no-check"]
-    };
-    for flags in [&[], second] {
-        let source = case.bundle(flags).output();
+    // Unchecked, a bundle has nothing to fall back on. Only a checked one is shaken by types.
+    let mut styles = vec![&[][..], &["--minify"]];
+    if case.setting("needs").is_none() && case.setting("tolerates").is_none() {
+        styles.push(&["--minify", "--no-check"]);
+    }
+    let mut seen = Vec::new();
+    for flags in styles {
+        let ran = case.bundle(flags);
+        if case.setting("tolerates").is_some() && !ran.success {
+            return ran.assert_refused(&[".rs:"]);
+        }
+        let source = ran.output();
+        if seen.contains(&source) {
+            continue;
+        }
+        seen.push(source.clone());
         assert_eq!(
             case.run_bundle(&source, "-O"),
             case.stream("stdout"),

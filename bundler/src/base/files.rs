@@ -1,9 +1,13 @@
-//! Writes a file whole or not at all.
+//! Reads what a tool wrote, and writes a file whole or not at all.
 
 use std::io::Write;
 use std::path::Path;
 
 use crate::base::error::{Error, Result};
+
+pub fn read_text(path: &Path) -> Result<String> {
+    std::fs::read_to_string(path).map_err(|cause| Error::io("read", path, cause))
+}
 
 /// Creates the folder if it is missing. A file that is replaced keeps its permissions.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -11,7 +11,7 @@ pub struct Options {
     /// Fit a judge's compiler, editions, size limit and crates: boj, atcoder, codeforces or your own
     #[arg(long, value_name = "NAME")]
     pub judge: Option<String>,
-    /// Do not compile the bundle before handing it over
+    /// Do not compile the bundle or compare it with Cargo's build
     #[arg(long)]
     pub no_check: bool,
     /// Print no status lines
@@ -72,6 +72,9 @@ pub struct Style {
     /// Drop the doc comments of your own libraries too
     #[arg(long)]
     pub no_docs: bool,
+    /// Hand over a bundle that differs from Cargo's build, with a warning
+    #[arg(long)]
+    pub allow_differences: bool,
     /// Print the chain of uses that keeps an item, such as `Dsu::leader`
     #[arg(long, value_name = "PATH", conflicts_with = "no_shake")]
     pub why: Option<String>,

@@ -28,6 +28,18 @@ impl Place {
         &self.file.path
     }
 
+    /// The file's text up to here.
+    fn text_before(&self) -> &str {
+        self.halves().0
+    }
+
+    /// Both count from 1.
+    pub fn line_and_column(&self) -> (usize, usize) {
+        let before = self.text_before();
+        let line = before.matches('\n').count() + 1;
+        (line, before.chars().rev().take_while(|&c| c != '\n').count() + 1)
+    }
+
     /// The place and its line, laid out as rustc does.
     pub fn excerpt(&self) -> String {
         const CONTEXT: usize = 60;
@@ -46,11 +58,15 @@ impl Place {
     }
 }
 
+impl PartialEq for Place {
+    fn eq(&self, other: &Place) -> bool {
+        self.offset == other.offset && self.path() == other.path()
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (before, _) = self.halves();
-        let line = before.matches('\n').count() + 1;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        let (line, column) = self.line_and_column();
         write!(f, "{}:{line}:{column}", self.path().display())
     }
 }

@@ -1,8 +1,9 @@
 //! Status lines and warnings, on stderr and in Cargo's style.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::mpsc;
+use std::sync::{mpsc, Mutex};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -38,10 +39,13 @@ impl Report {
     }
 }
 
-/// A warning is about the bundle's meaning, so `--quiet` does not hide it.
+/// A warning is about the bundle's meaning, so `--quiet` does not hide it. Each is printed once.
 pub fn warn(message: impl Display) {
-    let style = bold(AnsiColor::Yellow);
-    say(format_args!("{style}warning{style:#}: {message}"));
+    static PRINTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if PRINTED.lock().is_ok_and(|mut printed| printed.insert(message.to_string())) {
+        let style = bold(AnsiColor::Yellow);
+        say(format_args!("{style}warning{style:#}: {message}"));
+    }
 }
 
 pub fn say(message: impl Display) {

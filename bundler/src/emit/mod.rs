@@ -5,16 +5,19 @@ mod print;
 
 use std::collections::BTreeSet;
 
-use self::link::Linked;
 use self::print::Printed;
 use crate::base::error::{Error, Result};
 use crate::base::options::Style;
+use crate::front::borrows::{self, Pins};
 use crate::front::Program;
-use crate::project::crates::CrateId;
+use crate::project::crates::{CrateId, SOLUTION};
 use crate::project::judge::Judge;
 use crate::shake::mark::{self, Liveness, Shaking};
 use crate::shake::sweep;
+use crate::syntax::cursor::{cursors, Cursor};
+use crate::syntax::source::Source;
 
+pub use self::link::Linked;
 pub use self::print::HEADER;
 
 /// How to make a bundle. The check changes it until the bundle is right.
@@ -22,6 +25,9 @@ pub use self::print::HEADER;
 pub struct Recipe {
     pub style: Style,
     pub shaking: Shaking,
+    /// The names whose items and impls are put back, since the shaken bundle lacked something.
+    pub put_back: BTreeSet<String>,
+    pub pins: Pins,
     /// Lints that are errors by default, and that Cargo hides in dependencies.
     pub allowed_lints: BTreeSet<String>,
 }
@@ -36,16 +42,47 @@ pub struct Draft {
 impl Recipe {
     pub fn new(style: &Style) -> Recipe {
         let shaking = if style.no_shake { Shaking::Off } else { Shaking::Tight };
-        Recipe { style: style.clone(), shaking, allowed_lints: BTreeSet::new() }
+        let (put_back, pins, allowed_lints) = Default::default();
+        Recipe { style: style.clone(), shaking, put_back, pins, allowed_lints }
     }
 }
 
 pub fn draft(program: &Program, recipe: &Recipe) -> Result<Draft> {
-    let liveness = mark::mark(&program.index, recipe.shaking);
+    let liveness = mark::mark(&program.index, recipe.shaking, &recipe.put_back);
     let deletions = sweep::sweep(program, &liveness)?;
-    let linked = link::link(program, &liveness, deletions, &recipe.allowed_lints)?;
+    let mut linked = link::link(program, &liveness, deletions, &recipe.allowed_lints)?;
+    let pin = |source: &Source, root: &str, krate: CrateId| {
+        borrows::pin(source, root, &recipe.pins, program.crates[krate].edition, program.edition)
+    };
+    for half in [&mut linked.solution.before, &mut linked.solution.after] {
+        *half = pin(half, "crate", SOLUTION)?;
+    }
+    for library in &mut linked.libraries {
+        library.body = pin(
+            &library.body,
+            &format!("crate::{}::{}", linked.module, library.name),
+            library.krate,
+        )?;
+    }
     let printed = print::print(&linked, program, &recipe.style)?;
     Ok(Draft { liveness, linked, printed })
+}
+
+/// Refuses what only a nightly compiler accepts, unless the judge has one.
+pub fn refuse_unstable(program: &Program, judge: &Judge) -> Result<()> {
+    let is_stable = judge.rustc.as_ref().is_none_or(|it| it.version.pre.is_empty());
+    let source = &program.crates[SOLUTION].source;
+    let mut attributes = cursors(source.tokens()).filter_map(Cursor::attribute);
+    match attributes.find(|it| it.is_inner && it.name() == "feature") {
+        Some(attribute) if is_stable => {
+            let message = format!("{} has a stable rustc, which refuses `#![feature]`", judge.name);
+            Err(source
+                .text()
+                .compile_error(attribute.range.start, message)
+                .help("use only stable Rust"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Refuses a bundle that is over the judge's limit, and says what would help.

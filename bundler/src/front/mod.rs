@@ -19,7 +19,7 @@ use crate::base::error::{Error, Result};
 use crate::names::index::{self, Index};
 use crate::project::crates::{CrateId, Crates, Role, SOLUTION};
 
-pub use self::edition::{imports_for_2015, plain_fragments};
+pub use self::edition::{borrows, imports_for_2015, plain_fragments};
 pub use self::host::Host;
 pub use self::load::Libraries;
 

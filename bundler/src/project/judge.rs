@@ -136,6 +136,14 @@ impl Judge {
             .unwrap_or(solution)
     }
 
+    /// The `--cfg` arguments among its flags.
+    pub(crate) fn conditions(&self) -> Vec<String> {
+        let after_flag =
+            self.flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| &pair[1][..]);
+        let joined = self.flags.iter().filter_map(|flag| flag.strip_prefix("--cfg="));
+        after_flag.chain(joined).map(|flag| format!("--cfg={flag}")).collect()
+    }
+
     pub(crate) fn provides(&self, package: &Package) -> bool {
         is_published(package) && self.has_crate(&package.name, &package.version.to_string())
     }

@@ -26,7 +26,7 @@ pub enum Platforms {
     Common,
 }
 
-#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub struct Flag {
     pub name: String,
     pub value: Option<String>,

@@ -1,4 +1,4 @@
-//! The one reader of the syntax that makes code conditional: attributes, and `cfg_if!`.
+//! The one reader of the syntax that makes code conditional: attributes, `cfg_if!` and `cfg_select!`.
 //!
 //! Loading reads it in the lexer's tokens, and the index in what macros made, so it takes either.
 
@@ -31,10 +31,11 @@ pub enum Meta<T> {
     Other,
 }
 
-/// One branch of a `cfg_if!`. It is taken if all its predicates hold and no earlier one is taken.
+/// One branch of a `cfg_if!` or a `cfg_select!`. It is taken if all its predicates hold and no earlier one is taken.
 pub struct Branch<T> {
     pub predicates: Vec<Vec<T>>,
-    pub body: T,
+    /// Without its braces.
+    pub body: Vec<T>,
 }
 
 impl<T: Tree> Meta<T> {
@@ -71,9 +72,44 @@ pub fn cfg_if<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec<Bra
             }
             _ => return None,
         };
-        branches.push(Branch { predicates, body: body.clone() });
+        branches.push(Branch { predicates, body: body.contents()? });
     }
     Some(branches)
+}
+
+/// The branches in the arguments of a `cfg_select!`; `None` if they are not of that form.
+pub fn cfg_select<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec<Branch<T>>> {
+    let arguments: Vec<T> = arguments.into_iter().collect();
+    let mut rest = &arguments[..];
+    let mut branches = Vec::new();
+    while !rest.is_empty() {
+        let arrow = arrow_in(rest)?;
+        let predicates = match &rest[..arrow.start] {
+            [only] if only.is("_") => Vec::new(),
+            predicate => vec![predicate.to_vec()],
+        };
+        rest = &rest[arrow.end..];
+        let (body, length) = if rest.first()?.is_block() {
+            (rest[0].contents()?, 1)
+        } else {
+            // An expression may have commas of its own, and a predicate cannot.
+            let next =
+                arrow_in(rest).and_then(|it| rest[..it.start].iter().rposition(|it| it.is(",")));
+            let length = next.unwrap_or(rest.len() - usize::from(rest.last()?.is(",")));
+            (rest[..length].to_vec(), length)
+        };
+        branches.push(Branch { predicates, body });
+        rest = &rest[length + usize::from(rest.get(length).is_some_and(|it| it.is(",")))..];
+    }
+    Some(branches)
+}
+
+/// The first `=>`, which is one token to the lexer and two to proc-macro2.
+fn arrow_in<T: Tree>(trees: &[T]) -> Option<std::ops::Range<usize>> {
+    let whole = trees.iter().position(|it| it.is("=>")).map(|at| at..at + 1);
+    whole.or_else(|| {
+        trees.windows(2).position(|it| it[0].is("=") && it[1].is(">")).map(|at| at..at + 2)
+    })
 }
 
 /// The parts of a comma-separated list.

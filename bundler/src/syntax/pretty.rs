@@ -9,6 +9,7 @@ use crate::base::text::Text;
 use crate::syntax::cursor::{cursors, walk};
 use crate::syntax::edits::Edits;
 use crate::syntax::lexer::{lex, lex_str};
+use crate::syntax::same_tokens::changed_groups;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
 
@@ -20,7 +21,7 @@ const ITEM_STARTS: [&str; 11] =
 
 /// Indented with tabs: spaces would be a fifth of the bundle, and judges count bytes.
 pub fn file(library: &Source) -> Result<String> {
-    let formatted: Text = match with_macros(library) {
+    let formatted: Text = match with_same_tokens(library) {
         Some(formatted) => formatted.into(),
         None => format!("{}\n", as_written(library.tokens(), library.as_str(), 0)).into(),
     };
@@ -38,8 +39,23 @@ pub fn file(library: &Source) -> Result<String> {
 
 /// Lays out what a procedural macro made, which arrives as one line.
 pub fn format_items(items: &str) -> String {
-    let formatted = Source::new(items.into()).ok().and_then(|it| with_macros(&it));
+    let formatted = Source::new(items.into()).ok().and_then(|it| with_same_tokens(&it));
     formatted.as_deref().unwrap_or(items).trim_end().to_owned()
+}
+
+/// prettyplease adds and drops semicolons and braces, which can change when a value is dropped.
+/// So each group whose tokens it changed goes back to how it was written.
+fn with_same_tokens(original: &Source) -> Option<String> {
+    let formatted = Source::new(with_macros(original)?.into()).ok()?;
+    let mut edits = Edits::default();
+    for [before, after] in changed_groups(original.tokens(), formatted.tokens())? {
+        let indent = indent_at(formatted.as_str(), after.start);
+        edits.replace(
+            after.range(),
+            as_written(std::slice::from_ref(before), original.as_str(), indent),
+        );
+    }
+    edits.apply_to_str(formatted.as_str()).ok()
 }
 
 fn with_macros(text: &Source) -> Option<String> {

@@ -16,6 +16,10 @@ pub fn range(node: &impl ToTokens) -> Range<usize> {
     first.start..tokens.last().map_or(first.end, |last| last.span().byte_range().end)
 }
 
+pub fn parse(text: &Text) -> Result<syn::File> {
+    syn::parse_str(text.as_str()).map_err(|fault| error(text, 0, &fault))
+}
+
 /// A syntax error at the user's line. `text` starts at `base` in the string that was parsed.
 pub fn error(text: &Text, base: usize, fault: &syn::Error) -> Error {
     let range = fault.span().byte_range();

@@ -18,10 +18,6 @@ impl Cache {
         Cache { folder: target_folder.join("oj-bundle") }
     }
 
-    pub fn path(&self, kind: &str, inputs: impl Hash) -> PathBuf {
-        self.folder.join(format!("{kind}-{:016x}", hash((env!("CARGO_PKG_VERSION"), inputs))))
-    }
-
     pub fn get_or_make<T: Serialize + DeserializeOwned>(
         &self,
         kind: &str,
@@ -29,17 +25,47 @@ impl Cache {
         make: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         let path = self.path(kind, inputs).with_extension("json");
-        let stored = std::fs::read(&path).ok();
-        if let Some(value) = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+        if let Some(value) = read_sound(&path).and_then(|it| serde_json::from_slice(&it).ok()) {
             return Ok(value);
         }
         let value = make()?;
         if let Ok(json) = serde_json::to_vec(&value) {
             // A cache that cannot be written only costs time.
-            let _ = write_atomically(&path, &json);
+            let _ = write_with_sum(&path, &json);
         }
         Ok(value)
     }
+
+    /// The path of a file called `name`, whose bytes `make` gives.
+    pub fn file(
+        &self,
+        kind: &str,
+        name: &str,
+        inputs: impl Hash,
+        make: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<PathBuf> {
+        let path = self.path(kind, inputs).join(name);
+        if read_sound(&path).is_none() {
+            write_with_sum(&path, &make()?)?;
+        }
+        Ok(path)
+    }
+
+    fn path(&self, kind: &str, inputs: impl Hash) -> PathBuf {
+        self.folder.join(format!("{kind}-{:016x}", hash((env!("CARGO_PKG_VERSION"), inputs))))
+    }
+}
+
+/// `None` if the file is missing or damaged.
+fn read_sound(path: &Path) -> Option<Vec<u8>> {
+    let bytes = std::fs::read(path).ok()?;
+    let sum = std::fs::read_to_string(path.with_extension("sum")).ok()?;
+    (sum == hash(&bytes[..]).to_string()).then_some(bytes)
+}
+
+fn write_with_sum(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_atomically(path, bytes)?;
+    write_atomically(&path.with_extension("sum"), hash(bytes).to_string().as_bytes())
 }
 
 pub fn hash(value: impl Hash) -> u64 {

@@ -2,4 +2,6 @@
 
 pub mod cache;
 pub mod cargo;
+pub mod config;
 pub mod rustc;
+pub mod standby;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::OnceLock;
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cargo_metadata::semver::Version;
@@ -11,25 +12,41 @@ use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::process;
 use crate::syntax::cfg::{Flag, Flags};
+use crate::tools::config::Config;
 
 const FILE: &str = "main.rs";
+/// What rustc calls a source that it reads from stdin.
+pub const STDIN: &str = "<anon>";
+
+/// With these, rustc writes out each function with nothing optimised and nothing added.
+pub const MIR_FLAGS: [&str; 5] = [
+    "--emit=mir",
+    "-Copt-level=0",
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=off",
+    "-Cpanic=abort",
+];
 
 #[derive(Clone, Debug)]
 pub struct Rustc {
     program: PathBuf,
+    /// What `-vV` prints.
+    identity: OnceLock<String>,
 }
 
 impl Rustc {
+    /// The one that Cargo uses.
     pub fn local() -> Rustc {
-        Rustc::at(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
+        let named = ["RUSTC", "CARGO_BUILD_RUSTC"].into_iter().find_map(std::env::var_os);
+        let named = named.map(PathBuf::from).or_else(|| Config::read().rustc());
+        Rustc::at(named.unwrap_or_else(|| "rustc".into()))
     }
 
     pub fn at(program: impl Into<PathBuf>) -> Rustc {
         let program: PathBuf = program.into();
         let is_in_folder = program.components().count() > 1;
-        Rustc {
-            program: std::path::absolute(&program).ok().filter(|_| is_in_folder).unwrap_or(program),
-        }
+        let absolute = if is_in_folder { std::path::absolute(&program).ok() } else { None };
+        Rustc { program: absolute.unwrap_or(program), identity: OnceLock::new() }
     }
 
     pub fn command(&self) -> Command {
@@ -45,13 +62,25 @@ impl Rustc {
         release.parse().map_err(|cause| Error::io("read the version of", &self.program, cause))
     }
 
-    fn about(&self, label: &str) -> Result<String> {
+    /// Its version, commit and host.
+    pub fn identity(&self) -> Result<&str> {
+        if let Some(known) = self.identity.get() {
+            return Ok(known);
+        }
         let output = process::run(self.command().arg("-vV"))?;
-        let said = String::from_utf8_lossy(&output.stdout);
-        let value = said.lines().find_map(|line| line.strip_prefix(label));
-        value
-            .map(String::from)
-            .ok_or_else(|| Error::io("use", &self.program, "it is not a working rustc"))
+        if !output.status.success() {
+            return Err(self.broken());
+        }
+        Ok(self.identity.get_or_init(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+    }
+
+    fn about(&self, label: &str) -> Result<String> {
+        let value = self.identity()?.lines().find_map(|line| line.strip_prefix(label));
+        value.map(String::from).ok_or_else(|| self.broken())
+    }
+
+    fn broken(&self) -> Error {
+        Error::io("use", &self.program, "it is not a working rustc")
     }
 }
 
@@ -90,6 +119,13 @@ impl Scratch {
         // It runs in the user's folder, where rustup picks the project's toolchain.
         command.arg(&self.input).args(["--error-format=json", &format!("--edition={edition}")]);
         command.arg(format!("--remap-path-prefix={}=", self.path().display()));
+        // Under `cargo run` this process has Cargo's variables, which a judge lacks.
+        for (name, _) in std::env::vars_os() {
+            let starts = ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"];
+            if starts.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+                command.env_remove(name);
+            }
+        }
         command
     }
 
@@ -108,17 +144,27 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn read(output: &Output) -> Outcome {
+    /// It fails if the compiler stopped with no verdict, as when it is killed.
+    pub fn read(output: &Output) -> Result<Outcome> {
         let said = String::from_utf8_lossy(&output.stderr);
         let diagnostics = said.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
         let mut outcome = Outcome { diagnostics, failure: None };
-        if !output.status.success() {
-            let errors: String =
-                outcome.errors().filter_map(|error| error.rendered.as_deref()).collect();
-            outcome.failure =
-                Some(if errors.is_empty() { format!("{said}({})", output.status) } else { errors });
+        if output.status.success() {
+            return Ok(outcome);
         }
-        outcome
+        let errors: String = outcome.errors().filter_map(|it| it.rendered.as_deref()).collect();
+        if errors.is_empty() || output.status.code() != Some(1) {
+            let words: Vec<&str> =
+                said.lines().filter(|line| !line.starts_with('{')).take(10).collect();
+            let message = format!(
+                "rustc stopped before it was done ({})\n{}",
+                output.status,
+                words.join("\n")
+            );
+            return Err(Error::new(message.trim_end()));
+        }
+        outcome.failure = Some(errors);
+        Ok(outcome)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -129,11 +175,11 @@ impl Outcome {
 }
 
 pub fn run(command: &mut Command) -> Result<Outcome> {
-    Ok(Outcome::read(&process::run(command)?))
+    Outcome::read(&process::run(command)?)
 }
 
 pub fn is_in_source(span: &DiagnosticSpan) -> bool {
-    [FILE, "<anon>"].contains(&span.file_name.as_str())
+    [FILE, STDIN].contains(&span.file_name.as_str())
 }
 
 /// Where in the file a diagnostic points, or the call of the outside macro that it points into.

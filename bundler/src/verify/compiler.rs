@@ -46,17 +46,19 @@ impl Compiler {
             return Ok(format!("for {name} with the local rustc"));
         };
         let local = || Rustc::local().version();
+        let how = format!(
+            "for its own compiler, run `rustup toolchain install {}` or set {variable}",
+            wanted.text
+        );
         Ok(match self {
             Compiler::Judges(rustc) => format!("for {name} with rustc {}", rustc.version()?),
             Compiler::Clippy(_, version) => {
-                format!("for {name} with the local rustc {} and clippy's check for calls newer than {version}", local()?)
+                format!("for {name} with the local rustc {} and clippy's check for calls newer than {version}; {how}", local()?)
             }
-            Compiler::Local if release(&local()?) <= release(&wanted.version) => {
+            Compiler::Local if release(&local()?) == release(&wanted.version) => {
                 format!("for {name} with the local rustc {}", local()?)
             }
-            Compiler::Local => {
-                format!("for {name} with the local rustc {} only; to check against {}, install it or clippy, or set {variable}", local()?, wanted.text)
-            }
+            Compiler::Local => format!("for {name} with the local rustc {} only; {how}", local()?),
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Tests of `cargo oj-bundle` that one case file cannot express.
 
+#[cfg(unix)]
+mod comparison;
 mod credits;
 mod flags;
 mod judges;
@@ -7,6 +9,8 @@ mod limits;
 mod sizes;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod tools;
 
 use support::Case;
 

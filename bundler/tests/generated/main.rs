@@ -1,5 +1,6 @@
 //! Compares seeded programs with their bundles. `OJ_SEEDS=0..3000` sets how many.
 
+mod drops;
 mod expressions;
 mod items;
 mod model;
@@ -12,16 +13,41 @@ use std::ops::Range;
 use support::{run, Case};
 
 #[test]
-fn generated_programs_print_the_same_when_bundled() {
-    let mut failed = Vec::new();
-    for seed in seeds() {
+fn names_mean_the_same_when_bundled() {
+    for_each_seed(|seed| {
         let text = program::generate(seed);
-        if std::panic::catch_unwind(|| compare(seed, &Case::new(&text))).is_err() {
-            println!("seed {seed}, as a case:\n{text}");
-            failed.push(seed);
+        println!("seed {seed}, as a case:\n{text}");
+        compare(seed, &Case::new(&text));
+    });
+}
+
+#[test]
+fn values_are_dropped_in_the_same_order_when_bundled() {
+    for_each_seed(|seed| {
+        let program = drops::generate(seed);
+        println!("seed {seed}, as a case:\n{}", program.text);
+        let case = Case::new(&program.text);
+        let flags = match seed % 3 {
+            0 if !program.may_be_refused => &["--no-check"][..],
+            1 => &["--minify"],
+            _ => &[],
+        };
+        let bundled = case.bundle(flags);
+        if program.may_be_refused && !bundled.success {
+            return bundled.assert_refused(&["drop a `Loud` at another time", ".rs:"]);
         }
-    }
-    assert_eq!(failed, []);
+        let source = bundled.output();
+        assert_eq!(
+            case.run_bundle(&source, "-Cdebug-assertions=off"),
+            case.run_original(),
+            "in:\n{source}"
+        );
+    });
+}
+
+fn for_each_seed(test: fn(u64)) {
+    let failed = seeds().filter(|&seed| std::panic::catch_unwind(|| test(seed)).is_err());
+    assert_eq!(failed.collect::<Vec<_>>(), [0u64; 0], "these seeds failed");
 }
 
 fn seeds() -> Range<u64> {
@@ -33,8 +59,10 @@ fn seeds() -> Range<u64> {
 fn compare(seed: u64, case: &Case) {
     let style = match seed % 8 {
         0 => &["--no-check", "--no-shake"][..],
-        1..4 => &["--no-check", "--minify"],
-        _ => &["--no-check"],
+        1 => &["--no-check", "--minify"],
+        2 | 3 => &["--no-check"],
+        4 => &[],
+        _ => &["--minify"],
     };
     let original = run_original(case);
     let bundled = case.bundle(if original.is_ambiguous { &[] } else { style });

@@ -187,7 +187,9 @@ impl Ran {
     #[track_caller]
     pub fn output(self) -> String {
         assert!(self.success, "it failed:\n{}", self.stderr);
-        assert!(!self.stderr.contains("unshaken"), "{}", self.stderr);
+        for fallback in ["unshaken", "could not be compared", "by names alone"] {
+            assert!(!self.stderr.contains(fallback), "{}", self.stderr);
+        }
         self.stdout
     }
 

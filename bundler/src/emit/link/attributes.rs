@@ -58,24 +58,16 @@ fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
     }
 }
 
-/// The lints that the solution denies, which libraries have to allow. `forbid` would not let them.
-pub fn lints_of_solution(tokens: &[Token], edits: &mut Edits) -> Vec<String> {
-    let mut lints = Vec::new();
-    for attribute in inner(tokens) {
-        let [level, group] = attribute.meta else { continue };
-        if matches!(level.text, "deny" | "forbid") {
-            edits.replace(level.range(), "deny");
-            let names = list(&group.inner).filter_map(|lint| {
-                if let [name] = lint {
-                    Some(name.text)
-                } else {
-                    None
-                }
-            });
-            lints.extend(names.filter(|&name| name != "warnings").map(String::from));
+/// Cargo has enforced the solution's lints. In a bundle, they would also see into the libraries.
+pub fn soften_lints(tokens: &[Token], edits: &mut Edits) {
+    for cursor in cursors(tokens).filter(|it| it.call_of_group().is_none()) {
+        match cursor.attribute().map(|attribute| attribute.meta) {
+            Some([level, _]) if matches!(level.text, "deny" | "forbid") => {
+                edits.replace(level.range(), "warn")
+            }
+            _ => cursor.code_inside().into_iter().for_each(|code| soften_lints(code, edits)),
         }
     }
-    lints
 }
 
 /// The solution's `no_std` would take std's prelude from the libraries too.

@@ -25,13 +25,16 @@ use crate::syntax::source::Source;
 /// The bundle, before it is formatted.
 pub struct Linked {
     pub solution: Halves,
-    /// The lines that open the module of the libraries.
+    /// The name of the module that holds the libraries.
+    pub module: String,
+    /// The lines that open that module.
     pub opening: String,
     pub libraries: Vec<Library>,
 }
 
 pub struct Library {
     pub krate: CrateId,
+    pub name: String,
     /// The line that opens its module.
     pub opening: String,
     pub body: Source,
@@ -141,7 +144,8 @@ impl Linker<'_> {
             self.edits[*krate].insert(*at, format!("\n{item}\n"));
         }
         let libraries = self.kept.iter().map(|&id| self.library(id)).collect::<Result<_>>()?;
-        Ok(Linked { solution: self.solution()?, opening: self.opening(), libraries })
+        let module = self.places.module.clone();
+        Ok(Linked { solution: self.solution()?, module, opening: self.opening(), libraries })
     }
 
     fn library(&self, krate: CrateId) -> Result<Library> {
@@ -150,7 +154,7 @@ impl Linker<'_> {
         if self.input.edition == Edition::E2015 {
             body = front::imports_for_2015(&body)?;
         }
-        Ok(Library { krate, opening, body })
+        Ok(Library { krate, name: self.places.name(krate), opening, body })
     }
 
     fn opening(&self) -> String {

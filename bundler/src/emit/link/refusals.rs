@@ -38,5 +38,10 @@ pub fn check(program: &Program, liveness: &Liveness) -> Result<()> {
             return Err(Error::new(message).at(site.place(crates)).help(advice));
         }
     }
+    if let Some((_, site)) = index.unread.iter().find(|(node, _)| liveness.has(*node)) {
+        let message = "this reads a file or a variable that the judge lacks, and the bundler cannot tell which";
+        let advice = "call the macro by its own name, with a string or with `concat!` and `env!`";
+        return Err(Error::new(message).at(site.place(crates)).help(advice));
+    }
     Ok(())
 }

@@ -28,7 +28,7 @@ impl Linker<'_> {
         if self.kept.is_empty() {
             return;
         }
-        self.lints.extend(attributes::lints_of_solution(tokens, edits));
+        attributes::soften_lints(tokens, edits);
         // A program with a panic handler of its own cannot have std at all.
         if !crates.iter().any(|krate| krate.source.as_str().contains("#[panic_handler]")) {
             attributes::drop_no_std(tokens, edits);

@@ -1,16 +1,12 @@
 //! Respells a newer library for an older edition.
 
-use syn::visit::{self, Visit};
-use syn::{BinOp, Expr};
-
 use super::Edition::{E2021, E2024};
-use super::{panics, Change};
+use super::{borrows, panics, Change};
 use crate::base::error::Result;
 use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{range_of, Token, TokenKind};
-use crate::syntax::trees;
 
 const ADDED_IN_2021: [&str; 6] =
     ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"];
@@ -32,14 +28,12 @@ pub fn apply(source: &Source, change: Change) -> Result<Source> {
         let import = "use ::std::{convert::{TryFrom as _, TryInto as _}, prelude::rust_2021::*};";
         add_to_modules(tokens, source.text().len(), &is_new, import, &mut edits);
     }
-    let mut source = source.edited(&edits)?;
+    let source = source.edited(&edits)?;
     if change.leaves(E2024) {
-        // Each round opens the outermost chains, whose `else` may hold more.
-        while let Some(unchained) = unchain(&source)? {
-            source = unchained;
-        }
+        borrows::open_chains(&source)
+    } else {
+        Ok(source)
     }
-    Ok(source)
 }
 
 fn leave_2024(cursor: Cursor, edits: &mut Edits) {
@@ -155,60 +149,5 @@ fn add_to_modules(
             import,
             edits,
         );
-    }
-}
-
-/// Rewrites `if let A = a && b {…} else {…}` as nested `if`s, each with a copy of the `else`.
-fn unchain(source: &Source) -> Result<Option<Source>> {
-    let has_chain = |it: Cursor| it.is("let") && it.tokens.iter().any(|it| it.text == "&&");
-    if !contains(source.tokens(), &has_chain) {
-        return Ok(None);
-    }
-    let file = syn::parse_str::<syn::File>(source.as_str())
-        .map_err(|fault| trees::error(source.text(), 0, &fault))?;
-    let mut chains = Chains { text: source.as_str(), edits: Edits::default() };
-    chains.visit_file(&file);
-    (!chains.edits.is_empty()).then(|| source.edited(&chains.edits)).transpose()
-}
-
-struct Chains<'a> {
-    text: &'a str,
-    edits: Edits,
-}
-
-impl Chains<'_> {
-    /// Returns false if `condition` is no chain.
-    fn open(&mut self, condition: &Expr, body: &syn::Block, otherwise: &str) -> bool {
-        let mut joints = Vec::new();
-        let mut has_let = false;
-        let mut rest = condition;
-        while let Expr::Binary(syn::ExprBinary { left, op: op @ BinOp::And(_), right, .. }) = rest {
-            joints.push(trees::range(op));
-            has_let |= matches!(**left, Expr::Let(_)) || matches!(**right, Expr::Let(_));
-            rest = left;
-        }
-        if has_let {
-            let end = body.brace_token.span.close().byte_range().end;
-            self.edits.insert(end, format!("{otherwise} }}").repeat(joints.len()));
-            joints.into_iter().for_each(|joint| self.edits.replace(joint, "{ if"));
-        }
-        has_let
-    }
-}
-
-impl Visit<'_> for Chains<'_> {
-    fn visit_expr_if(&mut self, node: &syn::ExprIf) {
-        let otherwise = node.else_branch.as_ref().filter(|_| matches!(*node.cond, Expr::Binary(_)));
-        let otherwise =
-            otherwise.map(|(_, branch)| format!(" else {}", &self.text[trees::range(branch)]));
-        if !self.open(&node.cond, &node.then_branch, &otherwise.unwrap_or_default()) {
-            visit::visit_expr_if(self, node);
-        }
-    }
-
-    fn visit_expr_while(&mut self, node: &syn::ExprWhile) {
-        if !self.open(&node.cond, &node.body, " else { break }") {
-            visit::visit_expr_while(self, node);
-        }
     }
 }

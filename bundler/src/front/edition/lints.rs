@@ -9,7 +9,7 @@ use super::{Change, Edition};
 use crate::base::error::Result;
 use crate::project::crates::{Crate, CrateId, Crates, Role};
 use crate::project::metadata::Workspace;
-use crate::tools::rustc::{self, Rustc, Scratch};
+use crate::tools::rustc::{self, Scratch};
 
 #[derive(Deserialize, Serialize)]
 pub struct Finding {
@@ -44,13 +44,12 @@ pub fn find(
     sources(id, crates, &mut inputs);
     let inputs: Vec<_> = inputs
         .iter()
-        .map(|&id| (&crates[id].package.id, crates[id].is_read.then(|| crates[id].source.as_str())))
+        .map(|&id| &crates[id])
+        .map(|it| (&it.package.id, it.source.as_str(), &it.flags.on, &it.env))
         .collect();
-    workspace.cache.get_or_make(
-        "lints",
-        (inputs, change, workspace.judge.as_ref().map(|it| &it.flags)),
-        || run(&crates[id], crates, change, workspace),
-    )
+    let flags = workspace.judge.as_ref().map(|it| &it.flags);
+    let key = (inputs, change, flags, workspace.cargo.rustc.identity()?);
+    workspace.cache.get_or_make("lints", key, || run(&crates[id], crates, change, workspace))
 }
 
 /// The crate and all that it depends on.
@@ -72,7 +71,7 @@ fn run(
 ) -> Result<Vec<Finding>> {
     let older = change.from.min(change.to).max(Edition::E2018);
     let scratch = Scratch::with(krate.source.as_str())?;
-    let mut command = scratch.check(&Rustc::local(), older);
+    let mut command = scratch.check(&workspace.cargo.rustc, older);
     command.args([
         "--cap-lints=allow",
         "--crate-type",

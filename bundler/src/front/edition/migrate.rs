@@ -2,21 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
+use super::borrows::{self, Pins, BORROW_ERRORS};
 use super::lints::{self, Finding, Fix, Replacement};
 use super::{downgrade, Change, Edition};
 use crate::base::error::{Error, Result};
-use crate::base::report;
-use crate::base::text::Text;
 use crate::front::Host;
-use crate::project::crates::{Crate, CrateId, Crates, Role, SOLUTION};
+use crate::project::crates::{CrateId, Crates, SOLUTION};
 use crate::project::metadata::Workspace;
 use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::list;
 
-const DROP_ORDER: [&str; 3] =
-    ["if_let_rescope", "tail_expr_drop_order", "rust_2021_incompatible_closure_captures"];
+/// `borrows` deals with these.
+const DROP_ORDER: [&str; 2] = ["if_let_rescope", "tail_expr_drop_order"];
 /// Their code means the same in both editions, and `link` allows them in libraries.
 const STYLE: [&str; 2] = ["static_mut_refs", "unsafe_op_in_unsafe_fn"];
 
@@ -42,32 +41,31 @@ pub fn migrate(
     stage: Stage,
     host: &dyn Host,
 ) -> Result<Migration> {
-    /// For each kind of error that has a fix, and then for the lints.
-    const ROUNDS: usize = 4;
+    /// For errors about borrows, for other errors, and then for the lints.
+    const ROUNDS: usize = 3;
     let change = Change { from: crates[id].edition, to };
     // `respell` has done all that 2015 needs.
     if !crates[id].is_bundled() || change.from.max(Edition::E2018) == to.max(Edition::E2018) {
         return Ok(Migration::Done);
     }
     let workspace = host.workspace()?;
-    for _ in 0..ROUNDS {
+    for round in 0..ROUNDS {
         let findings = lints::find(id, crates, change, workspace)?;
         let source = crates[id].source.clone();
         if id == SOLUTION {
             accept_solution(&source, &findings, change, workspace)?;
             break;
         }
-        let edits = fixes(&findings, change);
         // rustc runs no lint after an error, so finding nothing then means nothing.
         let Some(error) = findings.iter().find(|finding| finding.is_error) else {
-            warn_of_drops(&crates[id], source.text(), &findings, change);
-            crates[id].source = source.edited(&edits)?;
+            crates[id].source = source.edited(&fixes(&findings, change))?;
             break;
         };
-        let has_fix = findings.iter().any(|it| it.is_error && downward(it).is_some());
         let iterates = contains(source.tokens(), &|it| it.is("into_iter") && it.follows("."));
+        let pinned =
+            borrows::pin(&source, "crate", &borrowers(&source, &findings), change.from, to)?;
         crates[id].source = match stage {
-            _ if has_fix => source.edited(&edits)?,
+            _ if round == 0 && pinned.as_str() != source.as_str() => pinned,
             Stage::Loaded => return Ok(Migration::Postponed),
             // Only `into_iter` can change a result and still compile.
             Stage::Expanded if !iterates => break,
@@ -87,17 +85,11 @@ pub fn migrate(
     Ok(Migration::Done)
 }
 
-fn warn_of_drops(krate: &Crate, text: &Text, findings: &[Finding], change: Change) {
-    let is_wanted = krate.role == Role::Own && change.to < change.from;
-    let about_drops =
-        findings.iter().filter(|it| is_wanted && DROP_ORDER.contains(&it.code.as_str()));
-    for place in about_drops.filter_map(|finding| text.place(finding.at?)) {
-        report::warn(format!(
-            "a value is dropped at another time in edition {}\n{}",
-            change.to,
-            place.excerpt()
-        ));
-    }
+/// The functions in which a borrow is wrong in the older edition.
+fn borrowers(source: &Source, findings: &[Finding]) -> Pins {
+    let errors = findings.iter().filter(|it| BORROW_ERRORS.contains(&it.code.as_str()));
+    let functions = errors.filter_map(|it| borrows::function_at(source, it.at?)).collect();
+    Pins { functions, everywhere: false }
 }
 
 fn accept_solution(
@@ -119,6 +111,7 @@ fn accept_solution(
     let matters = |finding: &&Finding| match finding.code.as_str() {
         "edition_2024_expr_fragment_specifier" => contains(tokens, &passes_new_expression),
         "impl_trait_overcaptures" => false,
+        code if DROP_ORDER.contains(&code) || BORROW_ERRORS.contains(&code) => false,
         code => change.from < change.to || !STYLE.contains(&code),
     };
     let Some(finding) = findings.iter().find(matters) else { return Ok(()) };
@@ -156,12 +149,10 @@ fn fixes(findings: &[Finding], change: Change) -> Edits {
 
 fn upward(finding: &Finding) -> Option<&Fix> {
     // `respell` has dealt with `panic!`, in a way that the lint would undo.
-    let is_done = finding.code == "non_fmt_panics";
+    let is_done = finding.code == "non_fmt_panics" || DROP_ORDER.contains(&finding.code.as_str());
     let is_wanted = !finding.is_error && !is_done && !STYLE.contains(&finding.code.as_str());
-    let is_vague_but_right = matches!(
-        finding.code.as_str(),
-        "impl_trait_overcaptures" | "if_let_rescope" | "bare_trait_objects"
-    );
+    let is_vague_but_right =
+        matches!(finding.code.as_str(), "impl_trait_overcaptures" | "bare_trait_objects");
     finding.fixes.iter().find(|fix| is_wanted && (fix.is_certain || is_vague_but_right))
 }
 
@@ -174,19 +165,6 @@ fn downward(finding: &Finding) -> Option<Vec<Replacement>> {
             });
             // In a `for` loop, rustc offers to remove the call.
             by_value.or_else(|| finding.fixes.get(1).map(|fix| &fix.parts)).cloned()
-        }
-        // A temporary at the end of a block that borrows a local. rustc offers `let x = …; x`.
-        "E0597" => {
-            fixes.find(|parts| parts.iter().any(|it| it.with.starts_with("let x ="))).cloned()
-        }
-        // An `impl Trait` that borrows. rustc offers `use<'a>`, which older compilers lack.
-        "E0700" => {
-            let [Replacement { range, with }] = &fixes.next()?[..] else { return None };
-            let lifetimes = with.split(['<', '>', ',', ' ']).filter(|word| word.starts_with('\''));
-            Some(vec![Replacement {
-                range: range.clone(),
-                with: lifetimes.map(|it| format!(" + {it}")).collect(),
-            }])
         }
         _ => None,
     }

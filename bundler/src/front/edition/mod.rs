@@ -1,8 +1,10 @@
 //! One file has one edition, so each library is rewritten to mean the same in the bundle's.
 //!
 //! `respell` does what tokens alone can tell, which also reaches macros and other platforms'
-//! code. `migrate` does what takes types, by asking rustc's edition lints.
+//! code. `migrate` does what takes types, by asking rustc's edition lints. `borrows`
+//! keeps the order of drops, of which those lints miss too much.
 
+pub mod borrows;
 mod downgrade;
 mod lints;
 mod migrate;

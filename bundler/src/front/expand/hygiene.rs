@@ -1,18 +1,18 @@
 //! Keeps a macro's own variables apart from its caller's, once its output is plain text.
 //!
 //! Words that have the macro's hygiene arrive with `MARK` after them. A variable that the macro
-//! binds gets a new name. One that it only uses is refused if the caller has a variable so named.
+//! binds gets a new name. An item that it uses gets a path, if the caller has a variable so named.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::variables::Variables;
 use crate::base::error::Result;
 use crate::names::index::Position;
-use crate::syntax::cursor::{walk, Cursor};
+use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::format_string::captures;
 use crate::syntax::lexer::lex_str;
-use crate::syntax::shapes::function_around;
+use crate::syntax::shapes::{function_around, Call};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{is_keyword, range_of, Token, TokenKind};
 
@@ -49,6 +49,8 @@ struct Occurrence<'a> {
 #[derive(PartialEq)]
 enum Form {
     Variable,
+    /// In `"{x}"`.
+    InString,
     /// In `Point { x }`, where the name is a field's too.
     Shorthand,
     /// In an inner macro's `name: …`, which may be a field, or a variable that that macro binds.
@@ -68,16 +70,19 @@ impl<'a> Renamer<'a> {
             _ => return Ok(output.replace(MARK, "")),
         };
         let variables = Variables::of(output, &tokens, position);
-        let (bound, free): (Vec<_>, Vec<_>) = occurrences(&tokens, &variables)
-            .into_iter()
-            .partition(|it| variables.bound.contains(it.name));
-        self.refuse_capture(&free, variables_in(&tokens, &variables.specifiers), call)?;
+        let is_bound = |it: &Occurrence| {
+            variables.bound.contains(it.name)
+                && !variables.unbound.contains(&(it.end - it.name.len()))
+        };
+        let (bound, free): (Vec<_>, Vec<_>) =
+            occurrences(&tokens, &variables).into_iter().partition(is_bound);
+        let mut edits = Edits::default();
+        self.avoid_capture(&free, variables_in(&tokens, &variables.specifiers), call, &mut edits)?;
 
         *self.count += 1;
-        let mut edits = Edits::default();
         for Occurrence { name, end, form } in bound {
             match form {
-                Form::Variable => edits.insert(end, format!("_{}_", self.count)),
+                Form::Variable | Form::InString => edits.insert(end, format!("_{}_", self.count)),
                 Form::Shorthand => edits.insert(end, format!(": {name}_{}_", self.count)),
                 Form::Unclear => {}
             }
@@ -87,25 +92,51 @@ impl<'a> Renamer<'a> {
 
     /// `free` are the names that the macro uses and does not bind. `passed` are the caller's words
     /// in the output.
-    fn refuse_capture(
+    fn avoid_capture(
         &mut self,
         free: &[Occurrence],
         passed: FxHashSet<&str>,
         call: usize,
+        edits: &mut Edits,
     ) -> Result<()> {
         let function = function_around(self.source.tokens(), call).unwrap_or_default();
         let known = self.callers.entry(range_of(function).start);
-        let callers = known.or_insert_with(|| variables_in(function, &FxHashSet::default()));
-        let mut names =
-            free.iter().map(|it| it.name).filter(|it| !it.starts_with(char::is_uppercase));
-        let Some(name) = names.find(|it| callers.contains(it) || passed.contains(it)) else {
-            return Ok(());
-        };
-        let message = format!(
-            "once this macro is written out, its `{name}` would mean your variable `{name}`"
-        );
-        Err(self.source.text().refusal(call, message).help("rename your variable"))
+        let callers = known.or_insert_with(|| variables_of_function(function));
+        for Occurrence { name, end, form } in free {
+            if name.starts_with(char::is_uppercase)
+                || !callers.contains(name) && !passed.contains(name)
+            {
+                continue;
+            }
+            // A macro that is defined in the function can see some of its variables.
+            let has_name =
+                |it: Call| contains(&it.arguments.inner, &|word| word.text().contains(name));
+            let may_mean_variable = contains(function, &|it| it.definition().is_some_and(has_name));
+            match form {
+                Form::Variable if !may_mean_variable => edits.insert(end - name.len(), "self::"),
+                Form::Shorthand if !may_mean_variable => {
+                    edits.insert(*end, format!(": self::{name}"))
+                }
+                _ => {
+                    let message = format!("once this macro is written out, its `{name}` would mean your variable `{name}`");
+                    return Err(self
+                        .source
+                        .text()
+                        .refusal(call, message)
+                        .help("rename your variable"));
+                }
+            }
+        }
+        Ok(())
     }
+}
+
+fn variables_of_function<'a>(function: &[Token<'a>]) -> FxHashSet<&'a str> {
+    let parameters =
+        Cursor::first(function).parameters().into_iter().flat_map(|it| cursors(&it.inner));
+    let mut found = variables_in(function, &FxHashSet::default());
+    found.extend(parameters.filter(|it| it.precedes(":")).map(Cursor::text));
+    found
 }
 
 fn occurrences<'a>(tokens: &[Token<'a>], variables: &Variables) -> Vec<Occurrence<'a>> {
@@ -126,7 +157,7 @@ fn occurrences<'a>(tokens: &[Token<'a>], variables: &Variables) -> Vec<Occurrenc
                 found.push(Occurrence {
                     end: start + range.end,
                     name: &word[range],
-                    form: Form::Variable,
+                    form: Form::InString,
                 });
             }
         } else if is_in_macro && cursor.precedes(":") {

@@ -15,12 +15,15 @@ mod variables;
 
 use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use self::hygiene::Renamer;
+use self::shim::History;
 use super::Host;
 use crate::base::edition::Edition;
 use crate::base::error::Result;
 use crate::names::index::{Index, Site};
-use crate::project::crates::{Crate, Crates, Dependency};
+use crate::project::crates::{Crate, CrateId, Crates, Dependency};
 use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::macro_rules::{crate_name, crate_of};
@@ -34,6 +37,8 @@ pub struct Expander<'a> {
     edition: Edition,
     /// How many outputs have had their variables renamed.
     renamed: usize,
+    /// For each crate that calls procedural macros.
+    histories: FxHashMap<CrateId, History>,
 }
 
 /// The calls to write out next, in order. A macro sees its input before the macros inside that are
@@ -44,12 +49,17 @@ pub fn outermost_calls(index: &Index) -> Vec<&Site> {
     let mut sites: Vec<&Site> = by_rules.chain(procedural).collect();
     sites.sort_by_key(|site| (site.krate, site.range.start, std::cmp::Reverse(site.range.end)));
     sites.dedup_by(|next, kept| kept.contains(next));
+    // Unfolding may bring more procedural macros, which have to run in the order of the text.
+    let by_rules: FxHashSet<&Site> = index.to_unfold.iter().map(|call| &call.site).collect();
+    if sites.iter().any(|site| by_rules.contains(site)) {
+        sites.retain(|site| by_rules.contains(site));
+    }
     sites
 }
 
 impl<'a> Expander<'a> {
     pub fn new(host: &'a dyn Host, edition: Edition) -> Self {
-        Expander { host, edition, renamed: 0 }
+        Expander { host, edition, renamed: 0, histories: FxHashMap::default() }
     }
 
     /// Replaces these calls, which are all in one crate, by one step of their expansion.
@@ -67,7 +77,12 @@ impl<'a> Expander<'a> {
                 edition: self.edition,
                 workspace: self.host.workspace()?,
             };
-            runner.run(&planned, &mut renamer, &mut edits)?;
+            runner.run(
+                &planned,
+                self.histories.entry(id).or_default(),
+                &mut renamer,
+                &mut edits,
+            )?;
         }
         crates[id].source = source.edited(&edits)?;
         depend_on_stand_ins(&mut crates[id]);

@@ -113,7 +113,7 @@ impl<'a> Subject<'a> {
             };
             let request = Request { function, arguments, input };
             jobs.push(Job { krate: node.krate, request, range: self.site.range.clone(), goal });
-            // Only derives share a site. A macro that repeats its argument finds one call twice.
+            // Only derives share a site.
             if !matches!(call.site, ProcSite::Derive { .. }) {
                 break;
             }

@@ -2,7 +2,7 @@
 
 use super::hygiene::Renamer;
 use super::plan::{Goal, Job};
-use super::shim::{self, Request};
+use super::shim::{self, History, Request};
 use super::splice::Splice;
 use crate::base::edition::Edition;
 use crate::base::error::Result;
@@ -23,7 +23,13 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    pub fn run(&self, jobs: &[Job], renamer: &mut Renamer, edits: &mut Edits) -> Result<()> {
+    pub fn run(
+        &self,
+        jobs: &[Job],
+        history: &mut History,
+        renamer: &mut Renamer,
+        edits: &mut Edits,
+    ) -> Result<()> {
         // If a macro panics or reports an error, Cargo's message has the user's line.
         self.workspace.cargo.build()?.succeeded()?;
         for (id, krate) in self.crates.iter_enumerated() {
@@ -32,7 +38,7 @@ impl Runner<'_> {
                 continue;
             }
             let requests: Vec<&Request> = jobs.iter().map(|job| &job.request).collect();
-            let outputs = shim::run(krate, &requests, self.caller, self.workspace)?;
+            let outputs = shim::run(krate, &requests, history, self.caller, self.workspace)?;
             for (job, output) in jobs.iter().zip(outputs) {
                 self.put(job, &output, renamer, edits)?;
             }

@@ -1,15 +1,17 @@
 //! Runs a procedural macro on stable Rust: a copy of its crate gains one macro that calls the real
 //! entry points and records their output, and `rustc` is given a file of calls to that.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use cargo_metadata::Artifact;
+use cargo_metadata::{Artifact, PackageId};
+use rustc_hash::FxHashMap;
 
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
+use crate::base::files::read_text;
 use crate::project::crates::{Crate, ProcMacro};
 use crate::project::metadata::Workspace;
-use crate::tools::rustc::{self, Rustc, Scratch};
+use crate::tools::rustc::{self, Scratch};
 
 pub struct Request<'a> {
     pub function: &'a ProcMacro,
@@ -18,10 +20,16 @@ pub struct Request<'a> {
     pub input: String,
 }
 
+/// The calls that have been made, by the macros' package. A macro may count its calls, so each new
+/// run of the compiler makes them again first.
+#[derive(Default)]
+pub struct History(FxHashMap<PackageId, String>);
+
 /// The output for each request, in order. `caller` is the crate that the calls are in.
 pub fn run(
     krate: &Crate,
     requests: &[&Request],
+    history: &mut History,
     caller: &Crate,
     workspace: &Workspace,
 ) -> Result<Vec<String>> {
@@ -30,8 +38,10 @@ pub fn run(
         let Request { function, arguments, input } = request;
         format!("shim::__oj_expand! {{ {number} {} ({arguments}\n) ({input}\n) }}\n", function.name)
     };
-    let scratch = Scratch::with(&requests.iter().enumerate().map(call).collect::<String>())?;
-    let mut command = scratch.check(&Rustc::local(), caller.edition.max(Edition::E2018));
+    let calls = history.0.entry(krate.package.id.clone()).or_default();
+    calls.extend(requests.iter().enumerate().map(call));
+    let scratch = Scratch::with(calls)?;
+    let mut command = scratch.check(&workspace.cargo.rustc, caller.edition.max(Edition::E2018));
     command.args(["--crate-type=lib", "--cap-lints=allow"]);
     command.arg(format!("--extern=shim={}", shim.display()));
     command.envs(&caller.env).env("OJ_BUNDLE_OUTPUT", scratch.path());
@@ -42,51 +52,60 @@ pub fn run(
     {
         return Err(Error::new(format!("cannot expand {what}\n{}", said.trim_end())));
     }
-    let read = |path: PathBuf| {
-        std::fs::read_to_string(&path).map_err(|cause| Error::io("read", &path, cause))
-    };
-    (0..requests.len()).map(|number| read(scratch.path().join(number.to_string()))).collect()
+    (0..requests.len()).map(|number| read_text(&scratch.path().join(number.to_string()))).collect()
 }
 
 fn build(krate: &Crate, workspace: &Workspace) -> Result<PathBuf> {
-    let (name, built) = (&krate.package.name, workspace.cargo.build()?);
-    let original = built.libraries(&krate.package.id).find_map(linkable);
+    let original = workspace.cargo.build()?.libraries(&krate.package.id).find(is_linkable);
+    let name = &krate.package.name;
     let original = original.ok_or_else(|| Error::new(format!("Cargo did not build `{name}`")))?;
-    // Cargo writes that file again whenever the crate, its dependencies or the compiler change.
-    let changed = original.metadata().and_then(|metadata| metadata.modified()).ok();
+    // Cargo writes that file again whenever the crate or its dependencies change.
+    let changed = original.filenames[0].metadata().and_then(|it| it.modified()).ok();
+    let key = (&original.filenames, changed, DRIVER, workspace.cargo.rustc.identity()?);
     let file = format!("{}shim{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
-    let folder = workspace.cache.path("shim", (original, changed, DRIVER));
-    let shim = folder.join(&file);
-    if shim.exists() {
-        return Ok(shim);
-    }
+    workspace.cache.file("shim", &file, key, || {
+        let scratch = Scratch::with(&source(krate))?;
+        compile(krate, original, &scratch, workspace)?;
+        let made = scratch.path().join(&file);
+        std::fs::read(&made).map_err(|cause| Error::io("read", &made, cause))
+    })
+}
 
-    let scratch = Scratch::with(&source(krate))?;
-    let mut command = scratch.command(&Rustc::local(), krate.edition);
+/// Builds the copy with the settings that Cargo gave the `original`.
+fn compile(
+    krate: &Crate,
+    original: &Artifact,
+    scratch: &Scratch,
+    workspace: &Workspace,
+) -> Result<()> {
+    let built = workspace.cargo.build()?;
+    let mut command = scratch.command(&workspace.cargo.rustc, krate.edition);
     command.args(["--crate-type=proc-macro", "--crate-name=shim", "--extern=proc_macro"]);
     command.args(["--cap-lints=allow", "-Cprefer-dynamic", "--out-dir"]).arg(scratch.path());
+    let switch = |is_on| if is_on { "on" } else { "off" };
+    command.arg(format!("-Cdebug-assertions={}", switch(original.profile.debug_assertions)));
+    command.arg(format!("-Coverflow-checks={}", switch(original.profile.overflow_checks)));
     command.args(rustc::cfg_arguments(&krate.flags)).envs(&krate.env);
     command.args(built.extern_arguments([].into_iter()));
     for dependency in workspace.dependencies_of(&krate.package.id) {
-        let file = built.libraries(&dependency.pkg).find_map(linkable);
-        command.args(file.map(|file| format!("--extern={}={}", dependency.name, file.display())));
+        // A newer Cargo keeps a crate's code and its metadata in two files, and both are needed.
+        let artifact = built.libraries(&dependency.pkg).find(is_linkable);
+        let files = artifact.into_iter().flat_map(|it| &it.filenames);
+        let files = files.filter(|file| {
+            matches!(file.extension(), Some("rlib" | "rmeta" | std::env::consts::DLL_EXTENSION))
+        });
+        command.args(files.map(|file| format!("--extern={}={file}", dependency.name)));
     }
-    let what = format!("the macros of `{name}`");
-    if let Some(said) =
-        workspace.report.if_slow("Preparing", &what, || rustc::run(&mut command))?.failure
-    {
-        return Err(Error::new(format!("cannot prepare {what}\n{}", said.trim_end())));
+    let what = format!("the macros of `{}`", krate.package.name);
+    match workspace.report.if_slow("Preparing", &what, || rustc::run(&mut command))?.failure {
+        Some(said) => Err(Error::new(format!("cannot prepare {what}\n{}", said.trim_end()))),
+        None => Ok(()),
     }
-    let made = scratch.path().join(file);
-    let bytes = std::fs::read(&made).map_err(|cause| Error::io("read", &made, cause))?;
-    crate::base::files::write_atomically(&shim, &bytes)?;
-    Ok(shim)
 }
 
-/// The file with code in it, where `cargo check` gives other crates only metadata.
-fn linkable(artifact: &Artifact) -> Option<&Path> {
-    let file = artifact.filenames.iter().find(|file| file.extension() != Some("rmeta"))?;
-    Some(file.as_std_path())
+/// Whether it has code, where `cargo check` gives the program's crates only metadata.
+fn is_linkable(artifact: &&Artifact) -> bool {
+    artifact.filenames.iter().any(|file| file.extension() != Some("rmeta"))
 }
 
 const DRIVER: &str = include_str!("driver.rs.in");

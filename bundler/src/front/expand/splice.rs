@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use syn::parse::Parser;
+use syn::Stmt;
 
 use crate::base::error::Result;
 use crate::names::index::Position;
@@ -10,7 +11,7 @@ use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 use crate::syntax::lexer::lex_str;
 use crate::syntax::source::Source;
-use crate::syntax::trees::each_under;
+use crate::syntax::trees::{self, each_under};
 
 /// A call in a crate's text, and the tokens around it.
 pub struct Splice<'a> {
@@ -45,17 +46,19 @@ impl<'a> Splice<'a> {
         let attributes = self.first.attributes_before();
         let start = attributes.last().map_or(self.call.start, |outermost| outermost.range.start);
         let end = if self.after.is(";") { self.after.token().end() } else { self.call.end };
-        let conditions: String =
-            self.first.conditions_before().map(|it| &self.source.as_str()[it.range]).collect();
-        edits.replace(start..end, each_under(&conditions, &output.into())?);
+        edits.replace(start..end, each_under(&self.conditions(), &output.into())?);
         Ok(())
     }
 
+    fn conditions(&self) -> String {
+        self.first.conditions_before().map(|it| &self.source.as_str()[it.range]).collect()
+    }
+
     fn statements(&self, output: &str) -> String {
-        let count = syn::Block::parse_within.parse_str(output).map(|all| all.len());
+        let parsed = syn::Block::parse_within.parse_str(output).unwrap_or_default();
         let mut statements = if !self.first.attributes_before().is_empty() {
-            format!("{{ {output} }}")
-        } else if is_expression(output) && count.ok() != Some(1) {
+            each_statement_under(&self.conditions(), &parsed, output)
+        } else if is_expression(output) && parsed.len() != 1 {
             // As statements, `{ a } - b` would be two.
             in_parens(output)
         } else {
@@ -81,6 +84,20 @@ impl<'a> Splice<'a> {
             in_parens(output)
         }
     }
+}
+
+/// One pair of braces around them all would end the scope of their variables too soon.
+fn each_statement_under(conditions: &str, statements: &[Stmt], output: &str) -> String {
+    // The attributes as written apply to this empty import.
+    let mut all = String::from("#[allow(unused_imports)] use {};");
+    for statement in statements {
+        let text = &output[trees::range(statement)];
+        all += &match statement {
+            Stmt::Expr(..) => format!(" {conditions} {{ {text} }}"),
+            _ => format!(" {conditions} {text}"),
+        };
+    }
+    all
 }
 
 fn is_expression(output: &str) -> bool {

@@ -18,11 +18,15 @@ pub struct Variables {
     /// The marked names that a pattern or a label binds.
     pub bound: FxHashSet<String>,
     pub places: FxHashSet<usize>,
+    /// The places where no such binding is in scope.
+    pub unbound: FxHashSet<usize>,
     /// Those in `Point { x }`, where the name is a field's too.
     pub shorthands: FxHashSet<usize>,
     pub in_macros: Vec<Range<usize>>,
     /// The `tt` of `$x:tt`, which only looks like a variable.
     pub specifiers: FxHashSet<usize>,
+    /// While walking, the names that are bound here.
+    scope: Vec<String>,
     /// While walking the pattern of a plain `let`.
     is_irrefutable: bool,
 }
@@ -57,6 +61,14 @@ impl Variables {
     fn bind(&mut self, name: String, at: proc_macro2::Span) {
         self.bound.extend(name.strip_suffix(MARK).map(String::from));
         self.places.insert(at.byte_range().start);
+        self.scope.push(name);
+    }
+
+    /// What `walk` binds ends with it.
+    fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = self.scope.len();
+        walk(self);
+        self.scope.truncate(outer);
     }
 }
 
@@ -70,10 +82,50 @@ impl Visit<'_> for Variables {
     }
 
     fn visit_local(&mut self, local: &syn::Local) {
+        local.init.iter().for_each(|init| self.visit_local_init(init));
         self.is_irrefutable = local.init.as_ref().is_none_or(|init| init.diverge.is_none());
         self.visit_pat(&local.pat);
         self.is_irrefutable = false;
-        local.init.iter().for_each(|init| self.visit_local_init(init));
+    }
+
+    fn visit_expr_let(&mut self, it: &syn::ExprLet) {
+        self.visit_expr(&it.expr);
+        self.visit_pat(&it.pat);
+    }
+
+    fn visit_expr_for_loop(&mut self, it: &syn::ExprForLoop) {
+        self.visit_expr(&it.expr);
+        it.label.iter().for_each(|label| self.visit_label(label));
+        self.visit_pat(&it.pat);
+        self.visit_block(&it.body);
+    }
+
+    fn visit_expr_if(&mut self, it: &syn::ExprIf) {
+        self.scoped(|this| {
+            this.visit_expr(&it.cond);
+            this.visit_block(&it.then_branch);
+        });
+        it.else_branch.iter().for_each(|(_, branch)| self.visit_expr(branch));
+    }
+
+    fn visit_block(&mut self, block: &syn::Block) {
+        self.scoped(|this| visit::visit_block(this, block));
+    }
+
+    fn visit_arm(&mut self, arm: &syn::Arm) {
+        self.scoped(|this| visit::visit_arm(this, arm));
+    }
+
+    fn visit_item(&mut self, item: &syn::Item) {
+        self.scoped(|this| visit::visit_item(this, item));
+    }
+
+    fn visit_stmt_macro(&mut self, statement: &syn::StmtMacro) {
+        self.visit_macro(&statement.mac);
+        // It may declare a variable with any name that it is given.
+        let tokens = statement.mac.tokens.to_string();
+        self.scope
+            .extend(tokens.split(|c: char| c != '_' && !c.is_alphanumeric()).map(String::from));
     }
 
     fn visit_label(&mut self, label: &syn::Label) {
@@ -82,7 +134,12 @@ impl Visit<'_> for Variables {
 
     fn visit_expr(&mut self, expression: &syn::Expr) {
         let place = match expression {
-            syn::Expr::Path(it) => it.path.get_ident().map(|name| name.span()),
+            syn::Expr::Path(it) => it.path.get_ident().map(|name| {
+                if !self.scope.contains(&name.to_string()) {
+                    self.unbound.insert(name.span().byte_range().start);
+                }
+                name.span()
+            }),
             syn::Expr::Break(syn::ExprBreak { label, .. })
             | syn::Expr::Continue(syn::ExprContinue { label, .. }) => {
                 label.as_ref().map(|label| label.apostrophe)
@@ -90,7 +147,12 @@ impl Visit<'_> for Variables {
             _ => None,
         };
         self.places.extend(place.map(|span| span.byte_range().start));
-        visit::visit_expr(self, expression);
+        match expression {
+            syn::Expr::Closure(_) | syn::Expr::ForLoop(_) | syn::Expr::While(_) => {
+                self.scoped(|this| visit::visit_expr(this, expression))
+            }
+            _ => visit::visit_expr(self, expression),
+        }
     }
 
     fn visit_field_value(&mut self, field: &syn::FieldValue) {

@@ -37,8 +37,9 @@ pub fn apply(krate: &mut Crate, workspace: &Workspace) -> Result<()> {
 
 /// The names in `rustc-check-cfg` lines, which Cargo's messages leave out.
 fn declared(script: &BuildScript) -> impl Iterator<Item = String> {
-    let printed =
-        std::fs::read_to_string(script.out_dir.with_file_name("output")).unwrap_or_default();
+    // Where Cargo keeps what a script printed depends on its version.
+    let files = ["output", "run/stdout"].map(|name| script.out_dir.with_file_name(name));
+    let printed = files.iter().find_map(|it| std::fs::read_to_string(it).ok()).unwrap_or_default();
     let mut names = Vec::new();
     for (_, declaration) in printed.lines().filter_map(|line| line.split_once(":rustc-check-cfg="))
     {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::Literal;
 
-use super::flatten::{Flattener, Spot};
+use super::flatten::{Flattener, Region, Spot};
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
 use crate::syntax::conditions::Meta;
@@ -56,7 +56,16 @@ impl Flattener<'_, '_> {
         };
         let path = file_beside(call, here, &argument);
         let locate = |cause: Error| cause.at(here.text.place(call.start));
-        let mut put = |literal: String| edits.replace(call.range(), literal);
+        // A macro may have one rule for a literal and another for an expression, which this was.
+        let wrapper = match (here.region, reader) {
+            (Region::OtherArguments, Reader::Env | Reader::IncludeStr) => Some("concat!"),
+            (Region::OtherArguments, Reader::IncludeBytes) => Some(""),
+            _ => None,
+        };
+        let mut put = |value: String| match wrapper {
+            Some(name) => edits.replace(call.range(), format!("{name}({value})")),
+            None => edits.replace(call.range(), value),
+        };
         let outcome = match reader {
             Reader::OptionEnv => {
                 // Any other variable may be one that the judge sets.

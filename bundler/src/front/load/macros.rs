@@ -8,7 +8,7 @@ use crate::syntax::conditions::{self, Branch};
 use crate::syntax::cursor::{contains, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::shapes::Call;
-use crate::syntax::tokens::{list, Token};
+use crate::syntax::tokens::{list, range_of, Token};
 
 /// What a macro does with its arguments.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +68,7 @@ impl Flattener<'_, '_> {
         edits: &mut Edits,
     ) -> Result<()> {
         let arguments = match call.name {
-            "cfg_if" => Arguments::Items,
+            "cfg_if" | "cfg_select" => Arguments::Items,
             name => self.macros.get(name).copied().unwrap_or(Arguments::Other),
         };
         let region = match (here.region, arguments) {
@@ -86,9 +86,11 @@ impl Flattener<'_, '_> {
                 }
                 return Ok(());
             }
-            "cfg_if" => {
-                if let Some(branches) = conditions::cfg_if(tokens) {
-                    return self.branches(branches, inside, edits);
+            "cfg_if" | "cfg_select" => {
+                if let Some(branches) =
+                    conditions::cfg_if(tokens).or_else(|| conditions::cfg_select(tokens))
+                {
+                    return self.branches(tokens, branches, inside, edits);
                 }
             }
             _ => {}
@@ -102,6 +104,7 @@ impl Flattener<'_, '_> {
     /// Empties the branches that are never taken, since their files need not exist.
     fn branches(
         &mut self,
+        arguments: &[Token],
         branches: Vec<Branch<&Token>>,
         here: Spot,
         edits: &mut Edits,
@@ -110,10 +113,13 @@ impl Flattener<'_, '_> {
         for Branch { predicates, body } in branches {
             let truths = predicates.into_iter().map(|it| self.krate.flags.settle(it, edits));
             let truth = truths.fold(Truth::Yes, Truth::and);
-            if is_decided || truth == Truth::No {
-                edits.delete(body.inside());
-            } else {
-                self.tokens(&body.inner, here.undecided(), edits)?;
+            if let Some(first) = body.first().and_then(|it| Cursor::at_byte(arguments, it.start)) {
+                let (body, is_in_braces) = (&first.tokens[first.at..][..body.len()], first.at == 0);
+                if is_decided || truth == Truth::No {
+                    edits.replace(range_of(body), if is_in_braces { "" } else { "{}" });
+                } else {
+                    self.tokens(body, here.undecided(), edits)?;
+                }
             }
             is_decided |= truth == Truth::Yes;
         }

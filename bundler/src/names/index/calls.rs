@@ -88,6 +88,26 @@ impl Builder<'_> {
         self.cx.node = outer;
     }
 
+    pub fn call_among_statements(
+        &mut self,
+        attributes: &[syn::Attribute],
+        call: &syn::Macro,
+        whole: &syn::Stmt,
+    ) {
+        self.attributed(attributes, whole, |this, _| {
+            if !this.cx.is_written() {
+                let node = this.add_node(
+                    String::new(),
+                    call.bang_token.span,
+                    NodeKind::Call,
+                    this.extent(whole),
+                );
+                this.add_use(Used::Statement(node));
+            }
+            this.call(call, Position::Statement);
+        });
+    }
+
     pub fn call(&mut self, call: &syn::Macro, position: Position) {
         let (cx, path) = (self.cx.clone(), Path::from(&call.path));
         self.add_use(Used::Macro(path.clone(), cx.textual));
@@ -180,7 +200,7 @@ impl Builder<'_> {
         }
         self.cx.expansion = Some(Expansion { call: source.clone(), depth });
         self.cx.locals = Names::default();
-        if names_caller || needs_own_edition {
+        if names_caller || needs_own_edition || self.cx.is_read_early {
             self.needs_unfolding();
         }
         self.walk(step.tokens, call.position).is_ok()
@@ -215,7 +235,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn source_call(&self, call: &Pending) -> Option<Rc<SourceCall>> {
+    pub fn source_call(&self, call: &Pending) -> Option<Rc<SourceCall>> {
         if let Some(outer) = &call.cx.expansion {
             return Some(outer.call.clone());
         }
@@ -240,7 +260,9 @@ impl Builder<'_> {
                     .iter()
                     .all(|it| it.as_ref().is_some_and(|it| expansion.call.site.contains(it)))
         };
-        match site.clone().filter(|_| self.cx.expansion.as_ref().is_none_or(is_passed_along)) {
+        let site = site.clone().filter(|_| self.cx.expansion.as_ref().is_none_or(is_passed_along));
+        // A call that a macro repeats may give another output each time.
+        match site.filter(|site| self.proc_sites.insert(site.clone())) {
             Some(site) => self.index.proc_calls.push(ProcCall {
                 target,
                 site: ProcSite::Call { call: site, position: call.position },

@@ -54,8 +54,13 @@ impl Visit<'_> for Builder<'_> {
         self.item(item);
     }
 
-    // Both are read where they apply.
-    fn visit_attribute(&mut self, _: &syn::Attribute) {}
+    // Items and statements have theirs read by `attributed`. Elsewhere, only a macro's flags matter.
+    fn visit_attribute(&mut self, attribute: &syn::Attribute) {
+        if !self.cx.is_written() {
+            self.nested(|this| drop(this.enter_attributes(std::slice::from_ref(attribute))));
+        }
+    }
+
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 
     fn visit_path(&mut self, path: &syn::Path) {
@@ -172,13 +177,9 @@ impl Visit<'_> for Builder<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         match statement {
             Stmt::Item(item) => self.item(item),
-            Stmt::Macro(it) => {
-                self.attributed(&it.attrs, it, |this, _| this.call(&it.mac, Position::Statement))
-            }
+            Stmt::Macro(it) => self.call_among_statements(&it.attrs, &it.mac, statement),
             Stmt::Expr(Expr::Macro(it), _) => {
-                self.attributed(&it.attrs, statement, |this, _| {
-                    this.call(&it.mac, Position::Statement)
-                });
+                self.call_among_statements(&it.attrs, &it.mac, statement)
             }
             Stmt::Expr(it, _) => {
                 self.attributed(attributes_of(it), statement, |this, _| this.visit_expr(it))
@@ -226,6 +227,11 @@ impl Visit<'_> for Builder<'_> {
     }
 
     fn visit_expr(&mut self, expression: &Expr) {
+        if let Expr::Macro(_) | Expr::Path(_) | Expr::Struct(_) | Expr::If(_) | Expr::ForLoop(_) =
+            expression
+        {
+            attributes_of(expression).iter().for_each(|it| self.visit_attribute(it));
+        }
         match expression {
             Expr::Macro(it) => self.call(&it.mac, Position::Expression),
             Expr::Verbatim(tokens) => self.opaque(tokens.clone()),

@@ -25,6 +25,8 @@ pub struct Context {
     pub outer_call: Option<Rc<SourceCall>>,
     /// In docs or a panic message.
     pub is_in_message: bool,
+    /// In the argument of `include!` or its kin, which has to be a plain string before the bundle is made.
+    pub is_read_early: bool,
 }
 
 #[derive(Clone)]
@@ -49,6 +51,7 @@ impl Context {
             expansion: None,
             outer_call: None,
             is_in_message: false,
+            is_read_early: false,
         }
     }
 

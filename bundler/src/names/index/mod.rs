@@ -18,6 +18,7 @@ mod std_macros;
 mod unfolding;
 
 use proc_macro2::Span;
+use rustc_hash::FxHashSet;
 
 use self::attributes::AttributeUse;
 use self::calls::Pending;
@@ -45,6 +46,7 @@ pub fn build(crates: &Crates) -> Result<Index> {
         pending: Vec::new(),
         attribute_uses: Vec::new(),
         made_private: Vec::new(),
+        proc_sites: FxHashSet::default(),
         has_proc_macros: crates.iter().any(|krate| !krate.macros.is_empty()),
     };
     for (id, krate) in crates.iter_enumerated() {
@@ -71,6 +73,8 @@ struct Builder<'a> {
     pending: Vec<Pending>,
     attribute_uses: Vec<AttributeUse>,
     made_private: Vec<MadeName>,
+    /// The calls of procedural macros that have been found.
+    proc_sites: FxHashSet<Site>,
     has_proc_macros: bool,
 }
 
@@ -110,6 +114,9 @@ impl Builder<'_> {
         self.cx = Context::new(krate, scope, self.index.scopes[scope].node);
         if self.enter_attributes(&file.attrs).is_some() {
             file.items.iter().for_each(|item| self.item(item));
+        }
+        if krate == SOLUTION {
+            self.add_use(Used::Path(Path::single("main", Span::call_site()), Namespace::Value));
         }
     }
 

@@ -45,6 +45,8 @@ pub struct Index {
     pub macro_flags: Vec<MacroFlag>,
     /// Each `crate` that a macro passes to `stringify!`.
     pub stringified: Vec<(NodeId, Site)>,
+    /// Each `include!` or `env!` that loading could not replace.
+    pub unread: Vec<(NodeId, Site)>,
     /// The macros that a node calls in a way that could not be expanded.
     pub unexpanded: Vec<(NodeId, MacroId)>,
     pub has_provided_crates: bool,
@@ -308,6 +310,8 @@ pub enum Used {
     /// A lone name in a pattern.
     Pattern(Path),
     Member(String, Access),
+    /// A statement, which could have been an item in another expansion of the same macro.
+    Statement(NodeId),
     /// A word in tokens that may be put together into any path.
     Word(String),
     /// An operator, or a format such as `:x`.

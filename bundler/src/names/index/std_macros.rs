@@ -55,12 +55,11 @@ impl Builder<'_> {
             "compile_error" if call.position != Position::Item => {}
             "cfg" => drop(self.predicate(&tokens)),
             "stringify" => self.stringify(tokens),
-            "option_env" => {
-                let variable = syn::parse2::<syn::LitStr>(tokens).map(|it| it.value());
-                if variable.is_ok_and(|it| self.crates[self.cx.krate].env.contains_key(&it)) {
-                    self.needs_unfolding();
-                }
-            }
+            "cfg_select" => self.cfg_select(call)?,
+            "option_env" => match syn::parse2::<syn::LitStr>(tokens.clone()) {
+                Ok(name) if !self.crates[self.cx.krate].env.contains_key(&name.value()) => {}
+                _ => self.read_early(tokens)?,
+            },
             "matches" => {
                 let rewritten = |input: ParseStream| {
                     let (value, _) = (input.parse::<Expr>()?, input.parse::<Token![,]>()?);
@@ -92,9 +91,13 @@ impl Builder<'_> {
             },
             "vec" => self.visit_expr(&syn::parse2(quote!([#tokens]))?),
             _ if READING.contains(&name) => {
-                self.needs_unfolding();
                 self.keep_unknown(call.position);
-                self.opaque(tokens);
+                if self.cx.condition.is_none() && !self.cx.is_in_message {
+                    self.index
+                        .unread
+                        .extend(self.written(&call.syntax).map(|site| (self.cx.node, site)));
+                }
+                self.read_early(tokens)?;
             }
             _ if PRINTING.contains(&name) || PANICKING.contains(&name) || PLAIN.contains(&name) => {
                 self.cx.is_in_message |= PANICKING.contains(&name);
@@ -116,6 +119,15 @@ impl Builder<'_> {
             }
             _ => return Err(syn::Error::new(Span::call_site(), "not a known macro")),
         }
+        Ok(())
+    }
+
+    /// Asks for the macros around and in the arguments of `include!` or its kin to be written out.
+    fn read_early(&mut self, arguments: TokenStream) -> syn::Result<()> {
+        self.needs_unfolding();
+        self.cx.is_read_early = true;
+        let arguments = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(arguments)?;
+        arguments.iter().for_each(|argument| self.visit_expr(argument));
         Ok(())
     }
 

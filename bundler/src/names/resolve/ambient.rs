@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use index_vec::{index_vec, IndexVec};
+use proc_macro2::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globs::{GlobWalk, Step, View};
-use crate::names::index::{Def, Index, Namespace, NodeId, NodeKind, ScopeId, Visibility};
+use crate::names::index::{Def, Index, Namespace, NodeId, NodeKind, Path, ScopeId, Visibility};
 use crate::names::std_names;
 
 pub struct Ambient {
@@ -24,7 +25,9 @@ pub enum Effect {
     UnknownNames,
 }
 
-struct Offer {
+struct Offer<'a> {
+    /// The name that it has in its scope.
+    name: Option<&'a str>,
     effect: Effect,
     through: Option<NodeId>,
     visibility: Visibility,
@@ -32,7 +35,7 @@ struct Offer {
 
 pub struct Ambients<'a> {
     index: &'a Index,
-    offers: IndexVec<ScopeId, Vec<Offer>>,
+    offers: IndexVec<ScopeId, Vec<Offer<'a>>>,
     /// For each scope, the steps that can lead to an offer. Walks skip the others.
     steps: IndexVec<ScopeId, Vec<Step>>,
     known: FxHashMap<ScopeId, Rc<[Ambient]>>,
@@ -83,6 +86,17 @@ impl<'a> Ambients<'a> {
             {
                 let mut route = walk.route(index, vec![number]);
                 route.extend(offer.through);
+                if let (Some(name), true) =
+                    (offer.name, view.scope != scope && offer.name != Some("_"))
+                {
+                    // Another item of its name would keep the trait out of scope, and must go on doing so.
+                    let found = index.resolve(
+                        scope,
+                        &Path::single(name, Span::call_site()),
+                        Namespace::Type,
+                    );
+                    route.extend(found.defs.iter().filter_map(Def::node).chain(found.route));
+                }
                 found.push(Ambient { effect: offer.effect.clone(), route });
             }
         }
@@ -90,10 +104,12 @@ impl<'a> Ambients<'a> {
     }
 }
 
-fn offers(index: &Index, scope: ScopeId) -> Vec<Offer> {
+fn offers(index: &Index, scope: ScopeId) -> Vec<Offer<'_>> {
     let scope = &index.scopes[scope];
     let mut offers = Vec::new();
-    for binding in scope.bindings.values().flatten() {
+    let bindings =
+        scope.bindings.iter().flat_map(|(name, all)| all.iter().map(move |it| (name, it)));
+    for (name, binding) in bindings {
         let (defs, through) = index.meaning(binding, Namespace::Type);
         let effects = defs.into_iter().filter_map(|def| match def {
             Def::Node(node) if matches!(index.nodes[node].kind, NodeKind::Trait) => {
@@ -105,6 +121,7 @@ fn offers(index: &Index, scope: ScopeId) -> Vec<Offer> {
             _ => None,
         });
         offers.extend(effects.map(|effect| Offer {
+            name: Some(name),
             effect,
             through,
             visibility: binding.visibility,
@@ -114,6 +131,7 @@ fn offers(index: &Index, scope: ScopeId) -> Vec<Offer> {
         let defs = &index.import(glob)[Namespace::Type as usize].defs;
         if index.glob_sources(glob).len() < defs.len() {
             offers.push(Offer {
+                name: None,
                 effect: Effect::UnknownNames,
                 through: Some(import.node),
                 visibility: import.visibility,
@@ -122,6 +140,7 @@ fn offers(index: &Index, scope: ScopeId) -> Vec<Offer> {
     }
     if scope.is_incomplete {
         offers.push(Offer {
+            name: None,
             effect: Effect::UnknownNames,
             through: None,
             visibility: Visibility::Public,

@@ -1,7 +1,6 @@
 //! The variables that Cargo sets for `env!`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use cargo_metadata::{Package, Target};
 
@@ -31,27 +30,4 @@ pub fn of_target(package: &Package, target: &Target) -> BTreeMap<String, String>
     ];
     let bin = (target.is_bin() || target.is_example()).then(|| ("BIN_NAME", target.name.clone()));
     variables.into_iter().chain(bin).map(|(name, value)| (format!("CARGO_{name}"), value)).collect()
-}
-
-/// The `[env]` tables of Cargo's configuration files, of which the nearest wins.
-pub fn configured() -> BTreeMap<String, String> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let folders: Vec<&Path> = here.ancestors().collect();
-    folders.into_iter().rev().filter_map(env_table).flatten().collect()
-}
-
-fn env_table(folder: &Path) -> Option<Vec<(String, String)>> {
-    let text = std::fs::read_to_string(folder.join(".cargo/config.toml")).ok()?;
-    let config: toml::Table = text.parse().ok()?;
-    let variables = config.get("env")?.as_table()?.iter().filter_map(|(name, entry)| {
-        let is_set = |key| entry.get(key).and_then(toml::Value::as_bool) == Some(true);
-        let value = entry.get("value").unwrap_or(entry).as_str()?;
-        let value = match std::env::var(name) {
-            Ok(inherited) if !is_set("force") => inherited,
-            _ if is_set("relative") => folder.join(value).display().to_string(),
-            _ => value.to_owned(),
-        };
-        Some((name.clone(), value))
-    });
-    Some(variables.collect())
 }

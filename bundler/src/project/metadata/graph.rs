@@ -18,6 +18,7 @@ use crate::project::judge::Judge;
 use crate::syntax::cfg::{Flags, Platforms};
 use crate::syntax::source::Source;
 use crate::tools::cargo::Cargo;
+use crate::tools::config::Config;
 
 pub fn crates(
     metadata: &Metadata,
@@ -31,7 +32,7 @@ pub fn crates(
         nodes: nodes.map(|node| (&node.id, node)).collect(),
         built_here: FxHashSet::default(),
         features: Features::new(cargo),
-        configured: env::configured(),
+        configured: Config::read().env(),
         judge,
         libraries: FxHashMap::default(),
         crates: Crates::new(),

@@ -4,6 +4,7 @@ mod env;
 mod features;
 mod graph;
 mod platform;
+mod profile;
 mod select;
 
 use std::path::{Path, PathBuf};
@@ -53,7 +54,10 @@ pub fn read(options: &Options, report: Report) -> Result<(Workspace, Crates)> {
     let binary = select::binary(&metadata, &options.project)?;
     let settings = [&metadata.workspace_metadata, &binary.package.metadata];
     let judge = Judge::choose(options.judge.as_deref(), settings)?;
-    let cargo = Cargo::new(&options.project, report, binary.target);
+    let conditions = judge.as_ref().map(Judge::conditions).unwrap_or_default();
+    let root = metadata.workspace_root.as_std_path();
+    let cargo = Cargo::new(&options.project, report, root, binary.target, conditions);
+    profile::warn_of_lost_settings(root);
     let crates = graph::crates(&metadata, &binary, &cargo, judge.as_ref())?;
     let cache = Cache::new(metadata.target_directory.as_std_path());
     Ok((Workspace { cargo, cache, judge, report, metadata }, crates))

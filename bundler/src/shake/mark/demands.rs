@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::Fact;
-use super::{Marker, Shaking};
+use super::Marker;
 use crate::names::index::{Def, Named, NodeId, Path};
 use crate::names::std_names::{self, Cue};
 
@@ -12,7 +12,7 @@ impl Marker<'_> {
     /// The fact that something may call this outside trait, if all that can is known.
     pub(super) fn demand_for(&mut self, of_trait: &Named, defs: &[Def]) -> Option<Fact> {
         // A crate that the judge provides may call any trait.
-        if self.shaking != Shaking::Tight || self.index.has_provided_crates {
+        if self.index.has_provided_crates {
             return None;
         }
         let name = match defs {

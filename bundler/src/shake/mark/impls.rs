@@ -22,14 +22,21 @@ impl Marker<'_> {
             });
         };
 
-        let mut conditions = Vec::new();
-        for named in header.self_type.iter().chain([of_trait]) {
-            self.conditions(named, 0, &mut conditions);
-        }
-        // An impl in a crate that rustc would not link has no effect.
-        conditions.push(self.linked[self.index.nodes[id].krate]);
+        let is_put_back =
+            |named: &Named| named.path.segments.last().is_some_and(|it| self.put_back.contains(it));
+        let is_doubted = is_put_back(of_trait) && header.self_type.first().is_none_or(is_put_back);
+        let shaking = if is_doubted { Shaking::Cautious } else { self.shaking };
         let defs = self.defs(of_trait);
-        conditions.extend(self.demand_for(of_trait, &defs));
+        // An impl in a crate that rustc would not link has no effect.
+        let mut conditions = vec![self.linked[self.index.nodes[id].krate]];
+        for named in &header.self_type {
+            self.conditions(named, shaking, 0, &mut conditions);
+        }
+        let of_arguments = if self.is_only_choice(header) { Shaking::Cautious } else { shaking };
+        self.conditions(of_trait, of_arguments, 0, &mut conditions);
+        if shaking == Shaking::Tight {
+            conditions.extend(self.demand_for(of_trait, &defs));
+        }
         self.graph.rule(&conditions, id);
 
         let traits: Vec<NodeId> = defs.iter().filter_map(Def::node).collect();
@@ -48,8 +55,15 @@ impl Marker<'_> {
         }
     }
 
+    /// Whether it is its type's only impl of a bundled trait, whose arguments rustc then infers.
+    fn is_only_choice(&self, header: &Impl) -> bool {
+        let Some(of_trait) = &header.of_trait else { return false };
+        let is_bundled = self.defs(of_trait).iter().any(|def| def.node().is_some());
+        is_bundled && !of_trait.arguments.is_empty() && self.impl_counts[&names_in(header)] == 1
+    }
+
     /// Adds the facts that must hold for a value of this type to exist.
-    fn conditions(&mut self, named: &Named, depth: usize, found: &mut Vec<Fact>) {
+    fn conditions(&mut self, named: &Named, shaking: Shaking, depth: usize, found: &mut Vec<Fact>) {
         let defs = self.defs(named);
         let index = self.index;
         let alias = |def: &Def| match def {
@@ -66,9 +80,9 @@ impl Marker<'_> {
         for def in defs.iter().filter(|_| depth < ALIAS_LIMIT) {
             let mut needs = Vec::new();
             match (def, alias(def)) {
-                (_, Some(target)) => {
-                    target.iter().for_each(|named| self.conditions(named, depth + 1, &mut needs))
-                }
+                (_, Some(target)) => target
+                    .iter()
+                    .for_each(|named| self.conditions(named, shaking, depth + 1, &mut needs)),
                 (Def::Node(node), _) => needs.push(Fact::from(*node)),
                 _ => {}
             }
@@ -80,8 +94,11 @@ impl Marker<'_> {
             found.push(self.graph.any(choices));
         }
         // An alias may drop its arguments, as `type Item<I> = <I as Iterator>::Item` does.
-        if self.shaking == Shaking::Tight && defs.iter().all(|def| alias(def).is_none()) {
-            named.arguments.iter().for_each(|argument| self.conditions(argument, depth, found));
+        if shaking == Shaking::Tight && defs.iter().all(|def| alias(def).is_none()) {
+            named
+                .arguments
+                .iter()
+                .for_each(|argument| self.conditions(argument, shaking, depth, found));
         }
     }
 
@@ -110,4 +127,9 @@ impl Marker<'_> {
     fn defs(&self, named: &Named) -> Vec<Def> {
         self.index.resolve(named.scope, &named.path, Namespace::Type).defs
     }
+}
+
+/// The last names of an impl's trait and type.
+pub(super) fn names_in(header: &Impl) -> [Option<&String>; 2] {
+    [header.of_trait.as_ref(), header.self_type.first()].map(|named| named?.path.segments.last())
 }

@@ -44,6 +44,11 @@ impl Marker<'_> {
         members.for_each(|(id, _, member)| {
             by_impl.entry(member.of).or_default().push((id, member.shape))
         });
+        for node in &index.nodes {
+            if let NodeKind::Impl(header) = &node.kind {
+                *self.impl_counts.entry(super::impls::names_in(header)).or_default() += 1;
+            }
+        }
         for (id, node) in index.nodes.iter_enumerated() {
             if let NodeKind::Impl(header) = &node.kind {
                 self.impl_rules(id, header, &by_impl.remove(&id).unwrap_or_default());

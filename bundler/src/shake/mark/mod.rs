@@ -7,6 +7,7 @@ mod members;
 mod uses;
 mod why;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
@@ -41,17 +42,20 @@ impl Liveness {
     }
 }
 
-pub fn mark(index: &Index, shaking: Shaking) -> Liveness {
+/// What has a name in `put_back` is shaken with more caution.
+pub fn mark(index: &Index, shaking: Shaking, put_back: &BTreeSet<String>) -> Liveness {
     let mut graph = Graph::new(index.nodes.len());
     let linked = index.crates.iter().map(|_| graph.fresh()).collect();
     let mut marker = Marker {
         index,
         shaking,
+        put_back,
         graph,
         linked,
         ambients: Ambients::new(index),
         mentions: FxHashMap::default(),
         words: FxHashMap::default(),
+        impl_counts: FxHashMap::default(),
         trait_members: Rc::default(),
         demands: FxHashMap::default(),
         templates: Vec::new(),
@@ -68,6 +72,7 @@ pub fn mark(index: &Index, shaking: Shaking) -> Liveness {
 struct Marker<'a> {
     index: &'a Index,
     shaking: Shaking,
+    put_back: &'a BTreeSet<String>,
     graph: Graph,
     /// For each crate: rustc would link it, since code in a linked crate names it, even dead code.
     linked: PerCrate<Fact>,
@@ -75,6 +80,8 @@ struct Marker<'a> {
     mentions: FxHashMap<(String, Mention), Fact>,
     /// Live tokens that may form any path have this word.
     words: FxHashMap<&'a str, Fact>,
+    /// How many impls there are for each pair of a trait and a type, by their names.
+    impl_counts: FxHashMap<[Option<&'a String>; 2], usize>,
     /// The declarations of each member name, with their traits.
     trait_members: Rc<FxHashMap<&'a str, FxHashMap<NodeId, Vec<NodeId>>>>,
     /// Live code has this word or sign, through which std may call a trait.
@@ -102,6 +109,11 @@ impl Marker<'_> {
             }
             let Some(parent) = node.parent else { continue };
             self.graph.edge(id, parent);
+            if self.put_back.contains(&node.name)
+                && !matches!(node.kind, NodeKind::Impl(_) | NodeKind::Module(_))
+            {
+                self.graph.edge(parent, id);
+            }
             match &node.extent {
                 // A macro can use the same text twice.
                 Extent::Written(_) => {

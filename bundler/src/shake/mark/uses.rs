@@ -20,6 +20,10 @@ impl Marker<'_> {
                     self.mention(*node, *scope, name, &mentions);
                     continue;
                 }
+                Used::Statement(statement) => {
+                    self.graph.edge(*node, *statement);
+                    continue;
+                }
                 Used::Cue(cue) => {
                     self.demand(*node, *cue);
                     continue;

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use crate::base::error::{Error, Result};
+use crate::base::files::read_text;
 use crate::tools::rustc::{Outcome, Scratch};
 
 pub struct Standby {
     child: Option<Child>,
     program: PathBuf,
-    _scratch: Scratch,
+    scratch: Scratch,
 }
 
 impl Standby {
@@ -20,15 +21,26 @@ impl Standby {
         let child =
             command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let child = child.map_err(|cause| Error::io("run", &program, cause))?;
-        Ok(Standby { child: Some(child), program, _scratch: scratch })
+        Ok(Standby { child: Some(child), program, scratch })
     }
 
-    pub fn compile(mut self, source: &str) -> Result<Outcome> {
-        let mut child = self.child.take().expect("only this and `drop` take the child");
-        // A compiler that stops reading has failed, and its output says why.
-        let _ = child.stdin.take().map(|mut stdin| stdin.write_all(source.as_bytes()));
+    /// Lets it begin, without waiting for it.
+    pub fn feed(&mut self, source: &str) {
+        if let Some(mut stdin) = self.child.as_mut().and_then(|child| child.stdin.take()) {
+            // A compiler that stops reading has failed, and its output says why.
+            let _ = stdin.write_all(source.as_bytes());
+        }
+    }
+
+    pub fn finish(&mut self) -> Result<Outcome> {
+        let child = self.child.take().expect("a compiler is waited for only once");
         let output = child.wait_with_output();
-        Ok(Outcome::read(&output.map_err(|cause| Error::io("run", &self.program, cause))?))
+        Outcome::read(&output.map_err(|cause| Error::io("run", &self.program, cause))?)
+    }
+
+    /// The text of a file that it made.
+    pub fn read(&self, name: &str) -> Result<String> {
+        read_text(&self.scratch.path().join(name))
     }
 }
 

@@ -1,0 +1,173 @@
+//! Respells the `if`s of edition 2024 for an older edition.
+//!
+//! `if let A = a && b {X} else {Y}` becomes `'l: { if let A = a { if b { break 'l {X} } }; break 'l {Y}; }`.
+//! So neither the condition's temporary values nor its variables reach `Y`.
+
+use proc_macro2::Span;
+use syn::visit::{self, Visit};
+use syn::{BinOp, Expr};
+
+use super::{is_place, Reach};
+use crate::base::error::Result;
+use crate::syntax::cursor::{contains, Cursor};
+use crate::syntax::edits::Edits;
+use crate::syntax::source::Source;
+use crate::syntax::{macro_code, trees};
+
+/// Rewrites only the let chains, which an older edition does not parse.
+pub fn open_chains(source: &Source) -> Result<Source> {
+    let may_be_chain = |it: Cursor| it.is("let") && it.tokens.iter().any(|it| it.text == "&&");
+    if !contains(source.tokens(), &may_be_chain) {
+        return Ok(source.clone());
+    }
+    drop_before_else(source, Reach(Vec::new()))
+}
+
+pub(super) fn drop_before_else(source: &Source, reach: Reach) -> Result<Source> {
+    let mut branches = Branches { reach, edits: Edits::default(), loops: Vec::new() };
+    branches.visit_file(&trees::parse(source.text())?);
+    source.edited(&branches.edits)
+}
+
+struct Branches {
+    reach: Reach,
+    edits: Edits,
+    /// The loops around, innermost last.
+    loops: Vec<Loop>,
+}
+
+struct Loop {
+    /// The byte where its keyword is.
+    start: usize,
+    label: Option<String>,
+    /// How many of our labelled blocks are open in it. A `break` through one needs a label.
+    blocks: usize,
+}
+
+impl Branches {
+    fn needs_block(&self, node: &syn::ExprIf) -> bool {
+        let has_temporary = matches!(&*node.cond, Expr::Let(it) if !is_place(&it.expr));
+        let is_wanted = has_temporary && self.reach.has(node.if_token.span);
+        node.else_branch.is_some() && (is_wanted || !joints(&node.cond).is_empty())
+    }
+
+    /// Makes an `if` of each link of a chain, and returns how many blocks that opens.
+    fn open(&mut self, condition: &Expr) -> usize {
+        self.visit_expr(condition);
+        let joints = joints(condition);
+        joints.iter().for_each(|joint| self.edits.replace(trees::range(joint), "{ if"));
+        joints.len()
+    }
+
+    fn labelled_block(&mut self, node: &syn::ExprIf, word_else: Span, otherwise: &Expr) {
+        let (start, then) = (node.if_token.span.byte_range().start, braces(&node.then_branch));
+        let label = format!("'if{start}");
+        self.loops.last_mut().into_iter().for_each(|it| it.blocks += 1);
+        self.edits.insert(start, format!("{label}: {{ "));
+        let opened = self.open(&node.cond);
+        self.edits.insert(then.start, format!("{{ break {label} "));
+        self.visit_block(&node.then_branch);
+        self.edits.insert(then.end, " }".repeat(opened + 1));
+        self.edits.replace(word_else.byte_range(), format!("; break {label}"));
+        self.else_branch(otherwise);
+        self.edits.insert(trees::range(otherwise).end, "; }");
+        self.loops.last_mut().into_iter().for_each(|it| it.blocks -= 1);
+    }
+
+    /// A label cannot follow `else`.
+    fn else_branch(&mut self, branch: &Expr) {
+        match branch {
+            Expr::If(next) if self.needs_block(next) => {
+                let range = trees::range(branch);
+                self.edits.insert(range.start, "{ ");
+                self.visit_expr_if(next);
+                self.edits.insert(range.end, " }");
+            }
+            _ => self.visit_expr(branch),
+        }
+    }
+
+    fn in_loop(&mut self, keyword: Span, label: &Option<syn::Label>, walk: impl FnOnce(&mut Self)) {
+        let label = label.as_ref().map(|it| it.name.to_string());
+        self.loops.push(Loop { start: keyword.byte_range().start, label, blocks: 0 });
+        walk(self);
+        self.loops.pop();
+    }
+
+    /// For a `break` or a `continue` with no label.
+    fn name_loop(&mut self, keyword: Span) {
+        let Some(around) = self.loops.last_mut().filter(|it| it.blocks > 0) else { return };
+        let label = around.label.get_or_insert_with(|| {
+            let label = format!("'loop{}", around.start);
+            self.edits.insert(around.start, format!("{label}: "));
+            label
+        });
+        self.edits.insert(keyword.byte_range().end, format!(" {label} "));
+    }
+}
+
+impl Visit<'_> for Branches {
+    fn visit_expr_if(&mut self, node: &syn::ExprIf) {
+        if let (Some((word, otherwise)), true) = (&node.else_branch, self.needs_block(node)) {
+            return self.labelled_block(node, word.span, otherwise);
+        }
+        let opened = self.open(&node.cond);
+        self.visit_block(&node.then_branch);
+        self.edits.insert(braces(&node.then_branch).end, " }".repeat(opened));
+        node.else_branch.iter().for_each(|(_, branch)| self.else_branch(branch));
+    }
+
+    fn visit_expr_while(&mut self, node: &syn::ExprWhile) {
+        self.in_loop(node.while_token.span, &node.label, |this| {
+            let opened = this.open(&node.cond);
+            this.visit_block(&node.body);
+            this.edits.insert(braces(&node.body).end, " else { break } }".repeat(opened));
+        });
+    }
+
+    fn visit_expr_loop(&mut self, node: &syn::ExprLoop) {
+        self.in_loop(node.loop_token.span, &node.label, |this| this.visit_block(&node.body));
+    }
+
+    fn visit_expr_for_loop(&mut self, node: &syn::ExprForLoop) {
+        self.visit_expr(&node.expr);
+        self.in_loop(node.for_token.span, &node.label, |this| this.visit_block(&node.body));
+    }
+
+    fn visit_expr_break(&mut self, node: &syn::ExprBreak) {
+        if node.label.is_none() {
+            self.name_loop(node.break_token.span);
+        }
+        visit::visit_expr_break(self, node);
+    }
+
+    fn visit_expr_continue(&mut self, node: &syn::ExprContinue) {
+        if node.label.is_none() {
+            self.name_loop(node.continue_token.span);
+        }
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        macro_code::visit(call, self);
+    }
+}
+
+/// The `&&`s of a let chain; none if the condition has no `let`.
+fn joints(mut condition: &Expr) -> Vec<&BinOp> {
+    let (mut joints, mut has_let) = (Vec::new(), false);
+    while let Expr::Binary(syn::ExprBinary { left, op: op @ BinOp::And(_), right, .. }) = condition
+    {
+        joints.push(op);
+        has_let |= matches!(**left, Expr::Let(_)) || matches!(**right, Expr::Let(_));
+        condition = left;
+    }
+    if has_let {
+        joints
+    } else {
+        Vec::new()
+    }
+}
+
+pub(super) fn braces(block: &syn::Block) -> std::ops::Range<usize> {
+    block.brace_token.span.join().byte_range()
+}

@@ -1,0 +1,164 @@
+//! In edition 2024, a returned `impl Trait` may borrow from every parameter. Before, it has to name
+//! each lifetime. A bound on an empty trait does that with any compiler, and promises nothing else.
+
+use syn::visit::{self, Visit};
+
+use super::Reach;
+use crate::base::error::Result;
+use crate::syntax::edits::Edits;
+use crate::syntax::source::Source;
+use crate::syntax::{macro_code, trees};
+
+const NAME: &str = "__Captures";
+
+/// `root` is the path of the module that `source` is.
+pub(super) fn name_lifetimes(source: &Source, reach: Reach, root: &str) -> Result<Source> {
+    let mut captures =
+        Captures { source, reach, root, of_impl: Vec::new(), edits: Edits::default() };
+    captures.visit_file(&trees::parse(source.text())?);
+    let mut edits = captures.edits;
+    if !edits.is_empty() && !source.as_str().contains(&format!("trait {NAME}")) {
+        let definition =
+            format!("\npub trait {NAME}<'a> {{}}\nimpl<T: ?Sized> {NAME}<'_> for T {{}}\n");
+        edits.insert(source.text().len(), definition);
+    }
+    source.edited(&edits)
+}
+
+struct Captures<'a> {
+    source: &'a Source,
+    reach: Reach,
+    root: &'a str,
+    /// The lifetimes of the impl around.
+    of_impl: Vec<String>,
+    edits: Edits,
+}
+
+impl Captures<'_> {
+    fn function(
+        &mut self,
+        signature: &syn::Signature,
+        body: &syn::Block,
+        mut lifetimes: Vec<String>,
+    ) {
+        let mut returned = OpaqueTypes(Vec::new());
+        returned.visit_return_type(&signature.output);
+        let is_done = self.source.as_str()[trees::range(&signature.output)].contains(NAME);
+        if returned.0.is_empty() || is_done || !self.reach.has(body.brace_token.span.open()) {
+            return;
+        }
+        let mut elided = Elided { prefix: "'__", names: Vec::new(), edits: &mut self.edits };
+        signature.inputs.iter().for_each(|input| elided.visit_fn_arg(input));
+        lifetimes.extend(elided.declare(&signature.generics, trees::range(&signature.ident).end));
+        let bounds: String =
+            lifetimes.iter().map(|it| format!("{}::{NAME}<{it}> + ", self.root)).collect();
+        for at in returned.0.into_iter().filter(|_| !bounds.is_empty()) {
+            self.edits.insert(at, format!(" {bounds}"));
+        }
+    }
+}
+
+impl Visit<'_> for Captures<'_> {
+    fn visit_item_fn(&mut self, item: &syn::ItemFn) {
+        self.function(&item.sig, &item.block, Vec::new());
+        visit::visit_item_fn(self, item);
+    }
+
+    fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
+        // In a trait's impl, every edition captures all.
+        if item.trait_.is_some() {
+            return;
+        }
+        let mut header = Edits::default();
+        let mut elided = Elided { prefix: "'__impl", names: Vec::new(), edits: &mut header };
+        elided.visit_type(&item.self_ty);
+        let lifetimes = elided.declare(&item.generics, item.impl_token.span.byte_range().end);
+        let outer =
+            (std::mem::replace(&mut self.of_impl, lifetimes), std::mem::take(&mut self.edits));
+        visit::visit_item_impl(self, item);
+        if !self.edits.is_empty() {
+            self.edits.append(header);
+        }
+        self.of_impl = outer.0;
+        self.edits.append(outer.1);
+    }
+
+    fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
+        self.function(&item.sig, &item.block, self.of_impl.clone());
+        visit::visit_impl_item_fn(self, item);
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        macro_code::visit(call, self);
+    }
+}
+
+/// Finds the byte after each `impl` that has no `use<…>`.
+struct OpaqueTypes(Vec<usize>);
+
+impl Visit<'_> for OpaqueTypes {
+    fn visit_type_impl_trait(&mut self, ty: &syn::TypeImplTrait) {
+        if !ty.bounds.iter().any(|it| matches!(it, syn::TypeParamBound::PreciseCapture(_))) {
+            self.0.push(ty.impl_token.span.byte_range().end);
+        }
+        visit::visit_type_impl_trait(self, ty);
+    }
+}
+
+/// Gives a name to each lifetime that has none.
+struct Elided<'a> {
+    prefix: &'a str,
+    names: Vec<String>,
+    edits: &'a mut Edits,
+}
+
+impl Elided<'_> {
+    fn fresh(&mut self) -> String {
+        self.names.push(format!("{}{}", self.prefix, self.names.len()));
+        self.names[self.names.len() - 1].clone()
+    }
+
+    fn name_reference(&mut self, sign: &syn::Token![&], lifetime: &Option<syn::Lifetime>) {
+        if lifetime.is_none() {
+            let name = self.fresh();
+            self.edits.insert(trees::range(sign).end, name + " ");
+        }
+    }
+
+    /// Adds the names to `generics`, which stand at the byte `at`. Returns all the lifetimes there.
+    fn declare(mut self, generics: &syn::Generics, at: usize) -> Vec<String> {
+        let list: String = self.names.iter().map(|name| format!("{name}, ")).collect();
+        match &generics.lt_token {
+            _ if list.is_empty() => {}
+            Some(open) => self.edits.insert(trees::range(open).end, list),
+            None => self.edits.insert(at, format!("<{list}>")),
+        }
+        self.names.extend(generics.lifetimes().map(|it| it.lifetime.to_string()));
+        self.names
+    }
+}
+
+impl Visit<'_> for Elided<'_> {
+    fn visit_receiver(&mut self, receiver: &syn::Receiver) {
+        if let syn::ReceiverKind::Reference(sign, lifetime, _) = &receiver.kind {
+            self.name_reference(sign, lifetime);
+        }
+        visit::visit_receiver(self, receiver);
+    }
+
+    fn visit_type_reference(&mut self, ty: &syn::TypeReference) {
+        self.name_reference(&ty.and_token, &ty.lifetime);
+        visit::visit_type_reference(self, ty);
+    }
+
+    fn visit_lifetime(&mut self, lifetime: &syn::Lifetime) {
+        if lifetime.ident == "_" {
+            let name = self.fresh();
+            self.edits.replace(trees::range(lifetime), name);
+        }
+    }
+
+    // The lifetimes in `Fn(&T)` and `fn(&T)` are those types' own.
+    fn visit_parenthesized_generic_arguments(&mut self, _: &syn::ParenthesizedGenericArguments) {}
+    fn visit_type_fn_ptr(&mut self, _: &syn::TypeFnPtr) {}
+}

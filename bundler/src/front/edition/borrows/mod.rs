@@ -1,0 +1,152 @@
+//! Edition 2024 changed how long borrows last. It drops the temporary values of an `if let`, and of a
+//! block's last expression, earlier, and lets an `impl Trait` borrow more. These rewrites spell out
+//! what the code was written for.
+//!
+//! They make code harder to read, so a checked bundle has them only where they matter.
+
+mod branches;
+mod captures;
+mod matches;
+mod tails;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use syn::visit::{self, Visit};
+use syn::{BinOp, Expr, UnOp};
+
+use super::Edition::{self, E2024};
+use crate::base::error::Result;
+use crate::syntax::cursor::walk;
+use crate::syntax::macro_code::VARIABLE;
+use crate::syntax::shapes::function_around;
+use crate::syntax::source::Source;
+use crate::syntax::tokens::TokenKind;
+
+pub use self::branches::open_chains;
+
+/// The errors that a borrow causes when it lasts too long, or not long enough.
+pub const BORROW_ERRORS: [&str; 8] =
+    ["E0499", "E0502", "E0503", "E0505", "E0506", "E0597", "E0700", "E0716"];
+
+/// Where the rewrites are made.
+#[derive(Clone, Default, PartialEq)]
+pub struct Pins {
+    /// By name.
+    pub functions: BTreeSet<String>,
+    /// In all other code too, with the rewrites that cannot stop it from compiling.
+    pub everywhere: bool,
+}
+
+/// Bytes of one text.
+struct Reach(Vec<Range<usize>>);
+
+/// `source` was written for the edition `from`, and is the module at the path `root`.
+pub fn pin(source: &Source, root: &str, pins: &Pins, from: Edition, to: Edition) -> Result<Source> {
+    let named = |source: &Source| Reach::of_functions(source, &pins.functions);
+    let all = |source: &Source| if pins.everywhere { Reach::whole(source) } else { named(source) };
+    if (from < E2024) == (to < E2024) || all(source).0.is_empty() {
+        Ok(source.clone())
+    } else if to < E2024 {
+        let source = captures::name_lifetimes(source, all(source), root)?;
+        let source = branches::drop_before_else(&source, all(&source))?;
+        tails::drop_before_locals(&source, all(&source))
+    } else {
+        let source = matches::drop_after_else(source, all(source))?;
+        tails::drop_after_locals(&source, named(&source))
+    }
+}
+
+/// The name of the function that this byte is in.
+pub fn function_at(source: &Source, byte: usize) -> Option<String> {
+    Some(function_around(source.tokens(), byte)?.get(1)?.name().to_owned())
+}
+
+impl Reach {
+    fn whole(source: &Source) -> Reach {
+        Reach(Vec::from_iter(Some(0..source.text().len())))
+    }
+
+    fn of_functions(source: &Source, names: &BTreeSet<String>) -> Reach {
+        let mut bodies = Vec::new();
+        walk(source.tokens(), &mut |cursor| {
+            if cursor.follows("fn") && names.contains(cursor.token().name()) {
+                let body = cursor.find(|it| it.text == ";" || it.kind == TokenKind::Braces);
+                bodies.extend(body.map(|it| it.token().range()));
+            }
+        });
+        Reach(bodies)
+    }
+
+    fn has(&self, span: proc_macro2::Span) -> bool {
+        self.0.iter().any(|range| range.contains(&span.byte_range().start))
+    }
+}
+
+/// Whether the expression names memory that is already there, and so makes no temporary value.
+fn is_place(expression: &Expr) -> bool {
+    match expression {
+        Expr::Lit(_) => true,
+        Expr::Path(it) => it
+            .path
+            .get_ident()
+            .is_some_and(|name| !name.to_string().starts_with(char::is_uppercase)),
+        Expr::Field(it) => is_place(&it.base),
+        Expr::Index(it) => is_place(&it.expr) && !has_temporary(&it.index),
+        Expr::Paren(it) => is_place(&it.expr),
+        Expr::Reference(it) => is_place(&it.expr),
+        Expr::Unary(it) => matches!(it.op, UnOp::Deref(_)) && is_place(&it.expr),
+        _ => false,
+    }
+}
+
+/// Whether the expression may leave a value behind, which is dropped when its statement ends.
+fn has_temporary(expression: &Expr) -> bool {
+    let mut finder = TemporaryFinder { is_found: false };
+    finder.visit_expr(expression);
+    finder.is_found
+}
+
+struct TemporaryFinder {
+    is_found: bool,
+}
+
+impl Visit<'_> for TemporaryFinder {
+    fn visit_expr(&mut self, expression: &Expr) {
+        let is_comparison = |op| {
+            matches!(
+                op,
+                BinOp::Eq(_)
+                    | BinOp::Ne(_)
+                    | BinOp::Lt(_)
+                    | BinOp::Le(_)
+                    | BinOp::Gt(_)
+                    | BinOp::Ge(_)
+            )
+        };
+        self.is_found |= match expression {
+            // These drop their own, or have blocks that are rewritten by themselves.
+            Expr::Closure(_) | Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => return,
+            Expr::Block(_) | Expr::Unsafe(_) | Expr::Async(_) | Expr::Const(_) => return,
+            Expr::If(it) if !matches!(*it.cond, Expr::Let(_)) => return,
+            Expr::If(it) => return self.visit_expr(&it.cond),
+            Expr::Match(it) => return self.is_found |= !is_place(&it.expr),
+            Expr::Let(it) => !is_place(&it.expr),
+            Expr::MethodCall(it) => !is_place(&it.receiver),
+            Expr::Field(_) | Expr::Index(_) | Expr::Reference(_) => !is_place(expression),
+            Expr::Unary(it) => matches!(it.op, UnOp::Deref(_)) && !is_place(&it.expr),
+            Expr::Binary(it) => {
+                is_comparison(it.op) && !(is_place(&it.left) && is_place(&it.right))
+            }
+            Expr::Path(it) => it.path.is_ident(VARIABLE),
+            Expr::Macro(it) => may_leave_temporary(&it.mac),
+            _ => false,
+        };
+        visit::visit_expr(self, expression);
+    }
+}
+
+fn may_leave_temporary(call: &syn::Macro) -> bool {
+    let tidy = ["print", "println", "eprint", "eprintln", "panic", "unreachable", "todo", "assert"];
+    !tidy.iter().any(|name| call.path.is_ident(name))
+}

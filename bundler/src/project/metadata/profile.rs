@@ -1,0 +1,33 @@
+//! The settings of the release profile that change what a program does.
+
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use crate::base::report;
+use crate::tools::config::Config;
+
+/// `root` is the workspace's folder, whose manifest has the profiles.
+pub fn warn_of_lost_settings(root: &Path) {
+    let manifest = std::fs::read_to_string(root.join("Cargo.toml")).unwrap_or_default();
+    let manifest: Table = manifest.parse().unwrap_or_default();
+    let config = Config::read();
+    let unusual = [
+        ("overflow-checks", Value::from(true), "true"),
+        ("debug-assertions", Value::from(true), "true"),
+        ("panic", Value::from("abort"), "\"abort\""),
+    ];
+    let mut lost = Vec::new();
+    for (name, value, written) in unusual {
+        let in_manifest = || manifest.get("profile")?.get("release")?.get(name);
+        if config.release_setting(name).or_else(in_manifest) == Some(&value) {
+            lost.push(format!("`{name} = {written}`"));
+        }
+    }
+    if !lost.is_empty() {
+        report::warn(format!(
+            "the release profile sets {}, which a judge ignores",
+            lost.join(" and ")
+        ));
+    }
+}

@@ -1,0 +1,90 @@
+//! Lets a visitor of syn's trees see the code in a macro's arguments and in a definition's rules.
+
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+
+use super::conditions::Tree;
+
+/// Stands for a macro's `$name`, and as a macro's name, for `$(…)*`.
+pub const VARIABLE: &str = "MacroVariable";
+
+/// Visits each part that reads as statements or expressions. Its spans are those of the text.
+pub fn visit(call: &syn::Macro, visitor: &mut impl for<'a> Visit<'a>) {
+    if call.path.is_ident("macro_rules") {
+        let groups: Vec<TokenStream> = groups_in(call.tokens.clone()).collect();
+        for rule in groups.chunks_exact(2) {
+            code(masked(rule[1].clone(), &block_variables(rule[0].clone())), visitor);
+        }
+    } else if !call.path.is_ident("stringify") {
+        code(call.tokens.clone(), visitor);
+    }
+}
+
+fn code(tokens: TokenStream, visitor: &mut impl for<'a> Visit<'a>) {
+    let list = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
+    if let Ok(statements) = syn::Block::parse_within.parse2(tokens.clone()) {
+        statements.iter().for_each(|it| visitor.visit_stmt(it));
+    } else if let Ok(expressions) = list.parse2(tokens.clone()) {
+        expressions.iter().for_each(|it| visitor.visit_expr(it));
+    } else {
+        groups_in(tokens).for_each(|inner| code(inner, visitor));
+    }
+}
+
+fn groups_in(tokens: TokenStream) -> impl Iterator<Item = TokenStream> {
+    tokens.into_iter().filter_map(|tree| Some(tree.contents()?.into_iter().collect()))
+}
+
+/// The names that a matcher captures with `$name:block`.
+fn block_variables(matcher: TokenStream) -> Vec<String> {
+    let trees: Vec<TokenTree> = matcher.clone().into_iter().collect();
+    let captures = trees.windows(3).filter(|it| it[1].is(":") && it[2].is("block"));
+    captures
+        .map(|it| it[0].to_string())
+        .chain(groups_in(matcher).flat_map(block_variables))
+        .collect()
+}
+
+/// A rule's right-hand side, with plain Rust in the place of each variable and repetition.
+fn masked(tokens: TokenStream, blocks: &[String]) -> TokenStream {
+    let trees: Vec<TokenTree> = tokens.into_iter().collect();
+    let is_count = |tree: &TokenTree| ["*", "+", "?"].iter().any(|sign| tree.is(sign));
+    let mut out = Vec::new();
+    let mut rest = &trees[..];
+    while let [first, after @ ..] = rest {
+        let up_to = |last: &TokenTree| first.span().join(last.span()).unwrap_or(last.span());
+        rest = after;
+        match (first, after) {
+            (dollar, [name @ TokenTree::Ident(_), more @ ..]) if dollar.is("$") => {
+                out.push(match blocks.contains(&name.to_string()) {
+                    true => group(Delimiter::Brace, TokenStream::new(), up_to(name)),
+                    false => Ident::new(VARIABLE, up_to(name)).into(),
+                });
+                rest = more;
+            }
+            (dollar, [TokenTree::Group(body), more @ ..]) if dollar.is("$") => {
+                let Some(count) = more.iter().position(is_count) else { continue };
+                let span = up_to(&more[count]);
+                out.extend([
+                    Ident::new(VARIABLE, span).into(),
+                    TokenTree::from(Punct::new('!', Spacing::Alone)),
+                ]);
+                out.push(group(Delimiter::Brace, masked(body.stream(), blocks), span));
+                rest = &more[count + 1..];
+            }
+            (TokenTree::Group(it), _) => {
+                out.push(group(it.delimiter(), masked(it.stream(), blocks), it.span()))
+            }
+            _ => out.push(first.clone()),
+        }
+    }
+    out.into_iter().collect()
+}
+
+fn group(delimiter: Delimiter, inside: TokenStream, span: Span) -> TokenTree {
+    let mut group = Group::new(delimiter, inside);
+    group.set_span(span);
+    group.into()
+}

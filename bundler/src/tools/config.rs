@@ -1,0 +1,92 @@
+//! Reads Cargo's configuration files, from every place that Cargo does.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+/// Files that include each other deeper than this are in a cycle, which Cargo reports.
+const INCLUDE_LIMIT: usize = 16;
+
+/// The files, with the one that wins last.
+pub struct Config(Vec<File>);
+
+struct File {
+    /// What a relative path in it starts from: the folder above its own.
+    base: PathBuf,
+    table: Table,
+}
+
+impl Config {
+    pub fn read() -> Config {
+        let here = std::env::current_dir().unwrap_or_default();
+        let home = std::env::var_os("CARGO_HOME").map(|home| here.join(home));
+        let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+        let mut folders: Vec<PathBuf> = here.ancestors().map(|it| it.join(".cargo")).collect();
+        folders.extend(home);
+        let mut config = Config(Vec::new());
+        for folder in folders.iter().rev() {
+            let names = ["config", "config.toml"].map(|name| folder.join(name));
+            if let Some(path) = names.iter().find(|path| path.is_file()) {
+                config.add(path, 0);
+            }
+        }
+        config
+    }
+
+    /// Cargo itself reports a file that cannot be read.
+    fn add(&mut self, path: &Path, depth: usize) {
+        let table = std::fs::read_to_string(path).ok().and_then(|text| text.parse::<Table>().ok());
+        let (Some(table), Some(folder)) = (table, path.parent()) else { return };
+        for entry in table.get("include").and_then(Value::as_array).into_iter().flatten() {
+            match entry.get("path").unwrap_or(entry).as_str() {
+                Some(name) if depth < INCLUDE_LIMIT => self.add(&folder.join(name), depth + 1),
+                _ => {}
+            }
+        }
+        self.0.push(File { base: folder.parent().unwrap_or(folder).to_owned(), table });
+    }
+
+    /// The compiler that `build.rustc` names.
+    pub fn rustc(&self) -> Option<PathBuf> {
+        let (value, base) = self.find(&["build", "rustc"])?;
+        let program = value.as_str()?;
+        Some(if program.contains(std::path::is_separator) {
+            base.join(program)
+        } else {
+            program.into()
+        })
+    }
+
+    /// A setting of the release profile, which wins over the manifest's.
+    pub fn release_setting(&self, name: &str) -> Option<&Value> {
+        Some(self.find(&["profile", "release", name])?.0)
+    }
+
+    /// The variables that the `[env]` tables give to the compiler.
+    pub fn env(&self) -> BTreeMap<String, String> {
+        let tables = self.0.iter().filter_map(|file| file.table.get("env")?.as_table());
+        let names = tables.flat_map(Table::keys);
+        names.filter_map(|name| Some((name.clone(), self.variable(name)?))).collect()
+    }
+
+    /// An entry is a string, or a table whose keys may come from different files.
+    fn variable(&self, name: &str) -> Option<String> {
+        let is_set =
+            |key| self.find(&["env", name, key]).and_then(|it| it.0.as_bool()) == Some(true);
+        let (value, base) = self.find(&["env", name, "value"]).or(self.find(&["env", name]))?;
+        Some(match std::env::var(name) {
+            Ok(inherited) if !is_set("force") => inherited,
+            _ if is_set("relative") => base.join(value.as_str()?).display().to_string(),
+            _ => value.as_str()?.to_owned(),
+        })
+    }
+
+    /// The value, and the base of the file that has it.
+    fn find(&self, keys: &[&str]) -> Option<(&Value, &Path)> {
+        self.0.iter().rev().find_map(|file| {
+            let value = keys[1..].iter().try_fold(file.table.get(keys[0])?, Value::get)?;
+            Some((value, file.base.as_path()))
+        })
+    }
+}

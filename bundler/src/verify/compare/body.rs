@@ -1,0 +1,227 @@
+//! Reads one item's MIR as blocks of steps.
+
+use rustc_hash::FxHashMap;
+
+use super::listing::{unreadable, Item};
+use super::words::{self, Word};
+use crate::base::error::Result;
+
+/// Statements that do nothing when the program runs.
+const MARKERS: [&str; 6] =
+    ["Storage", "ConstEvalCounter", "nop", "PlaceMention", "BackwardIncompatibleDropHint", "//"];
+
+#[derive(Clone)]
+pub struct Body<'a> {
+    /// By number. The first is the entry.
+    pub blocks: Vec<Block<'a>>,
+    pub promoted: Vec<Body<'a>>,
+    /// The locals from 1 to this are the parameters, and 0 is the result.
+    pub parameters: usize,
+    text: &'a str,
+}
+
+#[derive(Clone)]
+pub struct Block<'a> {
+    pub steps: Vec<Step<'a>>,
+    pub exit: Exit<'a>,
+}
+
+#[derive(Clone)]
+pub struct Step<'a> {
+    pub action: Action<'a>,
+    pub words: Vec<Word<'a>>,
+    /// As rustc wrote it.
+    pub line: &'a str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action<'a> {
+    Compute,
+    /// A call, or anything else that ends a block and may have any effect.
+    Call,
+    /// Of a value of this type. One that `commutes` may swap places with others that do.
+    Drop {
+        ty: &'a str,
+        commutes: bool,
+    },
+}
+
+#[derive(Clone)]
+pub enum Exit<'a> {
+    Goto(usize),
+    /// The last arm is `otherwise`.
+    Switch {
+        on: Step<'a>,
+        arms: Vec<Arm<'a>>,
+    },
+    Return,
+    /// After a call that does not return.
+    Diverge,
+    Unreachable,
+}
+
+#[derive(Clone, Copy)]
+pub struct Arm<'a> {
+    pub value: &'a str,
+    pub target: usize,
+}
+
+impl<'a> Body<'a> {
+    pub fn read(item: &Item<'a>) -> Result<Body<'a>> {
+        let promoted = item.promoted.iter().map(Body::read).collect::<Result<_>>()?;
+        let mut reader = Reader { item, types: FxHashMap::default() };
+        let parameters = reader.parameters();
+        let blocks = reader.blocks().ok_or_else(|| unreadable(item.text))?;
+        Ok(Body { blocks, promoted, parameters, text: item.text })
+    }
+
+    /// Edition 2021 changed what a closure captures.
+    pub fn has_closure(&self) -> bool {
+        ["closure@", "{async ", "{coroutine"].iter().any(|it| self.text.contains(it))
+    }
+
+    /// Each edition spells the one of an array or a boxed slice in its own way.
+    pub fn has_into_iter(&self) -> bool {
+        self.text.contains("into_iter")
+    }
+
+    /// Whether the bundler moves some locals to drop them in an older edition's order.
+    pub fn has_moved_locals(&self) -> bool {
+        self.text.contains("debug __tail ")
+    }
+}
+
+impl Block<'_> {
+    pub fn is_unreachable(&self) -> bool {
+        self.steps.is_empty() && matches!(self.exit, Exit::Unreachable)
+    }
+}
+
+impl Step<'_> {
+    pub fn commutes(&self) -> bool {
+        matches!(self.action, Action::Drop { commutes: true, .. })
+    }
+}
+
+impl Exit<'_> {
+    pub fn targets(&mut self) -> Vec<&mut usize> {
+        match self {
+            Exit::Goto(target) => vec![target],
+            Exit::Switch { arms, .. } => arms.iter_mut().map(|arm| &mut arm.target).collect(),
+            Exit::Return | Exit::Diverge | Exit::Unreachable => Vec::new(),
+        }
+    }
+}
+
+struct Reader<'i, 'a> {
+    item: &'i Item<'a>,
+    /// The type of each local, by its name.
+    types: FxHashMap<&'a str, &'a str>,
+}
+
+impl<'a> Reader<'_, 'a> {
+    /// Notes their types, and returns their number.
+    fn parameters(&mut self) -> usize {
+        let Some(mut rest) = self.item.signature.strip_prefix('(') else { return 0 };
+        while let Some((name, after)) = rest.split_once(": ").filter(|it| it.0.starts_with('_')) {
+            let next = format!(", _{}: ", self.types.len() + 2);
+            let length = after.find(&next).or(after.rfind(") -> ")).unwrap_or(after.len());
+            self.types.insert(name, &after[..length]);
+            rest = after[length..].trim_start_matches(", ");
+        }
+        self.types.len()
+    }
+
+    fn blocks(&mut self) -> Option<Vec<Block<'a>>> {
+        let mut lines = self.item.text.lines();
+        // A simple constant has its value on its first line.
+        if let Some((_, value)) = lines.next()?.split_once(" = const ") {
+            let steps = vec![self.step(Action::Compute, value)];
+            return Some(vec![Block { steps, exit: Exit::Return }]);
+        }
+        let mut blocks = Vec::new();
+        loop {
+            let line = lines.next()?;
+            if line == "}" {
+                break;
+            }
+            let line = line.trim_start();
+            if let Some(declaration) = line.strip_prefix("let ") {
+                let (name, ty) = declaration.trim_start_matches("mut ").split_once(": ")?;
+                self.types.insert(name, ty.trim_end_matches(';'));
+            } else if line.starts_with("bb") {
+                let inside = lines.by_ref().map(str::trim).take_while(|line| *line != "}");
+                let inside: Vec<&str> = inside
+                    .filter(|line| {
+                        !line.is_empty() && !MARKERS.iter().any(|it| line.starts_with(it))
+                    })
+                    .collect();
+                blocks.push(match line.contains("(cleanup)") {
+                    true => Block { steps: Vec::new(), exit: Exit::Unreachable },
+                    false => self.block(&inside)?,
+                });
+            }
+        }
+        let count = blocks.len();
+        let is_whole = blocks.iter_mut().flat_map(|it| it.exit.targets()).all(|it| *it < count);
+        (is_whole && count > 0).then_some(blocks)
+    }
+
+    fn block(&self, lines: &[&'a str]) -> Option<Block<'a>> {
+        let (last, statements) = lines.split_last()?;
+        let mut steps: Vec<_> =
+            statements.iter().map(|it| self.step(Action::Compute, it)).collect();
+        let last = last.strip_suffix(';')?;
+        let (head, targets) = match last.rsplit_once(" -> ") {
+            Some((head, targets))
+                if ["[", "bb", "unwind"].iter().any(|it| targets.starts_with(it)) =>
+            {
+                (head, targets)
+            }
+            _ => (last, ""),
+        };
+        let arms = arms(targets);
+        let exit = match head {
+            "return" => Exit::Return,
+            "unreachable" => Exit::Unreachable,
+            "goto" => Exit::Goto(block_number(targets)?),
+            _ if head.starts_with("switchInt(") => {
+                Exit::Switch { on: self.step(Action::Compute, head), arms }
+            }
+            _ => {
+                steps.push(self.step(self.action(head), head));
+                // Unwinding is left out, since only a panic takes that way.
+                let next = arms.iter().find(|arm| arm.value != "unwind");
+                next.map_or(Exit::Diverge, |arm| Exit::Goto(arm.target))
+            }
+        };
+        Some(Block { steps, exit })
+    }
+
+    fn action(&self, head: &'a str) -> Action<'a> {
+        let Some(place) = head.strip_prefix("drop(") else { return Action::Call };
+        let ty = match place.rsplit_once(": ") {
+            Some((_, of_field)) => of_field,
+            None => {
+                let local = place.trim_start_matches(['(', '*']).split([')', '[', ' ']).next();
+                local.and_then(|it| self.types.get(it)).copied().unwrap_or_default()
+            }
+        };
+        Action::Drop { ty, commutes: false }
+    }
+
+    fn step(&self, action: Action<'a>, line: &'a str) -> Step<'a> {
+        let line = line.trim_end_matches(';');
+        Step { action, words: words::split(line, self.item), line }
+    }
+}
+
+/// Reads `[0: bb1, otherwise: bb2]`.
+fn arms(list: &str) -> Vec<Arm<'_>> {
+    let arms = list.trim_matches(['[', ']']).split(", ").filter_map(|arm| arm.split_once(": "));
+    arms.filter_map(|(value, target)| Some(Arm { value, target: block_number(target)? })).collect()
+}
+
+fn block_number(name: &str) -> Option<usize> {
+    name.strip_prefix("bb")?.parse().ok()
+}

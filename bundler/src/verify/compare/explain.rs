@@ -1,0 +1,92 @@
+//! Says in plain words what differs, and what to change.
+
+use std::collections::BTreeSet;
+
+use super::drops::name_of;
+use super::listing::IMPL;
+use super::lockstep::Mismatch;
+use crate::base::edition::Edition;
+use crate::base::error::Error;
+use crate::base::place::Place;
+use crate::verify::check::words;
+
+/// An item that means something else in the bundle.
+pub struct Difference {
+    /// Its name, or that of the function that the closure is in.
+    pub item: String,
+    pub is_of_drop: bool,
+    message: String,
+    advice: String,
+    /// Its keyword in the user's files.
+    place: Option<Place>,
+    /// The names in the code that differs. Shaking may have taken one of them.
+    pub names: BTreeSet<String>,
+}
+
+impl Difference {
+    /// `own` is the edition of the item's crate.
+    pub fn new(
+        path: &[&str],
+        place: Option<Place>,
+        mismatch: &Mismatch,
+        own: Edition,
+        bundle: Edition,
+    ) -> Self {
+        let item =
+            path.iter().rfind(|&&name| name != IMPL && !name.starts_with('{')).unwrap_or(&"");
+        let rewrite = "if a macro or a `cfg` makes this code, write it out; if it calls a method, name the trait or the type";
+        let (what, advice, code) = match mismatch {
+            Mismatch::Drop { ty } if own != bundle => (
+                format!("drop a `{}` at another time, since the bundle is in edition {bundle} and its crate in {own}", name_of(ty)),
+                format!("give each such value a `let` of its own, or set `edition = \"{bundle}\"` in that crate's Cargo.toml"),
+                String::new(),
+            ),
+            Mismatch::Drop { ty } => (format!("drop a `{}` at another time", name_of(ty)), "give each such value a `let` of its own".to_owned(), ty.clone()),
+            Mismatch::Signature { original: None, .. } => ("be compiled, though Cargo's build does not have it".to_owned(), rewrite.to_owned(), String::new()),
+            Mismatch::Signature { original: Some(original), bundle } => (
+                format!("have other types{}", both(original, bundle)), rewrite.to_owned(), format!("{original} {bundle}"),
+            ),
+            Mismatch::Step { original, bundle } => {
+                let (original, bundle) = (value_of(original), value_of(bundle));
+                (format!("{}{}", change(original, bundle), both(original, bundle)), rewrite.to_owned(), format!("{original} {bundle}"))
+            }
+        };
+        Difference {
+            item: item.to_string(),
+            is_of_drop: matches!(mismatch, Mismatch::Drop { .. }),
+            message: format!("in the bundle, `{item}` would {what}"),
+            advice,
+            place,
+            names: words(&code).collect(),
+        }
+    }
+
+    pub fn to_error(&self) -> Error {
+        Error::new(&self.message).at(self.place.clone()).help(&self.advice)
+    }
+}
+
+/// A step without the local that it assigns to.
+fn value_of(step: &str) -> &str {
+    match step.split_once(" = ") {
+        Some((local, value)) if local.starts_with('_') => value,
+        _ => step,
+    }
+}
+
+fn change(original: &str, bundle: &str) -> &'static str {
+    let [before, other_before] = [original, bundle].map(|step| step.split("const ").next());
+    let [callee, other_callee] =
+        [original, bundle].map(|step| step.split_once('(').map(|it| it.0.contains("::")));
+    if before == other_before {
+        "use another constant"
+    } else if callee == Some(true) && other_callee == Some(true) {
+        "call another function, or pass it other values"
+    } else {
+        "do something else"
+    }
+}
+
+fn both(original: &str, bundle: &str) -> String {
+    format!("\n  Cargo's build has: {original:.200}\n  the bundle has:    {bundle:.200}")
+}

@@ -1,0 +1,145 @@
+//! Splits what `--emit=mir` wrote into items.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::error::{Error, Result};
+
+/// Stands in a path for `<impl at file:1:2: 3:4>`.
+pub const IMPL: &str = "<impl>";
+
+pub struct Listing<'a> {
+    pub items: Vec<Item<'a>>,
+    by_path: FxHashMap<Vec<&'a str>, Vec<usize>>,
+}
+
+/// A function, closure, constant or static.
+pub struct Item<'a> {
+    pub path: Vec<&'a str>,
+    /// Where the innermost impl around it starts.
+    pub impl_at: Option<Location<'a>>,
+    /// The rest of its first line: the parameters and result, or the type.
+    pub signature: &'a str,
+    /// From its first line on, with the dumps of memory that follow it.
+    pub text: &'a str,
+    /// The constants that rustc lifted out of it, in order.
+    pub promoted: Vec<Item<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Location<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl<'a> Listing<'a> {
+    pub fn read(mir: &'a str) -> Result<Listing<'a>> {
+        let mut listing = Listing { items: Vec::new(), by_path: FxHashMap::default() };
+        let starts = item_starts(mir);
+        if starts.is_empty() && !mir.starts_with("//") {
+            return Err(Error::new("rustc's MIR is empty"));
+        }
+        let ends = starts.iter().skip(1).copied().chain([mir.len()]);
+        for (start, end) in starts.iter().copied().zip(ends) {
+            // A `const fn` is printed twice.
+            if mir[..start].ends_with("// MIR FOR CTFE\n") {
+                continue;
+            }
+            let text = &mir[start..end];
+            let item = Item::read(text).ok_or_else(|| unreadable(text))?;
+            let is_promoted = item.path.iter().any(|it| it.starts_with("promoted["));
+            match listing.items.last_mut() {
+                Some(owner) if is_promoted => owner.promoted.push(item),
+                _ => {
+                    listing.by_path.entry(item.path.clone()).or_default().push(listing.items.len());
+                    listing.items.push(item);
+                }
+            }
+        }
+        Ok(listing)
+    }
+
+    pub fn has(&self, path: &[&'a str]) -> bool {
+        self.by_path.contains_key(path)
+    }
+
+    /// How this listing spells the item with this full path. It leaves out the start of a path
+    /// if the rest is unique.
+    pub fn spelling<'p>(&self, path: &'p [&'a str]) -> Option<&'p [&'a str]> {
+        (0..path.len()).map(|start| &path[start..]).find(|rest| self.has(rest))
+    }
+
+    pub fn ending_with(&self, path: &[&'a str]) -> Vec<&Item<'a>> {
+        self.items.iter().filter(|item| item.path.ends_with(path)).collect()
+    }
+
+    /// The items that this full path may mean.
+    pub fn named(&self, path: &[&'a str]) -> Vec<&Item<'a>> {
+        // A constant in a type may be in a type and in a value of one name, of which only one is unique.
+        let most =
+            if path.last().is_some_and(|it| it.starts_with("{constant")) { usize::MAX } else { 1 };
+        let spellings =
+            (0..path.len()).filter_map(|start| self.by_path.get(&path[start..])).take(most);
+        spellings.flatten().map(|&number| &self.items[number]).collect()
+    }
+}
+
+pub fn unreadable(text: &str) -> Error {
+    Error::new(format!(
+        "rustc's MIR has a form that is not known: {:.100}",
+        text.lines().next().unwrap_or_default()
+    ))
+}
+
+/// Only an item's first line, and the lines around a dump of memory, are not indented.
+fn item_starts(mir: &str) -> Vec<usize> {
+    let mut starts = Vec::new();
+    let mut at = 0;
+    for line in mir.split_inclusive('\n') {
+        let is_dump = line.strip_prefix("alloc").is_some_and(|it| it.starts_with(char::is_numeric));
+        if !matches!(line.as_bytes()[0], b' ' | b'\r' | b'\n' | b'}' | b'/' | b'|') && !is_dump {
+            starts.push(at);
+        }
+        at += line.len();
+    }
+    starts
+}
+
+impl<'a> Item<'a> {
+    fn read(text: &'a str) -> Option<Item<'a>> {
+        let line = text.lines().next()?;
+        let keywords = ["fn ", "const ", "static mut ", "static "];
+        let mut rest = keywords.iter().find_map(|it| line.strip_prefix(it)).unwrap_or(line);
+        let (mut path, mut impl_at) = (Vec::new(), None);
+        loop {
+            if let Some(inside) = rest.strip_prefix("<impl at ") {
+                let (span, after) = inside.split_once(">::")?;
+                path.push(IMPL);
+                (impl_at, rest) = (Location::read(span), after);
+                continue;
+            }
+            let (name, after) = rest.split_at(rest.find([':', '(', ' '])?);
+            path.push(name.strip_prefix("r#").unwrap_or(name));
+            // Older compilers write `promoted[0] in main`.
+            match after.strip_prefix("::").or(after.strip_prefix(" in ")) {
+                Some(more) => rest = more,
+                None if after.ends_with(['{', ';']) => {
+                    let signature =
+                        after.split(" = const ").next()?.trim_end_matches([' ', '=', '{']);
+                    return Some(Item { path, impl_at, signature, text, promoted: Vec::new() });
+                }
+                None => return None,
+            }
+        }
+    }
+}
+
+impl<'a> Location<'a> {
+    /// Reads the start of `file:1:2: 3:4`.
+    fn read(span: &'a str) -> Option<Location<'a>> {
+        let (start, _end) = span.rsplit_once(": ")?;
+        let (rest, column) = start.rsplit_once(':')?;
+        let (file, line) = rest.rsplit_once(':')?;
+        Some(Location { file, line: line.parse().ok()?, column: column.parse().ok()? })
+    }
+}

@@ -1,0 +1,198 @@
+//! Compares a bundle with Cargo's own build, function by function, as the compiler sees them.
+//!
+//! One compiler prints the MIR of both. There every macro is expanded, every call is resolved and
+//! every drop has its place, so a function that means something else reads differently. Nothing here
+//! uses what the earlier layers worked out about names, macros or editions.
+
+mod body;
+mod drops;
+mod explain;
+mod listing;
+mod lockstep;
+mod origin;
+mod paths;
+mod probe;
+mod simplify;
+mod words;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use self::body::Body;
+use self::drops::Destructors;
+use self::listing::{Item, Listing};
+use self::lockstep::{Lockstep, Mismatch};
+use self::origin::Origins;
+use self::paths::Paths;
+use crate::base::edition::Edition;
+use crate::base::error::{Error, Result};
+use crate::base::files::read_text;
+use crate::emit::Draft;
+use crate::front::Program;
+use crate::project::crates::{CrateId, SOLUTION};
+use crate::syntax::source::Source;
+use crate::tools::cargo::Build;
+
+pub use self::explain::Difference;
+pub use self::probe::Probe;
+
+pub struct Comparison {
+    /// Functions, closures, constants and statics.
+    pub matched: usize,
+    pub differences: Vec<Difference>,
+}
+
+/// The MIR of each crate that Cargo built.
+fn originals(program: &Program, build: &Build, draft: &Draft) -> Result<BTreeMap<CrateId, String>> {
+    let ids = draft.linked.libraries.iter().map(|it| it.krate).chain([SOLUTION]);
+    // Cargo does not build another platform's dependency, and here the bundle does not either.
+    let files = ids.filter_map(|id| {
+        Some((id, build.mir(&program.crates[id].package.id, &program.crates[id].root_file)?))
+    });
+    files.map(|(id, file)| Ok((id, read_text(&file)?))).collect()
+}
+
+/// `mir` is that of `probe`. An error means that the comparison cannot be made.
+pub fn compare(
+    program: &Program,
+    build: &Build,
+    draft: &Draft,
+    probe: &Probe,
+    mir: &str,
+) -> Result<Comparison> {
+    let originals = originals(program, build, draft)?;
+    let bundle = Listing::read(mir)?;
+    let listings = originals.iter().map(|(&id, text)| Ok((id, Listing::read(text)?)));
+    let listings = listings.collect::<Result<BTreeMap<_, _>>>()?;
+    let paths = Paths::new(program, &draft.linked, probe, &listings);
+    let exporters =
+        draft.linked.libraries.iter().filter(|it| it.body.as_str().contains("macro_export"));
+    let mut comparer = Comparer {
+        program,
+        destructors: Destructors::find(&bundle, &probe.source, &paths),
+        origins: Origins::new(&probe.source, Source::new(draft.linked.plain())?),
+        paths: &paths,
+        macro_editions: exporters.map(|it| program.crates[it.krate].edition).collect(),
+        taken: FxHashSet::default(),
+    };
+    let mut comparison = Comparison { matched: 0, differences: Vec::new() };
+    for item in bundle.items.iter().filter(|item| !is_scaffolding(item)) {
+        let (krate, path) = paths.home(&item.path);
+        let listing = listings.get(&krate);
+        let listing = listing.ok_or_else(|| {
+            Error::new(format!("Cargo did not build `{}`", program.crates[krate].name))
+        })?;
+        let mut mismatch = comparer.item(item, krate, listing.named(path))?;
+        for (&krate, listing) in listings.iter().filter(|_| paths.may_be_short(path)) {
+            if mismatch.is_some()
+                && comparer.item(item, krate, listing.ending_with(path))?.is_none()
+            {
+                mismatch = None;
+            }
+        }
+        match mismatch {
+            None => comparison.matched += 1,
+            Some(mismatch) => {
+                let place = comparer.origins.place_of(item);
+                comparison.differences.push(Difference::new(
+                    path,
+                    place,
+                    &mismatch,
+                    program.crates[krate].edition,
+                    program.edition,
+                ));
+            }
+        }
+    }
+    if comparison.matched + comparison.differences.len() == 0 {
+        return Err(Error::new("rustc printed no function"));
+    }
+    Ok(comparison)
+}
+
+/// What the probe, the bundler or an edition's `panic!` adds, which the original cannot have.
+fn is_scaffolding(item: &Item) -> bool {
+    let is_added = |name: &&str| *name == "__by_value" || name.starts_with("panic_cold_");
+    item.path.iter().any(is_added) || probe::is_decoy(item)
+}
+
+struct Comparer<'a> {
+    program: &'a Program,
+    paths: &'a Paths<'a>,
+    destructors: Destructors<'a>,
+    origins: Origins<'a>,
+    /// Those of the libraries that export macros.
+    macro_editions: Vec<Edition>,
+    /// The original items that have their match, by the address of their text.
+    taken: FxHashSet<*const u8>,
+}
+
+impl<'a> Comparer<'a> {
+    /// `None` if the item is the same as one of the `namesakes` in its crate.
+    fn item(
+        &mut self,
+        item: &Item<'a>,
+        krate: CrateId,
+        namesakes: Vec<&Item<'a>>,
+    ) -> Result<Option<Mismatch>> {
+        let mut candidates = self.origins.narrow(item, namesakes);
+        candidates.retain(|it| !self.taken.contains(&it.text.as_ptr()));
+        // Macros make hundreds of namesakes, and most of those differ in their types.
+        let lockstep = Lockstep::new(self.paths, krate);
+        let signature = words::split(item.signature, item);
+        let fits =
+            |it: &&Item| lockstep.clone().same_words(&words::split(it.signature, it), &signature);
+        let body = Body::read(item)?;
+        let mut nearest: Option<Mismatch> = None;
+        for candidate in candidates.iter().copied().filter(fits) {
+            match self.bodies(Body::read(candidate)?, body.clone(), krate) {
+                Ok(()) => {
+                    self.taken.insert(candidate.text.as_ptr());
+                    return Ok(None);
+                }
+                Err(mismatch) => nearest = nearest.or(Some(mismatch)),
+            }
+        }
+        Ok(nearest.or_else(|| {
+            Some(Mismatch::Signature {
+                original: candidates.first().map(|it| it.signature.to_owned()),
+                bundle: item.signature.to_owned(),
+            })
+        }))
+    }
+
+    /// Tries the strictest reading first, since the others need more that can go wrong.
+    fn bodies(
+        &self,
+        mut original: Body<'a>,
+        mut bundle: Body<'a>,
+        krate: CrateId,
+    ) -> Result<(), Mismatch> {
+        let compare = |original: &Body<'a>, bundle: &Body<'a>| {
+            Lockstep::new(self.paths, krate).run(original, bundle)
+        };
+        if compare(&original, &bundle).is_ok() {
+            return Ok(());
+        }
+        let (from, to) = (self.program.crates[krate].edition, self.program.edition);
+        // The function may have code from a macro of another edition.
+        let mut editions = self.macro_editions.iter().chain([&from]);
+        let is_reshaped = bundle.has_moved_locals()
+            || original.has_into_iter() && editions.clone().any(|&it| it != to)
+            || original.has_closure()
+                && editions.any(|&it| (it < Edition::E2021) != (to < Edition::E2021));
+        let view = self.destructors.view(from.cmp(&to), self.program.crates[krate].role);
+        for body in [&mut original, &mut bundle] {
+            simplify::keep_observable(body, &view);
+        }
+        let outcome = compare(&original, &bundle);
+        if outcome.is_ok() || !is_reshaped {
+            return outcome;
+        }
+        for body in [&mut original, &mut bundle] {
+            simplify::keep_outline(body);
+        }
+        compare(&original, &bundle)
+    }
+}

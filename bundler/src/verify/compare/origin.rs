@@ -1,0 +1,120 @@
+//! Finds where in the user's files an item of the bundle's MIR came from.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::listing::{Item, IMPL};
+use crate::base::place::Place;
+use crate::syntax::cursor::{cursors, walk, Cursor};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{Token, TokenKind};
+use crate::tools::rustc::STDIN;
+
+pub struct Origins<'a> {
+    probe: &'a Source,
+    line_starts: Vec<usize>,
+    /// By the byte where a word starts in the probe.
+    places: FxHashMap<usize, Place>,
+}
+
+impl<'a> Origins<'a> {
+    /// `plain` is the bundle before it was laid out, when each byte still knew its file. Layout
+    /// keeps the words, so the tenth `impl` of one text is the tenth of the other.
+    pub fn new(probe: &'a Source, plain: Source) -> Self {
+        let is_anchor = |it: Cursor| {
+            let is_keyword = matches!(
+                it.text(),
+                "fn" | "impl" | "const" | "static" | "mod" | "enum" | "struct" | "trait"
+            );
+            is_keyword || it.has_kind(TokenKind::Ident) && it.text().starts_with(char::is_uppercase)
+        };
+        let mut in_plain: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        walk(plain.tokens(), &mut |it| {
+            if is_anchor(it) {
+                in_plain.entry(it.text()).or_default().push(it.token().start);
+            }
+        });
+        in_plain.values_mut().for_each(|starts| starts.reverse());
+        let mut places = FxHashMap::default();
+        walk(probe.tokens(), &mut |it| {
+            let start = in_plain.get_mut(it.text()).and_then(Vec::pop);
+            places.extend(
+                start.and_then(|at| plain.text().place(at)).map(|place| (it.token().start, place)),
+            );
+        });
+        let breaks = probe.as_str().match_indices('\n').map(|(at, _)| at + 1);
+        Origins { probe, line_starts: [0].into_iter().chain(breaks).collect(), places }
+    }
+
+    /// Members of different impls share a path. This keeps those of the impl that `item` came from,
+    /// if that can be told.
+    pub fn narrow<'i, 'm>(
+        &self,
+        item: &Item,
+        mut namesakes: Vec<&'i Item<'m>>,
+    ) -> Vec<&'i Item<'m>> {
+        if namesakes.len() < 2 {
+            return namesakes;
+        }
+        let Some(place) = self.impl_of(item).and_then(|it| self.places.get(&it.token().start))
+        else {
+            return namesakes;
+        };
+        let (line, column) = place.line_and_column();
+        let is_there = |it: &&Item| {
+            it.impl_at.is_some_and(|at| {
+                (at.line, at.column) == (line, column)
+                    && Path::new(at.file).file_name() == place.path().file_name()
+            })
+        };
+        if namesakes.iter().any(is_there) {
+            namesakes.retain(is_there);
+        }
+        namesakes
+    }
+
+    /// The item's keyword, or else that of the nearest item around it that is written out.
+    pub fn place_of(&self, item: &Item) -> Option<Place> {
+        let mut found = self.impl_of(item);
+        let inside_impl =
+            item.path.iter().rposition(|&name| name == IMPL).filter(|_| found.is_some());
+        let mut tokens = found.map_or(self.probe.tokens(), body_after);
+        for name in &item.path[inside_impl.map_or(0, |at| at + 1)..] {
+            let Some(keyword) = definition_of(name, tokens) else { break };
+            (found, tokens) = (Some(keyword), body_after(keyword));
+        }
+        let anywhere = || definition_of(item.path.last()?, self.probe.tokens());
+        self.places.get(&found.or_else(anywhere)?.token().start).cloned()
+    }
+
+    fn impl_of(&self, item: &Item) -> Option<Cursor<'a, 'a>> {
+        let at = item.impl_at.filter(|at| at.file == STDIN)?;
+        let start = *self.line_starts.get(at.line - 1)?;
+        let line = &self.probe.as_str()[start..];
+        // A minified line is long, and nearly always ASCII.
+        let offset = match line.get(..at.column - 1) {
+            Some(before) if before.is_ascii() => before.len(),
+            _ => line.char_indices().nth(at.column - 1)?.0,
+        };
+        let first = Cursor::at_byte(self.probe.tokens(), start + offset)?;
+        Some(if first.is("unsafe") { first.next() } else { first })
+    }
+}
+
+/// The keyword before `name`, among these tokens or else in their groups.
+fn definition_of<'t, 'a>(name: &str, tokens: &'t [Token<'a>]) -> Option<Cursor<'t, 'a>> {
+    let defines = |it: &Cursor| {
+        let defined = if it.precedes("mut") { it.next().next() } else { it.next() };
+        matches!(it.text(), "mod" | "fn" | "const" | "static" | "struct" | "enum" | "trait")
+            && defined.get().is_some_and(|it| it.name() == name)
+    };
+    cursors(tokens)
+        .find(defines)
+        .or_else(|| tokens.iter().find_map(|it| definition_of(name, &it.inner)))
+}
+
+fn body_after<'t, 'a>(keyword: Cursor<'t, 'a>) -> &'t [Token<'a>] {
+    let end = keyword.find(|it| it.text == ";" || it.kind == TokenKind::Braces);
+    end.map_or(&[], |end| &end.token().inner)
+}

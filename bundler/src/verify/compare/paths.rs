@@ -1,0 +1,142 @@
+//! Whether a path in the original's MIR and one in the bundle's mean the same item.
+//!
+//! The bundle's paths are in full. In the original, a path to the crate's own item may lack its
+//! start, and one to another crate's item goes through any re-export that rustc picks.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::listing::{Listing, IMPL};
+use super::Probe;
+use crate::emit::Linked;
+use crate::front::Program;
+use crate::project::crates::{CrateId, Crates, Role, SOLUTION};
+use crate::syntax::cursor::walk;
+
+const SYSROOT: [&str; 3] = ["std", "core", "alloc"];
+
+pub struct Paths<'a> {
+    crates: &'a Crates,
+    listings: &'a BTreeMap<CrateId, Listing<'a>>,
+    /// The module that holds the libraries, and the name of each in it.
+    module: &'a str,
+    libraries: FxHashMap<&'a str, CrateId>,
+    /// The names that some `use` gives to something else.
+    aliases: FxHashSet<&'a str>,
+    probe: &'a Probe,
+}
+
+impl<'a> Paths<'a> {
+    pub fn new(
+        program: &'a Program,
+        linked: &'a Linked,
+        probe: &'a Probe,
+        listings: &'a BTreeMap<CrateId, Listing<'a>>,
+    ) -> Self {
+        let mut aliases = FxHashSet::default();
+        for krate in &program.crates {
+            walk(krate.source.tokens(), &mut |cursor| {
+                if cursor.is("use") {
+                    let end = cursor.find(|it| it.text == ";").map_or(cursor.at, |end| end.at);
+                    walk(&cursor.tokens[cursor.at..end], &mut |it| {
+                        aliases.extend(it.follows("as").then(|| it.token().name()))
+                    });
+                }
+            });
+        }
+        let libraries = linked
+            .libraries
+            .iter()
+            .map(|it| (it.name.trim_start_matches("r#"), it.krate))
+            .collect();
+        Paths {
+            crates: &program.crates,
+            listings,
+            module: &linked.module,
+            libraries,
+            aliases,
+            probe,
+        }
+    }
+
+    /// The crate that an item of the bundle came from, and its path there.
+    pub fn home<'p>(&self, path: &'p [&'a str]) -> (CrateId, &'p [&'a str]) {
+        match path {
+            [module, name, rest @ ..]
+                if *module == self.module && self.libraries.contains_key(name) =>
+            {
+                (self.libraries[name], rest)
+            }
+            _ => (SOLUTION, path),
+        }
+    }
+
+    /// Whether it starts with a name that has no decoy, because a macro from outside the bundle made it.
+    pub fn may_be_short(&self, path: &[&str]) -> bool {
+        !self.probe.names.contains(path[0]) && path[0] != IMPL
+    }
+
+    pub fn role(&self, path: &[&'a str]) -> Role {
+        self.crates[self.home(path).0].role
+    }
+
+    /// `original` is in the MIR of `krate`.
+    pub fn same(&self, krate: CrateId, original: &[&'a str], bundle: &[&'a str]) -> bool {
+        if original == bundle || self.may_be_short(bundle) && original.ends_with(bundle) {
+            return true;
+        }
+        let (home, path) = self.home(bundle);
+        let is_own_function = self.listings[&krate].has(original);
+        // The bounds of an `impl Trait` parameter are printed as they were written.
+        let is_as_written = matches!(bundle[0], "crate" | "$crate" | "self" | "super");
+        let is_in_sysroot = bundle.iter().any(|name| SYSROOT.contains(name));
+        if home == krate && !is_as_written && !is_in_sysroot {
+            return match is_own_function {
+                true => self.listings[&krate].spelling(path) == Some(original),
+                false => {
+                    path.ends_with(original)
+                        || self.is_provided(original[0]) && same_end(original, bundle)
+                }
+            };
+        }
+        if home == krate && path.ends_with(original) {
+            return true;
+        }
+        if is_own_function && !is_as_written && original[0] != self.crates[home].name {
+            return false;
+        }
+        if original.iter().rev().take(2).any(|name| self.aliases.contains(name)) {
+            return true;
+        }
+        // Such as `std::fmt::Write` and `std::io::Write`.
+        let are_two_of_std =
+            is_in_sysroot && original[0] == bundle[0] && original.len() == bundle.len();
+        same_end(original, bundle)
+            && !are_two_of_std
+            && !self.names_other_function(original, home, path)
+    }
+
+    /// Whether `original` is the very path of a function in another crate, and that is not `path` in `home`.
+    fn names_other_function(&self, original: &[&'a str], home: CrateId, path: &[&'a str]) -> bool {
+        let (name, rest) = (original[0], &original[1..]);
+        let Some(listing) = self.listings.get(&home) else { return false };
+        self.crates[home].name == name
+            && listing.has(rest)
+            && listing.spelling(path).is_some_and(|it| it != rest)
+    }
+
+    fn is_provided(&self, name: &str) -> bool {
+        self.crates.iter().any(|krate| krate.role == Role::Provided && krate.name == name)
+    }
+}
+
+/// Whether the two end in the same name, and if that is a member, in the same type or trait.
+fn same_end(original: &[&str], bundle: &[&str]) -> bool {
+    match (original, bundle) {
+        ([.., owner, name], [.., other_owner, other]) if owner.starts_with(char::is_uppercase) => {
+            owner == other_owner && name == other
+        }
+        _ => original.last() == bundle.last(),
+    }
+}

@@ -1,0 +1,198 @@
+//! Takes out of a body what no run of the program can show.
+
+use rustc_hash::FxHashSet;
+
+use super::body::{Action, Block, Body, Exit, Step};
+use super::drops::{Effect, View};
+use super::words::{without_arguments, Word};
+
+/// Leaves out drops that only free memory, the wording of panics, and what only those needed.
+pub fn keep_observable(body: &mut Body, view: &View) {
+    for block in &mut body.blocks {
+        block.steps.retain_mut(|step| {
+            let Action::Drop { ty, commutes } = &mut step.action else { return true };
+            let effect = view.effect(ty);
+            *commutes = effect == Effect::Releases;
+            effect != Effect::Nothing
+        });
+    }
+    loop {
+        join_blocks(body);
+        body.blocks.iter_mut().for_each(forget_panic_message);
+        let lost_branches = remove_idle_branches(body);
+        if !remove_unread_values(body) && !lost_branches {
+            break;
+        }
+    }
+    for block in &mut body.blocks {
+        // Only a call can tell whether a borrow or a lock has been released.
+        let is_quiet = |step: &Step| step.action == Action::Compute || step.commutes();
+        for stretch in block.steps.chunk_by_mut(|one, next| is_quiet(one) && is_quiet(next)) {
+            stretch.sort_by_key(Step::commutes);
+        }
+    }
+}
+
+/// Leaves only the order of calls, drops, operators, constants and branches.
+pub fn keep_outline(body: &mut Body) {
+    for block in &mut body.blocks {
+        for step in &mut block.steps {
+            step.words = outline(step);
+        }
+        block.steps.retain(|step| !step.words.is_empty());
+        if let Exit::Switch { on, .. } = &mut block.exit {
+            on.words.clear();
+        }
+    }
+}
+
+fn outline<'a>(step: &Step<'a>) -> Vec<Word<'a>> {
+    let value = step.words.splitn(2, |word| *word == Word::Sign('=')).last().unwrap_or_default();
+    let mut kept = Vec::new();
+    match step.action {
+        Action::Drop { ty, .. } => kept.push(Word::Path(vec![super::drops::name_of(ty)])),
+        Action::Call => match callee(step) {
+            // An array's `into_iter` is spelled otherwise in each edition.
+            Some("iter" | "into_iter" | "into_iter_by_value") => kept.push(Word::Sign('*')),
+            Some(_) => kept.extend_from_slice(before_arguments(value)),
+            None => kept.push(Word::Sign('(')),
+        },
+        Action::Compute => {
+            if let [operator @ Word::Path(_), Word::Sign('('), ..] = value {
+                kept.push(operator.clone());
+            }
+        }
+    }
+    for pair in value.windows(2) {
+        if let [Word::Path(word), constant @ (Word::Literal(_) | Word::Path(_))] = pair {
+            if word[..] == ["const"]
+                && !step.line.contains("promoted[")
+                && !step.line.contains("ZeroSized")
+            {
+                kept.push(constant.clone());
+            }
+        }
+    }
+    kept
+}
+
+/// The function that is called, with its types.
+fn before_arguments<'s, 'a>(call: &'s [Word<'a>]) -> &'s [Word<'a>] {
+    let mut depth = 0;
+    let opening = call.iter().rposition(|word| {
+        depth += i32::from(*word == Word::Sign(')')) - i32::from(*word == Word::Sign('('));
+        depth == 0
+    });
+    &call[..opening.unwrap_or(0)]
+}
+
+/// The name of the function that is called.
+fn callee<'a>(call: &Step<'a>) -> Option<&'a str> {
+    let outside = without_arguments(before_arguments(&call.words));
+    outside.iter().rev().find_map(|word| match word {
+        Word::Path(path) => path.last().copied(),
+        _ => None,
+    })
+}
+
+/// Each edition builds a panic's message in its own way, and `assert!` quotes the bundle's source.
+fn forget_panic_message(block: &mut Block) {
+    let is_panic = |name: &str| {
+        ["panic", "assert_failed", "unreachable_display"].iter().any(|it| name.contains(it))
+    };
+    let last = block.steps.last().and_then(callee);
+    if !matches!(block.exit, Exit::Diverge) || !last.is_some_and(is_panic) {
+        return;
+    }
+    let builds_message = |step: &mut Step| {
+        step.action == Action::Compute
+            || ["Argument::<", "Arguments::<"].iter().any(|it| step.line.contains(it))
+    };
+    block.steps.pop();
+    while block.steps.pop_if(builds_message).is_some() {}
+    block.steps.push(Step { action: Action::Call, words: vec![Word::Sign('!')], line: "panic!" });
+}
+
+/// Makes one block of each straight stretch, and empties those that nothing leads to.
+fn join_blocks(body: &mut Body) {
+    let mut entries = vec![0; body.blocks.len()];
+    entries[0] = 2;
+    let (mut order, mut queue) = (Vec::new(), vec![0]);
+    while let Some(number) = queue.pop() {
+        order.push(number);
+        for &mut target in body.blocks[number].exit.targets() {
+            entries[target] += 1;
+            if entries[target] == 1 {
+                queue.push(target);
+            }
+        }
+    }
+    let empty = || Block { steps: Vec::new(), exit: Exit::Unreachable };
+    for number in (0..entries.len()).filter(|&number| entries[number] == 0) {
+        body.blocks[number] = empty();
+    }
+    for number in order {
+        while let Exit::Goto(next) = body.blocks[number].exit {
+            if entries[next] != 1 {
+                break;
+            }
+            let next = std::mem::replace(&mut body.blocks[next], empty());
+            body.blocks[number].steps.extend(next.steps);
+            body.blocks[number].exit = next.exit;
+        }
+    }
+}
+
+/// Turns a switch whose arms all lead to one place into a jump. Returns whether there was one.
+fn remove_idle_branches(body: &mut Body) -> bool {
+    let mut found = false;
+    for number in 0..body.blocks.len() {
+        let Exit::Switch { arms, .. } = &body.blocks[number].exit else { continue };
+        let ends = arms.iter().map(|arm| first_with_work(body, arm.target));
+        let mut ends: Vec<usize> = ends.filter(|&end| !body.blocks[end].is_unreachable()).collect();
+        ends.dedup();
+        if let [only] = ends[..] {
+            body.blocks[number].exit = Exit::Goto(only);
+            found = true;
+        }
+    }
+    found
+}
+
+fn first_with_work(body: &Body, mut number: usize) -> usize {
+    for _ in &body.blocks {
+        match &body.blocks[number] {
+            Block { steps, exit: Exit::Goto(next) } if steps.is_empty() => number = *next,
+            _ => break,
+        }
+    }
+    number
+}
+
+/// Removes assignments to locals that nothing reads. Returns whether there were any.
+fn remove_unread_values(body: &mut Body) -> bool {
+    let assigned = |step: &Step| match step.words[..] {
+        [Word::Local(local), Word::Sign('='), ..] => Some(local),
+        _ => None,
+    };
+    let mut read = FxHashSet::from_iter([0]);
+    for block in &body.blocks {
+        let switch = if let Exit::Switch { on, .. } = &block.exit { Some(on) } else { None };
+        for step in block.steps.iter().chain(switch) {
+            for word in &step.words[usize::from(assigned(step).is_some())..] {
+                if let Word::Local(local) = word {
+                    read.insert(*local);
+                }
+            }
+        }
+    }
+    let mut found = false;
+    for block in &mut body.blocks {
+        let before = block.steps.len();
+        block.steps.retain(|step| {
+            step.action != Action::Compute || assigned(step).is_none_or(|it| read.contains(&it))
+        });
+        found |= block.steps.len() < before;
+    }
+    found
+}

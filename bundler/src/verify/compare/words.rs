@@ -1,0 +1,223 @@
+//! Splits a line of MIR into words, and leaves out those that differ in a right bundle.
+
+use super::listing::Item;
+use super::probe::{Probe, POSITION};
+use crate::tools::rustc::STDIN;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Word<'a> {
+    /// `_3`
+    Local(usize),
+    /// Names joined by `::`, or one name.
+    Path(Vec<&'a str>),
+    Literal(&'a str),
+    /// A constant that rustc lifted out of the function, by its number.
+    Promoted(usize),
+    /// The type of a closure or of an `async` block, which is spelled by its place.
+    Closure,
+    Sign(char),
+}
+
+/// `item` is the one that the line is in.
+pub fn split<'a>(line: &'a str, item: &Item<'a>) -> Vec<Word<'a>> {
+    let mut words = Vec::new();
+    let mut rest = line.trim_start();
+    let mut is_joined = false;
+    while let Some(first) = rest.chars().next() {
+        let length = if let Some(length) = literal_length(rest) {
+            words.push(Word::Literal(&rest[..length]));
+            length
+        } else if ["{closure@", "[closure@", "{async ", "{coroutine@", "{static coroutine@"]
+            .iter()
+            .any(|it| rest.starts_with(it))
+        {
+            words.push(Word::Closure);
+            bracketed_length(rest)
+        } else if first == '\'' {
+            // Lifetimes have no effect on what a program does.
+            let length = 1 + name_length(&rest[1..]);
+            length + usize::from(rest[length..].starts_with(','))
+        } else if first == '>' && words.last() == Some(&Word::Sign('<')) {
+            // There were only lifetimes between, so a path that goes on is one path.
+            words.pop();
+            is_joined = rest.starts_with(">::");
+            1
+        } else if is_name_part(first) {
+            let is_continued = line[..line.len() - rest.len()].ends_with(">::");
+            let length = name(rest, item, &mut words);
+            if std::mem::take(&mut is_joined) {
+                join_paths(&mut words);
+            } else if is_continued {
+                forget_method_around(&mut words);
+            }
+            length
+        } else {
+            if first != ':' {
+                words.push(Word::Sign(first));
+            }
+            first.len_utf8()
+        };
+        rest = rest[length..].trim_start();
+    }
+    words
+}
+
+/// Whether a literal of the bundle says where in it some code is.
+pub fn describes_place(literal: &str) -> bool {
+    [POSITION, Probe::NAME, STDIN].iter().any(|it| literal.contains(it))
+}
+
+/// Adds the word that `rest` starts with, and returns its length.
+fn name<'a>(rest: &'a str, item: &Item<'a>, words: &mut Vec<Word<'a>>) -> usize {
+    let (path, length) = path(rest);
+    let (first, last, after) = (path[0], path[path.len() - 1], &rest[length..]);
+    let number_after = |prefix| first.strip_prefix(prefix).and_then(|it| it.parse::<usize>().ok());
+    if let (Some(number), 1) = (number_after("_"), path.len()) {
+        words.push(Word::Local(number));
+    } else if number_after("alloc").is_some() {
+        words.extend(static_at(first, item).into_iter().flat_map(|it| split(it, item)));
+    } else if last == "promoted" && after.starts_with('[') {
+        let number = bracketed_length(after);
+        words.extend(after[1..number - 1].parse().ok().map(Word::Promoted));
+        return length + number;
+    } else if last == "DefId" || path.contains(&"Arguments") && after.starts_with("::<") {
+        // The latter is followed by the length of a format string, which may hold a place.
+        return length + after.find(if last == "DefId" { ')' } else { '(' }).unwrap_or(0);
+    } else if !is_noise(&path, after) {
+        words.push(Word::Path(path));
+    }
+    length
+}
+
+fn join_paths(words: &mut Vec<Word>) {
+    if let [.., Word::Path(start), Word::Path(end)] = &mut words[..] {
+        start.append(end);
+        words.pop();
+    }
+}
+
+/// The words outside all `<…>` and `[…]`.
+pub fn without_arguments<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
+    let (mut kept, mut depth) = (Vec::new(), 0);
+    for (at, word) in words.iter().enumerate() {
+        match word {
+            Word::Sign('<' | '[') => depth += 1,
+            Word::Sign('>' | ']') if at > 0 && words[at - 1] != Word::Sign('-') => depth -= 1,
+            _ if depth == 0 => kept.push(word.clone()),
+            _ => {}
+        }
+    }
+    kept
+}
+
+/// Cuts `Type::<T>::method::Inner` down to `Inner`, as rustc does if that name is unique.
+fn forget_method_around(words: &mut Vec<Word>) {
+    let inner = match &words[..] {
+        [.., Word::Sign('>'), Word::Path(path)] if path.len() > 1 && !path[1].starts_with('{') => {
+            path[1..].to_vec()
+        }
+        _ => return,
+    };
+    words.pop();
+    let mut depth = 0;
+    let mut is_of_trait = false;
+    while let Some(word) = words.pop() {
+        match word {
+            Word::Sign('>') if words.last() != Some(&Word::Sign('-')) => depth += 1,
+            Word::Sign('<') => depth -= 1,
+            Word::Path(path) if depth == 1 => is_of_trait |= path == ["as"] || path == ["impl"],
+            _ => {}
+        }
+        if depth == 0 {
+            break;
+        }
+    }
+    if !is_of_trait {
+        words.pop();
+    }
+    words.push(Word::Path(inner));
+}
+
+/// Whether the name says how an operand is passed, labels a field, or is an impl's module.
+fn is_noise(path: &[&str], after: &str) -> bool {
+    let is_mode = matches!(path, ["copy" | "move"]) && after.starts_with(' ');
+    is_mode || after.starts_with(": ") || is_module_of_impl(after)
+}
+
+/// The module before `::<impl Type>::name`, which a crate's root does not have.
+fn is_module_of_impl(after: &str) -> bool {
+    let Some(header) = after.strip_prefix("::").filter(|it| it.starts_with("<impl ")) else {
+        return false;
+    };
+    header[bracketed_length(header)..].starts_with("::")
+}
+
+/// The static that an allocation such as `alloc3` is, if it is one.
+fn static_at<'a>(allocation: &str, item: &Item<'a>) -> Option<&'a str> {
+    let (_, dump) = item.text.split_once(&format!("\n{allocation} ("))?;
+    let name = dump.trim_start_matches("extern ").strip_prefix("static: ")?.lines().next()?;
+    Some(name.split_once(", size: ").map_or(name.trim_end_matches(')'), |(name, _)| name))
+}
+
+/// The names of the path that `rest` starts with, and its length.
+fn path(rest: &str) -> (Vec<&str>, usize) {
+    let (mut names, mut at) = (Vec::new(), 0);
+    loop {
+        let here = &rest[at..];
+        // As in `main::{closure#0}`.
+        let length = if here.starts_with('{') { bracketed_length(here) } else { name_length(here) };
+        names.push(here[..length].strip_prefix("r#").unwrap_or(&here[..length]));
+        at += length;
+        match rest[at..].strip_prefix("::") {
+            Some(more) if more.starts_with(|c| c == '{' || is_name_part(c)) => at += 2,
+            _ => return (names, at),
+        }
+    }
+}
+
+fn literal_length(rest: &str) -> Option<usize> {
+    let bytes = rest.as_bytes();
+    let open = match bytes {
+        [b'0'..=b'9', ..] => return Some(name_length(rest)),
+        [b'b', b'"', ..] => 1,
+        [b'"', ..] | [b'\'', b'\\', ..] => 0,
+        [b'\'', ..] if rest.chars().nth(2) == Some('\'') => 0,
+        _ => return None,
+    };
+    let mut at = open + 1;
+    while *bytes.get(at)? != bytes[open] {
+        at += if bytes[at] == b'\\' { 2 } else { 1 };
+    }
+    Some(at + 1)
+}
+
+fn name_length(rest: &str) -> usize {
+    let raw = if rest.starts_with("r#") { 2 } else { 0 };
+    rest[raw..].find(|c| !is_name_part(c)).map_or(rest.len(), |length| raw + length)
+}
+
+fn is_name_part(c: char) -> bool {
+    c == '_' || c == '$' || c.is_alphanumeric()
+}
+
+/// Up to the bracket that closes the one that `rest` starts with.
+fn bracketed_length(rest: &str) -> usize {
+    let bytes = rest.as_bytes();
+    let close = match bytes[0] {
+        b'{' => b'}',
+        b'[' => b']',
+        _ => b'>',
+    };
+    let mut depth = 0;
+    for (at, &byte) in bytes.iter().enumerate() {
+        if byte == bytes[0] {
+            depth += 1;
+        } else if byte == close && !rest[..=at].ends_with("->") {
+            depth -= 1;
+        }
+        if depth == 0 {
+            return at + 1;
+        }
+    }
+    rest.len()
+}

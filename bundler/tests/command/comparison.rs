@@ -1,0 +1,98 @@
+//! The comparison with Cargo's build. A script in the place of rustc damages what it is given.
+
+use fastrand::Rng;
+
+use crate::project;
+use crate::support::{run, Case, Ran};
+
+const FUNCTIONS: usize = 4;
+/// The line of the first of them in the library.
+const FIRST_LINE: usize = 5;
+
+/// Each function has one of everything that can be damaged, with its number in the names.
+fn case() -> Case {
+    let calls: String = (0..FUNCTIONS).map(|n| format!("kit::f{n}(1);")).collect();
+    let function = |n| {
+        format!(
+            "pub fn f{n}(x{n}: u32) {{ let a{n} = Loud(1); let b{n} = Loud(2); \
+             let y = low::pick(x{n}) + high::pick(7{n}7); tell(y, a{n}.0, b{n}.0); }}\n"
+        )
+    };
+    let case = project("-- kit/src/lib.rs --", &format!("fn main() {{ {calls} }}"));
+    case.write(
+        "kit/src/lib.rs",
+        format!(
+            "struct Loud(u32); impl Drop for Loud {{ fn drop(&mut self) {{ print!(\"{{}}\", self.0) }} }}\n\
+             mod low {{ pub fn pick(x: u32) -> u32 {{ x.min(3) }} }}\n\
+             mod high {{ pub fn pick(x: u32) -> u32 {{ x.max(3) }} }}\n\
+             fn tell(x: u32, y: u32, z: u32) {{ print!(\"{{}}\", x + y + z) }}\n{}",
+            (0..FUNCTIONS).map(function).collect::<String>()
+        ),
+    );
+    case.write_script(
+        "bin/rustc",
+        r#"case "$*" in
+        *oj_probe*) sed "$DAMAGE" | rustc "$@" ;;
+        *) exec rustc "$@" ;;
+        esac"#,
+    );
+    case
+}
+
+fn damaged(case: &Case, script: &str, flags: &[&str]) -> Ran {
+    run(case.bundler(flags).env("RUSTC", case.path("bin/rustc")).env("DAMAGE", script), "")
+}
+
+#[test]
+fn each_kind_of_damage_is_caught_in_its_function() {
+    let case = case();
+    damaged(&case, "", &[]).assert_says(&["Compared", "10 functions matched"]);
+    let kinds = [
+        ("s/7N7/7N8/", "another constant"),
+        ("s/low::pick(xN)/high::pick(xN)/", "call another function"),
+        ("s/let aN = Loud(1);/let bN; let aN = Loud(1);/; s/let bN = /bN = /", "drop a `Loud`"),
+        ("s/tell(y, aN.0, bN.0);//", "would"),
+    ];
+    let mut rng = Rng::with_seed(11);
+    for (script, words) in kinds {
+        let number = rng.usize(0..FUNCTIONS);
+        let (name, place) = (format!("`f{number}`"), format!("lib.rs:{}:", FIRST_LINE + number));
+        let ran = damaged(&case, &script.replace('N', &number.to_string()), &[]);
+        ran.assert_refused(&[words, &name, &place, "--allow-differences"]);
+    }
+}
+
+#[test]
+fn a_difference_can_be_allowed() {
+    let ran = damaged(&case(), "s/707/708/", &["--allow-differences"]);
+    ran.assert_says(&["warning", "`f0` would use another constant", "lib.rs:5"]);
+    assert!(ran.output().contains("fn f0"));
+}
+
+#[test]
+fn two_impls_that_swap_their_bodies_are_caught() {
+    let case = case();
+    case.write("app/src/main.rs", "fn main() { print!(\"{0} {0:?}\", kit::A); }");
+    let printer = |name, text| {
+        format!("impl fmt::{name} for A {{ fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {{ f.pad(\"{text}\") }} }}\n")
+    };
+    let impls = printer("Display", "one") + &printer("Debug", "two");
+    case.write("kit/src/lib.rs", format!("use std::fmt; pub struct A;\n{impls}"));
+    let swap = r#"s/"one"/"was"/; s/"two"/"one"/; s/"was"/"two"/"#;
+    damaged(&case, swap, &[]).assert_refused(&["lib.rs:2", "lib.rs:3"]);
+}
+
+#[test]
+fn a_compiler_whose_output_cannot_be_read_stops_nothing() {
+    let case = case();
+    case.write_script(
+        "bin/rustc",
+        r#"rustc "$@" || exit
+        while [ $# -gt 0 ]; do [ "$1" = --out-dir ] && folder=$2; shift; done
+        for file in "$folder"/*.mir; do [ -f "$file" ] && echo "of another form" > "$file"; done
+        exit 0"#,
+    );
+    let ran = damaged(&case, "", &[]);
+    ran.assert_says(&["could not be compared"]);
+    assert!(ran.success && ran.stdout.contains("fn f0"));
+}
