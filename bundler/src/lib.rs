@@ -24,6 +24,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod typed;
 mod verify;
 
 pub use base::error::Error;

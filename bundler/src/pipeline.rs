@@ -1,15 +1,16 @@
 //! Runs the layers in order.
 
 use crate::base::error::Result;
-use crate::base::options::Options;
+use crate::base::options::{Options, Style};
 use crate::base::report::{self, Report};
-use crate::emit::{self, Recipe};
-use crate::front::{self, Libraries};
+use crate::emit::{self, Draft, Recipe};
+use crate::front::{self, Libraries, Program};
 use crate::output::{Bundle, Sources};
 use crate::project::crates::SOLUTION;
 use crate::project::metadata;
 use crate::shake::mark;
-use crate::verify::{self, Verifier};
+use crate::typed::{self, Shaken};
+use crate::verify::{self, Attempt, Verdict, Verifier};
 
 pub fn run(options: &Options) -> Result<Bundle> {
     let report = if options.quiet { Report::Quiet } else { Report::Normal };
@@ -25,23 +26,91 @@ pub fn run(options: &Options) -> Result<Bundle> {
     if let Some(judge) = &workspace.judge {
         emit::refuse_unstable(&program, judge)?;
     }
-    let mut recipe = Recipe::new(&options.style);
-    let draft = if options.no_check {
-        // Only the check can tell where the order of drops matters.
-        recipe.pins.everywhere = true;
-        emit::draft(&program, &recipe)?
-    } else {
-        let verifier =
-            early.map_or_else(|| Verifier::new(&workspace, &program.crates, edition), Ok)?;
-        verify::checked_draft(&program, recipe, &verifier)?
+    let verifier = match early {
+        None if !options.no_check => Some(Verifier::new(&workspace, &program.crates, edition)?),
+        early => early,
     };
-
+    let made = make(&program, &options.style, verifier.as_ref())?;
+    let (shaken, draft) = (made.program.as_ref().unwrap_or(&program), made.draft());
+    if let (Outcome::Checked(attempt), Some(verifier)) = (&made.outcome, &verifier) {
+        attempt.announce(verifier)?;
+    }
     if let Some(path) = &options.style.why {
-        report::say(mark::why(path, &program.index, &draft.liveness, &program.crates)?);
+        report::say(mark::why(path, &program, shaken, &draft.liveness)?);
     }
     if let Some(judge) = &workspace.judge {
-        emit::fit_limit(&draft, &program, &options.style, judge)?;
+        let minified = Style { minify: true, ..options.style.clone() };
+        let minified_size =
+            || Ok(make(&program, &minified, verifier.as_ref())?.draft().printed.source.len());
+        emit::fit_limit(draft, shaken, &options.style, judge, minified_size)?;
     }
-    let sources = Sources { read: program.files_read, others: workspace.manifests() };
-    Ok(Bundle::new(draft.printed.source, edition, workspace.judge, sources))
+    let source = draft.printed.source.clone();
+    let sources = Sources { read: program.files_read.clone(), others: workspace.manifests() };
+    Ok(Bundle::new(source, edition, workspace.judge.clone(), sources))
+}
+
+struct Made {
+    outcome: Outcome,
+    /// What the draft was made from, if it is shaken by types.
+    program: Option<Program>,
+}
+
+enum Outcome {
+    Unchecked(Draft),
+    Checked(Attempt),
+}
+
+impl Made {
+    fn draft(&self) -> &Draft {
+        match &self.outcome {
+            Outcome::Unchecked(draft) => draft,
+            Outcome::Checked(attempt) => &attempt.draft,
+        }
+    }
+}
+
+fn make(program: &Program, style: &Style, verifier: Option<&Verifier>) -> Result<Made> {
+    let mut recipe = Recipe::new(style);
+    let Some(verifier) = verifier else {
+        // Only the check can tell where the order of drops matters.
+        recipe.pins.everywhere = true;
+        return Ok(Made {
+            outcome: Outcome::Unchecked(emit::draft(program, &recipe)?),
+            program: None,
+        });
+    };
+    let limit = verifier.workspace.judge.as_ref().and_then(|judge| judge.source_limit);
+    let by_types = |recipe: &Recipe, draft: &Draft| {
+        let fits = limit.is_some_and(|limit| draft.printed.source.len() <= limit);
+        match style.minify && !style.no_shake && !fits {
+            true => typed::shake(program, recipe, draft, verifier),
+            false => Ok(None),
+        }
+    };
+    // The first recipe is nearly always right, and then only the smaller bundle needs a check.
+    let draft = emit::draft(program, &recipe)?;
+    let first_text = draft.printed.source.clone();
+    let mut shaken = by_types(&recipe, &draft);
+    if let Ok(Some(shaken)) = shaken {
+        return Ok(shaken.into());
+    }
+    let by_names = verify::checked_draft(program, recipe, draft, verifier)?;
+    if by_names.draft.printed.source != first_text && matches!(by_names.verdict, Verdict::Same(_)) {
+        shaken = by_types(&by_names.recipe, &by_names.draft);
+    }
+    match shaken {
+        Ok(Some(shaken)) => return Ok(shaken.into()),
+        Ok(None) => {}
+        Err(cause) => verifier
+            .workspace
+            .report
+            .status("Shaken", format!("by names alone, since shaking by types failed: {cause}")),
+    }
+    Ok(Made { outcome: Outcome::Checked(by_names), program: None })
+}
+
+impl From<Shaken> for Made {
+    fn from(Shaken { program, attempt }: Shaken) -> Made {
+        Made { outcome: Outcome::Checked(attempt), program: Some(program) }
+    }
 }

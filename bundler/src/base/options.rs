@@ -61,6 +61,7 @@ pub struct Project {
 
 /// What the bundle looks like.
 #[derive(Args, Clone, Debug, Default)]
+#[command(args_override_self = true)]
 #[non_exhaustive]
 pub struct Style {
     /// Keep library code that the solution does not use

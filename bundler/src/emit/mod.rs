@@ -10,11 +10,12 @@ use crate::base::error::{Error, Result};
 use crate::base::options::Style;
 use crate::front::borrows::{self, Pins};
 use crate::front::Program;
-use crate::project::crates::{CrateId, SOLUTION};
+use crate::project::crates::{CrateId, PerCrate, SOLUTION};
 use crate::project::judge::Judge;
-use crate::shake::mark::{self, Liveness, Shaking};
+use crate::shake::mark::{self, Cuts, Liveness, Shaking};
 use crate::shake::sweep;
 use crate::syntax::cursor::{cursors, Cursor};
+use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 
 pub use self::link::Linked;
@@ -27,6 +28,7 @@ pub struct Recipe {
     pub shaking: Shaking,
     /// The names whose items and impls are put back, since the shaken bundle lacked something.
     pub put_back: BTreeSet<String>,
+    pub cuts: Cuts,
     pub pins: Pins,
     /// Lints that are errors by default, and that Cargo hides in dependencies.
     pub allowed_lints: BTreeSet<String>,
@@ -42,15 +44,34 @@ pub struct Draft {
 impl Recipe {
     pub fn new(style: &Style) -> Recipe {
         let shaking = if style.no_shake { Shaking::Off } else { Shaking::Tight };
-        let (put_back, pins, allowed_lints) = Default::default();
-        Recipe { style: style.clone(), shaking, put_back, pins, allowed_lints }
+        let (put_back, cuts, pins, allowed_lints) = Default::default();
+        Recipe { style: style.clone(), shaking, put_back, cuts, pins, allowed_lints }
+    }
+
+    pub fn mark(&self, program: &Program) -> Liveness {
+        mark::mark(&program.index, self.shaking, &self.put_back, &self.cuts)
     }
 }
 
 pub fn draft(program: &Program, recipe: &Recipe) -> Result<Draft> {
-    let liveness = mark::mark(&program.index, recipe.shaking, &recipe.put_back);
-    let deletions = sweep::sweep(program, &liveness)?;
-    let mut linked = link::link(program, &liveness, deletions, &recipe.allowed_lints)?;
+    draft_of(program, recipe, recipe.mark(program))
+}
+
+/// `liveness` is the recipe's.
+pub fn draft_of(program: &Program, recipe: &Recipe, liveness: Liveness) -> Result<Draft> {
+    let linked = link(program, recipe, &liveness, sweep::sweep(program, &liveness)?)?;
+    let printed = print::print(&linked, program, &recipe.style)?;
+    Ok(Draft { liveness, linked, printed })
+}
+
+/// `edits` delete what is not live.
+pub fn link(
+    program: &Program,
+    recipe: &Recipe,
+    liveness: &Liveness,
+    edits: PerCrate<Edits>,
+) -> Result<Linked> {
+    let mut linked = link::link(program, liveness, edits, &recipe.allowed_lints)?;
     let pin = |source: &Source, root: &str, krate: CrateId| {
         borrows::pin(source, root, &recipe.pins, program.crates[krate].edition, program.edition)
     };
@@ -64,8 +85,7 @@ pub fn draft(program: &Program, recipe: &Recipe) -> Result<Draft> {
             library.krate,
         )?;
     }
-    let printed = print::print(&linked, program, &recipe.style)?;
-    Ok(Draft { liveness, linked, printed })
+    Ok(linked)
 }
 
 /// Refuses what only a nightly compiler accepts, unless the judge has one.
@@ -86,7 +106,14 @@ pub fn refuse_unstable(program: &Program, judge: &Judge) -> Result<()> {
 }
 
 /// Refuses a bundle that is over the judge's limit, and says what would help.
-pub fn fit_limit(draft: &Draft, program: &Program, style: &Style, judge: &Judge) -> Result<()> {
+/// `minified_size` is asked only if the bundle is not minified.
+pub fn fit_limit(
+    draft: &Draft,
+    program: &Program,
+    style: &Style,
+    judge: &Judge,
+    minified_size: impl FnOnce() -> Result<usize>,
+) -> Result<()> {
     let size = draft.printed.source.len();
     let Some(limit) = judge.source_limit.filter(|&limit| size > limit) else { return Ok(()) };
     let mut sizes = draft.printed.sizes.clone();
@@ -97,8 +124,7 @@ pub fn fit_limit(draft: &Draft, program: &Program, style: &Style, judge: &Judge)
     let advice = if style.minify {
         "it is already built with `--minify`; `--why PATH` shows what keeps an item".to_owned()
     } else {
-        let style = Style { minify: true, ..Style::default() };
-        match print::print(&draft.linked, program, &style)?.source.len() {
+        match minified_size()? {
             size if size <= limit => format!("with `--minify` it would fit, at {size} bytes"),
             size => format!("even with `--minify` it would not fit, at {size} bytes; `--why PATH` shows what keeps an item"),
         }

@@ -26,6 +26,9 @@ pub use self::load::Libraries;
 /// rustc's own default for how deep macros may call macros.
 const ROUND_LIMIT: usize = 128;
 
+/// A macro that calls itself for each token would take too long to write out whole.
+const ITEM_ROUNDS: usize = 20;
+
 /// Crates with nothing left to load or to expand, and what their names mean.
 pub struct Program {
     pub crates: Crates,
@@ -46,7 +49,8 @@ pub fn read(
         edition,
         host,
         loader: Loader::new(host, edition),
-        unchecked: BTreeSet::new(),
+        unchecked: Some(BTreeSet::new()),
+        goal: Goal::Bundle,
     };
     front.load_named()?;
     if libraries == Libraries::AllOwn {
@@ -62,13 +66,39 @@ pub fn read(
     Ok(Program { crates, index, edition, files_read: loader.into_files_read() })
 }
 
+/// Reads the crates of a `Program` again, after some of their code or their platforms have gone.
+pub fn read_again(
+    crates: Crates,
+    edition: Edition,
+    goal: Goal,
+    host: &dyn Host,
+) -> Result<Program> {
+    let loader = Loader::new(host, edition);
+    let mut front = Front { crates, edition, host, loader, unchecked: None, goal };
+    // Their flags may settle more now.
+    for (id, krate) in front.crates.iter_mut_enumerated().filter(|(_, it)| it.is_library()) {
+        front.loader.flatten(id, krate)?;
+    }
+    let index = front.expand()?;
+    Ok(Program { crates: front.crates, index, edition, files_read: Vec::new() })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Bundle,
+    /// Also writes out the calls among libraries' items, so that each function has a text of its own.
+    PlainItems,
+}
+
 struct Front<'a> {
+    goal: Goal,
     crates: Crates,
     edition: Edition,
     host: &'a dyn Host,
     loader: Loader<'a>,
     /// Libraries that the edition lints have to see again once their macros are expanded.
-    unchecked: BTreeSet<CrateId>,
+    /// `None` if every crate is in the bundle's edition already.
+    unchecked: Option<BTreeSet<CrateId>>,
 }
 
 impl Front<'_> {
@@ -82,10 +112,16 @@ impl Front<'_> {
             if self.crates[id].role == Role::ProcMacro {
                 self.crates[id].macros = expand::declared_macros(&self.crates[id])?;
             } else if id != SOLUTION && self.migrate(id, Stage::Loaded)? == Migration::Postponed {
-                self.unchecked.insert(id);
+                self.check_later(id);
             }
         }
         Ok(())
+    }
+
+    fn check_later(&mut self, id: CrateId) {
+        if let Some(unchecked) = &mut self.unchecked {
+            unchecked.insert(id);
+        }
     }
 
     fn migrate(&mut self, id: CrateId, stage: Stage) -> Result<Migration> {
@@ -96,18 +132,21 @@ impl Front<'_> {
     fn expand(&mut self) -> Result<Index> {
         let mut expander = Expander::new(self.host, self.edition);
         let mut last_call = None;
-        for _ in 0..ROUND_LIMIT {
+        for round in 0..ROUND_LIMIT {
             let mut index = index::build(&self.crates)?;
             if expand::settle_flags(&mut index, &mut self.crates)? {
                 continue;
             }
+            if self.goal == Goal::PlainItems && round < ITEM_ROUNDS {
+                index.to_unfold.append(&mut index.item_calls);
+            }
             let calls = expand::outermost_calls(&index);
             if let Some(first) = calls.first() {
                 last_call = first.place(&self.crates);
-            } else if self.unchecked.is_empty() {
+            } else if self.unchecked.as_ref().is_none_or(BTreeSet::is_empty) {
                 return Ok(index);
             } else {
-                while let Some(id) = self.unchecked.pop_first() {
+                while let Some(id) = self.unchecked.as_mut().and_then(BTreeSet::pop_first) {
                     self.migrate(id, Stage::Expanded)?;
                 }
             }
@@ -116,7 +155,7 @@ impl Front<'_> {
                 expander.write_out(&index, calls, &mut self.crates)?;
                 self.loader.flatten(id, &mut self.crates[id])?;
                 if self.crates[id].is_library() {
-                    self.unchecked.insert(id);
+                    self.check_later(id);
                 }
             }
             self.load_named()?;

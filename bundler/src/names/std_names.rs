@@ -168,6 +168,14 @@ pub fn members(name: &str) -> Option<&'static [&'static str]> {
     TRAITS.iter().find(|it| it.name == name).map(|it| it.members)
 }
 
+/// The operator that calls the trait, if one does.
+pub fn sign(name: &str) -> Option<Sign> {
+    match TRAITS.iter().find(|it| it.name == name)?.callers {
+        Callers::Operator(sign) => Some(sign),
+        _ => None,
+    }
+}
+
 /// Every cue by which code can come to need an impl of the trait, if they are all known.
 pub fn cues(name: &str) -> Option<Vec<Cue<'static>>> {
     let known = TRAITS.iter().find(|it| it.name == name)?;

@@ -4,10 +4,14 @@ use super::mark::Liveness;
 use crate::base::error::Result;
 use crate::front::Program;
 use crate::names::index::Site;
-use crate::project::crates::PerCrate;
+use crate::project::crates::{PerCrate, SOLUTION};
+use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
-use crate::syntax::lists::with_comma;
+use crate::syntax::lists::{with_comma, with_comments};
 use crate::syntax::templates;
+
+/// The body of a function that has to exist, and can never run. Few people would write it so.
+pub const STUB: &str = "{panic!{}}";
 
 /// The deletions for each crate.
 pub fn sweep(program: &Program, liveness: &Liveness) -> Result<PerCrate<Edits>> {
@@ -23,12 +27,32 @@ pub fn sweep(program: &Program, liveness: &Liveness) -> Result<PerCrate<Edits>> 
     let mut edits: PerCrate<Edits> = crates.iter().map(|_| Edits::default()).collect();
     for Site { krate, range } in dead.chain(index.switched_off.iter().cloned()) {
         let text = crates[krate].source.text();
-        edits[krate].delete(text.with_its_line(with_comma(text, range)));
+        let range = with_comma(text, range);
+        // Only the solution's comments are printed.
+        let range = if krate == SOLUTION { with_comments(text, range) } else { range };
+        edits[krate].delete(text.with_its_line(range));
     }
+    for stub in liveness.stubs() {
+        let (Some(whole), Some(body)) = (index.nodes[stub].site(), &index.signatures[&stub].body)
+        else {
+            continue;
+        };
+        edits[body.krate].replace(body.range.clone(), STUB);
+        let first = Cursor::at_byte(crates[body.krate].source.tokens(), whole.range.start);
+        for hint in
+            first.into_iter().flat_map(Cursor::attributes_from).filter(|it| it.name() == "inline")
+        {
+            edits[body.krate].delete(hint.range);
+        }
+    }
+    let tests: PerCrate<_> = crates.iter().map(|it| templates::tests(it.source.tokens())).collect();
     for definition in index.macros.iter().filter(|it| liveness.has(it.node)) {
         let Some(site) = index.nodes[definition.node].site() else { continue };
         let inside = liveness.dead_templates.iter().filter(|template| site.contains(template));
-        let dead: Vec<_> = inside.map(|template| template.range.clone()).collect();
+        let mut dead: Vec<_> = inside.map(|template| template.range.clone()).collect();
+        dead.extend(
+            tests[site.krate].iter().filter(|test| site.range.contains(&test.start)).cloned(),
+        );
         if !dead.is_empty() {
             let text = crates[site.krate].source.text();
             templates::remove(text, site.range, &dead, &mut edits[site.krate])?;

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::base::error::Result;
 use crate::syntax::edits::Edits;
+use crate::syntax::lexer::lex_str;
+use crate::syntax::platforms::{Platform, Platforms};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 
@@ -15,15 +17,6 @@ pub struct Flags {
     /// Names that a build script decides, so that they are off unless they are on.
     pub decided: BTreeSet<String>,
     pub platforms: Platforms,
-}
-
-/// The platforms whose code is kept.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Platforms {
-    #[default]
-    All,
-    /// Those that a judge may run. Published crates have code for dozens of others.
-    Common,
 }
 
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -72,16 +65,18 @@ impl Flags {
         edits: &mut Edits,
     ) -> Truth {
         let predicate: Vec<&Token> = predicate.into_iter().collect();
+        // A predicate may have one answer on every platform, though none of its flags has.
+        let whole = match &self.platforms {
+            Platforms::Listed(all) => self.on_each(all, &predicate),
+            _ => Truth::Open,
+        };
         let mut inner = Edits::default();
         let truth = match predicate[..] {
+            _ if whole != Truth::Open => whole,
             [operator, group] if group.kind == TokenKind::Parens => {
-                self.settle_list(operator.text, group, &mut inner)
+                self.settle_list(operator, group, &mut inner)
             }
-            [word] if word.text == "true" => Truth::Yes,
-            [word] if word.text == "false" => Truth::No,
-            _ => {
-                Flag::parse(predicate.iter().copied()).map_or(Truth::Open, |it| self.truth_of(&it))
-            }
+            _ => self.on(None, &predicate),
         };
         match truth {
             Truth::Yes => edits.replace(range_of(&predicate), "all()"),
@@ -92,53 +87,76 @@ impl Flags {
     }
 
     /// `all(…)`, `any(…)` or `not(…)`.
-    fn settle_list(&self, operator: &str, group: &Token, edits: &mut Edits) -> Truth {
-        let neutral = if operator == "all" { Truth::Yes } else { Truth::No };
+    fn settle_list(&self, operator: &Token, group: &Token, edits: &mut Edits) -> Truth {
+        let neutral = if operator.text == "all" { Truth::Yes } else { Truth::No };
         let ends = list(&group.inner).skip(1).map(|next| next[0].start).chain([group.end() - 1]);
-        let mut parts = Vec::new();
+        let (mut truths, mut left) = (Vec::new(), Vec::new());
         for (part, end) in list(&group.inner).zip(ends) {
             let truth = self.settle(part, edits);
+            truths.push(truth);
             // What cannot change the result goes, with the comma after it.
-            if truth == neutral {
-                edits.delete(part[0].start..end);
+            match truth == neutral {
+                true => edits.delete(part[0].start..end),
+                false => left.push(part),
             }
-            parts.push(truth);
         }
-        match (operator, &parts[..]) {
-            ("all", _) => parts.into_iter().fold(Truth::Yes, Truth::and),
-            ("any", _) => parts.into_iter().map(Truth::not).fold(Truth::Yes, Truth::and).not(),
-            ("not", [only]) => only.not(),
-            _ => Truth::Open,
+        // In a macro's body, one part may stand for many.
+        if let ([only], "all" | "any", false) = (&left[..], operator.text, group.text.contains('$'))
+        {
+            edits.delete(operator.start..range_of(only).start);
+            edits.delete(range_of(only).end..group.end());
+        }
+        Truth::of_list(operator.text, &truths)
+    }
+
+    /// The same flags, for only the platforms on which `predicate` may hold.
+    pub fn assuming(&self, predicate: &str) -> Flags {
+        let mut flags = self.clone();
+        if let (Platforms::Listed(all), Ok(tokens)) = (&mut flags.platforms, lex_str(predicate)) {
+            all.retain(|it| self.on(Some(it), &Vec::from_iter(&tokens)) != Truth::No);
+        }
+        flags
+    }
+
+    fn on_each(&self, platforms: &[Platform], predicate: &[&Token]) -> Truth {
+        let truths = platforms.iter().map(|it| self.on(Some(it), predicate));
+        truths
+            .reduce(|one, other| if one == other { one } else { Truth::Open })
+            .unwrap_or(Truth::No)
+    }
+
+    fn on(&self, platform: Option<&Platform>, predicate: &[&Token]) -> Truth {
+        match predicate {
+            [operator, group] if group.kind == TokenKind::Parens => {
+                let truths =
+                    list(&group.inner).map(|part| self.on(platform, &Vec::from_iter(part)));
+                Truth::of_list(operator.text, &Vec::from_iter(truths))
+            }
+            [word] if word.text == "true" => Truth::Yes,
+            [word] if word.text == "false" => Truth::No,
+            _ => Flag::parse(predicate.iter().copied())
+                .map_or(Truth::Open, |it| self.truth_of(&it, platform)),
         }
     }
 
-    fn truth_of(&self, flag: &Flag) -> Truth {
-        let is_decided = OFF.contains(&flag.name.as_str()) || self.decided.contains(&flag.name);
-        if self.on.contains(flag) {
-            Truth::Yes
-        } else if is_decided || self.platforms == Platforms::Common && flag.is_rare_platform() {
-            Truth::No
-        } else {
-            Truth::Open
+    fn truth_of(&self, flag: &Flag, platform: Option<&Platform>) -> Truth {
+        let (name, value) = (flag.name.as_str(), flag.value.as_deref());
+        let is_decided = OFF.contains(&name)
+            || self.decided.contains(name)
+            || self.platforms == Platforms::Known;
+        let is_rare = self.platforms == Platforms::Common
+            && value.is_some_and(|it| Platforms::is_rare(name, it));
+        match platform.and_then(|it| it.has(name, value)) {
+            _ if self.on.contains(flag) => Truth::Yes,
+            Some(true) => Truth::Yes,
+            Some(false) => Truth::No,
+            None if is_decided || is_rare => Truth::No,
+            None => Truth::Open,
         }
     }
 }
 
 impl Flag {
-    fn is_rare_platform(&self) -> bool {
-        use std::env::consts::{ARCH, OS};
-        let common: &[&str] = match self.name.as_str() {
-            "target_os" => &["linux", "windows", "macos", OS],
-            "target_arch" => &["x86", "x86_64", "aarch64", ARCH],
-            "target_family" => &["unix", "windows"],
-            "target_env" => &["gnu", "musl", "msvc", ""],
-            "target_vendor" => &["unknown", "pc", "apple"],
-            "target_pointer_width" => &["32", "64"],
-            _ => return false,
-        };
-        self.value.as_deref().is_some_and(|value| !common.contains(&value))
-    }
-
     /// `name` or `name = "value"`.
     pub fn parse<'t, 'a: 't>(tokens: impl IntoIterator<Item = &'t Token<'a>>) -> Option<Flag> {
         let (name, value) = match Vec::from_iter(tokens)[..] {
@@ -151,6 +169,15 @@ impl Flag {
 }
 
 impl Truth {
+    fn of_list(operator: &str, parts: &[Truth]) -> Truth {
+        match (operator, parts) {
+            ("all", _) => parts.iter().copied().fold(Truth::Yes, Truth::and),
+            ("any", _) => parts.iter().map(|it| it.not()).fold(Truth::Yes, Truth::and).not(),
+            ("not", [only]) => only.not(),
+            _ => Truth::Open,
+        }
+    }
+
     pub fn and(self, other: Truth) -> Truth {
         match (self, other) {
             (Truth::No, _) | (_, Truth::No) => Truth::No,

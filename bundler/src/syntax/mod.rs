@@ -9,6 +9,7 @@ pub mod lexer;
 pub mod lists;
 pub mod macro_code;
 pub mod macro_rules;
+pub mod platforms;
 pub mod pretty;
 mod same_tokens;
 pub mod shapes;

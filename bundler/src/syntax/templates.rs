@@ -6,13 +6,16 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::base::text::Text;
-use crate::syntax::cursor::{cursors, walk, Cursor};
+use crate::syntax::cfg::{Flags, Truth};
+use crate::syntax::conditions::Meta;
+use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::lexer::lex_str;
+use crate::syntax::shapes::Attribute;
 use crate::syntax::tokens::{Token, TokenKind};
 
-const ITEM_STARTS: [&str; 10] =
-    ["pub", "fn", "impl", "const", "unsafe", "type", "static", "struct", "enum", "trait"];
+const ITEM_STARTS: [&str; 11] =
+    ["pub", "mod", "fn", "impl", "const", "unsafe", "type", "static", "struct", "enum", "trait"];
 
 /// The items in the bodies of a crate's macros, by where they end.
 pub fn find(tokens: &[Token]) -> FxHashMap<usize, Range<usize>> {
@@ -23,6 +26,24 @@ pub fn find(tokens: &[Token]) -> FxHashMap<usize, Range<usize>> {
         }
     });
     found
+}
+
+/// The items in the bodies of a crate's macros that only tests have.
+pub fn tests(tokens: &[Token]) -> Vec<Range<usize>> {
+    let is_for_tests = |attribute: &Attribute| match Meta::read(attribute.meta) {
+        Meta::Test => true,
+        // In a macro's body, a feature is the caller's.
+        Meta::Cfg { predicate } => {
+            !contains(attribute.meta, &|it| it.is("feature"))
+                && Flags::default().evaluate(predicate) == Truth::No
+        }
+        _ => false,
+    };
+    let is_test = |item: &Range<usize>| {
+        Cursor::at_byte(tokens, item.start)
+            .is_some_and(|it| it.attributes_from().iter().any(is_for_tests))
+    };
+    find(tokens).into_values().filter(is_test).collect()
 }
 
 fn items(tokens: &[Token], found: &mut FxHashMap<usize, Range<usize>>) {

@@ -7,8 +7,8 @@ use walkdir::WalkDir;
 use crate::syntax::cursor::{walk, Cursor};
 use crate::syntax::lexer::lex_str;
 
-const LAYERS: [&str; 9] =
-    ["base", "syntax", "tools", "project", "names", "front", "shake", "emit", "verify"];
+const LAYERS: [&str; 10] =
+    ["base", "syntax", "tools", "project", "names", "front", "shake", "emit", "verify", "typed"];
 /// The pipeline, the public API and the tests, which may import any layer.
 const TOP: [&str; 5] = ["lib.rs", "pipeline.rs", "output.rs", "bin", "tests"];
 

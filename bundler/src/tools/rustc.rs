@@ -27,6 +27,14 @@ pub const MIR_FLAGS: [&str; 5] = [
     "-Cpanic=abort",
 ];
 
+/// With these, rustc writes out each function that the program instantiates, with its line.
+pub const LLVM_FLAGS: [&str; 4] = [
+    "--emit=llvm-ir",
+    "-Cdebuginfo=line-tables-only",
+    "-Cno-prepopulate-passes",
+    "-Ccodegen-units=1",
+];
+
 #[derive(Clone, Debug)]
 pub struct Rustc {
     program: PathBuf,

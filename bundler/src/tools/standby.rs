@@ -38,9 +38,17 @@ impl Standby {
         Outcome::read(&output.map_err(|cause| Error::io("run", &self.program, cause))?)
     }
 
-    /// The text of a file that it made.
-    pub fn read(&self, name: &str) -> Result<String> {
-        read_text(&self.scratch.path().join(name))
+    /// Waits for it to succeed, and returns the text of the file of this kind that it made.
+    pub fn output(&mut self, extension: &str) -> Result<String> {
+        if self.child.is_some() {
+            if let Some(error) = self.finish()?.errors().next() {
+                return Err(Error::new(&error.message));
+            }
+        }
+        let files = self.scratch.path().read_dir().into_iter().flatten().flatten();
+        let file =
+            files.map(|it| it.path()).find(|it| it.extension().is_some_and(|it| it == extension));
+        read_text(&file.ok_or_else(|| Error::new(format!("rustc wrote no .{extension} file")))?)
     }
 }
 

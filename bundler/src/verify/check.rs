@@ -9,9 +9,10 @@ use super::retry::SHOWN;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
-use crate::front::borrows::BORROW_ERRORS;
+use crate::front::borrows;
 use crate::project::crates::{Crate, Crates, Role};
 use crate::project::metadata::Workspace;
+use crate::syntax::source::Source;
 use crate::tools::rustc::{self, Scratch};
 use crate::tools::standby::Standby;
 
@@ -29,6 +30,16 @@ pub struct Checker<'a> {
 pub struct Rejection {
     errors: Vec<Diagnostic>,
     said: String,
+}
+
+/// One error or difference, as far as a remedy needs it.
+#[derive(Clone)]
+pub struct Complaint {
+    /// The names that it quotes. Shaking may have taken one of them.
+    pub names: BTreeSet<String>,
+    pub function: Option<String>,
+    /// Whether a borrow or a value lasts too long, or not long enough.
+    pub is_of_borrow: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -129,24 +140,28 @@ impl<'a> Checker<'a> {
 }
 
 impl Rejection {
-    /// The bytes of the bundle where a borrow lasts too long, or not long enough.
-    pub fn borrows(&self) -> Vec<usize> {
-        let errors = self.errors.iter().filter(|it| BORROW_ERRORS.contains(&code(it)));
-        errors.filter_map(rustc::offset).collect()
-    }
-
-    /// The names that the errors quote.
-    pub fn names(&self) -> BTreeSet<String> {
-        let mut names = BTreeSet::new();
-        for error in &self.errors {
+    pub fn complaints(&self, bundle: &str) -> Result<Vec<Complaint>> {
+        let bundle = Source::new(bundle.into())?;
+        let complaint = |error: &Diagnostic| {
             let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
-            for quote in
-                labels.chain([&error.message]).flat_map(|it| it.split('`').skip(1).step_by(2))
-            {
-                names.extend(words(quote));
+            // Other notes list the impls that are there.
+            let notes = error
+                .children
+                .iter()
+                .map(|it| &it.message)
+                .filter(|it| it.contains("not implemented") || it.contains("not satisfied"));
+            let sentences = labels
+                .chain(notes)
+                .chain([&error.message])
+                .filter_map(|it| it.split("but trait").next());
+            let quotes = sentences.flat_map(|it| it.split('`').skip(1).step_by(2));
+            Complaint {
+                names: quotes.flat_map(words).collect(),
+                function: rustc::offset(error).and_then(|at| borrows::function_at(&bundle, at)),
+                is_of_borrow: borrows::BORROW_ERRORS.contains(&code(error)),
             }
-        }
-        names
+        };
+        Ok(self.errors.iter().map(complaint).collect())
     }
 
     /// The lints among the errors.

@@ -7,21 +7,24 @@ mod retry;
 
 use std::cell::Cell;
 
-use self::check::{Checker, Rejection};
-use self::compare::{Comparison, Difference, Probe};
+use self::check::Checker;
+use self::compare::{Comparison, Probe};
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::emit::Draft;
 use crate::front::Program;
 use crate::project::crates::{Crates, Role};
 use crate::project::metadata::Workspace;
+use crate::tools::rustc::{Scratch, LLVM_FLAGS, MIR_FLAGS};
 use crate::tools::standby::Standby;
 
+pub use self::check::{Complaint, Rejection};
+pub use self::compare::{Difference, Stubs};
 pub use self::compiler::judges_rustc;
-pub use self::retry::checked_draft;
+pub use self::retry::{checked_draft, Attempt};
 
 pub struct Verifier<'a> {
-    workspace: &'a Workspace,
+    pub workspace: &'a Workspace,
     checker: Checker<'a>,
     /// Started before the first draft is ready.
     waiting: Cell<Option<Compilers>>,
@@ -30,9 +33,10 @@ pub struct Verifier<'a> {
 struct Compilers {
     check: Standby,
     probe: Standby,
+    stubs: Stubs,
 }
 
-enum Verdict {
+pub enum Verdict {
     /// With the number of functions that matched.
     Same(usize),
     /// It compiles, and this is why no more is known.
@@ -45,7 +49,7 @@ impl<'a> Verifier<'a> {
     pub fn new(workspace: &'a Workspace, crates: &Crates, edition: Edition) -> Result<Self> {
         let checker = Checker::new(workspace, crates, edition)?;
         let verifier = Verifier { workspace, checker, waiting: Cell::default() };
-        verifier.waiting.set(Some(verifier.start()?));
+        verifier.get_ready(Stubs::None)?;
         Ok(verifier)
     }
 
@@ -59,16 +63,34 @@ impl<'a> Verifier<'a> {
         is_settled.then(|| Verifier::new(workspace, crates, edition)).transpose()
     }
 
-    fn start(&self) -> Result<Compilers> {
-        let probe = Probe::start(self.workspace, self.checker.edition, &self.checker.externs)?;
-        Ok(Compilers { check: self.checker.start()?, probe })
+    /// Starts the compilers for the next draft, so that they load while it is made.
+    pub fn get_ready(&self, stubs: Stubs) -> Result<()> {
+        self.waiting.set(Some(self.start(stubs)?));
+        Ok(())
+    }
+
+    fn start(&self, stubs: Stubs) -> Result<Compilers> {
+        let mut arguments = MIR_FLAGS.to_vec();
+        arguments.extend(if stubs == Stubs::Allowed { &LLVM_FLAGS[..] } else { &[] });
+        Ok(Compilers { check: self.checker.start()?, probe: self.start_local(&arguments)?, stubs })
+    }
+
+    /// A compiler that waits for a bundle. It is the one that Cargo uses, with the judge's `cfg`s.
+    pub fn start_local(&self, arguments: &[&str]) -> Result<Standby> {
+        let (scratch, cargo) = (Scratch::for_stdin()?, &self.workspace.cargo);
+        let mut command = scratch.command(&cargo.rustc, self.checker.edition);
+        command
+            .args(["--crate-name", Probe::NAME, "--cap-lints=allow", "--out-dir"])
+            .arg(scratch.path());
+        command.args(arguments).args(&self.checker.externs).args(&cargo.conditions);
+        Standby::start(command, scratch)
     }
 
     /// Cargo and the two compilers work side by side.
-    fn examine(&self, program: &Program, draft: &Draft) -> Result<Verdict> {
-        let mut compilers = self.waiting.take().map_or_else(|| self.start(), Ok)?;
+    pub fn examine(&self, program: &Program, draft: &Draft) -> Result<Verdict> {
+        let mut compilers = self.waiting.take().map_or_else(|| self.start(Stubs::None), Ok)?;
         compilers.check.feed(&draft.printed.source);
-        let probe = Probe::of(&draft.printed.source)?;
+        let probe = Probe::of(&draft.printed.source, compilers.stubs)?;
         compilers.probe.feed(probe.source.as_str());
         // Shaking would hide an error in code that the solution does not use.
         let build = self.workspace.cargo.build()?;
@@ -76,7 +98,7 @@ impl<'a> Verifier<'a> {
         if let Some(rejection) = self.checker.finish(compilers.check)? {
             return Ok(Verdict::Rejected(rejection));
         }
-        let mir = Probe::finish(compilers.probe);
+        let mir = probe.finish(compilers.probe);
         Ok(match mir.and_then(|mir| compare::compare(program, build, draft, &probe, &mir)) {
             Ok(Comparison { matched, differences }) if differences.is_empty() => {
                 Verdict::Same(matched)

@@ -3,73 +3,61 @@
 use std::collections::BTreeSet;
 
 use super::compare::Difference;
-use super::{Rejection, Verdict, Verifier};
+use super::{Complaint, Rejection, Verdict, Verifier};
 use crate::base::error::{Error, Result};
 use crate::base::report::{self, Report};
 use crate::emit::{self, Draft, Recipe};
-use crate::front::{borrows, Program};
+use crate::front::Program;
+use crate::project::metadata::Workspace;
 use crate::shake::mark::Shaking;
-use crate::syntax::source::Source;
 
 /// How many errors or differences a message shows.
 pub const SHOWN: usize = 5;
 
 /// A draft, and what came of it.
-struct Attempt {
-    recipe: Recipe,
-    draft: Draft,
-    verdict: Verdict,
+pub struct Attempt {
+    pub recipe: Recipe,
+    pub draft: Draft,
+    pub verdict: Verdict,
 }
 
-pub fn checked_draft(program: &Program, recipe: Recipe, verifier: &Verifier) -> Result<Draft> {
-    let asked = recipe.shaking;
-    let Attempt { recipe, draft, verdict } = best_attempt(program, recipe, verifier)?;
-    let workspace = verifier.workspace;
-    let comparison = match verdict {
-        Verdict::Same(count) => Some(count),
-        Verdict::NotCompared(cause) => {
-            report::warn(format!(
-                "the bundle compiles, but could not be compared with Cargo's build: {cause}"
-            ));
-            None
+/// A draft that may be handed over. `draft` is the first to try, and is that of `recipe`.
+pub fn checked_draft(
+    program: &Program,
+    recipe: Recipe,
+    draft: Draft,
+    verifier: &Verifier,
+) -> Result<Attempt> {
+    let attempt = best_attempt(program, recipe, draft, verifier)?;
+    match attempt.verdict {
+        Verdict::Differs(differences) if !attempt.recipe.style.allow_differences => {
+            Err(refusal(&differences))
         }
-        Verdict::Differs(differences) if recipe.style.allow_differences => {
-            differences.iter().take(SHOWN).for_each(|it| report::warn(it.to_error()));
-            None
-        }
-        Verdict::Differs(differences) => return Err(refusal(&differences)),
         Verdict::Rejected(rejection) => {
-            let headline = headline(&draft, &rejection, verifier)?;
-            return Err(verifier.checker.explain(headline, rejection, &draft.linked.plain())?);
+            let headline = headline(&attempt.draft, &rejection, verifier)?;
+            Err(verifier.checker.explain(headline, rejection, &attempt.draft.linked.plain())?)
         }
-    };
-    if let (Some(judge), Report::Normal) = (&workspace.judge, workspace.report) {
-        workspace.report.status("Checked", verifier.checker.compiler.describe(judge)?);
+        _ => Ok(attempt),
     }
-    if let Some(count) = comparison {
-        let noun = if count == 1 { "function" } else { "functions" };
-        workspace.report.status("Compared", format!("with Cargo's build: {count} {noun} matched"));
-    }
-    match recipe.shaking {
-        shaking if shaking == asked => {}
-        Shaking::Off => report::warn("the shaken bundle is not right, so this one is unshaken; that is a fault in the bundler"),
-        _ => workspace.report.status("Kept", "more impls than usual, since type inference needs one that no code names"),
-    }
-    Ok(draft)
 }
 
 /// The first that is right, or else the one that came nearest.
-fn best_attempt(program: &Program, recipe: Recipe, verifier: &Verifier) -> Result<Attempt> {
-    let draft = emit::draft(program, &recipe)?;
-    let mut last = Attempt { verdict: verifier.examine(program, &draft)?, recipe, draft };
+fn best_attempt(
+    program: &Program,
+    mut recipe: Recipe,
+    draft: Draft,
+    verifier: &Verifier,
+) -> Result<Attempt> {
+    let mut last =
+        Attempt { verdict: verifier.examine(program, &draft)?, recipe: recipe.clone(), draft };
     let mut nearest: Option<Attempt> = None;
-    while let Some(recipe) = remedy(&last, verifier)? {
+    while remedy(&mut recipe, &last, verifier)? {
         let draft = emit::draft(program, &recipe)?;
         if draft.printed.source == last.draft.printed.source {
-            last.recipe = recipe;
             continue;
         }
-        let next = Attempt { verdict: verifier.examine(program, &draft)?, recipe, draft };
+        let next =
+            Attempt { verdict: verifier.examine(program, &draft)?, recipe: recipe.clone(), draft };
         let earlier = std::mem::replace(&mut last, next);
         if earlier.differences() < nearest.as_ref().map_or(usize::MAX, Attempt::differences) {
             nearest = Some(earlier);
@@ -82,6 +70,44 @@ fn best_attempt(program: &Program, recipe: Recipe, verifier: &Verifier) -> Resul
 }
 
 impl Attempt {
+    /// Tells the user how far the bundle has been checked.
+    pub fn announce(&self, verifier: &Verifier) -> Result<()> {
+        let Workspace { judge, report, .. } = verifier.workspace;
+        if let (Some(judge), Report::Normal) = (judge, report) {
+            report.status("Checked", verifier.checker.compiler.describe(judge)?);
+        }
+        match &self.verdict {
+            Verdict::Same(1) => report.status("Compared", "with Cargo's build: 1 function matched"),
+            Verdict::Same(count) => {
+                report.status("Compared", format!("with Cargo's build: {count} functions matched"))
+            }
+            Verdict::NotCompared(cause) => report::warn(format!(
+                "the bundle compiles, but could not be compared with Cargo's build: {cause}"
+            )),
+            Verdict::Differs(differences) => {
+                differences.iter().take(SHOWN).for_each(|it| report::warn(it.to_error()))
+            }
+            Verdict::Rejected(_) => {}
+        }
+        match self.recipe.shaking {
+            Shaking::Tight => {}
+            Shaking::Cautious => report.status("Kept", "more impls than usual, since type inference needs one that no code names"),
+            Shaking::Off if self.recipe.style.no_shake => {}
+            Shaking::Off => report::warn("the shaken bundle is not right, so this one is unshaken; that is a fault in the bundler"),
+        }
+        Ok(())
+    }
+
+    pub fn complaints(&self) -> Result<Vec<Complaint>> {
+        match &self.verdict {
+            Verdict::Same(_) | Verdict::NotCompared(_) => Ok(Vec::new()),
+            Verdict::Differs(differences) => {
+                Ok(differences.iter().map(|it| it.complaint.clone()).collect())
+            }
+            Verdict::Rejected(rejection) => rejection.complaints(&self.draft.printed.source),
+        }
+    }
+
     fn differences(&self) -> usize {
         match &self.verdict {
             Verdict::Same(_) | Verdict::NotCompared(_) => 0,
@@ -91,31 +117,30 @@ impl Attempt {
     }
 }
 
-/// The next recipe to try, with the smallest change first. `None` if nothing more can help.
-fn remedy(attempt: &Attempt, verifier: &Verifier) -> Result<Option<Recipe>> {
-    let mut recipe = attempt.recipe.clone();
-    let bundle = &attempt.draft.printed.source;
-    let is_changed = match &attempt.verdict {
+/// Makes the smallest change that may help. Returns false if there is none left.
+fn remedy(recipe: &mut Recipe, attempt: &Attempt, verifier: &Verifier) -> Result<bool> {
+    let complaints = attempt.complaints()?;
+    let borrowers = complaints
+        .iter()
+        .filter(|it| it.is_of_borrow)
+        .filter_map(|it| it.function.clone())
+        .collect();
+    let names = complaints.into_iter().flat_map(|it| it.names).collect();
+    Ok(match &attempt.verdict {
         Verdict::Same(_) => false,
         // Nothing can tell where the order of drops matters.
         Verdict::NotCompared(_) => !std::mem::replace(&mut recipe.pins.everywhere, true),
-        Verdict::Differs(differences) => {
-            let droppers = differences.iter().filter(|it| it.is_of_drop).map(|it| it.item.clone());
-            let names = differences.iter().flat_map(|it| it.names.clone());
-            pin(&mut recipe, droppers.collect()) || shake_less(&mut recipe, names.collect())
+        Verdict::Differs(_) => pin(recipe, borrowers) || shake_less(recipe, names),
+        Verdict::Rejected(_)
+            if verifier.checker.is_only_too_new(&attempt.draft.printed.source)? =>
+        {
+            false
         }
-        Verdict::Rejected(_) if verifier.checker.is_only_too_new(bundle)? => false,
+        // A lint that only the shaken bundle breaks would be a sign of a wrong shake.
         Verdict::Rejected(rejection) => {
-            let source = Source::new(bundle.into())?;
-            let borrowers =
-                rejection.borrows().into_iter().filter_map(|at| borrows::function_at(&source, at));
-            // A lint that only the shaken bundle breaks would be a sign of a wrong shake.
-            pin(&mut recipe, borrowers.collect())
-                || shake_less(&mut recipe, rejection.names())
-                || allow_lints(&mut recipe, rejection)
+            pin(recipe, borrowers) || shake_less(recipe, names) || allow_lints(recipe, rejection)
         }
-    };
-    Ok(is_changed.then_some(recipe))
+    })
 }
 
 /// Spells out the order of drops in these functions, and if that is done, in the macros that they call too.

@@ -166,6 +166,7 @@ fn a_shaken_bundle_that_does_not_compile_is_handed_over_unshaken() {
     case.write_script(
         "tools/rustc",
         r#"case "$1 $2" in
+        *oj_probe*) exec rustc "$@" ;;
         "- --error-format"*) { cat; echo 'fn _need() { libs::shapes::unused() }'; } | rustc "$@" ;;
         *) exec rustc "$@" ;; esac"#,
     );
@@ -189,4 +190,29 @@ fn required_features_have_to_be_on() {
     case.write("app/Cargo.toml", format!("{manifest}[features]\nbig = []\n{target}"));
     case.bundle(&[]).assert_refused(&["requires the feature `big`"]);
     case.bundle(&["--features", "big"]).output();
+}
+
+#[test]
+fn why_and_the_limit_tell_of_the_bundle_that_is_shaken_by_types() {
+    let case = Case::read("typed/std-may-call-more.txtar");
+    case.bundle(&["--why", "dead_sign"]).assert_says(&["is not in the bundle"]);
+    case.bundle(&["--why", "neg"]).assert_says(&["has lost its body"]);
+
+    let size = case.bundle(&[]).output().len();
+    let settings = format!("[workspace]\nmembers = [\"app\"]\n[workspace.metadata.oj-bundle.judges.tiny]\nsource-limit = {size}");
+    case.write("Cargo.toml", settings);
+    let mut readable = case.command(env!("CARGO_BIN_EXE_cargo-oj-bundle"));
+    run(readable.args(["--judge", "tiny"]), "")
+        .assert_refused(&[&format!("it would fit, at {size} bytes")]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failure_to_shake_by_types_leaves_the_bundle_shaken_by_names() {
+    let case = Case::read("typed/method-of-same-name.txtar");
+    case.write_script("bin/rustc", r#"case "$*" in *llvm-ir*) exit 1 ;; esac; exec rustc "$@""#);
+    let ran = run(case.bundler(&[]).env("RUSTC", case.path("bin/rustc")), "");
+    ran.assert_says(&["by names alone", "matched"]);
+    assert!(ran.stdout.contains("dead_roots"));
+    assert_eq!(case.run_bundle(&ran.stdout, "-O"), case.stream("stdout"));
 }

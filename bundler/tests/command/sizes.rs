@@ -28,10 +28,15 @@ fn a_few_methods_of_a_large_trait_are_small() {
     assert!(size("itertools") <= 40_000.0);
 }
 
-/// This one misses its goal of 64,000, so the budget only stops it from growing.
 #[test]
-fn operators_that_macros_make_do_not_grow() {
-    assert!(size("num-bigint") <= 170_000.0);
+fn big_integers_and_random_numbers_fit_on_codeforces() {
+    assert!(size("num-bigint") <= 64_000.0);
+    assert!(size("rand-thread") <= 64_000.0);
+}
+
+#[test]
+fn code_for_other_processors_goes() {
+    assert!(size("fixedbitset") <= 11_000.0);
 }
 
 #[test]

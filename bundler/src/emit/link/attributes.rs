@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::syntax::conditions::Meta;
 use crate::syntax::cursor::cursors;
 use crate::syntax::edits::Edits;
 use crate::syntax::shapes::Attribute;
@@ -19,7 +20,7 @@ pub fn of_library(tokens: &[Token], edits: &mut Edits) {
 }
 
 /// Cargo caps a dependency's lints. In a bundle they would be the judge's to enforce.
-fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
+pub fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
     for cursor in cursors(tokens) {
         match cursor.attribute() {
             Some(Attribute { range, meta: [level, group], .. })
@@ -44,10 +45,19 @@ fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
                     edits.delete(range);
                 }
             }
+            Some(attribute) if is_for_docs(attribute.meta) => edits.delete(attribute.range),
             // Under a tool's attribute, rustc would not let a path reach an exported macro.
             Some(attribute)
-                if matches!(attribute.name(), "must_use" | "deprecated" | "clippy" | "rustfmt")
-                    && !attribute.meta.iter().any(|it| it.text.contains('$')) =>
+                if matches!(
+                    attribute.name(),
+                    "must_use"
+                        | "deprecated"
+                        | "clippy"
+                        | "rustfmt"
+                        | "automatically_derived"
+                        | "diagnostic"
+                        | "non_exhaustive"
+                ) && !attribute.meta.iter().any(|it| it.text.contains('$')) =>
             {
                 edits.delete(attribute.range)
             }
@@ -56,6 +66,12 @@ fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
             _ => cursor.code_inside().into_iter().for_each(|code| drop_lint_levels(code, edits)),
         }
     }
+}
+
+/// Whether it is a `cfg_attr` of only `doc(…)`s.
+fn is_for_docs(meta: &[Token]) -> bool {
+    let is_doc = |inner: &Vec<&Token>| matches!(inner[..], [name, group] if name.text == "doc" && !group.text.contains('$'));
+    matches!(Meta::read(meta), Meta::CfgAttr { attributes, .. } if attributes.iter().all(is_doc))
 }
 
 /// Cargo has enforced the solution's lints. In a bundle, they would also see into the libraries.

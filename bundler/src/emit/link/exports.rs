@@ -64,7 +64,7 @@ impl Linker<'_> {
     /// The old name is no longer in textual scope.
     fn textual_uses(&mut self) {
         let Input { index, liveness, .. } = self.input;
-        for it in index.uses.iter().filter(|it| liveness.has(it.node)) {
+        for it in index.uses.iter().filter(|it| liveness.has_use(it)) {
             let Used::Macro(path, textual) = &it.what else { continue };
             let found = index.resolve_macro(it.scope, path, *textual);
             let mut macros = found.defs.iter().filter_map(|def| index.macro_of(def));

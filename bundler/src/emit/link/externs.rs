@@ -12,7 +12,7 @@ use crate::syntax::tokens::identifier;
 impl Linker<'_> {
     pub(super) fn externs(&mut self) {
         let Input { index, liveness, .. } = self.input;
-        for it in index.uses.iter().filter(|it| liveness.has(it.node)) {
+        for it in index.uses.iter().filter(|it| liveness.has_use(it)) {
             match &it.what {
                 Used::Path(path, namespace) if path.segments.len() > 1 => {
                     self.path(it.scope, path, &index.resolve(it.scope, path, *namespace));

@@ -20,7 +20,10 @@ use crate::names::index::{Index, Scope, ScopeId, Site, Start, Target};
 use crate::project::crates::{CrateId, Crates, PerCrate, SOLUTION};
 use crate::shake::mark::Liveness;
 use crate::syntax::edits::Edits;
+use crate::syntax::platforms::{Platform, Platforms};
 use crate::syntax::source::Source;
+
+pub use self::attributes::drop_lint_levels;
 
 /// The bundle, before it is formatted.
 pub struct Linked {
@@ -162,8 +165,11 @@ impl Linker<'_> {
         let core = if self.input.edition == Edition::E2015 { "extern crate core;\n" } else { "" };
         let sysroot: String =
             self.sysroot.iter().map(|name| format!("pub extern crate {name};\n")).collect();
+        let is_narrow =
+            |&id: &CrateId| matches!(self.input.crates[id].flags.platforms, Platforms::Listed(_));
+        let guard = if self.kept.iter().any(is_narrow) { Platform::guard() } else { String::new() };
         format!(
-            "{core}{}#[allow(warnings{lints})]\nmod {} {{\n{sysroot}",
+            "{core}{guard}{}#[allow(warnings{lints})]\nmod {} {{\n{sysroot}",
             self.provided_macros(),
             self.places.module
         )

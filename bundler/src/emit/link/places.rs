@@ -81,10 +81,17 @@ fn platform(
             if needs.is_empty() {
                 return None;
             }
-            ways.insert(format!("all({})", needs.join(", ")));
+            ways.insert(joined("all", needs));
         }
     }
-    let predicate = (!ways.is_empty()).then(|| format!("any({})", Vec::from_iter(ways).join(", ")));
+    let predicate = (!ways.is_empty()).then(|| joined("any", Vec::from_iter(ways)));
     known[id] = Some(predicate.clone());
     predicate
+}
+
+fn joined(operator: &str, predicates: Vec<String>) -> String {
+    match &predicates[..] {
+        [only] => only.clone(),
+        _ => format!("{operator}({})", predicates.join(", ")),
+    }
 }

@@ -8,11 +8,12 @@ mod watchers;
 
 use self::docs::Docs;
 use self::watchers::Watchers;
-use super::link::Linked;
+use super::link::{drop_lint_levels, Linked};
 use crate::base::error::Result;
 use crate::base::options::Style;
 use crate::front::Program;
 use crate::project::crates::{CrateId, Role, SOLUTION};
+use crate::syntax::edits::Edits;
 use crate::syntax::pretty;
 use crate::syntax::source::Source;
 
@@ -35,7 +36,11 @@ pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printe
         Result::<_>::Ok(closed[..closed.len() - 1].to_owned())
     };
     let as_typed = |source: &Source| match style.minify {
-        true => minified(source),
+        true => {
+            let mut edits = Edits::default();
+            drop_lint_levels(source.tokens(), &mut edits);
+            minified(&source.edited(&edits)?)
+        }
         false if source.as_str().trim().is_empty() => Ok(String::new()),
         false => Ok(format!("{}\n", source.as_str().trim_end())),
     };

@@ -74,10 +74,25 @@ impl<'a> Renamer<'a> {
             variables.bound.contains(it.name)
                 && !variables.unbound.contains(&(it.end - it.name.len()))
         };
-        let (bound, free): (Vec<_>, Vec<_>) =
+        let (mut bound, free): (Vec<_>, Vec<_>) =
             occurrences(&tokens, &variables).into_iter().partition(is_bound);
         let mut edits = Edits::default();
-        self.avoid_capture(&free, variables_in(&tokens, &variables.specifiers), call, &mut edits)?;
+        let is_item = matches!(position, Position::Item | Position::Member(_));
+        let mut passed = variables_in(&tokens, &variables.specifiers);
+        passed.retain(|it| !is_item || variables.bound_by_caller.contains(*it));
+        self.avoid_capture(&free, &passed, call, &mut edits)?;
+        // The variables in an item can meet only the words that the caller passed.
+        if is_item {
+            let mut words = FxHashSet::default();
+            walk(&tokens, &mut |cursor| {
+                let text = cursor.text();
+                words.insert(text);
+                if cursor.has_kind(TokenKind::Literal) && !text.ends_with(MARK) {
+                    words.extend(captures(text).into_iter().map(|range| &text[range]));
+                }
+            });
+            bound.retain(|it| words.contains(it.name));
+        }
 
         *self.count += 1;
         for Occurrence { name, end, form } in bound {
@@ -95,7 +110,7 @@ impl<'a> Renamer<'a> {
     fn avoid_capture(
         &mut self,
         free: &[Occurrence],
-        passed: FxHashSet<&str>,
+        passed: &FxHashSet<&str>,
         call: usize,
         edits: &mut Edits,
     ) -> Result<()> {

@@ -143,6 +143,7 @@ impl Writer<'_> {
             && after.is_none_or(is_separator);
         let follows = |word| before.is_some_and(|it| it.is(word));
         let precedes = |word| after.is_some_and(|it| it.is(word));
+        let starts_path = matches!(after, Some(TokenTree::Punct(it)) if it.as_char() == ':' && it.spacing() == Spacing::Joint);
         let (open, close) = match fragment_kind(group) {
             _ if reader == Reader::Verbatim => ("", ""),
             Some(Fragment::Expr | Fragment::Expr2021 | Fragment::Literal)
@@ -150,9 +151,8 @@ impl Writer<'_> {
             {
                 (" (", ")")
             }
-            Some(Fragment::Ty) if precedes(":") && trees.len() > 1 && !follows("where") => {
-                (" <", ">")
-            }
+            Some(Fragment::Ty) if starts_path && trees.len() > 1 => (" <", ">"),
+            Some(Fragment::Ty) if follows("as") && precedes("<") => (" (", ")"),
             Some(Fragment::Stmt) if !precedes(";") && reader == Reader::Compiler => ("", ";"),
             _ => ("", ""),
         };

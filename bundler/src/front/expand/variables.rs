@@ -17,6 +17,8 @@ use crate::syntax::trees;
 pub struct Variables {
     /// The marked names that a pattern or a label binds.
     pub bound: FxHashSet<String>,
+    /// The others that are bound, which came from the caller.
+    pub bound_by_caller: FxHashSet<String>,
     pub places: FxHashSet<usize>,
     /// The places where no such binding is in scope.
     pub unbound: FxHashSet<usize>,
@@ -59,7 +61,10 @@ impl Variables {
     }
 
     fn bind(&mut self, name: String, at: proc_macro2::Span) {
-        self.bound.extend(name.strip_suffix(MARK).map(String::from));
+        match name.strip_suffix(MARK) {
+            Some(own) => self.bound.insert(own.to_owned()),
+            None => self.bound_by_caller.insert(name.clone()),
+        };
         self.places.insert(at.byte_range().start);
         self.scope.push(name);
     }

@@ -11,6 +11,7 @@ use super::{Builder, Def, MacroFlag, Namespace, NodeKind, Path, ProcCall, ProcSi
 use crate::syntax::cfg::{Flag, Truth};
 use crate::syntax::conditions::{self, Meta as Conditional};
 use crate::syntax::lexer::lex_str;
+use crate::syntax::platforms::Platforms;
 
 /// The attributes that make an item act without being named.
 pub const ROOTS: [&str; 6] =
@@ -57,9 +58,17 @@ impl Builder<'_> {
     /// `None` if the code under them is not compiled.
     pub fn enter_attributes(&mut self, attributes: &[Attribute]) -> Option<Attributes> {
         let mut found = Attributes::default();
-        attributes
-            .iter()
-            .try_for_each(|attribute| self.meta(&attribute.meta, Truth::Yes, &mut found))?;
+        for attribute in attributes {
+            let before = self.cx.condition.clone();
+            self.meta(&attribute.meta, Truth::Yes, &mut found)?;
+            // A `cfg` that those around it imply does nothing.
+            if attribute.path().is_ident("cfg")
+                && self.cx.condition == before
+                && self.cx.outer_call.is_none()
+            {
+                self.index.switched_off.extend(self.written(attribute));
+            }
+        }
         Some(found)
     }
 
@@ -103,6 +112,11 @@ impl Builder<'_> {
         let text = tokens.to_string();
         let Ok(tokens) = lex_str(&text) else { return Truth::Open };
         let flags = &self.crates[self.cx.krate].flags;
+        let narrowed = match (&flags.platforms, &self.cx.condition) {
+            (Platforms::Listed(_), Some(around)) => Some(flags.assuming(around)),
+            _ => None,
+        };
+        let flags = narrowed.as_ref().unwrap_or(flags);
         let first = crate::syntax::tokens::list(&tokens).next();
         first.map_or(Truth::Open, |predicate| flags.evaluate(predicate))
     }

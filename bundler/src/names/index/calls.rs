@@ -15,7 +15,7 @@ use super::{
     ProcSite, SourceCall, Target, Used, Visibility,
 };
 use crate::project::crates::SOLUTION;
-use crate::syntax::macro_rules::{Rules, BUDGET};
+use crate::syntax::macro_rules::{Entry, Rules, BUDGET};
 use crate::syntax::trees::name;
 
 /// Far above rustc's default of 128, which a crate can raise. Past it, a call counts as unknown.
@@ -28,6 +28,13 @@ pub struct Pending {
     pub position: Position,
     /// Its place in textual scope, if it can define macros.
     link: Option<LinkId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    /// A call in the text that makes items or a type, by one definition.
+    WrittenAmongItems,
+    Other,
 }
 
 impl Builder<'_> {
@@ -168,8 +175,15 @@ impl Builder<'_> {
             let outer_call = call.cx.outer_call.clone().or(source.clone());
             self.cx = Context { textual, outer_call, ..call.cx.clone() };
             self.cx.is_conditional |= macros.len() > 1;
-            if self.cfg_if(call, id, source.as_deref())
-                || source.as_ref().is_some_and(|source| self.expand_by(call, id, source))
+            let is_alone = macros.len() == 1
+                && self.cx.is_written()
+                && !matches!(
+                    call.position,
+                    Position::Statement | Position::Expression | Position::Pattern
+                );
+            let standing = if is_alone { Standing::WrittenAmongItems } else { Standing::Other };
+            if self.cfg_if(call, id, source.as_ref(), standing)
+                || source.as_ref().is_some_and(|source| self.expand_by(call, id, source, standing))
             {
                 continue;
             }
@@ -182,7 +196,13 @@ impl Builder<'_> {
     }
 
     /// Returns false if the call cannot be expanded.
-    fn expand_by(&mut self, call: &Pending, id: MacroId, source: &Rc<SourceCall>) -> bool {
+    fn expand_by(
+        &mut self,
+        call: &Pending,
+        id: MacroId,
+        source: &Rc<SourceCall>,
+        standing: Standing,
+    ) -> bool {
         let depth = call.cx.expansion.as_ref().map_or(0, |outer| outer.depth + 1);
         let definition = &self.index.macros[id];
         let step = (depth < DEPTH_LIMIT)
@@ -195,6 +215,14 @@ impl Builder<'_> {
             && has_bare_crate(definition.body.clone());
         let needs_own_edition = self.index.nodes[definition.node].krate != SOLUTION
             && definition.rules.needs_2024(&call.syntax.tokens, &step);
+        let mut entries = None;
+        if standing == Standing::WrittenAmongItems {
+            entries = definition
+                .rules
+                .entries(&call.syntax.tokens, &step)
+                .filter(|_| call.position != Position::Type);
+            self.index.item_calls.extend((self.cx.krate != SOLUTION).then(|| source.clone()));
+        }
         if depth == 0 {
             source.outputs.borrow_mut().push(Output::Tokens(step.tokens.clone()));
         }
@@ -203,7 +231,21 @@ impl Builder<'_> {
         if names_caller || needs_own_edition || self.cx.is_read_early {
             self.needs_unfolding();
         }
-        self.walk(step.tokens, call.position).is_ok()
+        match entries {
+            Some(entries) => entries.into_iter().all(|entry| self.entry(entry, call.position)),
+            None => self.walk(step.tokens, call.position).is_ok(),
+        }
+    }
+
+    /// An entry of a call has a node of its own, so that it can go alone.
+    fn entry(&mut self, entry: Entry, position: Position) -> bool {
+        let call = self.cx.node;
+        let name = self.index.nodes[call].name.clone();
+        self.cx.node =
+            self.add_node(name, entry.span, NodeKind::Call, self.index.layout.of_span(entry.span));
+        let is_walked = self.walk(entry.tokens, position).is_ok();
+        self.cx.node = call;
+        is_walked
     }
 
     pub fn walk(&mut self, tokens: TokenStream, position: Position) -> syn::Result<()> {

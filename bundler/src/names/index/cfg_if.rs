@@ -1,11 +1,14 @@
 //! Reads `cfg_if!` and `cfg_select!` as they are written, so that their items can go one by one.
 
+use std::rc::Rc;
+
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::Parser;
 
-use super::calls::{all, Pending};
+use super::calls::{all, Pending, Standing};
 use super::{Builder, MacroId, Output, Position, SourceCall};
+use crate::project::crates::SOLUTION;
 use crate::syntax::cfg::Truth;
 use crate::syntax::conditions;
 
@@ -17,7 +20,13 @@ struct Branch {
 
 impl Builder<'_> {
     /// Returns false for a call of any other macro.
-    pub fn cfg_if(&mut self, call: &Pending, id: MacroId, source: Option<&SourceCall>) -> bool {
+    pub fn cfg_if(
+        &mut self,
+        call: &Pending,
+        id: MacroId,
+        source: Option<&Rc<SourceCall>>,
+        standing: Standing,
+    ) -> bool {
         let is_cfg_if = self.index.nodes[self.index.macros[id].node].name == "cfg_if";
         if !is_cfg_if || call.position != Position::Item {
             return false;
@@ -26,6 +35,10 @@ impl Builder<'_> {
         self.inner_macros(id);
         if let Some(source) = source.filter(|_| self.cx.is_written()) {
             source.outputs.borrow_mut().push(Output::CfgIf(call.syntax.tokens.clone()));
+            self.index.item_calls.extend(
+                (self.cx.krate != SOLUTION && standing == Standing::WrittenAmongItems)
+                    .then(|| source.clone()),
+            );
         }
         self.walk_branches(in_turn(branches), call.position).is_ok()
     }

@@ -1,10 +1,12 @@
 //! Walks expressions, patterns and types, and records the paths and members that they use.
 
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Expr, QSelf, Stmt};
 
 use super::context::Names;
-use super::{Access, Builder, Namespace, Path, Position, Used};
+use super::{Access, Builder, Function, Namespace, Part, Path, Position, Used};
 use crate::names::std_names::{Cue, Sign};
 use crate::syntax::trees::name;
 
@@ -38,6 +40,14 @@ impl Builder<'_> {
         }
         if qself.is_some() && prefix > 0 {
             self.add_use(Used::Path(path, Namespace::Type));
+        }
+    }
+
+    fn enter_body(&mut self, block: &syn::Block) {
+        let site = self.index.layout.of_span(block.brace_token.span.join());
+        if let Some(function) = self.index.signatures.get_mut(&self.cx.node) {
+            function.body = site.filter(|_| self.cx.is_written());
+            self.cx.part = Part::Body;
         }
     }
 
@@ -107,11 +117,33 @@ impl Visit<'_> for Builder<'_> {
         visit::visit_generic_argument(self, argument);
     }
 
+    fn visit_assoc_type(&mut self, binding: &syn::AssocType) {
+        self.add_use(Used::Member(name(&binding.ident), Access::OnParameter));
+        visit::visit_assoc_type(self, binding);
+    }
+
+    fn visit_constraint(&mut self, bound: &syn::Constraint) {
+        self.add_use(Used::Member(name(&bound.ident), Access::OnParameter));
+        visit::visit_constraint(self, bound);
+    }
+
     fn visit_generics(&mut self, generics: &syn::Generics) {
         generics
             .type_params()
             .for_each(|parameter| self.cx.type_parameters.push(name(&parameter.ident)));
+        self.cx.is_generic |= generics.params.len() > generics.lifetimes().count();
         visit::visit_generics(self, generics);
+    }
+
+    fn visit_type_impl_trait(&mut self, ty: &syn::TypeImplTrait) {
+        self.cx.is_generic = true;
+        visit::visit_type_impl_trait(self, ty);
+    }
+
+    fn visit_type_trait_object(&mut self, ty: &syn::TypeTraitObject) {
+        let traits = self.named_in(&syn::Type::TraitObject(ty.clone()));
+        self.index.objects.extend(traits.into_iter().map(|it| (self.cx.node, it)));
+        visit::visit_type_trait_object(self, ty);
     }
 
     fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
@@ -152,6 +184,12 @@ impl Visit<'_> for Builder<'_> {
     fn visit_signature(&mut self, signature: &syn::Signature) {
         self.cx.is_conditional = false;
         visit::visit_signature(self, signature);
+        let is_opaque =
+            has_word(signature.output.to_token_stream(), &|word| word == "impl" || word == "!");
+        let needs_body =
+            signature.constness.is_some() || signature.asyncness.is_some() || is_opaque;
+        let function = Function { body: None, is_generic: self.cx.is_generic, needs_body };
+        self.index.signatures.insert(self.cx.node, function);
     }
 
     fn visit_field(&mut self, field: &syn::Field) {
@@ -161,6 +199,9 @@ impl Visit<'_> for Builder<'_> {
     fn visit_block(&mut self, block: &syn::Block) {
         self.nested(|this| {
             this.cx.is_conditional = false;
+            if this.cx.part == Part::Header {
+                this.enter_body(block);
+            }
             if block.stmts.iter().any(|it| {
                 matches!(it, Stmt::Item(_) | Stmt::Macro(_) | Stmt::Expr(Expr::Macro(_), _))
             }) {
@@ -254,6 +295,13 @@ impl Visit<'_> for Builder<'_> {
             _ => visit::visit_type(self, ty),
         }
     }
+}
+
+fn has_word(tokens: TokenStream, accept: &impl Fn(&str) -> bool) -> bool {
+    tokens.into_iter().any(|tree| match tree {
+        TokenTree::Group(group) => has_word(group.stream(), accept),
+        other => accept(&other.to_string()),
+    })
 }
 
 /// The attributes of the expressions that stable Rust lets have one.

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::model::{LinkId, NodeId, ScopeId};
+use super::model::{LinkId, NodeId, Part, ScopeId};
 use super::pending::SourceCall;
-use crate::project::crates::CrateId;
+use crate::project::crates::{CrateId, SOLUTION};
 
 #[derive(Clone)]
 pub struct Context {
@@ -23,6 +23,11 @@ pub struct Context {
     pub expansion: Option<Expansion>,
     /// The outermost call around, even if it passes this code on as written.
     pub outer_call: Option<Rc<SourceCall>>,
+    /// In the solution's root file.
+    pub is_fixed: bool,
+    /// In an item with parameters other than lifetimes.
+    pub is_generic: bool,
+    pub part: Part,
     /// In docs or a panic message.
     pub is_in_message: bool,
     /// In the argument of `include!` or its kin, which has to be a plain string before the bundle is made.
@@ -50,6 +55,9 @@ impl Context {
             is_conditional: false,
             expansion: None,
             outer_call: None,
+            is_fixed: krate == SOLUTION,
+            is_generic: false,
+            part: Part::Header,
             is_in_message: false,
             is_read_early: false,
         }

@@ -9,7 +9,9 @@ use syn::{Fields, ForeignItem, Item};
 
 use super::attributes::Attributes;
 use super::context::{Context, Names};
-use super::{Builder, Def, Extent, Namespace, NodeId, NodeKind, Position, Target, Visibility};
+use super::{
+    Builder, Def, Extent, Namespace, NodeId, NodeKind, Part, Position, Target, Visibility,
+};
 use crate::syntax::trees::name;
 
 impl Builder<'_> {
@@ -23,6 +25,7 @@ impl Builder<'_> {
             _ => this.nested(|this| {
                 (this.cx.type_parameters, this.cx.locals, this.cx.in_impl) =
                     (Names::default(), Names::default(), None);
+                (this.cx.is_generic, this.cx.part) = (false, Part::Header);
                 this.plain_item(item, attributes);
                 this.use_attributes(attributes, item);
                 this.index.nodes[this.cx.node].is_root |= attributes.make_root();
@@ -35,11 +38,7 @@ impl Builder<'_> {
         use Namespace::{Type, Value};
         match item {
             Item::Const(it) => {
-                let node = self.define(&it.ident, &it.vis, NodeKind::Value, &[Value], item);
-                // One that only holds items, as derives write them, stays for the sake of those.
-                let is_item = |statement: &syn::Stmt| matches!(statement, syn::Stmt::Item(_));
-                let only_holds_items = matches!(&*it.expr, syn::Expr::Block(body) if body.block.stmts.iter().all(is_item));
-                self.index.nodes[node].is_root = it.ident == "_" && !only_holds_items;
+                self.define(&it.ident, &it.vis, NodeKind::Value, &[Value], item);
                 visit::visit_item_const(self, it);
             }
             Item::Static(it) => {
@@ -145,6 +144,9 @@ impl Builder<'_> {
             body.as_ref().is_some_and(|body| it.call.site.contains(body))
         };
 
+        let end = layout.of_span(braces.span.close()).and_then(|it| it.place(self.crates));
+        let is_in_root_file = end.is_none_or(|it| it.path() == self.crates[outer.krate].root_file);
+
         let scope = self.index.scopes.next_idx();
         let node = self.define_at(
             &module.ident,
@@ -161,6 +163,7 @@ impl Builder<'_> {
             condition: outer.condition.clone(),
             expansion: outer.expansion.clone().filter(|it| !is_untouched(it)),
             outer_call: outer.outer_call.clone(),
+            is_fixed: outer.is_fixed && (is_in_root_file || !outer.is_written()),
             ..Context::new(outer.krate, scope, node)
         };
         items.iter().for_each(|item| self.item(item));

@@ -3,15 +3,16 @@
 use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::visit::{self, Visit};
-use syn::{Attribute, FnArg, ImplItem, TraitItem};
+use syn::{Attribute, FnArg, ImplItem, TraitItem, TypeParamBound, WherePredicate};
 
-use super::{Builder, Impl, Member, Namespace, NodeId, NodeKind, Position, Shape};
+use super::{Bound, Builder, Impl, Member, Namespace, NodeId, NodeKind, Position, Shape};
 use crate::syntax::trees::name;
 
 impl Builder<'_> {
     pub fn trait_item(&mut self, item: &syn::ItemTrait) {
         let node = self.define(&item.ident, &item.vis, NodeKind::Trait, &[Namespace::Type], item);
         self.visit_generics(&item.generics);
+        self.cx.is_generic = true;
         item.supertraits.iter().for_each(|bound| self.visit_type_param_bound(bound));
         item.items.iter().for_each(|member| self.trait_member(member, node));
     }
@@ -20,7 +21,12 @@ impl Builder<'_> {
         let node =
             self.add_node(String::new(), item.impl_token.span, NodeKind::Type, self.extent(item));
         self.cx.node = node;
-        self.visit_generics(&item.generics);
+        self.visit_generics(&syn::Generics { where_clause: None, ..item.generics.clone() });
+        item.generics
+            .where_clause
+            .iter()
+            .flat_map(|it| &it.predicates)
+            .for_each(|it| self.bound(it));
         self.visit_type(&item.self_ty);
         let trait_path = item.trait_.as_ref().map(|(path, _)| path);
         trait_path.inspect(|path| self.visit_path(path));
@@ -37,6 +43,24 @@ impl Builder<'_> {
         self.index.nodes[node].kind = NodeKind::Impl(header);
         self.cx.in_impl = Some(node);
         item.items.iter().for_each(|member| self.impl_member(member, node));
+    }
+
+    fn bound(&mut self, predicate: &WherePredicate) {
+        let WherePredicate::Type(it) = predicate else { return };
+        let traits = it.bounds.iter().filter_map(|bound| match bound {
+            TypeParamBound::Trait(it) => Some(self.named(&it.path)),
+            _ => None,
+        });
+        let bound = Bound { subject: self.named_in(&it.bounded_ty), traits: traits.collect() };
+        self.nested(|this| {
+            this.cx.node = this.add_node(
+                "where".into(),
+                it.colon_token.span,
+                NodeKind::Bound(bound),
+                this.written(predicate),
+            );
+            this.visit_where_predicate(predicate);
+        });
     }
 
     pub fn trait_member(&mut self, item: &TraitItem, of: NodeId) {

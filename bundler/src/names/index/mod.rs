@@ -129,7 +129,18 @@ impl Builder<'_> {
     ) -> NodeId {
         let (krate, parent) = (self.cx.krate, Some(self.cx.node));
         let extent = extent.into();
-        self.index.nodes.push(Node { krate, parent, name, span, kind, extent, is_root: false })
+        let (condition, is_fixed) = (self.cx.condition.clone(), self.cx.is_fixed);
+        self.index.nodes.push(Node {
+            krate,
+            parent,
+            name,
+            span,
+            kind,
+            extent,
+            condition,
+            is_fixed,
+            is_root: false,
+        })
     }
 
     fn add_facet(&mut self, parent: NodeId) -> NodeId {
@@ -172,7 +183,8 @@ impl Builder<'_> {
         if let Used::Path(path, _) | Used::Macro(path, _) = &what {
             self.check_root(path);
         }
-        self.index.uses.push(Use { node: self.cx.node, scope: self.cx.scope, what });
+        let Context { node, scope, part, .. } = self.cx;
+        self.index.uses.push(Use { node, scope, part, condition: self.cx.condition.clone(), what });
     }
 
     fn module(&self) -> ScopeId {

@@ -31,6 +31,13 @@ pub struct Index {
     pub macros: IndexVec<MacroId, Macro>,
     pub links: IndexVec<LinkId, Link>,
     pub uses: Vec<Use>,
+    pub signatures: FxHashMap<NodeId, Function>,
+    /// The items with a `cfg!` that is left to the judge.
+    pub undecided: Vec<NodeId>,
+    /// Each trait that follows a `dyn`, with the item that it is in.
+    pub objects: Vec<(NodeId, Named)>,
+    /// The calls among a library's items that could be written out.
+    pub item_calls: Vec<Rc<SourceCall>>,
     /// Every name that any scope binds. Most lookups end here.
     pub bound: FxHashSet<String>,
     /// Names that may mean a constant, and not a new variable, in a pattern.
@@ -87,6 +94,10 @@ pub struct Node {
     pub span: Span,
     pub kind: NodeKind,
     pub extent: Extent,
+    /// The `cfg`s around it that are left to the judge, as one predicate.
+    pub condition: Option<Rc<str>>,
+    /// It is in the solution's root file, which is not shaken.
+    pub is_fixed: bool,
     /// It acts without being named.
     pub is_root: bool,
 }
@@ -121,6 +132,8 @@ pub enum NodeKind {
     Value,
     Impl(Impl),
     Member(Member),
+    /// A `Type: Traits` in the `where` of an impl.
+    Bound(Bound),
     Macro(MacroId),
     ProcMacro,
     /// A macro call among items.
@@ -139,6 +152,11 @@ pub enum NodeKind {
 pub struct Impl {
     pub of_trait: Option<Named>,
     pub self_type: Vec<Named>,
+}
+
+pub struct Bound {
+    pub subject: Vec<Named>,
+    pub traits: Vec<Named>,
 }
 
 /// A type or trait that is written out in a header, with those in its arguments.
@@ -301,7 +319,27 @@ pub struct Link {
 pub struct Use {
     pub node: NodeId,
     pub scope: ScopeId,
+    pub part: Part,
+    /// As for a node.
+    pub condition: Option<Rc<str>>,
     pub what: Used,
+}
+
+/// A part of an item.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    /// All that is not a function's body.
+    Header,
+    Body,
+}
+
+/// A function or a method.
+pub struct Function {
+    /// `None` if it has none, or if a macro made it.
+    pub body: Option<Site>,
+    pub is_generic: bool,
+    /// Whether the compiler needs its body: it is `const`, or its result has no written type.
+    pub needs_body: bool,
 }
 
 pub enum Used {

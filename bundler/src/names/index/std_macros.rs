@@ -10,6 +10,7 @@ use syn::{Expr, Token};
 use super::calls::{all, Pending};
 use super::{Access, Builder, Def, Namespace, Path, Position, Used};
 use crate::names::std_names::{Cue, Sign};
+use crate::syntax::cfg::Truth;
 use crate::syntax::format_string::{self, Format};
 
 const PRINTING: [&str; 8] =
@@ -53,7 +54,11 @@ impl Builder<'_> {
         match name {
             "line" | "column" | "file" | "module_path" => {}
             "compile_error" if call.position != Position::Item => {}
-            "cfg" => drop(self.predicate(&tokens)),
+            "cfg" => {
+                if self.predicate(&tokens) == Truth::Open {
+                    self.index.undecided.push(self.cx.node);
+                }
+            }
             "stringify" => self.stringify(tokens),
             "cfg_select" => self.cfg_select(call)?,
             "option_env" => match syn::parse2::<syn::LitStr>(tokens.clone()) {

@@ -64,10 +64,11 @@ impl Marker<'_> {
         conditions: &[Fact],
         paths: &[Mention],
     ) {
-        if shape == Shape::Type {
+        let name = &self.index.nodes[member].name;
+        // One with no name stands for what an unknown macro makes.
+        if shape == Shape::Type && (name.is_empty() || self.shaking != Shaking::Tight) {
             return self.graph.rule(conditions, member);
         }
-        let name = &self.index.nodes[member].name;
         let facts: Vec<Fact> =
             heard_by(shape, paths).map(|mention| self.mention_fact(name, mention)).collect();
         let mentioned = self.graph.any(facts);

@@ -11,11 +11,11 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::graph::{Fact, Graph, State};
 use self::members::Mention;
-use crate::names::index::{Def, Extent, Form, Index, NodeId, NodeKind, Site};
+use crate::names::index::{Def, Extent, Form, Index, NodeId, NodeKind, Part, Site, Use};
 use crate::names::resolve::Ambients;
 use crate::names::std_names::Cue;
 use crate::project::crates::{CrateId, PerCrate, SOLUTION};
@@ -30,26 +30,58 @@ pub enum Shaking {
     Off,
 }
 
+/// What is known from types, which names cannot show.
+#[derive(Clone, Default)]
+pub struct Cuts {
+    /// These go, whatever names them.
+    pub absent: FxHashSet<NodeId>,
+    /// These functions lose their bodies.
+    pub stubs: FxHashSet<NodeId>,
+}
+
+impl Cuts {
+    fn removes(&self, it: &Use) -> bool {
+        it.part != Part::Header && self.stubs.contains(&it.node)
+    }
+}
+
+#[derive(Clone)]
 pub struct Liveness {
+    pub cuts: Cuts,
     states: IndexVec<Fact, State>,
     /// Items in macro bodies that are dead in every expansion.
     pub dead_templates: Vec<Site>,
 }
 
 impl Liveness {
+    /// Makes one node live, and nothing that it needs.
+    pub fn add(&mut self, node: NodeId) {
+        self.states[Fact::from(node)] = State::Root;
+    }
+
+    pub fn has_use(&self, it: &Use) -> bool {
+        self.has(it.node) && !self.cuts.removes(it)
+    }
+
+    /// The functions that stay with no body of their own.
+    pub fn stubs(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.cuts.stubs.iter().copied().filter(|&node| self.has(node))
+    }
+
     pub fn has(&self, node: NodeId) -> bool {
         matches!(self.states[Fact::from(node)], State::Root | State::Because(_))
     }
 }
 
 /// What has a name in `put_back` is shaken with more caution.
-pub fn mark(index: &Index, shaking: Shaking, put_back: &BTreeSet<String>) -> Liveness {
+pub fn mark(index: &Index, shaking: Shaking, put_back: &BTreeSet<String>, cuts: &Cuts) -> Liveness {
     let mut graph = Graph::new(index.nodes.len());
     let linked = index.crates.iter().map(|_| graph.fresh()).collect();
     let mut marker = Marker {
         index,
         shaking,
         put_back,
+        cuts,
         graph,
         linked,
         ambients: Ambients::new(index),
@@ -66,13 +98,14 @@ pub fn mark(index: &Index, shaking: Shaking, put_back: &BTreeSet<String>) -> Liv
     marker.uses();
     let states = marker.graph.run();
     let dead = marker.templates.into_iter().filter(|(_, text)| states[*text] == State::Dead);
-    Liveness { dead_templates: dead.map(|(site, _)| site).collect(), states }
+    Liveness { dead_templates: dead.map(|(site, _)| site).collect(), states, cuts: cuts.clone() }
 }
 
 struct Marker<'a> {
     index: &'a Index,
     shaking: Shaking,
     put_back: &'a BTreeSet<String>,
+    cuts: &'a Cuts,
     graph: Graph,
     /// For each crate: rustc would link it, since code in a linked crate names it, even dead code.
     linked: PerCrate<Fact>,
@@ -97,12 +130,14 @@ impl Marker<'_> {
         self.graph.rule(&[], self.linked[SOLUTION]);
         let (mut texts, mut templates) = (FxHashMap::default(), FxHashMap::default());
         for (id, node) in index.nodes.iter_enumerated() {
-            if self.is_for_proc_macros(id) {
+            if self.is_for_proc_macros(id) || self.cuts.absent.contains(&id) {
                 self.graph.forbid(id);
             }
             // An empty `use` tree goes even from the solution: its imports were of procedural macros.
             let is_content = !matches!(node.kind, NodeKind::Facet | NodeKind::UseTree);
-            if is_content && (node.krate == SOLUTION || self.shaking == Shaking::Off) {
+            // A call stays there for what it makes, and one that made only tests has made nothing.
+            let is_fixed = node.is_fixed && !matches!(node.kind, NodeKind::Call);
+            if is_content && (is_fixed || self.shaking == Shaking::Off) {
                 self.graph.rule(&[], id);
             } else if node.is_root {
                 self.graph.edge(self.linked[node.krate], id);
@@ -115,6 +150,7 @@ impl Marker<'_> {
                 self.graph.edge(parent, id);
             }
             match &node.extent {
+                _ if matches!(node.kind, NodeKind::Bound(_)) => self.graph.edge(parent, id),
                 // A macro can use the same text twice.
                 Extent::Written(_) => {
                     let twin = *texts.entry(node.site()).or_insert(id);
@@ -178,9 +214,8 @@ impl Marker<'_> {
                     NodeKind::Import(_) | NodeKind::UseTree | NodeKind::ExternCrate(_)
                 )
             });
-            let is_whole = is_tied
-                || index.nodes[import.node].krate == SOLUTION
-                || self.shaking == Shaking::Off;
+            let is_whole =
+                is_tied || index.nodes[import.node].is_fixed || self.shaking == Shaking::Off;
             for &(namespace, facet) in facets {
                 self.keep(facet, &resolutions[namespace as usize]);
                 if is_whole {

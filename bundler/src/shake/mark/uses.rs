@@ -7,7 +7,8 @@ use crate::names::resolve::{Effect, Resolution};
 impl Marker<'_> {
     pub(super) fn uses(&mut self) {
         let index = self.index;
-        for Use { node, scope, what } in &index.uses {
+        let cuts = self.cuts;
+        for Use { node, scope, what, .. } in index.uses.iter().filter(|it| !cuts.removes(it)) {
             let resolution = match what {
                 Used::Path(path, namespace) => index.resolve(*scope, path, *namespace),
                 Used::Macro(path, textual) => index.resolve_macro(*scope, path, *textual),

@@ -3,13 +3,57 @@
 use super::graph::{Fact, State};
 use super::Liveness;
 use crate::base::error::{Error, Result};
+use crate::front::Program;
 use crate::names::index::{Index, NodeId, NodeKind};
-use crate::project::crates::{Crates, Role, SOLUTION};
+use crate::project::crates::{Crate, Crates, Role, SOLUTION};
 
-/// The chain of uses from the solution to each item that `path` names.
-pub fn why(path: &str, index: &Index, liveness: &Liveness, crates: &Crates) -> Result<String> {
+/// The chain of uses from the solution to each item that `path` names. `liveness` is that of
+/// `shaken`, which may have only a part of the `whole` program.
+pub fn why(path: &str, whole: &Program, shaken: &Program, liveness: &Liveness) -> Result<String> {
     let wanted: Vec<String> =
         path.trim_end_matches('!').split("::").map(|part| part.replace('-', "_")).collect();
+    let Program { index, crates, .. } = shaken;
+    let items = items_named(&wanted, index);
+    if items.is_empty() {
+        let is_left_out = |krate: &Crate| {
+            krate.name == wanted[0] && matches!(krate.role, Role::Unnamed | Role::Provided)
+        };
+        return if let Some(&item) = items_named(&wanted, &whole.index).first() {
+            Ok(absence(&segments(&whole.index, item).join("::")))
+        } else if crates.iter().any(is_left_out) {
+            Ok(format!("`{path}` is not in the bundle: no code in it names `{}`", wanted[0]))
+        } else {
+            Err(Error::new(format!("no item is named `{path}`"))
+                .help("give a path such as `Dsu::leader`"))
+        };
+    }
+    let answers = items.into_iter().map(|item| {
+        let name = segments(index, item).join("::");
+        if !liveness.has(item) {
+            return absence(&name);
+        }
+        let state = if liveness.cuts.stubs.contains(&item) {
+            "never runs, and has lost its body. It is"
+        } else {
+            "is"
+        };
+        let lines = chain(index, liveness, item)
+            .into_iter()
+            .rev()
+            .map(|node| describe(index, crates, node));
+        format!(
+            "`{name}` {state} kept by this chain:\n  {}",
+            lines.collect::<Vec<_>>().join("\n  -> ")
+        )
+    });
+    Ok(answers.collect::<Vec<_>>().join("\n"))
+}
+
+fn absence(name: &str) -> String {
+    format!("`{name}` is not in the bundle: nothing that the solution uses needs it")
+}
+
+fn items_named(wanted: &[String], index: &Index) -> Vec<NodeId> {
     let is_item = |&node: &NodeId| {
         !matches!(
             index.nodes[node].kind,
@@ -26,32 +70,7 @@ pub fn why(path: &str, index: &Index, liveness: &Liveness, crates: &Crates) -> R
         let mut words = segments.iter().flat_map(|it| it.split(['<', '>', ' ']));
         wanted.last() == segments.last() && wanted.iter().all(|part| words.any(|word| word == part))
     };
-    let items: Vec<NodeId> = index.nodes.indices().filter(is_item).filter(is_wanted).collect();
-    if items.is_empty() {
-        return match crates.iter().any(|krate| {
-            krate.name == wanted[0] && matches!(krate.role, Role::Unnamed | Role::Provided)
-        }) {
-            true => {
-                Ok(format!("`{path}` is not in the bundle: no code in it names `{}`", wanted[0]))
-            }
-            false => Err(Error::new(format!("no item is named `{path}`"))
-                .help("give a path such as `Dsu::leader`")),
-        };
-    }
-    let answers = items.into_iter().map(|item| {
-        let name = segments(index, item).join("::");
-        if !liveness.has(item) {
-            return format!(
-                "`{name}` is not in the bundle: nothing that the solution uses refers to it"
-            );
-        }
-        let lines = chain(index, liveness, item)
-            .into_iter()
-            .rev()
-            .map(|node| describe(index, crates, node));
-        format!("`{name}` is kept by this chain:\n  {}", lines.collect::<Vec<_>>().join("\n  -> "))
-    });
-    Ok(answers.collect::<Vec<_>>().join("\n"))
+    index.nodes.indices().filter(is_item).filter(is_wanted).collect()
 }
 
 fn chain(index: &Index, liveness: &Liveness, item: NodeId) -> Vec<NodeId> {

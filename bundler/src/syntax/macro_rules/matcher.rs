@@ -1,6 +1,6 @@
 //! Matches a call's tokens against one rule.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 
@@ -34,6 +34,29 @@ pub fn first_match<'a>(
         Err(input.error("no match"))
     };
     whole.parse2(input).ok()
+}
+
+/// Matches `patterns` again and again to the end of `input`, and gives the span of each match.
+pub fn rounds(
+    patterns: &[Pattern],
+    input: TokenStream,
+    edition: Edition,
+) -> Option<Vec<(Span, Bindings)>> {
+    let all = |input: ParseStream| {
+        let mut rounds = Vec::new();
+        while !input.is_empty() {
+            let start = input.cursor();
+            let bindings = (Matcher { edition }).sequence(patterns, input, Rest::Anything);
+            match (start.span().join(input.cursor().prev_span()), bindings) {
+                (Some(span), Some(bindings)) if input.cursor() != start => {
+                    rounds.push((span, bindings))
+                }
+                _ => return Err(input.error("no match")),
+            }
+        }
+        Ok(rounds)
+    };
+    all.parse2(input).ok()
 }
 
 #[derive(Clone, Copy)]

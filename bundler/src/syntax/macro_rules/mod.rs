@@ -33,6 +33,12 @@ pub struct Step {
     rule: usize,
 }
 
+/// One of the things that a call lists.
+pub struct Entry {
+    pub span: Span,
+    pub tokens: TokenStream,
+}
+
 impl Rules {
     /// Reads the body of a definition in `krate`. A rule that cannot be read ends the list.
     pub fn parse(body: TokenStream, krate: CrateId, edition: Edition) -> Rules {
@@ -59,6 +65,27 @@ impl Rules {
         let (rule, bindings) = matcher::first_match(self.matchers(), input.clone(), self.edition)?;
         let tokens = transcribe::transcribe(&self.rules[rule].transcriber, &bindings, budget)?;
         Some(Step { tokens, rule })
+    }
+
+    /// If the rule only repeats one pattern for each entry of a list, the output for each entry.
+    /// Those do not depend on each other, so an entry can be taken out of the call.
+    pub fn entries(&self, input: &TokenStream, step: &Step) -> Option<Vec<Entry>> {
+        let Rule { matcher, transcriber } = &self.rules[step.rule];
+        let ([Pattern::Repeat(list)], [Pattern::Repeat(output)]) = (&matcher[..], &transcriber[..])
+        else {
+            return None;
+        };
+        // With fewer entries, an earlier rule might match.
+        if list.separator.is_some() || output.separator.is_some() || step.rule > 0 {
+            return None;
+        }
+        let each = |(span, bindings)| {
+            Some(Entry {
+                span,
+                tokens: transcribe::transcribe(&output.body, &bindings, &mut { BUDGET })?,
+            })
+        };
+        matcher::rounds(&list.body, input.clone(), self.edition)?.into_iter().map(each).collect()
     }
 
     /// Whether `step` would take another rule before 2024, when `$e:expr` took neither `const {}` nor `_`.

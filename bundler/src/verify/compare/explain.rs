@@ -1,26 +1,20 @@
 //! Says in plain words what differs, and what to change.
 
-use std::collections::BTreeSet;
-
 use super::drops::name_of;
 use super::listing::IMPL;
 use super::lockstep::Mismatch;
 use crate::base::edition::Edition;
 use crate::base::error::Error;
 use crate::base::place::Place;
-use crate::verify::check::words;
+use crate::verify::check::{words, Complaint};
 
 /// An item that means something else in the bundle.
 pub struct Difference {
-    /// Its name, or that of the function that the closure is in.
-    pub item: String,
-    pub is_of_drop: bool,
+    pub complaint: Complaint,
     message: String,
     advice: String,
     /// Its keyword in the user's files.
     place: Option<Place>,
-    /// The names in the code that differs. Shaking may have taken one of them.
-    pub names: BTreeSet<String>,
 }
 
 impl Difference {
@@ -52,12 +46,14 @@ impl Difference {
             }
         };
         Difference {
-            item: item.to_string(),
-            is_of_drop: matches!(mismatch, Mismatch::Drop { .. }),
+            complaint: Complaint {
+                names: words(&code).collect(),
+                function: Some(item.to_string()),
+                is_of_borrow: matches!(mismatch, Mismatch::Drop { .. }),
+            },
             message: format!("in the bundle, `{item}` would {what}"),
             advice,
             place,
-            names: words(&code).collect(),
         }
     }
 
@@ -75,10 +71,11 @@ fn value_of(step: &str) -> &str {
 }
 
 fn change(original: &str, bundle: &str) -> &'static str {
-    let [before, other_before] = [original, bundle].map(|step| step.split("const ").next());
+    let [constants, others] =
+        [original, bundle].map(|step| step.split_once("const ").map(|it| it.1));
     let [callee, other_callee] =
         [original, bundle].map(|step| step.split_once('(').map(|it| it.0.contains("::")));
-    if before == other_before {
+    if constants.is_some() && others.is_some() && constants != others {
         "use another constant"
     } else if callee == Some(true) && other_callee == Some(true) {
         "call another function, or pass it other values"

@@ -35,7 +35,7 @@ use crate::syntax::source::Source;
 use crate::tools::cargo::Build;
 
 pub use self::explain::Difference;
-pub use self::probe::Probe;
+pub use self::probe::{Probe, Stubs};
 
 pub struct Comparison {
     /// Functions, closures, constants and statics.
@@ -77,7 +77,7 @@ pub fn compare(
         taken: FxHashSet::default(),
     };
     let mut comparison = Comparison { matched: 0, differences: Vec::new() };
-    for item in bundle.items.iter().filter(|item| !is_scaffolding(item)) {
+    for item in bundle.items.iter().filter(|item| !is_scaffolding(item) && !probe.is_added(item)) {
         let (krate, path) = paths.home(&item.path);
         let listing = listings.get(&krate);
         let listing = listing.ok_or_else(|| {
@@ -111,10 +111,10 @@ pub fn compare(
     Ok(comparison)
 }
 
-/// What the probe, the bundler or an edition's `panic!` adds, which the original cannot have.
+/// What the bundler or an edition's `panic!` adds, which the original cannot have.
 fn is_scaffolding(item: &Item) -> bool {
     let is_added = |name: &&str| *name == "__by_value" || name.starts_with("panic_cold_");
-    item.path.iter().any(is_added) || probe::is_decoy(item)
+    item.path.iter().any(is_added)
 }
 
 struct Comparer<'a> {

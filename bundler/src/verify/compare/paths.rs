@@ -87,7 +87,8 @@ impl<'a> Paths<'a> {
             return true;
         }
         let (home, path) = self.home(bundle);
-        let is_own_function = self.listings[&krate].has(original);
+        let is_own_function = self.listings[&krate].has(original)
+            && !original.last().is_some_and(|it| may_be_type(it));
         // The bounds of an `impl Trait` parameter are printed as they were written.
         let is_as_written = matches!(bundle[0], "crate" | "$crate" | "self" | "super");
         let is_in_sysroot = bundle.iter().any(|name| SYSROOT.contains(name));
@@ -106,7 +107,7 @@ impl<'a> Paths<'a> {
         if is_own_function && !is_as_written && original[0] != self.crates[home].name {
             return false;
         }
-        if original.iter().rev().take(2).any(|name| self.aliases.contains(name)) {
+        if original.iter().rev().take(2).any(|name| self.aliases.contains(name) || *name == "_") {
             return true;
         }
         // Such as `std::fmt::Write` and `std::io::Write`.
@@ -129,6 +130,11 @@ impl<'a> Paths<'a> {
     fn is_provided(&self, name: &str) -> bool {
         self.crates.iter().any(|krate| krate.role == Role::Provided && krate.name == name)
     }
+}
+
+/// A constructor or a constant may share its name with another crate's type.
+fn may_be_type(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && (name.len() == 1 || name.contains(char::is_lowercase))
 }
 
 /// Whether the two end in the same name, and if that is a member, in the same type or trait.

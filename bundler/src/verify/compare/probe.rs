@@ -4,14 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::listing::Item;
-use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
-use crate::project::metadata::Workspace;
+use crate::shake::sweep::STUB;
 use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::TokenKind;
-use crate::tools::rustc::{Scratch, MIR_FLAGS};
 use crate::tools::standby::Standby;
 
 const DECOYS: &str = "__oj_decoys";
@@ -20,7 +18,18 @@ const DECOYS: &str = "__oj_decoys";
 /// bundle, and may differ.
 pub const POSITION: &str = "1928374655";
 
+/// It is in the machine code only if a stub is.
+const STUB_MESSAGE: &str = "a stub of oj_probe";
+
+/// Whether a function that the program never instantiates may have lost its body.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stubs {
+    None,
+    Allowed,
+}
+
 pub struct Probe {
+    stubs: Stubs,
     pub source: Source,
     /// Every word in the bundle.
     pub names: BTreeSet<String>,
@@ -30,26 +39,22 @@ impl Probe {
     /// The name of its crate, which `module_path!` gives.
     pub const NAME: &str = "oj_probe";
 
-    /// A compiler that waits for a probe's source. It is the one that Cargo uses, with the same flags.
-    pub fn start(workspace: &Workspace, edition: Edition, externs: &[String]) -> Result<Standby> {
-        let scratch = Scratch::for_stdin()?;
-        let mut command = scratch.command(&workspace.cargo.rustc, edition);
-        command
-            .args(["--crate-name", Probe::NAME, "--cap-lints=allow", "--out-dir"])
-            .arg(scratch.path());
-        command.args(MIR_FLAGS).args(externs).args(&workspace.cargo.conditions);
-        Standby::start(command, scratch)
-    }
-
-    /// The MIR that it writes.
-    pub fn finish(mut compiler: Standby) -> Result<String> {
-        match compiler.finish()?.errors().next() {
-            Some(error) => Err(Error::new(&error.message)),
-            None => compiler.read(&format!("{}.mir", Probe::NAME)),
+    /// The MIR that the compiler wrote for it. It fails if the program can run a stub.
+    pub fn finish(&self, mut compiler: Standby) -> Result<String> {
+        if self.stubs == Stubs::Allowed && compiler.output("ll")?.contains(STUB_MESSAGE) {
+            return Err(Error::new("the program instantiates a function that has lost its body"));
         }
+        compiler.output("mir")
     }
 
-    pub fn of(bundle: &str) -> Result<Probe> {
+    /// Whether the item is a decoy or a stub, which the original cannot have.
+    pub fn is_added(&self, item: &Item) -> bool {
+        // A decoy's own path may be printed in short, so it is known by its value.
+        let is_decoy = item.signature == ": u32" && item.text.contains(POSITION);
+        is_decoy || self.stubs == Stubs::Allowed && item.text.contains(STUB_MESSAGE)
+    }
+
+    pub fn of(bundle: &str, stubs: Stubs) -> Result<Probe> {
         let bundle = Source::new(bundle.into())?;
         let mut edits = Edits::default();
         let mut names = BTreeSet::new();
@@ -57,6 +62,9 @@ impl Probe {
         walk(bundle.tokens(), &mut |cursor| {
             names.extend(cursor.of_kind(TokenKind::Ident).map(|word| word.name()));
             own_macros.extend(cursor.definition().map(|definition| definition.name));
+            if stubs == Stubs::Allowed && cursor.is(STUB) {
+                edits.replace(cursor.token().range(), format!("{{panic!({STUB_MESSAGE:?})}}"));
+            }
             let Some(call) = cursor.call() else { return };
             let is_position =
                 matches!(call.name, "line" | "column") && call.arguments.inner.is_empty();
@@ -68,13 +76,9 @@ impl Probe {
         Ok(Probe {
             source: bundle.edited(&edits)?,
             names: names.into_iter().map(String::from).collect(),
+            stubs,
         })
     }
-}
-
-/// A decoy's own path may be printed in short, so it is known by its value.
-pub fn is_decoy(item: &Item) -> bool {
-    item.signature == ": u32" && item.text.contains(POSITION)
 }
 
 /// rustc prints a path in short if its last name is unique. With a second item of each name, every

@@ -1,0 +1,115 @@
+//! Finds what has to be put back, from the names in the compiler's complaints.
+
+use std::collections::BTreeSet;
+
+use super::plan::Plan;
+use super::uses::{last_name, types_in, Uses};
+use crate::names::index::{Named, NodeId, NodeKind};
+use crate::shake::mark::Liveness;
+use crate::verify::Complaint;
+
+/// How much of an impl's header a complaint has to name.
+#[derive(Clone, Copy)]
+enum Fit {
+    EveryType,
+    OwnType,
+    NoType,
+}
+
+/// Returns whether there was anything to put back.
+pub fn put_back(complaints: &[Complaint], liveness: &Liveness, plan: &mut Plan) -> bool {
+    let uses = &plan.uses;
+    let suspects: Vec<Suspects> =
+        complaints.iter().map(|it| Suspects::of(it, liveness, uses)).collect();
+    let best =
+        |fit| -> Vec<NodeId> { suspects.iter().flat_map(|it| it.that_fit(fit, uses)).collect() };
+    // One error often follows from another, so a looser guess waits until no closer one helps.
+    let found =
+        [Fit::EveryType, Fit::OwnType, Fit::NoType].into_iter().map(best).find(|it| !it.is_empty());
+    // Without its bounds an impl may overlap another, or lack an operator.
+    let is_bound = |&&id: &&NodeId| matches!(uses.index.nodes[id].kind, NodeKind::Bound(_));
+    let found =
+        found.unwrap_or_else(|| liveness.cuts.absent.iter().filter(is_bound).copied().collect());
+    let before = plan.wanted.len();
+    plan.wanted.extend(found);
+    plan.wanted.len() > before
+}
+
+/// The absent impls and members that one complaint may be about.
+struct Suspects {
+    nodes: Vec<NodeId>,
+    /// The names of the types that it may be about.
+    types: BTreeSet<String>,
+}
+
+impl Suspects {
+    fn of(complaint: &Complaint, liveness: &Liveness, uses: &Uses) -> Suspects {
+        let absent = &liveness.cuts.absent;
+        let mut types = complaint.names.clone();
+        let mut nodes: Vec<NodeId> =
+            absent.iter().copied().filter(|&it| is_named(it, complaint, uses)).collect();
+        if nodes.is_empty() {
+            // rustc does not name the trait of a missing operator, so the function's own code has to tell.
+            let is_blamed =
+                |&id: &NodeId| complaint.function.as_ref() == Some(&uses.index.nodes[id].name);
+            for function in uses.index.signatures.keys().copied().filter(is_blamed) {
+                let code =
+                    [function].into_iter().chain(uses.owner(function)).flat_map(|it| &uses.of[it]);
+                for target in code.filter(|it| liveness.has_use(it)).flat_map(|it| uses.targets(it))
+                {
+                    types.insert(uses.index.nodes[target].name.clone());
+                    nodes.extend(
+                        [target]
+                            .into_iter()
+                            .chain(uses.owner(target))
+                            .filter(|it| absent.contains(it)),
+                    );
+                }
+            }
+        }
+        Suspects { nodes, types }
+    }
+
+    fn names_type(&self, named: &Named, depth: usize, uses: &Uses) -> bool {
+        const ALIAS_LIMIT: usize = 8;
+        let is_named = |&id: &NodeId| match &uses.index.nodes[id].kind {
+            // rustc prints what an alias stands for.
+            NodeKind::Alias(types) => {
+                depth == ALIAS_LIMIT || types.iter().all(|it| self.names_type(it, depth + 1, uses))
+            }
+            _ => self.types.contains(&uses.index.nodes[id].name),
+        };
+        self.types.contains(last_name(named)) || uses.meanings(named).iter().any(is_named)
+    }
+
+    fn that_fit<'a>(&'a self, fit: Fit, uses: &'a Uses) -> impl Iterator<Item = NodeId> + 'a {
+        let is_meant = |named: &Named| self.names_type(named, 0, uses);
+        self.nodes.iter().copied().filter(move |&node| {
+            match (uses.header(uses.owner(node).unwrap_or(node)), fit) {
+                (None, Fit::EveryType | Fit::OwnType) => match &uses.index.nodes[node].kind {
+                    NodeKind::Bound(bound) => bound.subject.iter().all(is_meant),
+                    _ => true,
+                },
+                (Some(header), Fit::EveryType) => types_in(header).into_iter().all(is_meant),
+                (Some(header), Fit::OwnType) => header.self_type.first().is_none_or(is_meant),
+                _ => true,
+            }
+        })
+    }
+}
+
+/// Whether the complaint names this member, or this impl's trait, or a member of that.
+fn is_named(node: NodeId, complaint: &Complaint, uses: &Uses) -> bool {
+    let has_name = |&id: &NodeId| complaint.names.contains(&uses.index.nodes[id].name);
+    let has_member = |id: NodeId| uses.members_of(id).iter().any(has_name);
+    if let NodeKind::Bound(bound) = &uses.index.nodes[node].kind {
+        let is_quoted = |it: &Named| {
+            complaint.names.contains(last_name(it)) || uses.meanings(it).into_iter().any(has_member)
+        };
+        return bound.traits.iter().any(is_quoted);
+    }
+    let Some(of_trait) = uses.trait_of(node) else { return has_name(&node) };
+    complaint.names.contains(last_name(of_trait))
+        || has_member(node)
+        || uses.meanings(of_trait).iter().any(|it| has_name(it) || has_member(*it))
+}

@@ -1,0 +1,117 @@
+//! Shaking by types: asks rustc which functions the program instantiates, and cuts the rest.
+//!
+//! It starts from a bundle that is shaken by names. It cuts all that it can,
+//! and puts back what the compiler or the comparison then asks for.
+
+mod instances;
+mod missing;
+mod plan;
+mod uses;
+
+use self::plan::Plan;
+use crate::base::error::{Error, Result};
+use crate::emit::{self, Draft, Recipe};
+use crate::front::{self, Goal, Program};
+use crate::names::index::NodeKind;
+use crate::project::crates::{Crate, CrateId, Crates};
+use crate::shake::mark::Liveness;
+use crate::shake::sweep::sweep;
+use crate::syntax::cfg::Flags;
+use crate::syntax::platforms::{Platform, Platforms};
+use crate::syntax::source::Source;
+use crate::verify::{Attempt, Stubs, Verdict, Verifier};
+
+/// Each round puts back one more layer of what bounds ask for. Real crates need up to six.
+const ROUND_LIMIT: usize = 16;
+
+pub struct Shaken {
+    /// What the attempt was made from.
+    pub program: Program,
+    pub attempt: Attempt,
+}
+
+/// `None` if there is nothing to gain.
+pub fn shake(
+    program: &Program,
+    recipe: &Recipe,
+    by_names: &Draft,
+    verifier: &Verifier,
+) -> Result<Option<Shaken>> {
+    let liveness = &by_names.liveness;
+    let may_go = |node| liveness.has(node) && !program.index.nodes[node].is_fixed;
+    if !program.index.signatures.keys().copied().any(may_go) {
+        return Ok(None);
+    }
+    let compilers = instances::Compilers::start(verifier)?;
+    let mut crates = live_crates(program, liveness)?;
+    if narrow_platforms(&mut crates) {
+        // What only other platforms used need not be written out.
+        let narrowed =
+            front::read_again(crates, program.edition, Goal::Bundle, verifier.workspace)?;
+        crates = live_crates(&narrowed, &recipe.mark(&narrowed))?;
+    }
+    let program = front::read_again(crates, program.edition, Goal::PlainItems, verifier.workspace)?;
+    let mut recipe = recipe.clone();
+    let mut plan = Plan::new(&program.index, compilers.ask(&program, &recipe)?);
+    for _ in 0..ROUND_LIMIT {
+        verifier.get_ready(Stubs::Allowed)?;
+        let liveness = loop {
+            recipe.cuts = plan.cuts();
+            let liveness = recipe.mark(&program);
+            if !plan.follow(&liveness) {
+                break liveness;
+            }
+        };
+        let draft = emit::draft_of(&program, &recipe, liveness)?;
+        let attempt =
+            Attempt { verdict: verifier.examine(&program, &draft)?, recipe: recipe.clone(), draft };
+        match attempt.verdict {
+            Verdict::Same(_) => {
+                let is_smaller = attempt.draft.printed.source.len() < by_names.printed.source.len();
+                return Ok(is_smaller.then_some(Shaken { program, attempt }));
+            }
+            Verdict::NotCompared(cause) => return Err(cause),
+            _ if missing::put_back(&attempt.complaints()?, &attempt.draft.liveness, &mut plan) => {}
+            _ => break,
+        }
+    }
+    Err(Error::new("the compiler needs more of the code than could be put back"))
+}
+
+/// The crates with only their live code.
+fn live_crates(program: &Program, liveness: &Liveness) -> Result<Crates> {
+    let mut liveness = liveness.clone();
+    for (id, node) in program.index.nodes.iter_enumerated() {
+        // Its name works in the whole crate, until linking has made up for it.
+        if matches!(node.kind, NodeKind::ExternCrate(_)) {
+            liveness.add(id);
+        }
+    }
+    let mut crates = program.crates.clone();
+    for ((id, krate), edits) in crates.iter_mut_enumerated().zip(sweep(program, &liveness)?) {
+        if !krate.is_bundled() {
+            continue;
+        }
+        let is_live = program.index.root_node(id).is_some_and(|root| liveness.has(root));
+        krate.source = if is_live { krate.source.edited(&edits)? } else { Source::default() };
+    }
+    Ok(crates)
+}
+
+/// Leaves published crates only the platforms that judges run. Returns whether any had others.
+fn narrow_platforms(crates: &mut Crates) -> bool {
+    let Some(platforms) = Platform::of_judges() else { return false };
+    let has_choices = |krate: &Crate| {
+        krate.flags.platforms == Platforms::Common && krate.source.as_str().contains("target_")
+    };
+    let ids: Vec<CrateId> = crates.indices().filter(|&id| has_choices(&crates[id])).collect();
+    for &id in &ids {
+        let edges = crates.iter().flat_map(|it| &it.dependencies).filter(|it| it.target == id);
+        let needed_on: Vec<&str> =
+            edges.map(|it| it.platform.as_deref().unwrap_or("all()")).collect();
+        let flags =
+            Flags { platforms: Platforms::Listed(platforms.clone()), ..crates[id].flags.clone() };
+        crates[id].flags = flags.assuming(&format!("any({})", needed_on.join(", ")));
+    }
+    !ids.is_empty()
+}

@@ -1,0 +1,284 @@
+//! Decides what goes, and which functions lose their bodies.
+//!
+//! The compiler objects if something is missing, but not to a stub that can run. And the judge's
+//! build is not ours: its std may call other methods, and its `cfg`s may choose other code. So all
+//! that such code may reach, by names, keeps its body.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::instances::Instances;
+use super::uses::{last_name, types_in, Uses};
+use crate::names::index::{Def, Index, Named, NodeId, NodeKind, Part, Use, Used};
+use crate::names::std_names;
+use crate::shake::mark::{Cuts, Liveness};
+use crate::syntax::cfg::Truth;
+use crate::syntax::lexer::lex_str;
+
+pub struct Plan<'a> {
+    pub uses: Uses<'a>,
+    instantiated: FxHashSet<NodeId>,
+    /// The impls and members that stay if their names are used.
+    pub wanted: FxHashSet<NodeId>,
+    /// Code that the judge's build may run, and that ours did not, or not with the same types.
+    may_run: FxHashSet<NodeId>,
+    /// Items with code whose needs the compiler does not tell, as under a `cfg` that is false here.
+    unseen: FxHashSet<NodeId>,
+    /// What live code of that kind may handle.
+    in_play: FxHashSet<NodeId>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(index: &'a Index, instances: Instances) -> Self {
+        let mut known: FxHashMap<Rc<str>, bool> = FxHashMap::default();
+        let mut is_off = |condition: &Option<Rc<str>>| {
+            let evaluate = |text: &Rc<str>| {
+                lex_str(text).map_or(true, |it| instances.flags.evaluate(&it) != Truth::Yes)
+            };
+            condition
+                .as_ref()
+                .is_some_and(|it| *known.entry(it.clone()).or_insert_with_key(evaluate))
+        };
+        let mut unseen: FxHashSet<NodeId> =
+            index.nodes.indices().filter(|&it| is_off(&index.nodes[it].condition)).collect();
+        let mut wanted = unseen.clone();
+        unseen.extend(index.uses.iter().filter(|it| is_off(&it.condition)).map(|it| it.node));
+
+        unseen.extend(&index.undecided);
+        let uses = Uses::new(index);
+        spread_through_constants(&uses, &mut unseen);
+        let is_kept = |&id: &NodeId| {
+            index.nodes[id].is_fixed
+                || index.nodes[id].is_root
+                || uses.trait_of(id).is_some_and(|it| last_name(it) == "Drop")
+        };
+        let kept = index.nodes.indices().filter(is_kept);
+        // A function with an impl inside it stays for the sake of that.
+        wanted.extend(
+            instances.functions.iter().copied().chain(kept).flat_map(|it| index.ancestors(it)),
+        );
+
+        let (may_run, in_play) = Default::default();
+        Plan { uses, instantiated: instances.functions, wanted, may_run, unseen, in_play }
+    }
+
+    pub fn cuts(&self) -> Cuts {
+        let (index, mut cuts) = (self.uses.index, Cuts::default());
+        let is_unwanted = |id: &NodeId| !self.wanted.contains(id);
+        cuts.absent.extend(
+            index
+                .nodes
+                .indices()
+                .filter(|&it| self.uses.trait_of(it).is_some())
+                .filter(is_unwanted),
+        );
+        cuts.absent.extend(
+            index.nodes.indices().filter(|&it| self.is_spare_bound(it)).filter(is_unwanted),
+        );
+        for (&id, function) in &index.signatures {
+            let Some(owner) = self.uses.owner(id) else { continue };
+            let is_written = index.nodes[id].site().is_some();
+            let is_override = self.uses.trait_of(owner).is_some();
+            // A member of a trait's impl stays or goes with its declaration.
+            if is_written
+                && !is_override
+                && !function.needs_body
+                && is_unwanted(&id)
+                && !self.is_overridden(id)
+            {
+                cuts.absent.insert(id);
+            }
+            let runs = self.instantiated.contains(&id)
+                || self.may_run.contains(&id)
+                || index.nodes[id].is_fixed;
+            if runs || function.needs_body || function.body.is_none() {
+                continue;
+            }
+            cuts.stubs.insert(id);
+        }
+        let holders =
+            self.instantiated.iter().chain(&self.may_run).flat_map(|&it| index.ancestors(it));
+        for holder in holders {
+            cuts.stubs.remove(&holder);
+        }
+        cuts
+    }
+
+    /// A bound on a bundled type is often there for a member that has gone, and would keep its impls.
+    fn is_spare_bound(&self, id: NodeId) -> bool {
+        let node = &self.uses.index.nodes[id];
+        let (NodeKind::Bound(bound), Some(parent)) = (&node.kind, node.parent) else {
+            return false;
+        };
+        let is_bundled = |named: &Named| !self.uses.meanings(named).is_empty();
+        let is_in_doubt = node.is_fixed || node.site().is_none() || self.in_play.contains(&parent);
+        !is_in_doubt && self.uses.trait_of(parent).is_some() && bound.subject.iter().any(is_bundled)
+    }
+
+    /// Whether this is a trait's member, and some impl needs its own version of that.
+    fn is_overridden(&self, declaration: NodeId) -> bool {
+        let nodes = &self.uses.index.nodes;
+        let Some(of_trait) =
+            self.uses.owner(declaration).filter(|&it| matches!(nodes[it].kind, NodeKind::Trait))
+        else {
+            return false;
+        };
+        self.uses.namesakes(declaration).iter().any(|&other| {
+            let is_of_trait = |owner| {
+                self.uses
+                    .trait_of(owner)
+                    .is_some_and(|it| self.uses.meanings(it).contains(&of_trait))
+            };
+            let is_needed = self.wanted.contains(&other) || nodes[other].site().is_none();
+            is_needed && self.uses.owner(other).is_some_and(is_of_trait)
+        })
+    }
+
+    /// Follows the code that is live under the last cuts. Returns whether it needs more.
+    pub fn follow(&mut self, liveness: &Liveness) -> bool {
+        let before = self.wanted.len() + self.in_play.len();
+        let mut queue = self.keep_for_unseen(liveness);
+        let index = self.uses.index;
+        queue.extend(self.called_indirectly(liveness));
+
+        let (mut seen, mut gains_body) = (FxHashSet::default(), false);
+        while let Some(node) = queue.pop() {
+            // All that a plain function calls is instantiated with it.
+            let is_plain = index.signatures.get(&node).is_some_and(|it| !it.is_generic);
+            let is_settled =
+                is_plain && self.instantiated.contains(&node) && !self.unseen.contains(&node);
+            if is_settled || !liveness.has(node) || !seen.insert(node) {
+                continue;
+            }
+            gains_body |= self.may_run.insert(node) && liveness.cuts.stubs.contains(&node);
+            queue.extend(self.uses.of[node].iter().flat_map(|it| self.uses.targets(it)));
+        }
+        gains_body || self.wanted.len() + self.in_play.len() > before
+    }
+
+    /// The members that std may call, and those that may be called through `dyn`.
+    fn called_indirectly(&self, liveness: &Liveness) -> Vec<NodeId> {
+        let uses = &self.uses;
+        let live_objects = uses.index.objects.iter().filter(|(node, _)| liveness.has(*node));
+        let mut objects = FxHashSet::default();
+        uses.add_with_headers(
+            live_objects.flat_map(|(_, it)| uses.meanings(it)).collect(),
+            &mut objects,
+        );
+        let is_called =
+            |&owner: &NodeId| match uses.trait_of(owner).map(|it| (it, uses.meanings(it))) {
+                // std never calls an operator of a type that it does not know.
+                Some((named, traits)) if traits.is_empty() => {
+                    std_names::sign(last_name(named)).is_none() || uses.index.has_provided_crates
+                }
+                Some((_, traits)) => traits.iter().any(|it| objects.contains(it)),
+                None => objects.contains(&owner),
+            };
+        let owners = uses.members.keys().copied().filter(|&it| liveness.has(it)).filter(is_called);
+        owners.flat_map(|it| uses.members_of(it)).copied().collect()
+    }
+
+    /// Leaves to the rules of names every impl that unseen code may need. Returns what may then run.
+    fn keep_for_unseen(&mut self, liveness: &Liveness) -> Vec<NodeId> {
+        let (index, uses) = (self.uses.index, &self.uses);
+        let mut running: Vec<NodeId> =
+            self.unseen.iter().copied().filter(|&it| liveness.has(it)).collect();
+        running
+            .retain(|it| !liveness.cuts.stubs.contains(it) || index.nodes[*it].condition.is_some());
+        let mut named = Vec::new();
+        for &node in &running {
+            named.extend(uses.owner(node));
+            // An operator needs a value of the type, which something else has to name.
+            let names = uses.of[node].iter().filter(|it| !matches!(it.what, Used::Cue(_)));
+            named.extend(names.flat_map(|it| uses.targets(it)));
+            if let NodeKind::Import(id) = index.nodes[node].kind {
+                let imported: Vec<NodeId> =
+                    index.import(id).iter().flat_map(|it| &it.defs).filter_map(Def::node).collect();
+                named.extend(
+                    index
+                        .nodes
+                        .indices()
+                        .filter(|&it| index.ancestors(it).any(|it| imported.contains(&it))),
+                );
+            }
+        }
+        // A member of a type that is not in play is only a namesake.
+        let own_type = |member| uses.header(uses.owner(member)?)?.self_type.first();
+        named.retain(|&it| {
+            own_type(it).is_none_or(|named| self.are_in_play(&[named]) != Some(false))
+        });
+        self.wanted.extend(named.iter().filter(|&&it| uses.owner(it).is_some()));
+        uses.add_with_headers(named, &mut self.in_play);
+        for id in
+            index.nodes.indices().filter(|&it| self.is_in_play(it, &running)).collect::<Vec<_>>()
+        {
+            self.wanted.extend(uses.members_of(id).iter().chain([&id]));
+            running.extend(uses.members_of(id));
+        }
+        running
+    }
+
+    /// Whether the bundled types among these all are. `None` if there are none.
+    fn are_in_play(&self, types: &[&Named]) -> Option<bool> {
+        let is_alias = |&it: &NodeId| matches!(self.uses.index.nodes[it].kind, NodeKind::Alias(_));
+        let meanings = types.iter().map(|it| self.uses.meanings(it));
+        let bundled = meanings.filter(|it| !it.is_empty() && !it.iter().any(is_alias));
+        bundled
+            .map(|it| it.iter().any(|it| self.in_play.contains(it)))
+            .reduce(|all, next| all && next)
+    }
+
+    /// Whether this is an impl, and unseen code may handle all the types in its header.
+    fn is_in_play(&self, node: NodeId, unseen: &[NodeId]) -> bool {
+        let Some(header) = self.uses.header(node) else { return false };
+        if let Some(answer) = self.are_in_play(&types_in(header)) {
+            return answer;
+        }
+        let has = |choices: &[NodeId]| choices.iter().any(|it| self.in_play.contains(it));
+        // An impl for a type of std's, or for any type.
+        let traits = header.of_trait.iter().flat_map(|it| self.uses.meanings(it));
+        // Twin items for two platforms may give their users different types.
+        let own_type = header.self_type.first().map(last_name);
+        let is_named = |it: &&Use| {
+            it.part == Part::Header
+                && matches!(&it.what, Used::Path(path, _) if path.segments.last().map(String::as_str) == own_type)
+        };
+        let chooses_it = |&code: &NodeId| {
+            let item = &self.uses.index.nodes[code];
+            let is_near = self.uses.sees(code, node) || self.uses.index.nodes[node].is_fixed;
+            is_near && item.condition.is_some() && self.uses.of[code].iter().any(is_named)
+        };
+        has(&Vec::from_iter(traits))
+            || has(self.uses.members_of(node))
+            || unseen.iter().any(chooses_it)
+    }
+}
+
+/// A constant or an alias that a `cfg` decides makes the judge's build of its users differ too.
+fn spread_through_constants(uses: &Uses, unseen: &mut FxHashSet<NodeId>) {
+    let index = uses.index;
+    let is_constant = |id: &NodeId| match index.signatures.get(id) {
+        Some(function) => function.needs_body,
+        None => matches!(
+            index.nodes[*id].kind,
+            NodeKind::Value | NodeKind::Alias(_) | NodeKind::Member(_)
+        ),
+    };
+    let mut queue: Vec<NodeId> = unseen.iter().copied().filter(is_constant).collect();
+    let mut users: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+    for it in index.uses.iter().filter(|_| !queue.is_empty()) {
+        uses.targets(it)
+            .into_iter()
+            .filter(is_constant)
+            .for_each(|target| users.entry(target).or_default().push(it.node));
+    }
+    while let Some(constant) = queue.pop() {
+        let new = users
+            .remove(&constant)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|&user| unseen.insert(user));
+        queue.extend(new.filter(is_constant));
+    }
+}
