@@ -15,13 +15,16 @@ pub enum Children {
 #[cfg(unix)]
 mod implementation {
     use super::Children;
+    use crate::process::Program;
     use nix::sys::resource::{getrlimit, getrusage, setrlimit, Resource, UsageWho};
     use nix::sys::signal::{killpg, Signal};
     use nix::sys::time::TimeValLike;
     use nix::sys::wait::{waitpid, WaitPidFlag, WaitStatus};
     use nix::unistd::Pid;
+    use std::io;
     use std::os::unix::process::CommandExt;
     use std::process::Command;
+    use std::sync::OnceLock;
     use std::time::Duration;
 
     /// Gives the command a process group of its own, which Ctrl-C does not reach.
@@ -29,21 +32,22 @@ mod implementation {
         command.process_group(0);
     }
 
-    /// Sets the program's stack, and keeps it from dumping core.
-    ///
-    /// The hook also keeps this process's peak memory out of the program's: Linux carries the peak
-    /// over `posix_spawn`, and any hook makes std use `fork` instead.
-    pub fn prepare(command: &mut Command, stack_bytes: Option<u64>) {
-        let stack = stack_bytes.zip(stack_ceiling());
-        let hook = move || {
-            setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
-            if let Some((wanted, ceiling)) = stack {
-                setrlimit(Resource::RLIMIT_STACK, wanted.min(ceiling), ceiling)?;
-            }
-            Ok(())
-        };
-        // SAFETY: the hook makes system calls only, and takes no lock and no memory.
-        unsafe { command.pre_exec(hook) };
+    /// Sets the program's stack, and keeps it from dumping core. It inherits both limits from here.
+    pub fn prepare(command: &mut Command, program: &Program) -> io::Result<()> {
+        static USUAL_STACK: OnceLock<u64> = OnceLock::new();
+        setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
+        if let Some(ceiling) = stack_ceiling() {
+            let (current, _) = getrlimit(Resource::RLIMIT_STACK)?;
+            let wanted = program.stack_bytes.unwrap_or(*USUAL_STACK.get_or_init(|| current));
+            setrlimit(Resource::RLIMIT_STACK, wanted.min(ceiling), ceiling)?;
+        }
+        // Linux carries this process's peak memory over `posix_spawn`, and any hook makes std use
+        // `fork` instead. That is slower, and nobody is shown a helper's memory.
+        if !program.is_helper {
+            // SAFETY: the hook does nothing.
+            unsafe { command.pre_exec(|| Ok(())) };
+        }
+        Ok(())
     }
 
     /// The shell's hard limit on a stack, where the stack is not set by the linker.
@@ -92,6 +96,8 @@ mod implementation {
 #[cfg(windows)]
 mod implementation {
     use super::Children;
+    use crate::process::Program;
+    use std::io;
     use std::os::windows::process::CommandExt;
     use std::process::Command;
     use std::time::Duration;
@@ -102,7 +108,9 @@ mod implementation {
         command.creation_flags(CREATE_NEW_PROCESS_GROUP);
     }
 
-    pub fn prepare(_: &mut Command, _: Option<u64>) {}
+    pub fn prepare(_: &mut Command, _: &Program) -> io::Result<()> {
+        Ok(())
+    }
 
     pub fn stack_ceiling() -> Option<u64> {
         None

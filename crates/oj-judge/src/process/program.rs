@@ -16,6 +16,8 @@ pub struct Program {
     pub(crate) stack_bytes: Option<u64>,
     /// Its `RUST_BACKTRACE`.
     pub(crate) backtrace: Option<OsString>,
+    /// Whether it only helps to judge, so that its memory need not be measured exactly.
+    pub(crate) is_helper: bool,
     /// Keeps a temporary executable for as long as it may be run.
     #[serde(skip)]
     pub(crate) _folder: Option<Arc<TempDir>>,

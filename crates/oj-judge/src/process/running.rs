@@ -46,7 +46,7 @@ impl<'a> Running<'a> {
         command.envs(program.backtrace.iter().map(|value| ("RUST_BACKTRACE", value)));
         command.stdin(stdin).stdout(stdout).stderr(create(&task.stderr())?);
         platform::detach(&mut command);
-        platform::prepare(&mut command, program.stack_bytes);
+        platform::prepare(&mut command, program)?;
         let child = command.spawn();
         let mut child =
             child.with_context(|| format!("cannot start {}", program.path.display()))?;
