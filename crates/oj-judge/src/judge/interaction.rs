@@ -28,11 +28,11 @@ impl Referee<'_> {
         let count = if sample.expected.is_some() { 3 } else { 2 };
         let arguments = papers.paths().into_iter().take(count);
         let partner = helper::job(interactor, arguments, b"", self.settings)?;
-        let Conversation { solution, interactor: ended, interactor_was_first } =
+        let Conversation { solution, interactor: ended, interactor_was_first, solution_was_idle } =
             job.converse(&partner)?;
 
         let theirs = testlib::read(interactor, &partner, &ended, &partner.stderr()?)?;
-        let is_stuck = solution.exceeded == Some(Limit::Wall);
+        let is_stuck = solution_was_idle && solution.exceeded == Some(Limit::Wall);
         let finding = match ending::find(job, &solution, self.settings)? {
             None => theirs,
             // Whatever the solution did next, it did to a closed pipe.

@@ -82,6 +82,7 @@ impl Supervisor {
         let mut waiting =
             Waiting { total: Duration::ZERO, interactor_cpu: Duration::ZERO, last_work: started };
         let (mut solution_lasted, mut interactor_was_first) = (None, false);
+        let mut solution_was_idle = false;
         while !(solution.running.has_ended() && interactor.running.has_ended()) {
             match self.wait(&mut [&mut solution.running, &mut interactor.running])? {
                 Some(pid) if pid == interactor.running.pid => {
@@ -91,6 +92,7 @@ impl Supervisor {
                 }
                 Some(_) => {
                     solution_lasted = Some(started.elapsed());
+                    solution_was_idle = solution.running.is_idle();
                     // It may have died on a pipe that the interactor closed on its way out.
                     let found_pipe_closed = interactor.has_closed.load(Ordering::SeqCst);
                     interactor_was_first |= found_pipe_closed && !solution.running.was_stopped();
@@ -113,6 +115,7 @@ impl Supervisor {
             solution: solution.running.outcome(orphans_cpu),
             interactor: interactor.running.outcome(Duration::ZERO),
             interactor_was_first,
+            solution_was_idle,
         })
     }
 }

@@ -53,6 +53,8 @@ pub struct Conversation {
     /// Whether the interactor ended, or closed its output, before it could know that the solution
     /// had ended.
     pub interactor_was_first: bool,
+    /// Whether the solution was only waiting when it ended.
+    pub solution_was_idle: bool,
 }
 
 /// An exit status other than 0.

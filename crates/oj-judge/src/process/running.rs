@@ -23,6 +23,8 @@ pub struct Running<'a> {
     pub pid: u32,
     task: &'a Task,
     started: Instant,
+    /// When its CPU time was last seen to grow.
+    last_work: Instant,
     /// The CPU time of each process that has been seen, since one may end between two looks.
     milliseconds: HashMap<Pid, u64>,
     peak_bytes: u64,
@@ -58,6 +60,7 @@ impl<'a> Running<'a> {
             pid,
             task,
             started: Instant::now(),
+            last_work: Instant::now(),
             milliseconds: HashMap::new(),
             peak_bytes: 0,
             final_cpu: Duration::ZERO,
@@ -74,6 +77,11 @@ impl<'a> Running<'a> {
         self.status.is_some_and(|status| status.success())
     }
 
+    /// Whether it has used no CPU time of late. One that a busy machine slows down still uses some.
+    pub fn is_idle(&self) -> bool {
+        self.last_work.elapsed() > Duration::from_millis(500)
+    }
+
     pub fn was_stopped(&self) -> bool {
         self.exceeded.is_some()
     }
@@ -82,7 +90,11 @@ impl<'a> Running<'a> {
     ///
     /// `excused` is time on the clock that was not the program's own.
     pub fn observe(&mut self, family: &[&Process], excused: Duration) {
+        let before = self.cpu();
         self.milliseconds.extend(family.iter().map(|it| (it.pid(), it.accumulated_cpu_time())));
+        if self.cpu() > before {
+            self.last_work = Instant::now();
+        }
         self.peak_bytes = self.peak_bytes.max(family.iter().map(|it| it.memory()).sum());
         let is_late = self.started.elapsed() > self.task.limits.wall + excused;
         let passed = self.passed_limit(MEMORY_GRACE).or(is_late.then_some(Limit::Wall));

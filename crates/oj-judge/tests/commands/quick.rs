@@ -37,8 +37,12 @@ fn every_kind_of_edit_is_seen() {
 
     project.replace("src/lib.rs", "{ 1 }", "{ 2 }");
     prints("2 a false false unset");
-    edit_unseen(&project, "word.txt", "a", "b");
-    prints("2 b false false unset");
+    project.write("word.txt", "c");
+    prints("2 c false false unset");
+    // Cargo goes by times, so its build misses the next edit, and differs from the bundle.
+    project.run("test a --allow-differences").succeeds();
+    edit_unseen(&project, "word.txt", "c", "b");
+    project.run("test a --allow-differences").fails().never_says(FRESH).says("1 | 2 b false");
     project.replace("Cargo.toml", "default = []", "default = ['f']");
     prints("2 b true false unset");
     project.set("judge = 'codeforces'");
