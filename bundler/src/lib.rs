@@ -39,7 +39,7 @@ pub use base::files::write_atomically;
 /// Parsing recurses as deep as the code nests. More would not fit under a usual `ulimit -v`.
 const STACK_SIZE: usize = 256 << 20;
 
-/// Bundles one binary, and compiles the result unless told not to.
+/// Bundles one binary. Unless told not to, it compiles the result and compares it with Cargo's build.
 ///
 /// Status lines, warnings and the answer to [`Style::why`] go to stderr.
 pub fn bundle(options: &Options) -> Result<Bundle, Error> {

@@ -67,7 +67,7 @@ pub struct Style {
     /// Keep library code that the solution does not use
     #[arg(long)]
     pub no_shake: bool,
-    /// Drop comments and spacing; nothing is renamed
+    /// Drop comments, spacing and code that cannot run; nothing is renamed
     #[arg(long)]
     pub minify: bool,
     /// Drop the doc comments of your own libraries too

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-const CASE: &str = "bundler/tests/cases/registry/acl-dsu.txtar";
+const CASES: &str = "bundler/tests/cases/registry";
+const CHECK: &str = "--edition 2021 --emit=metadata bundle.rs";
 
 /// Prints a table, and returns the names of the benchmarks that miss their target.
 pub fn measure(workspace: &Workspace) -> Result<Vec<String>> {
@@ -26,8 +27,12 @@ pub fn measure(workspace: &Workspace) -> Result<Vec<String>> {
         }
     };
     say("bundler                         wall ms  baseline ms  ratio  target");
-    row("acl-dsu against its floor", 2.0, against_floor(workspace, &bundler)?);
+    row("acl-dsu against its floor", 3.0, against_floor(workspace, &bundler)?);
     row("20,000 modules against 2,000", 13.0, scaling(&bundler)?);
+    row("3,000 macro calls against 300", 13.0, macro_scaling(&bundler)?);
+    for name in ["fixedbitset", "num-bigint", "rand-thread"] {
+        row(&format!("{name} by types"), 10.0, by_types(name, workspace, &bundler)?);
+    }
     Ok(misses)
 }
 
@@ -42,26 +47,54 @@ fn build_bundler(workspace: &Workspace) -> Result<PathBuf> {
     built.context("Cargo built no cargo-oj-bundle")
 }
 
-/// A checked run, against the two commands that any checked run needs.
-fn against_floor(workspace: &Workspace, bundler: &Path) -> Result<Vec<Pair<f64>>> {
-    let case = fs::read_to_string(workspace.root.join(CASE));
-    let case = case.with_context(|| format!("cannot read {CASE}"))?;
+/// The project of one of the bundler's test cases.
+fn case(name: &str, workspace: &Workspace) -> Result<tempfile::TempDir> {
+    let path = format!("{CASES}/{name}.txtar");
+    let case = fs::read_to_string(workspace.root.join(&path));
+    let case = case.with_context(|| format!("cannot read {path}"))?;
     let dependency = case.lines().find_map(|line| line.strip_prefix("depends: "));
     let main = case.split_once("-- app/src/main.rs --\n");
     let main = main.and_then(|(_, rest)| rest.split("\n-- ").next());
     let (dependency, main) =
-        dependency.zip(main).with_context(|| format!("{CASE} needs a dependency and a main.rs"))?;
+        dependency.zip(main).with_context(|| format!("{path} needs a dependency and a main.rs"))?;
+    project(dependency, main)
+}
 
-    let project = project(dependency, main)?;
+/// A checked run, against the two commands that any checked run needs.
+fn against_floor(workspace: &Workspace, bundler: &Path) -> Result<Vec<Pair<f64>>> {
+    let project = case("acl-dsu", workspace)?;
     let dir = project.path();
     let bundle = || command(bundler, "oj-bundle", dir);
     fs::write(dir.join("bundle.rs"), output(&mut bundle())?)?;
     let floor = || {
         let metadata = command("cargo", "metadata --format-version 1", dir);
-        let check = command("rustc", "--edition 2021 --emit=metadata bundle.rs", dir);
+        let check = command("rustc", CHECK, dir);
         Ok(seconds(metadata)? + seconds(check)?)
     };
     alternate(21, || seconds(bundle()), floor)
+}
+
+/// A checked `--minify` run, against one check of the bundle that is shaken by names.
+fn by_types(name: &str, workspace: &Workspace, bundler: &Path) -> Result<Vec<Pair<f64>>> {
+    let project = case(name, workspace)?;
+    let dir = project.path();
+    let by_names = output(&mut command(bundler, "oj-bundle --minify --no-check", dir))?;
+    let bundle = || command(bundler, "oj-bundle --minify", dir);
+    ensure!(output(&mut bundle())?.len() < by_names.len(), "{name} is not shaken by types");
+    fs::write(dir.join("bundle.rs"), by_names)?;
+    alternate(5, || seconds(bundle()), || seconds(command("rustc", CHECK, dir)))
+}
+
+/// Each call has to be written out, since its macro wraps `env!`.
+fn macro_scaling(bundler: &Path) -> Result<Vec<Pair<f64>>> {
+    let with_calls = |count: usize| {
+        let calls = "    total += name!().len();\n".repeat(count);
+        let name = r#"macro_rules! name { () => { env!("CARGO_PKG_NAME") }; }"#;
+        project("", &format!("{name}\nfn main() {{\n    let mut total = 0;\n{calls}    print!(\"{{total}}\");\n}}"))
+    };
+    let (large, small) = (with_calls(3000)?, with_calls(300)?);
+    let time = |dir: &Path| seconds(command(bundler, "oj-bundle --no-check", dir));
+    alternate(9, || time(large.path()), || time(small.path()))
 }
 
 fn scaling(bundler: &Path) -> Result<Vec<Pair<f64>>> {
