@@ -4,6 +4,7 @@ use crate::base::error::Result;
 use crate::base::options::{Options, Style};
 use crate::base::report::{self, Report};
 use crate::emit::{self, Draft, Recipe};
+use crate::front::borrows::Pins;
 use crate::front::{self, Libraries, Program};
 use crate::output::{Bundle, Sources};
 use crate::project::crates::SOLUTION;
@@ -56,8 +57,8 @@ struct Made {
 }
 
 enum Outcome {
-    Unchecked(Draft),
-    Checked(Attempt),
+    Unchecked(Box<Draft>),
+    Checked(Box<Attempt>),
 }
 
 impl Made {
@@ -75,10 +76,11 @@ fn make(program: &Program, style: &Style, verifier: Option<&Verifier>) -> Result
         // Only the check can tell where the order of drops matters.
         recipe.pins.everywhere = true;
         return Ok(Made {
-            outcome: Outcome::Unchecked(emit::draft(program, &recipe)?),
+            outcome: Outcome::Unchecked(emit::draft(program, &recipe)?.into()),
             program: None,
         });
     };
+    recipe.pins.functions = Pins::for_undecided(program);
     let limit = verifier.workspace.judge.as_ref().and_then(|judge| judge.source_limit);
     let by_types = |recipe: &Recipe, draft: &Draft| {
         let fits = limit.is_some_and(|limit| draft.printed.source.len() <= limit);
@@ -106,11 +108,11 @@ fn make(program: &Program, style: &Style, verifier: Option<&Verifier>) -> Result
             .report
             .status("Shaken", format!("by names alone, since shaking by types failed: {cause}")),
     }
-    Ok(Made { outcome: Outcome::Checked(by_names), program: None })
+    Ok(Made { outcome: Outcome::Checked(by_names.into()), program: None })
 }
 
 impl From<Shaken> for Made {
     fn from(Shaken { program, attempt }: Shaken) -> Made {
-        Made { outcome: Outcome::Checked(attempt), program: Some(program) }
+        Made { outcome: Outcome::Checked(attempt.into()), program: Some(program) }
     }
 }

@@ -37,6 +37,7 @@ pub struct Recipe {
 /// A bundle that has not been checked.
 pub struct Draft {
     pub liveness: Liveness,
+    pub pins: Pins,
     pub linked: Linked,
     pub printed: Printed,
 }
@@ -61,7 +62,7 @@ pub fn draft(program: &Program, recipe: &Recipe) -> Result<Draft> {
 pub fn draft_of(program: &Program, recipe: &Recipe, liveness: Liveness) -> Result<Draft> {
     let linked = link(program, recipe, &liveness, sweep::sweep(program, &liveness)?)?;
     let printed = print::print(&linked, program, &recipe.style)?;
-    Ok(Draft { liveness, linked, printed })
+    Ok(Draft { liveness, pins: recipe.pins.clone(), linked, printed })
 }
 
 /// `edits` delete what is not live.

@@ -4,11 +4,15 @@ use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, To
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
+use syn::Stmt;
 
 use super::conditions::Tree;
 
 /// Stands for a macro's `$name`, and as a macro's name, for `$(…)*`.
 pub const VARIABLE: &str = "MacroVariable";
+
+/// How many tokens may stand before the statements in a call.
+const HEAD_LIMIT: usize = 32;
 
 /// Visits each part that reads as statements or expressions. Its spans are those of the text.
 pub fn visit(call: &syn::Macro, visitor: &mut impl for<'a> Visit<'a>) {
@@ -24,12 +28,29 @@ pub fn visit(call: &syn::Macro, visitor: &mut impl for<'a> Visit<'a>) {
 
 fn code(tokens: TokenStream, visitor: &mut impl for<'a> Visit<'a>) {
     let list = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
-    if let Ok(statements) = syn::Block::parse_within.parse2(tokens.clone()) {
-        statements.iter().for_each(|it| visitor.visit_stmt(it));
-    } else if let Ok(expressions) = list.parse2(tokens.clone()) {
-        expressions.iter().for_each(|it| visitor.visit_expr(it));
-    } else {
-        groups_in(tokens).for_each(|inner| code(inner, visitor));
+    if let Ok(expressions) = list.parse2(tokens.clone()) {
+        return expressions.iter().for_each(|it| visitor.visit_expr(it));
+    }
+    // A macro's own words may come first, as in `repeat!(i in n => …)`.
+    let trees: Vec<TokenTree> = tokens.into_iter().collect();
+    let parse = |start: usize| {
+        Some((
+            start,
+            syn::Block::parse_within.parse2(trees[start..].iter().cloned().collect()).ok()?,
+        ))
+    };
+    let (start, statements) =
+        (0..trees.len().min(HEAD_LIMIT)).find_map(parse).unwrap_or((trees.len(), Vec::new()));
+    groups_in(trees[..start].iter().cloned().collect()).for_each(|inner| code(inner, visitor));
+    match &statements[..] {
+        // They can only be meant for a block.
+        [.., Stmt::Local(_) | Stmt::Expr(..), Stmt::Expr(_, None) | Stmt::Macro(_)] => {
+            visitor.visit_block(&syn::Block {
+                brace_token: syn::token::Brace(trees[start].span()),
+                stmts: statements,
+            });
+        }
+        _ => statements.iter().for_each(|it| visitor.visit_stmt(it)),
     }
 }
 

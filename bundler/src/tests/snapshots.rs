@@ -101,7 +101,7 @@ text"#;
     expect![[r#"
         // Submit as Rust 2021.
         const A: &str = "text\n";
-        #[cfg(all(unix))]
+        #[cfg(unix)]
         #[inline]
         fn main() {}
     "#]]

@@ -11,9 +11,9 @@ use crate::verify::Complaint;
 /// How much of an impl's header a complaint has to name.
 #[derive(Clone, Copy)]
 enum Fit {
-    EveryType,
-    OwnType,
-    NoType,
+    WholeHeader,
+    SelfType,
+    Nothing,
 }
 
 /// Returns whether there was anything to put back.
@@ -24,8 +24,10 @@ pub fn put_back(complaints: &[Complaint], liveness: &Liveness, plan: &mut Plan) 
     let best =
         |fit| -> Vec<NodeId> { suspects.iter().flat_map(|it| it.that_fit(fit, uses)).collect() };
     // One error often follows from another, so a looser guess waits until no closer one helps.
-    let found =
-        [Fit::EveryType, Fit::OwnType, Fit::NoType].into_iter().map(best).find(|it| !it.is_empty());
+    let found = [Fit::WholeHeader, Fit::SelfType, Fit::Nothing]
+        .into_iter()
+        .map(best)
+        .find(|it| !it.is_empty());
     // Without its bounds an impl may overlap another, or lack an operator.
     let is_bound = |&&id: &&NodeId| matches!(uses.index.nodes[id].kind, NodeKind::Bound(_));
     let found =
@@ -86,12 +88,12 @@ impl Suspects {
         let is_meant = |named: &Named| self.names_type(named, 0, uses);
         self.nodes.iter().copied().filter(move |&node| {
             match (uses.header(uses.owner(node).unwrap_or(node)), fit) {
-                (None, Fit::EveryType | Fit::OwnType) => match &uses.index.nodes[node].kind {
+                (None, Fit::WholeHeader | Fit::SelfType) => match &uses.index.nodes[node].kind {
                     NodeKind::Bound(bound) => bound.subject.iter().all(is_meant),
                     _ => true,
                 },
-                (Some(header), Fit::EveryType) => types_in(header).into_iter().all(is_meant),
-                (Some(header), Fit::OwnType) => header.self_type.first().is_none_or(is_meant),
+                (Some(header), Fit::WholeHeader) => types_in(header).into_iter().all(is_meant),
+                (Some(header), Fit::SelfType) => header.self_type.first().is_none_or(is_meant),
                 _ => true,
             }
         })

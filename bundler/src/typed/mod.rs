@@ -50,7 +50,9 @@ pub fn shake(
             front::read_again(crates, program.edition, Goal::Bundle, verifier.workspace)?;
         crates = live_crates(&narrowed, &recipe.mark(&narrowed))?;
     }
-    let program = front::read_again(crates, program.edition, Goal::PlainItems, verifier.workspace)?;
+    let read = |goal| front::read_again(crates.clone(), program.edition, goal, verifier.workspace);
+    // If a macro cannot be written out, its calls still stay or go whole.
+    let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
     let mut recipe = recipe.clone();
     let mut plan = Plan::new(&program.index, compilers.ask(&program, &recipe)?);
     for _ in 0..ROUND_LIMIT {

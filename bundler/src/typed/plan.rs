@@ -83,7 +83,7 @@ impl<'a> Plan<'a> {
             // A member of a trait's impl stays or goes with its declaration.
             if is_written
                 && !is_override
-                && !function.needs_body
+                && !function.is_const
                 && is_unwanted(&id)
                 && !self.is_overridden(id)
             {
@@ -92,7 +92,7 @@ impl<'a> Plan<'a> {
             let runs = self.instantiated.contains(&id)
                 || self.may_run.contains(&id)
                 || index.nodes[id].is_fixed;
-            if runs || function.needs_body || function.body.is_none() {
+            if runs || function.is_const || function.is_opaque || function.body.is_none() {
                 continue;
             }
             cuts.stubs.insert(id);
@@ -259,7 +259,7 @@ impl<'a> Plan<'a> {
 fn spread_through_constants(uses: &Uses, unseen: &mut FxHashSet<NodeId>) {
     let index = uses.index;
     let is_constant = |id: &NodeId| match index.signatures.get(id) {
-        Some(function) => function.needs_body,
+        Some(function) => function.is_const,
         None => matches!(
             index.nodes[*id].kind,
             NodeKind::Value | NodeKind::Alias(_) | NodeKind::Member(_)

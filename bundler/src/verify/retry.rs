@@ -130,7 +130,7 @@ fn remedy(recipe: &mut Recipe, attempt: &Attempt, verifier: &Verifier) -> Result
         Verdict::Same(_) => false,
         // Nothing can tell where the order of drops matters.
         Verdict::NotCompared(_) => !std::mem::replace(&mut recipe.pins.everywhere, true),
-        Verdict::Differs(_) => pin(recipe, borrowers) || shake_less(recipe, names),
+        Verdict::Differs(_) => mend(recipe, borrowers, names),
         Verdict::Rejected(_)
             if verifier.checker.is_only_too_new(&attempt.draft.printed.source)? =>
         {
@@ -138,21 +138,22 @@ fn remedy(recipe: &mut Recipe, attempt: &Attempt, verifier: &Verifier) -> Result
         }
         // A lint that only the shaken bundle breaks would be a sign of a wrong shake.
         Verdict::Rejected(rejection) => {
-            pin(recipe, borrowers) || shake_less(recipe, names) || allow_lints(recipe, rejection)
+            mend(recipe, borrowers, names) || allow_lints(recipe, rejection)
         }
     })
 }
 
-/// Spells out the order of drops in these functions, and if that is done, in the macros that they call too.
-fn pin(recipe: &mut Recipe, functions: BTreeSet<String>) -> bool {
-    let pins = &mut recipe.pins;
-    !functions.is_empty()
-        && (grow(&mut pins.functions, functions) || !std::mem::replace(&mut pins.everywhere, true))
-}
-
-fn shake_less(recipe: &mut Recipe, names: BTreeSet<String>) -> bool {
+/// `borrowers` are the functions in which the order of drops may be wrong, and `names` are of what
+/// shaking may have taken.
+fn mend(recipe: &mut Recipe, borrowers: BTreeSet<String>, names: BTreeSet<String>) -> bool {
+    let has_borrowers = !borrowers.is_empty();
+    if grow(&mut recipe.pins.functions, borrowers) {
+        return true;
+    }
     match recipe.shaking {
         Shaking::Tight if grow(&mut recipe.put_back, names) => {}
+        // The cause may be in a macro that those functions call.
+        _ if has_borrowers && !recipe.pins.everywhere => recipe.pins.everywhere = true,
         Shaking::Tight => recipe.shaking = Shaking::Cautious,
         Shaking::Cautious => recipe.shaking = Shaking::Off,
         Shaking::Off => return false,

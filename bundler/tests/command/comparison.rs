@@ -14,7 +14,7 @@ fn case() -> Case {
     let calls: String = (0..FUNCTIONS).map(|n| format!("kit::f{n}(1);")).collect();
     let function = |n| {
         format!(
-            "pub fn f{n}(x{n}: u32) {{ let a{n} = Loud(1); let b{n} = Loud(2); \
+            "pub fn f{n}(x{n}: u32) {{ let a{n} = Loud(1); let b{n} = Loud(2); let _c{n} = Loud(3); \
              let y = low::pick(x{n}) + high::pick(7{n}7); tell(y, a{n}.0, b{n}.0); }}\n"
         )
     };
@@ -50,7 +50,8 @@ fn each_kind_of_damage_is_caught_in_its_function() {
     let kinds = [
         ("s/7N7/7N8/", "another constant"),
         ("s/low::pick(xN)/high::pick(xN)/", "call another function"),
-        ("s/let aN = Loud(1);/let bN; let aN = Loud(1);/; s/let bN = /bN = /", "drop a `Loud`"),
+        ("s/let bN = Loud(2);/let (bN, aN) = (Loud(2), aN);/", "would"),
+        ("s/let _cN = Loud(3)/let _ = Loud(3)/", "drop a `Loud`"),
         ("s/tell(y, aN.0, bN.0);//", "would"),
     ];
     let mut rng = Rng::with_seed(11);

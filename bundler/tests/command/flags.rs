@@ -165,7 +165,7 @@ fn a_shaken_bundle_that_does_not_compile_is_handed_over_unshaken() {
     // Stands for a fault in the shaker: the compiler needs a function that no code names.
     case.write_script(
         "tools/rustc",
-        r#"case "$1 $2" in
+        r#"case "$*" in
         *oj_probe*) exec rustc "$@" ;;
         "- --error-format"*) { cat; echo 'fn _need() { libs::shapes::unused() }'; } | rustc "$@" ;;
         *) exec rustc "$@" ;; esac"#,

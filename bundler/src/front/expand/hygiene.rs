@@ -175,7 +175,7 @@ fn occurrences<'a>(tokens: &[Token<'a>], variables: &Variables) -> Vec<Occurrenc
                     form: Form::InString,
                 });
             }
-        } else if is_in_macro && cursor.precedes(":") {
+        } else if is_in_macro && cursor.precedes(":") && !cursor.follows("$") {
             add(Form::Unclear);
         }
     });

@@ -220,7 +220,7 @@ impl Builder<'_> {
             entries = definition
                 .rules
                 .entries(&call.syntax.tokens, &step)
-                .filter(|_| call.position != Position::Type);
+                .filter(|all| all.iter().all(|it| is_whole(&it.tokens, call.position)));
             self.index.item_calls.extend((self.cx.krate != SOLUTION).then(|| source.clone()));
         }
         if depth == 0 {
@@ -331,6 +331,16 @@ impl Builder<'_> {
             }
             _ => {}
         }
+    }
+}
+
+/// Whether the tokens are items by themselves, and not just a part of one.
+fn is_whole(tokens: &TokenStream, position: Position) -> bool {
+    match position {
+        Position::Item => all::<syn::Item>.parse2(tokens.clone()).is_ok(),
+        Position::Member(_) => all::<syn::ImplItem>.parse2(tokens.clone()).is_ok(),
+        Position::ForeignItem => all::<syn::ForeignItem>.parse2(tokens.clone()).is_ok(),
+        _ => false,
     }
 }
 

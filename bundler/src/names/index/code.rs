@@ -186,9 +186,12 @@ impl Visit<'_> for Builder<'_> {
         visit::visit_signature(self, signature);
         let is_opaque =
             has_word(signature.output.to_token_stream(), &|word| word == "impl" || word == "!");
-        let needs_body =
-            signature.constness.is_some() || signature.asyncness.is_some() || is_opaque;
-        let function = Function { body: None, is_generic: self.cx.is_generic, needs_body };
+        let function = Function {
+            body: None,
+            is_generic: self.cx.is_generic,
+            is_const: signature.constness.is_some(),
+            is_opaque: is_opaque || signature.asyncness.is_some(),
+        };
         self.index.signatures.insert(self.cx.node, function);
     }
 

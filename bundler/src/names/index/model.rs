@@ -32,7 +32,7 @@ pub struct Index {
     pub links: IndexVec<LinkId, Link>,
     pub uses: Vec<Use>,
     pub signatures: FxHashMap<NodeId, Function>,
-    /// The items with a `cfg!` that is left to the judge.
+    /// The items with a `cfg!` or an `option_env!` that is left to the judge.
     pub undecided: Vec<NodeId>,
     /// Each trait that follows a `dyn`, with the item that it is in.
     pub objects: Vec<(NodeId, Named)>,
@@ -338,8 +338,9 @@ pub struct Function {
     /// `None` if it has none, or if a macro made it.
     pub body: Option<Site>,
     pub is_generic: bool,
-    /// Whether the compiler needs its body: it is `const`, or its result has no written type.
-    pub needs_body: bool,
+    pub is_const: bool,
+    /// Whether only its body may tell the type of its result.
+    pub is_opaque: bool,
 }
 
 pub enum Used {

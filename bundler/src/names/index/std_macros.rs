@@ -62,7 +62,9 @@ impl Builder<'_> {
             "stringify" => self.stringify(tokens),
             "cfg_select" => self.cfg_select(call)?,
             "option_env" => match syn::parse2::<syn::LitStr>(tokens.clone()) {
-                Ok(name) if !self.crates[self.cx.krate].env.contains_key(&name.value()) => {}
+                Ok(name) if !self.crates[self.cx.krate].env.contains_key(&name.value()) => {
+                    self.index.undecided.push(self.cx.node)
+                }
                 _ => self.read_early(tokens)?,
             },
             "matches" => {

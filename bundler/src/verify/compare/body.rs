@@ -80,9 +80,9 @@ impl<'a> Body<'a> {
         ["closure@", "{async ", "{coroutine"].iter().any(|it| self.text.contains(it))
     }
 
-    /// Each edition spells the one of an array or a boxed slice in its own way.
-    pub fn has_into_iter(&self) -> bool {
-        self.text.contains("into_iter")
+    /// How many calls of `into_iter` and of its stand-ins it has, each spelled as for some edition.
+    pub fn iterator_calls(&self) -> [usize; 2] {
+        ["::into_iter(", "::iter("].map(|call| self.text.matches(call).count())
     }
 
     /// Whether the bundler moves some locals to drop them in an older edition's order.

@@ -49,7 +49,9 @@ impl Difference {
             complaint: Complaint {
                 names: words(&code).collect(),
                 function: Some(item.to_string()),
-                is_of_borrow: matches!(mismatch, Mismatch::Drop { .. }),
+                // A drop that has moved can also show as a flag that is set.
+                is_of_borrow: matches!(mismatch, Mismatch::Drop { .. })
+                    || own >= Edition::E2024 && bundle < own,
             },
             message: format!("in the bundle, `{item}` would {what}"),
             advice,

@@ -133,6 +133,7 @@ impl<'p, 'a> Lockstep<'p, 'a> {
             && original.iter().zip(bundle).all(|pair| match pair {
                 (Word::Local(one), Word::Local(other)) => self.same_local(*one, *other),
                 (Word::Path(one), Word::Path(other)) => self.paths.same(self.krate, one, other),
+                (Word::Opaque, Word::Path(name)) => name.len() == 1,
                 (Word::Literal(one), Word::Literal(other)) => {
                     one == other || describes_place(other)
                 }

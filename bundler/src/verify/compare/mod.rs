@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use self::body::Body;
-use self::drops::Destructors;
+use self::drops::{Destructors, Doubt};
 use self::listing::{Item, Listing};
 use self::lockstep::{Lockstep, Mismatch};
 use self::origin::Origins;
@@ -29,6 +29,7 @@ use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::read_text;
 use crate::emit::Draft;
+use crate::front::borrows::Pins;
 use crate::front::Program;
 use crate::project::crates::{CrateId, SOLUTION};
 use crate::syntax::source::Source;
@@ -70,8 +71,9 @@ pub fn compare(
         draft.linked.libraries.iter().filter(|it| it.body.as_str().contains("macro_export"));
     let mut comparer = Comparer {
         program,
-        destructors: Destructors::find(&bundle, &probe.source, &paths),
+        destructors: Destructors::find(&bundle, probe, &paths),
         origins: Origins::new(&probe.source, Source::new(draft.linked.plain())?),
+        pins: &draft.pins,
         paths: &paths,
         macro_editions: exporters.map(|it| program.crates[it.krate].edition).collect(),
         taken: FxHashSet::default(),
@@ -119,6 +121,7 @@ fn is_scaffolding(item: &Item) -> bool {
 
 struct Comparer<'a> {
     program: &'a Program,
+    pins: &'a Pins,
     paths: &'a Paths<'a>,
     destructors: Destructors<'a>,
     origins: Origins<'a>,
@@ -146,7 +149,8 @@ impl<'a> Comparer<'a> {
         let body = Body::read(item)?;
         let mut nearest: Option<Mismatch> = None;
         for candidate in candidates.iter().copied().filter(fits) {
-            match self.bodies(Body::read(candidate)?, body.clone(), krate) {
+            match self.bodies(Body::read(candidate)?, body.clone(), krate, self.doubt(item, krate))
+            {
                 Ok(()) => {
                     self.taken.insert(candidate.text.as_ptr());
                     return Ok(None);
@@ -162,12 +166,26 @@ impl<'a> Comparer<'a> {
         }))
     }
 
+    /// An older edition can spell any order of 2024, so until that is done a doubt costs only a rewrite.
+    fn doubt(&self, item: &Item, krate: CrateId) -> Doubt {
+        let is_newer = self.program.crates[krate].edition >= Edition::E2024
+            && self.program.edition < Edition::E2024;
+        let is_pinned =
+            self.pins.everywhere || item.path.iter().any(|it| self.pins.functions.contains(*it));
+        if is_newer && !is_pinned {
+            Doubt::Counts
+        } else {
+            Doubt::Passes
+        }
+    }
+
     /// Tries the strictest reading first, since the others need more that can go wrong.
     fn bodies(
         &self,
         mut original: Body<'a>,
         mut bundle: Body<'a>,
         krate: CrateId,
+        doubt: Doubt,
     ) -> Result<(), Mismatch> {
         let compare = |original: &Body<'a>, bundle: &Body<'a>| {
             Lockstep::new(self.paths, krate).run(original, bundle)
@@ -179,10 +197,11 @@ impl<'a> Comparer<'a> {
         // The function may have code from a macro of another edition.
         let mut editions = self.macro_editions.iter().chain([&from]);
         let is_reshaped = bundle.has_moved_locals()
-            || original.has_into_iter() && editions.clone().any(|&it| it != to)
+            || original.iterator_calls() != bundle.iterator_calls()
+                && editions.clone().any(|&it| it != to)
             || original.has_closure()
                 && editions.any(|&it| (it < Edition::E2021) != (to < Edition::E2021));
-        let view = self.destructors.view(from.cmp(&to), self.program.crates[krate].role);
+        let view = self.destructors.view(from.cmp(&to), self.program.crates[krate].role, doubt);
         for body in [&mut original, &mut bundle] {
             simplify::keep_observable(body, &view);
         }

@@ -83,7 +83,11 @@ impl<'a> Paths<'a> {
 
     /// `original` is in the MIR of `krate`.
     pub fn same(&self, krate: CrateId, original: &[&'a str], bundle: &[&'a str]) -> bool {
-        if original == bundle || self.may_be_short(bundle) && original.ends_with(bundle) {
+        // A trait may be spelled by a re-export `as _`.
+        if original == bundle
+            || original.last() == Some(&"_")
+            || self.may_be_short(bundle) && original.ends_with(bundle)
+        {
             return true;
         }
         let (home, path) = self.home(bundle);
@@ -107,7 +111,7 @@ impl<'a> Paths<'a> {
         if is_own_function && !is_as_written && original[0] != self.crates[home].name {
             return false;
         }
-        if original.iter().rev().take(2).any(|name| self.aliases.contains(name) || *name == "_") {
+        if original.iter().rev().take(2).any(|name| self.aliases.contains(name)) {
             return true;
         }
         // Such as `std::fmt::Write` and `std::io::Write`.

@@ -84,7 +84,7 @@ impl Probe {
 /// rustc prints a path in short if its last name is unique. With a second item of each name, every
 /// path in the bundle's MIR is printed in full.
 fn decoys(names: &BTreeSet<&str>) -> String {
-    let mut module = format!("\nmod {DECOYS} {{\n");
+    let mut module = format!("\nmod {DECOYS} {{\nconst _: u32 = {POSITION};\n");
     for &name in names {
         if !matches!(name, "_" | "self" | "Self" | "super" | "crate" | "u32") {
             let _ = writeln!(module, "type r#{name} = (); const r#{name}: u32 = {POSITION};");

@@ -1,6 +1,6 @@
 //! Takes out of a body what no run of the program can show.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Action, Block, Body, Exit, Step};
 use super::drops::{Effect, View};
@@ -35,9 +35,29 @@ pub fn keep_observable(body: &mut Body, view: &View) {
 
 /// Leaves only the order of calls, drops, operators, constants and branches.
 pub fn keep_outline(body: &mut Body) {
+    let steps = || body.blocks.iter().flat_map(|block| &block.steps);
+    let moves: FxHashMap<usize, usize> = steps()
+        .filter_map(|step| match step.words[..] {
+            [Word::Local(to), Word::Sign('='), Word::Local(from)] => Some((to, from)),
+            _ => None,
+        })
+        .collect();
+    // Two values of one type are told apart by the step that made each.
+    let dropped = |step: &Step| match (step.action, &step.words[..]) {
+        (Action::Drop { .. }, [_, _, Word::Local(local), _]) => {
+            std::iter::successors(Some(*local), |it| moves.get(it).copied())
+                .take(moves.len() + 1)
+                .last()
+        }
+        _ => None,
+    };
+    let watched: FxHashSet<usize> = steps().filter_map(dropped).collect();
     for block in &mut body.blocks {
         for step in &mut block.steps {
+            let made = assigned(step).filter(|it| watched.contains(it));
+            let value = dropped(step).or(made);
             step.words = outline(step);
+            step.words.extend(value.map(Word::Local));
         }
         block.steps.retain(|step| !step.words.is_empty());
         if let Exit::Switch { on, .. } = &mut block.exit {
@@ -169,12 +189,15 @@ fn first_with_work(body: &Body, mut number: usize) -> usize {
     number
 }
 
-/// Removes assignments to locals that nothing reads. Returns whether there were any.
-fn remove_unread_values(body: &mut Body) -> bool {
-    let assigned = |step: &Step| match step.words[..] {
+fn assigned(step: &Step) -> Option<usize> {
+    match step.words[..] {
         [Word::Local(local), Word::Sign('='), ..] => Some(local),
         _ => None,
-    };
+    }
+}
+
+/// Removes assignments to locals that nothing reads. Returns whether there were any.
+fn remove_unread_values(body: &mut Body) -> bool {
     let mut read = FxHashSet::from_iter([0]);
     for block in &body.blocks {
         let switch = if let Exit::Switch { on, .. } = &block.exit { Some(on) } else { None };

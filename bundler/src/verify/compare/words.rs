@@ -15,6 +15,8 @@ pub enum Word<'a> {
     Promoted(usize),
     /// The type of a closure or of an `async` block, which is spelled by its place.
     Closure,
+    /// A parameter's `impl Trait`, which is spelled as it was written, or has been given a name.
+    Opaque,
     Sign(char),
 }
 
@@ -33,6 +35,9 @@ pub fn split<'a>(line: &'a str, item: &Item<'a>) -> Vec<Word<'a>> {
         {
             words.push(Word::Closure);
             bracketed_length(rest)
+        } else if let Some(length) = opaque_length(rest) {
+            words.push(Word::Opaque);
+            length
         } else if first == '\'' {
             // Lifetimes have no effect on what a program does.
             let length = 1 + name_length(&rest[1..]);
@@ -191,6 +196,20 @@ fn literal_length(rest: &str) -> Option<usize> {
     Some(at + 1)
 }
 
+/// The length of the `impl Trait` that `rest` starts with. `<impl Type>::name` is none.
+fn opaque_length(rest: &str) -> Option<usize> {
+    let (mut at, bytes) = ("impl ".len(), rest.strip_prefix("impl ").map(|_| rest.as_bytes())?);
+    while at < rest.len() && !bytes[at..].starts_with(b" as ") {
+        at += match bytes[at] {
+            b'(' | b'[' | b'<' | b'{' => bracketed_length(&rest[at..]),
+            b'-' => "->".len(),
+            b',' | b';' | b')' | b']' | b'>' | b'}' => break,
+            _ => 1,
+        };
+    }
+    rest.get(at..).filter(|after| !after.starts_with(">::")).map(|_| at)
+}
+
 fn name_length(rest: &str) -> usize {
     let raw = if rest.starts_with("r#") { 2 } else { 0 };
     rest[raw..].find(|c| !is_name_part(c)).map_or(rest.len(), |length| raw + length)
@@ -206,6 +225,7 @@ fn bracketed_length(rest: &str) -> usize {
     let close = match bytes[0] {
         b'{' => b'}',
         b'[' => b']',
+        b'(' => b')',
         _ => b'>',
     };
     let mut depth = 0;

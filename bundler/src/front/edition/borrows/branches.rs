@@ -55,7 +55,7 @@ impl Branches {
     fn open(&mut self, condition: &Expr) -> usize {
         self.visit_expr(condition);
         let joints = joints(condition);
-        joints.iter().for_each(|joint| self.edits.replace(trees::range(joint), "{ if"));
+        joints.iter().for_each(|joint| self.edits.replace(trees::range(joint), " { if "));
         joints.len()
     }
 

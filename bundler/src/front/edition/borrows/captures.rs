@@ -5,8 +5,10 @@ use syn::visit::{self, Visit};
 
 use super::Reach;
 use crate::base::error::Result;
+use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
+use crate::syntax::tokens::TokenKind;
 use crate::syntax::{macro_code, trees};
 
 const NAME: &str = "__Captures";
@@ -47,7 +49,12 @@ impl Captures<'_> {
         if returned.0.is_empty() || is_done || !self.reach.has(body.brace_token.span.open()) {
             return;
         }
-        let mut elided = Elided { prefix: "'__", names: Vec::new(), edits: &mut self.edits };
+        let mut elided = Elided {
+            source: self.source,
+            prefix: "'__",
+            names: Vec::new(),
+            edits: &mut self.edits,
+        };
         signature.inputs.iter().for_each(|input| elided.visit_fn_arg(input));
         lifetimes.extend(elided.declare(&signature.generics, trees::range(&signature.ident).end));
         let bounds: String =
@@ -70,7 +77,12 @@ impl Visit<'_> for Captures<'_> {
             return;
         }
         let mut header = Edits::default();
-        let mut elided = Elided { prefix: "'__impl", names: Vec::new(), edits: &mut header };
+        let mut elided = Elided {
+            source: self.source,
+            prefix: "'__impl",
+            names: Vec::new(),
+            edits: &mut header,
+        };
         elided.visit_type(&item.self_ty);
         let lifetimes = elided.declare(&item.generics, item.impl_token.span.byte_range().end);
         let outer =
@@ -107,6 +119,7 @@ impl Visit<'_> for OpaqueTypes {
 
 /// Gives a name to each lifetime that has none.
 struct Elided<'a> {
+    source: &'a Source,
     prefix: &'a str,
     names: Vec<String>,
     edits: &'a mut Edits,
@@ -149,6 +162,20 @@ impl Visit<'_> for Elided<'_> {
     fn visit_type_reference(&mut self, ty: &syn::TypeReference) {
         self.name_reference(&ty.and_token, &ty.lifetime);
         visit::visit_type_reference(self, ty);
+    }
+
+    /// `Graph` may be short for `Graph<'_>`, which its definition shows if that is in this crate.
+    fn visit_path_segment(&mut self, segment: &syn::PathSegment) {
+        let has_lifetime = |it: Cursor| {
+            let is_definition = matches!(it.previous().text(), "struct" | "enum" | "type")
+                && segment.ident == it.text();
+            is_definition && it.precedes("<") && it.next().next().has_kind(TokenKind::Lifetime)
+        };
+        if segment.arguments.is_none() && contains(self.source.tokens(), &has_lifetime) {
+            let name = self.fresh();
+            self.edits.insert(trees::range(segment).end, format!("<{name}>"));
+        }
+        visit::visit_path_segment(self, segment);
     }
 
     fn visit_lifetime(&mut self, lifetime: &syn::Lifetime) {

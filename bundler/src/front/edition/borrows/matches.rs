@@ -1,6 +1,6 @@
 //! Respells an older `if let` for edition 2024, as the `match` that it meant.
 
-use syn::visit::{self, Visit};
+use syn::visit::Visit;
 use syn::Expr;
 
 use super::branches::braces;
@@ -23,8 +23,21 @@ struct Matches<'a> {
 }
 
 impl Matches<'_> {
+    /// A `match` cannot follow `else`.
+    fn else_branch(&mut self, branch: &Expr) {
+        match branch {
+            Expr::If(next) if self.condition(next).is_some() => {
+                let range = trees::range(branch);
+                self.edits.insert(range.start, "{ ");
+                self.visit_expr_if(next);
+                self.edits.insert(range.end, " }");
+            }
+            _ => self.visit_expr(branch),
+        }
+    }
+
     fn condition<'n>(&self, node: &'n syn::ExprIf) -> Option<&'n syn::ExprLet> {
-        let is_wanted = node.else_branch.is_some() && self.reach.has(node.if_token.span);
+        let is_wanted = self.reach.has(node.if_token.span);
         match &*node.cond {
             Expr::Let(it) if is_wanted && !is_place(&it.expr) => Some(it),
             _ => None,
@@ -34,30 +47,23 @@ impl Matches<'_> {
 
 impl Visit<'_> for Matches<'_> {
     fn visit_expr_if(&mut self, node: &syn::ExprIf) {
-        let Some((word_else, otherwise)) = &node.else_branch else {
-            return visit::visit_expr_if(self, node);
-        };
-        let (open, close) = if let Some(condition) = self.condition(node) {
-            let head = node.if_token.span.byte_range().start..trees::range(&condition.eq_token).end;
-            self.edits.replace(head, "match ");
-            self.visit_expr(&condition.expr);
-            let pattern = &self.text[trees::range(&condition.pat)];
-            self.edits.insert(braces(&node.then_branch).start, format!("{{ {pattern} => "));
-            self.edits.replace(word_else.span.byte_range(), ", _ =>");
-            ("", " }")
-        } else {
+        let Some(condition) = self.condition(node) else {
             self.visit_expr(&node.cond);
-            // A `match` cannot follow `else`.
-            match &**otherwise {
-                Expr::If(next) if self.condition(next).is_some() => ("{ ", " }"),
-                _ => ("", ""),
-            }
+            self.visit_block(&node.then_branch);
+            return node.else_branch.iter().for_each(|(_, branch)| self.else_branch(branch));
         };
+        let head = node.if_token.span.byte_range().start..trees::range(&condition.eq_token).end;
+        self.edits.replace(head, "match ");
+        self.visit_expr(&condition.expr);
+        let (pattern, then) = (&self.text[trees::range(&condition.pat)], braces(&node.then_branch));
+        self.edits.insert(then.start, format!("{{ {pattern} => "));
         self.visit_block(&node.then_branch);
-        let range = trees::range(otherwise);
-        self.edits.insert(range.start, open);
+        let Some((word, otherwise)) = &node.else_branch else {
+            return self.edits.insert(then.end, ", _ => {} }");
+        };
+        self.edits.replace(word.span.byte_range(), ", _ =>");
         self.visit_expr(otherwise);
-        self.edits.insert(range.end, close);
+        self.edits.insert(trees::range(otherwise).end, " }");
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {

@@ -17,6 +17,8 @@ use syn::{BinOp, Expr, UnOp};
 
 use super::Edition::{self, E2024};
 use crate::base::error::Result;
+use crate::front::Program;
+use crate::names::index::{Node, Part};
 use crate::syntax::cursor::walk;
 use crate::syntax::macro_code::VARIABLE;
 use crate::syntax::shapes::function_around;
@@ -38,6 +40,22 @@ pub struct Pins {
     pub everywhere: bool,
 }
 
+impl Pins {
+    /// The functions with code that only the judge's compiler may see, where no comparison can help.
+    pub fn for_undecided(program: &Program) -> BTreeSet<String> {
+        let index = &program.index;
+        let is_newer =
+            |node: &&Node| program.edition < E2024 && program.crates[node.krate].edition >= E2024;
+        let undecided =
+            index.uses.iter().filter(|it| it.condition.is_some() && it.part == Part::Body);
+        undecided
+            .map(|it| &index.nodes[it.node])
+            .filter(is_newer)
+            .map(|node| node.name.clone())
+            .collect()
+    }
+}
+
 /// Bytes of one text.
 struct Reach(Vec<Range<usize>>);
 
@@ -53,7 +71,12 @@ pub fn pin(source: &Source, root: &str, pins: &Pins, from: Edition, to: Edition)
         tails::drop_before_locals(&source, all(&source))
     } else {
         let source = matches::drop_after_else(source, all(source))?;
-        tails::drop_after_locals(&source, named(&source))
+        // This one may not compile, so it waits until the comparison has found a function that differs.
+        let mut reach = named(&source);
+        if pins.everywhere && !pins.functions.is_empty() {
+            walk(source.tokens(), &mut |it| reach.0.extend(it.definition().map(|it| it.range())));
+        }
+        tails::drop_after_locals(&source, reach)
     }
 }
 
