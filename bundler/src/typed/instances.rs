@@ -26,6 +26,16 @@ pub struct Instances {
     pub functions: FxHashSet<NodeId>,
     /// What was on in that build.
     pub flags: Flags,
+    /// The lines that name the functions from outside the bundle.
+    others: String,
+}
+
+impl Instances {
+    /// Whether the program reaches one of std's functions with this name.
+    pub fn std_has(&self, name: &str) -> bool {
+        // A symbol has the length of each name before it.
+        self.others.contains(&format!("{}{name}", name.len()))
+    }
 }
 
 pub struct Compilers<'a> {
@@ -55,7 +65,12 @@ impl<'a> Compilers<'a> {
         {
             return Err(Error::new("rustc's list of functions has a form that is not known"));
         }
-        Ok(Instances { functions, flags })
+        let symbols =
+            llvm.lines().filter(|it| it.starts_with("declare ") || it.starts_with("define "));
+        let others = symbols
+            .filter(|it| it.contains("4core") || it.contains("5alloc") || it.contains("3std"))
+            .collect();
+        Ok(Instances { functions, flags, others })
     }
 
     fn flags(&self) -> Result<Flags> {

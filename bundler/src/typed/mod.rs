@@ -6,6 +6,7 @@
 mod instances;
 mod missing;
 mod plan;
+mod undecided;
 mod uses;
 
 use self::plan::Plan;
@@ -54,7 +55,7 @@ pub fn shake(
     // If a macro cannot be written out, its calls still stay or go whole.
     let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
     let mut recipe = recipe.clone();
-    let mut plan = Plan::new(&program.index, compilers.ask(&program, &recipe)?);
+    let mut plan = Plan::new(&program, compilers.ask(&program, &recipe)?);
     for _ in 0..ROUND_LIMIT {
         verifier.get_ready(Stubs::Allowed)?;
         let liveness = loop {

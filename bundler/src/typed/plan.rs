@@ -4,17 +4,16 @@
 //! build is not ours: its std may call other methods, and its `cfg`s may choose other code. So all
 //! that such code may reach, by names, keeps its body.
 
-use std::rc::Rc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::instances::Instances;
+use super::undecided;
 use super::uses::{last_name, types_in, Uses};
-use crate::names::index::{Def, Index, Named, NodeId, NodeKind, Part, Use, Used};
+use crate::front::Program;
+use crate::names::index::{Def, Named, NodeId, NodeKind, Part, Use, Used};
 use crate::names::std_names;
+use crate::project::crates::Role;
 use crate::shake::mark::{Cuts, Liveness};
-use crate::syntax::cfg::Truth;
-use crate::syntax::lexer::lex_str;
 
 pub struct Plan<'a> {
     pub uses: Uses<'a>,
@@ -25,29 +24,27 @@ pub struct Plan<'a> {
     may_run: FxHashSet<NodeId>,
     /// Items with code whose needs the compiler does not tell, as under a `cfg` that is false here.
     unseen: FxHashSet<NodeId>,
+    polyfills: Vec<NodeId>,
     /// What live code of that kind may handle.
     in_play: FxHashSet<NodeId>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(index: &'a Index, instances: Instances) -> Self {
-        let mut known: FxHashMap<Rc<str>, bool> = FxHashMap::default();
-        let mut is_off = |condition: &Option<Rc<str>>| {
-            let evaluate = |text: &Rc<str>| {
-                lex_str(text).map_or(true, |it| instances.flags.evaluate(&it) != Truth::Yes)
-            };
-            condition
-                .as_ref()
-                .is_some_and(|it| *known.entry(it.clone()).or_insert_with_key(evaluate))
-        };
-        let mut unseen: FxHashSet<NodeId> =
-            index.nodes.indices().filter(|&it| is_off(&index.nodes[it].condition)).collect();
-        let mut wanted = unseen.clone();
-        unseen.extend(index.uses.iter().filter(|it| is_off(&it.condition)).map(|it| it.node));
-
-        unseen.extend(&index.undecided);
+    pub fn new(program: &'a Program, instances: Instances) -> Self {
+        let index = &program.index;
         let uses = Uses::new(index);
-        spread_through_constants(&uses, &mut unseen);
+        let unseen = undecided::items(&uses, &instances.flags);
+        let mut wanted: FxHashSet<NodeId> = index
+            .nodes
+            .indices()
+            .filter(|&it| index.nodes[it].condition.is_some() && unseen.contains(&it))
+            .collect();
+        let polyfills = undecided::polyfills(&uses, &instances);
+        // Published crates have hundreds, for methods that std has had for years.
+        let is_own =
+            |&&it: &&NodeId| program.crates[index.nodes[it].krate].role != Role::ThirdParty;
+        wanted.extend(polyfills.iter().filter(is_own).flat_map(|&it| index.ancestors(it)));
+
         let is_kept = |&id: &NodeId| {
             index.nodes[id].is_fixed
                 || index.nodes[id].is_root
@@ -60,7 +57,15 @@ impl<'a> Plan<'a> {
         );
 
         let (may_run, in_play) = Default::default();
-        Plan { uses, instantiated: instances.functions, wanted, may_run, unseen, in_play }
+        Plan {
+            uses,
+            instantiated: instances.functions,
+            wanted,
+            may_run,
+            unseen,
+            polyfills,
+            in_play,
+        }
     }
 
     pub fn cuts(&self) -> Cuts {
@@ -141,6 +146,7 @@ impl<'a> Plan<'a> {
         let mut queue = self.keep_for_unseen(liveness);
         let index = self.uses.index;
         queue.extend(self.called_indirectly(liveness));
+        queue.extend(&self.polyfills);
 
         let (mut seen, mut gains_body) = (FxHashSet::default(), false);
         while let Some(node) = queue.pop() {
@@ -252,33 +258,5 @@ impl<'a> Plan<'a> {
         has(&Vec::from_iter(traits))
             || has(self.uses.members_of(node))
             || unseen.iter().any(chooses_it)
-    }
-}
-
-/// A constant or an alias that a `cfg` decides makes the judge's build of its users differ too.
-fn spread_through_constants(uses: &Uses, unseen: &mut FxHashSet<NodeId>) {
-    let index = uses.index;
-    let is_constant = |id: &NodeId| match index.signatures.get(id) {
-        Some(function) => function.is_const,
-        None => matches!(
-            index.nodes[*id].kind,
-            NodeKind::Value | NodeKind::Alias(_) | NodeKind::Member(_)
-        ),
-    };
-    let mut queue: Vec<NodeId> = unseen.iter().copied().filter(is_constant).collect();
-    let mut users: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
-    for it in index.uses.iter().filter(|_| !queue.is_empty()) {
-        uses.targets(it)
-            .into_iter()
-            .filter(is_constant)
-            .for_each(|target| users.entry(target).or_default().push(it.node));
-    }
-    while let Some(constant) = queue.pop() {
-        let new = users
-            .remove(&constant)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|&user| unseen.insert(user));
-        queue.extend(new.filter(is_constant));
     }
 }

@@ -98,6 +98,7 @@ impl<'a> Uses<'a> {
     pub fn targets(&self, it: &Use) -> Vec<NodeId> {
         let resolution = match &it.what {
             Used::Path(path, namespace) => self.index.resolve(it.scope, path, *namespace),
+            Used::Pattern(path) => self.index.resolve(it.scope, path, Namespace::Value),
             Used::Member(name, access) => {
                 return self
                     .called(it, Cue::Word(name))
@@ -106,7 +107,7 @@ impl<'a> Uses<'a> {
             }
             Used::Word(name) => return self.called(it, Cue::Word(name)).collect(),
             Used::Cue(cue) => return self.called(it, *cue).collect(),
-            Used::Macro(..) | Used::Pattern(_) | Used::Statement(_) => return Vec::new(),
+            Used::Macro(..) | Used::Statement(_) => return Vec::new(),
         };
         let mut targets: Vec<NodeId> = resolution.defs.iter().filter_map(Def::node).collect();
         for MemberPath { owner, name } in &resolution.members {
@@ -119,6 +120,15 @@ impl<'a> Uses<'a> {
             targets.extend(types.into_iter().flatten());
         }
         targets
+    }
+
+    /// The imports that a use passes through, or the macros that it may call.
+    pub fn route(&self, it: &Use) -> Vec<NodeId> {
+        match &it.what {
+            Used::Path(path, namespace) => self.index.resolve(it.scope, path, *namespace).route,
+            Used::Macro(path, textual) => self.index.resolve_macro(it.scope, path, *textual).route,
+            _ => Vec::new(),
+        }
     }
 
     fn called<'s>(&'s self, it: &'s Use, cue: Cue<'s>) -> impl Iterator<Item = NodeId> + 's {

@@ -98,9 +98,10 @@ impl<'a> Verifier<'a> {
         if let Some(rejection) = self.checker.finish(compilers.check)? {
             return Ok(Verdict::Rejected(rejection));
         }
-        let mir = probe.finish(compilers.probe);
+        let mir = compilers.probe.output("mir");
         Ok(match mir.and_then(|mir| compare::compare(program, build, draft, &probe, &mir)) {
             Ok(Comparison { matched, differences }) if differences.is_empty() => {
+                probe.check_stubs(&mut compilers.probe)?;
                 Verdict::Same(matched)
             }
             Ok(Comparison { differences, .. }) => Verdict::Differs(differences),

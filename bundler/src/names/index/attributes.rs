@@ -7,7 +7,9 @@ use syn::visit::Visit;
 use syn::{Attribute, Meta, Token};
 
 use super::context::Context;
-use super::{Builder, Def, MacroFlag, Namespace, NodeKind, Path, ProcCall, ProcSite, Site, Used};
+use super::{
+    Builder, Def, MacroFlag, Namespace, NodeKind, Part, Path, ProcCall, ProcSite, Site, Used,
+};
 use crate::syntax::cfg::{Flag, Truth};
 use crate::syntax::conditions::{self, Meta as Conditional};
 use crate::syntax::lexer::lex_str;
@@ -19,7 +21,11 @@ pub const ROOTS: [&str; 6] =
 
 /// The attributes that may apply, with `cfg_attr` and `unsafe(…)` opened, and without docs.
 #[derive(Default)]
-pub struct Attributes(Vec<Meta>);
+pub struct Attributes {
+    all: Vec<Meta>,
+    /// A `derive` is under a `cfg_attr` that is left to the judge.
+    may_derive: bool,
+}
 
 /// An attribute or a derive, which is a procedural macro if its path turns out to lead to one.
 pub struct AttributeUse {
@@ -31,7 +37,7 @@ pub struct AttributeUse {
 
 impl Attributes {
     pub fn get(&self, name: &str) -> Option<&Meta> {
-        self.0.iter().find(|meta| meta.path().is_ident(name))
+        self.all.iter().find(|meta| meta.path().is_ident(name))
     }
 
     pub fn make_root(&self) -> bool {
@@ -61,6 +67,9 @@ impl Builder<'_> {
         for attribute in attributes {
             let before = self.cx.condition.clone();
             self.meta(&attribute.meta, Truth::Yes, &mut found)?;
+            if self.cx.condition != before && self.cx.part == Part::Body {
+                self.index.undecided.push(self.cx.node);
+            }
             // A `cfg` that those around it imply does nothing.
             if attribute.path().is_ident("cfg")
                 && self.cx.condition == before
@@ -94,7 +103,8 @@ impl Builder<'_> {
             }
             Conditional::Unsafe { attribute } => (applies, vec![attribute]),
             Conditional::Test | Conditional::Other => {
-                found.0.push(meta.clone());
+                found.may_derive |= applies == Truth::Open && meta.path().is_ident("derive");
+                found.all.push(meta.clone());
                 return Some(());
             }
         };
@@ -146,7 +156,10 @@ impl Builder<'_> {
 
     /// Records what the attributes of `item` refer to.
     pub fn use_attributes(&mut self, attributes: &Attributes, item: &impl ToTokens) {
-        for meta in &attributes.0 {
+        if attributes.may_derive {
+            self.index.undecided.push(self.cx.node);
+        }
+        for meta in &attributes.all {
             match meta {
                 Meta::NameValue(pair) => self.nested(|this| {
                     this.cx.is_in_message = true;

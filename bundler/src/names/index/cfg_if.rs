@@ -7,7 +7,7 @@ use quote::quote;
 use syn::parse::Parser;
 
 use super::calls::{all, Pending, Standing};
-use super::{Builder, MacroId, Output, Position, SourceCall};
+use super::{Builder, MacroId, Output, Part, Position, SourceCall};
 use crate::project::crates::SOLUTION;
 use crate::syntax::cfg::Truth;
 use crate::syntax::conditions;
@@ -63,7 +63,12 @@ impl Builder<'_> {
             let outer = (self.cx.condition.clone(), self.cx.is_conditional);
             match self.predicate(&condition) {
                 Truth::No => continue,
-                Truth::Open => self.cx.require(&condition.to_string()),
+                Truth::Open => {
+                    self.cx.require(&condition.to_string());
+                    self.index
+                        .undecided
+                        .extend((self.cx.part == Part::Body).then_some(self.cx.node));
+                }
                 Truth::Yes => {}
             }
             let walked = self.walk(body, position);

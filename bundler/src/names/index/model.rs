@@ -32,7 +32,7 @@ pub struct Index {
     pub links: IndexVec<LinkId, Link>,
     pub uses: Vec<Use>,
     pub signatures: FxHashMap<NodeId, Function>,
-    /// The items with a `cfg!` or an `option_env!` that is left to the judge.
+    /// The items with a `cfg` in their code, a `cfg!` or an `option_env!` that is left to the judge.
     pub undecided: Vec<NodeId>,
     /// Each trait that follows a `dyn`, with the item that it is in.
     pub objects: Vec<(NodeId, Named)>,

@@ -39,12 +39,12 @@ impl Probe {
     /// The name of its crate, which `module_path!` gives.
     pub const NAME: &str = "oj_probe";
 
-    /// The MIR that the compiler wrote for it. It fails if the program can run a stub.
-    pub fn finish(&self, mut compiler: Standby) -> Result<String> {
+    /// Fails if the program can run a stub.
+    pub fn check_stubs(&self, compiler: &mut Standby) -> Result<()> {
         if self.stubs == Stubs::Allowed && compiler.output("ll")?.contains(STUB_MESSAGE) {
             return Err(Error::new("the program instantiates a function that has lost its body"));
         }
-        compiler.output("mir")
+        Ok(())
     }
 
     /// Whether the item is a decoy or a stub, which the original cannot have.

@@ -1,0 +1,92 @@
+//! Finds the code that the judge's compiler may read otherwise than ours did.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::instances::Instances;
+use super::uses::Uses;
+use crate::names::index::{Access, NodeId, NodeKind, Used};
+use crate::syntax::cfg::{Flags, Truth};
+use crate::syntax::lexer::lex_str;
+
+/// The items whose needs depend on a `cfg` that is left to the judge. `flags` are those of our build.
+pub fn items(uses: &Uses, flags: &Flags) -> FxHashSet<NodeId> {
+    let index = uses.index;
+    let mut known: FxHashMap<Rc<str>, bool> = FxHashMap::default();
+    let evaluate =
+        |text: &Rc<str>| lex_str(text).map_or(true, |it| flags.evaluate(&it) != Truth::Yes);
+    let mut found: FxHashSet<NodeId> = index.undecided.iter().copied().collect();
+    for (id, node) in index.nodes.iter_enumerated() {
+        let Some(condition) = &node.condition else { continue };
+        let is_off = *known.entry(condition.clone()).or_insert_with_key(evaluate);
+        // No code has to name an impl or its member to depend on whether it is there.
+        let has_own_condition =
+            node.parent.is_some_and(|it| index.nodes[it].condition != node.condition);
+        if is_off
+            || has_own_condition && matches!(node.kind, NodeKind::Impl(_) | NodeKind::Member(_))
+        {
+            found.insert(id);
+        }
+    }
+
+    let mut users: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+    for it in &index.uses {
+        let own = &index.nodes[it.node].condition;
+        // Where the user is there and the item is not, the name means something else.
+        let may_be_missing = |&node: &NodeId| {
+            index.nodes[node]
+                .condition
+                .as_ref()
+                .is_some_and(|its| !own.as_ref().is_some_and(|own| own.contains(&**its)))
+        };
+        let targets = uses.targets(it);
+        if it.condition != *own || targets.iter().chain(&uses.route(it)).any(may_be_missing) {
+            found.insert(it.node);
+        }
+        targets.into_iter().for_each(|target| users.entry(target).or_default().push(it.node));
+    }
+
+    // A constant or an alias that differs makes its users differ too.
+    let is_constant = |id: &NodeId| match index.signatures.get(id) {
+        Some(function) => function.is_const,
+        None => matches!(
+            index.nodes[*id].kind,
+            NodeKind::Value | NodeKind::Alias(_) | NodeKind::Member(_)
+        ),
+    };
+    let mut queue: Vec<NodeId> = found.iter().copied().filter(is_constant).collect();
+    while let Some(constant) = queue.pop() {
+        let new = users
+            .remove(&constant)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|&user| found.insert(user));
+        queue.extend(new.filter(is_constant));
+    }
+    found
+}
+
+/// The methods that bundled traits give to std's types, where our std has one of the same name.
+/// An older std may lack that, and then the trait's is called.
+pub fn polyfills(uses: &Uses, instances: &Instances) -> Vec<NodeId> {
+    let is_for_std = |&member: &NodeId| {
+        let Some(owner) = uses.owner(member) else { return false };
+        let is_bundled_trait = uses
+            .trait_of(owner)
+            .map_or(uses.header(owner).is_none(), |it| !uses.meanings(it).is_empty());
+        is_bundled_trait && uses.own_type(owner).is_none_or(<[_]>::is_empty)
+    };
+    let calls = uses.index.uses.iter().filter(|it| instances.functions.contains(&it.node));
+    let calls =
+        calls.filter(|it| !matches!(it.what, Used::Member(_, Access::OnParameter) | Used::Cue(_)));
+    let mut members: Vec<NodeId> = calls.flat_map(|it| uses.targets(it)).collect();
+    members.sort();
+    members.dedup();
+    members.retain(|it| {
+        is_for_std(it)
+            && !instances.functions.contains(it)
+            && instances.std_has(&uses.index.nodes[*it].name)
+    });
+    members
+}
