@@ -105,7 +105,9 @@ fn a_project_may_be_pinned_to_bojs_toolchain() {
         let case = Case::read(format!("{name}.txtar"));
         let mut bundler = case.bundler(&[]);
         bundler.env("RUSTC", &rustc).env("CARGO", Path::new(&rustc).with_file_name("cargo"));
-        let source = run(&mut bundler, "").output();
-        assert_eq!(case.run_bundle(&source, "-O"), case.stream("stdout"));
+        let ran = run(&mut bundler, "");
+        // That rustc writes MIR only when it builds, so `cargo check` leaves none to compare with.
+        assert!(ran.success && !ran.stderr.contains("unshaken"), "{}", ran.stderr);
+        assert_eq!(case.run_bundle(&ran.stdout, "-O"), case.stream("stdout"));
     }
 }
