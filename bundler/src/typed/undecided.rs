@@ -35,13 +35,14 @@ pub fn items(uses: &Uses, flags: &Flags) -> FxHashSet<NodeId> {
         let own = &index.nodes[it.node].condition;
         // Where the user is there and the item is not, the name means something else.
         let may_be_missing = |&node: &NodeId| {
-            index.nodes[node]
-                .condition
-                .as_ref()
-                .is_some_and(|its| !own.as_ref().is_some_and(|own| own.contains(&**its)))
+            let Some(its) = &index.nodes[node].condition else { return false };
+            !own.as_ref().is_some_and(|own| own.contains(&**its)) && !goes_with_its_type(node, uses)
         };
         let targets = uses.targets(it);
-        if it.condition != *own || targets.iter().chain(&uses.route(it)).any(may_be_missing) {
+        // Of twins for two platforms, the one that is off here keeps all that it brings into play.
+        let are_twins = targets.len() > 1 && targets.iter().all(may_be_missing);
+        let may_differ = !are_twins && targets.iter().chain(&uses.route(it)).any(may_be_missing);
+        if it.condition != *own || may_differ {
             found.insert(it.node);
         }
         targets.into_iter().for_each(|target| users.entry(target).or_default().push(it.node));
@@ -65,6 +66,13 @@ pub fn items(uses: &Uses, flags: &Flags) -> FxHashSet<NodeId> {
         queue.extend(new.filter(is_constant));
     }
     found
+}
+
+/// Whether this is a member that is there whenever its type is. Code can only reach it through that.
+fn goes_with_its_type(member: NodeId, uses: &Uses) -> bool {
+    let condition = |id: NodeId| &uses.index.nodes[id].condition;
+    let types = uses.owner(member).and_then(|it| uses.own_type(it));
+    matches!(types, Some(&[only]) if condition(only) == condition(member))
 }
 
 /// The methods that bundled traits give to std's types, where our std has one of the same name.

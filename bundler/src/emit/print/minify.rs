@@ -7,9 +7,13 @@ use crate::syntax::lexer::{first_length, lex_str};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
 
+/// Past this length a line ends where a space is needed anyway. rustc quotes the whole line for each
+/// place in each message, which for a bundle on one line can come to gigabytes.
+const LINE_LENGTH: usize = 1000;
+
 pub fn minify(source: &Source, watchers: &Watchers) -> Result<String> {
     let tokens = source.tokens();
-    let mut writer = Writer { watchers, out: String::new(), last: None };
+    let mut writer = Writer { watchers, out: String::new(), line_start: 0, last: None };
     writer.tokens(tokens, Spacing::Least);
     match lex_str(&writer.out) {
         Ok(again) if are_same(tokens, &again) => Ok(writer.out),
@@ -38,6 +42,7 @@ struct Piece<'a> {
 struct Writer<'a> {
     watchers: &'a Watchers,
     out: String,
+    line_start: usize,
     last: Option<Piece<'a>>,
 }
 
@@ -64,7 +69,7 @@ impl<'a> Writer<'a> {
                 if last.kind != TokenKind::Doc
                     && (spacing == Spacing::AsWritten || would_join(last, next)) =>
             {
-                self.out.push(' ')
+                self.separate(spacing)
             }
             _ => {}
         }
@@ -73,6 +78,15 @@ impl<'a> Writer<'a> {
             self.out.push('\n');
         }
         self.last = Some(next);
+    }
+
+    fn separate(&mut self, spacing: Spacing) {
+        if spacing == Spacing::Least && self.out.len() - self.line_start > LINE_LENGTH {
+            self.out.push('\n');
+            self.line_start = self.out.len();
+        } else {
+            self.out.push(' ');
+        }
     }
 }
 
