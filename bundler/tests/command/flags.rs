@@ -162,12 +162,14 @@ fn copy_gives_the_clipboard_the_bundle() {
 #[cfg(unix)]
 fn a_shaken_bundle_that_does_not_compile_is_handed_over_unshaken() {
     let case = doubling();
-    // Stands for a fault in the shaker: the compiler needs a function that no code names.
+    // Stands for a fault in the shaker: the compiler needs a function, and does not say which.
     case.write_script(
         "tools/rustc",
         r#"case "$*" in
         *oj_probe*) exec rustc "$@" ;;
-        "- --error-format"*) { cat; echo 'fn _need() { libs::shapes::unused() }'; } | rustc "$@" ;;
+        "- --error-format"*) source=$(cat)
+            case "$source" in *"fn unused"*) ;; *) source='compile_error!("no");' ;; esac
+            printf '%s\n' "$source" | rustc "$@" ;;
         *) exec rustc "$@" ;; esac"#,
     );
     let ran = run(case.bundler(&[]).env("RUSTC", case.path("tools/rustc")), "");
