@@ -66,13 +66,14 @@ pub fn shake(
             }
         };
         let draft = emit::draft_of(&program, &recipe, liveness)?;
+        // Drafts only grow from here, and with macros written out they can grow very large.
+        if draft.printed.source.len() >= by_names.printed.source.len() {
+            return Ok(None);
+        }
         let attempt =
             Attempt { verdict: verifier.examine(&program, &draft)?, recipe: recipe.clone(), draft };
         match attempt.verdict {
-            Verdict::Same(_) => {
-                let is_smaller = attempt.draft.printed.source.len() < by_names.printed.source.len();
-                return Ok(is_smaller.then_some(Shaken { program, attempt }));
-            }
+            Verdict::Same(_) => return Ok(Some(Shaken { program, attempt })),
             Verdict::NotCompared(cause) => return Err(cause),
             _ if missing::put_back(&attempt.complaints()?, &attempt.draft.liveness, &mut plan) => {}
             _ => break,
