@@ -10,7 +10,7 @@ use super::instances::Instances;
 use super::undecided;
 use super::uses::{last_name, types_in, Uses};
 use crate::front::Program;
-use crate::names::index::{Def, Named, NodeId, NodeKind, Part, Use, Used};
+use crate::names::index::{Def, Extent, Named, NodeId, NodeKind, Part, Use, Used};
 use crate::names::std_names;
 use crate::project::crates::Role;
 use crate::shake::mark::{Cuts, Liveness};
@@ -143,6 +143,7 @@ impl<'a> Plan<'a> {
     /// Follows the code that is live under the last cuts. Returns whether it needs more.
     pub fn follow(&mut self, liveness: &Liveness) -> bool {
         let before = self.wanted.len() + self.in_play.len();
+        self.want_what_stays(liveness);
         let mut queue = self.keep_for_unseen(liveness);
         let index = self.uses.index;
         queue.extend(self.called_indirectly(liveness));
@@ -161,6 +162,21 @@ impl<'a> Plan<'a> {
             queue.extend(self.uses.of[node].iter().flat_map(|it| self.uses.targets(it)));
         }
         gains_body || self.wanted.len() + self.in_play.len() > before
+    }
+
+    /// What a macro makes may share its text with live code. It then stays, and needs all that it names.
+    fn want_what_stays(&mut self, liveness: &Liveness) {
+        let dead_templates = FxHashSet::from_iter(&liveness.dead_templates);
+        let stays = |&&id: &&NodeId| {
+            let node = &self.uses.index.nodes[id];
+            let keeps_text = match &node.extent {
+                Extent::Written(_) => false,
+                Extent::Template(site) => !dead_templates.contains(site),
+                Extent::Tied => true,
+            };
+            keeps_text && node.parent.is_some_and(|it| liveness.has(it))
+        };
+        self.wanted.extend(liveness.cuts.absent.iter().filter(stays));
     }
 
     /// The members that std may call, and those that may be called through `dyn`.
