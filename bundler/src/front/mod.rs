@@ -6,17 +6,20 @@
 mod edition;
 mod expand;
 mod host;
+mod items;
 mod load;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
 
 use self::edition::{Migration, Stage};
 use self::expand::Expander;
 use self::load::Loader;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
-use crate::names::index::{self, Index};
+use crate::names::index::{self, Index, Site};
 use crate::project::crates::{CrateId, Crates, Role, SOLUTION};
 
 pub use self::edition::{borrows, imports_for_2015, plain_fragments};
@@ -25,9 +28,6 @@ pub use self::load::Libraries;
 
 /// rustc's own default for how deep macros may call macros.
 const ROUND_LIMIT: usize = 128;
-
-/// A macro that calls itself for each token would take too long to write out whole.
-const ITEM_ROUNDS: usize = 20;
 
 /// Crates with nothing left to load or to expand, and what their names mean.
 pub struct Program {
@@ -44,14 +44,8 @@ pub fn read(
     libraries: Libraries,
     host: &dyn Host,
 ) -> Result<Program> {
-    let mut front = Front {
-        crates,
-        edition,
-        host,
-        loader: Loader::new(host, edition),
-        unchecked: Some(BTreeSet::new()),
-        goal: Goal::Bundle,
-    };
+    let mut front = Front::new(crates, edition, host);
+    front.unchecked = Some(BTreeSet::new());
     front.load_named()?;
     if libraries == Libraries::AllOwn {
         let unnamed = front.loader.load_unnamed(&mut front.crates);
@@ -73,11 +67,13 @@ pub fn read_again(
     goal: Goal,
     host: &dyn Host,
 ) -> Result<Program> {
-    let loader = Loader::new(host, edition);
-    let mut front = Front { crates, edition, host, loader, unchecked: None, goal };
+    let mut front = Front::new(crates, edition, host);
     // Their flags may settle more now.
     for (id, krate) in front.crates.iter_mut_enumerated().filter(|(_, it)| it.is_library()) {
         front.loader.flatten(id, krate)?;
+    }
+    if goal == Goal::PlainItems {
+        front.write_out_items()?;
     }
     let index = front.expand()?;
     Ok(Program { crates: front.crates, index, edition, files_read: Vec::new() })
@@ -91,17 +87,22 @@ pub enum Goal {
 }
 
 struct Front<'a> {
-    goal: Goal,
     crates: Crates,
     edition: Edition,
     host: &'a dyn Host,
     loader: Loader<'a>,
+    expander: Expander<'a>,
     /// Libraries that the edition lints have to see again once their macros are expanded.
     /// `None` if every crate is in the bundle's edition already.
     unchecked: Option<BTreeSet<CrateId>>,
 }
 
-impl Front<'_> {
+impl<'a> Front<'a> {
+    fn new(crates: Crates, edition: Edition, host: &'a dyn Host) -> Self {
+        let (loader, expander) = (Loader::new(host, edition), Expander::new(host, edition));
+        Front { crates, edition, host, loader, expander, unchecked: None }
+    }
+
     fn load_named(&mut self) -> Result<()> {
         let new = self.loader.load_named(&mut self.crates)?;
         self.prepare(new)
@@ -130,36 +131,43 @@ impl Front<'_> {
 
     /// Returns the index of the first round that changes nothing.
     fn expand(&mut self) -> Result<Index> {
-        let mut expander = Expander::new(self.host, self.edition);
         let mut last_call = None;
-        for round in 0..ROUND_LIMIT {
-            let mut index = index::build(&self.crates)?;
-            if expand::settle_flags(&mut index, &mut self.crates)? {
-                continue;
-            }
-            if self.goal == Goal::PlainItems && round < ITEM_ROUNDS {
-                index.to_unfold.append(&mut index.item_calls);
-            }
-            let calls = expand::outermost_calls(&index);
-            if let Some(first) = calls.first() {
-                last_call = first.place(&self.crates);
-            } else if self.unchecked.as_ref().is_none_or(BTreeSet::is_empty) {
-                return Ok(index);
-            } else {
+        for _ in 0..ROUND_LIMIT {
+            let indexed = self.crates.clone();
+            let mut index = index::build(&indexed)?;
+            let is_as_indexed =
+                |crates: &Crates, id: CrateId| crates[id].source.is(&indexed[id].source);
+            let is_outdated = expand::settle_flags(&mut index, &mut self.crates)?;
+            let mut calls = expand::outermost_calls(&index);
+            if is_outdated {
+                // A procedural macro has to see settled flags, and an edit has moved the calls after it.
+                let by_rules: FxHashSet<&Site> =
+                    index.to_unfold.iter().map(|it| &it.site).collect();
+                calls.retain(|it| by_rules.contains(it) && is_as_indexed(&self.crates, it.krate));
+            } else if calls.is_empty() {
                 while let Some(id) = self.unchecked.as_mut().and_then(BTreeSet::pop_first) {
                     self.migrate(id, Stage::Expanded)?;
                 }
-            }
-            for calls in calls.chunk_by(|a, b| a.krate == b.krate) {
-                let id = calls[0].krate;
-                expander.write_out(&index, calls, &mut self.crates)?;
-                self.loader.flatten(id, &mut self.crates[id])?;
-                if self.crates[id].is_library() {
-                    self.check_later(id);
+                if self.crates.indices().all(|id| is_as_indexed(&self.crates, id)) {
+                    return Ok(index);
                 }
             }
-            self.load_named()?;
+            last_call = calls.first().and_then(|it| it.place(&self.crates)).or(last_call);
+            self.write_out(&index, &calls)?;
         }
         Err(Error::new(format!("macros nest deeper than the limit of {ROUND_LIMIT}")).at(last_call))
+    }
+
+    /// Replaces each call by one step of its expansion, and loads what that asks for.
+    fn write_out(&mut self, index: &Index, calls: &[&Site]) -> Result<()> {
+        for calls in calls.chunk_by(|a, b| a.krate == b.krate) {
+            let id = calls[0].krate;
+            self.expander.write_out(index, calls, &mut self.crates)?;
+            self.loader.flatten(id, &mut self.crates[id])?;
+            if self.crates[id].is_library() {
+                self.check_later(id);
+            }
+        }
+        self.load_named()
     }
 }

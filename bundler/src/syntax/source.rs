@@ -39,6 +39,11 @@ impl Source {
         self.0.borrow_dependent()
     }
 
+    /// Whether one is a clone of the other. An edit that changes nothing gives a clone.
+    pub fn is(&self, other: &Source) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn edited(&self, edits: &Edits) -> Result<Source> {
         if edits.is_empty() {
             return Ok(self.clone());
