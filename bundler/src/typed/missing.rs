@@ -18,23 +18,34 @@ enum Fit {
 
 /// Returns whether there was anything to put back.
 pub fn put_back(complaints: &[Complaint], liveness: &Liveness, plan: &mut Plan) -> bool {
-    let uses = &plan.uses;
+    let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
     let suspects: Vec<Suspects> =
         complaints.iter().map(|it| Suspects::of(it, liveness, uses)).collect();
     let best =
         |fit| -> Vec<NodeId> { suspects.iter().flat_map(|it| it.that_fit(fit, uses)).collect() };
+    let all =
+        |is_it: &dyn Fn(NodeId) -> bool| absent.iter().copied().filter(|&it| is_it(it)).collect();
     // One error often follows from another, so a looser guess waits until no closer one helps.
-    let found = [Fit::WholeHeader, Fit::SelfType, Fit::Nothing]
-        .into_iter()
-        .map(best)
-        .find(|it| !it.is_empty());
-    // Without its bounds an impl may overlap another, or lack an operator.
-    let is_bound = |&&id: &&NodeId| matches!(uses.index.nodes[id].kind, NodeKind::Bound(_));
-    let found =
-        found.unwrap_or_else(|| liveness.cuts.absent.iter().filter(is_bound).copied().collect());
+    let guesses: [&dyn Fn() -> Vec<NodeId>; 7] = [
+        &|| best(Fit::WholeHeader),
+        &|| best(Fit::SelfType),
+        // rustc does not say that it looked for a method or a field through `Deref`.
+        &|| all(&|id| is_deref(id, uses) && suspects.iter().any(|it| it.names_self_type(id, uses))),
+        &|| best(Fit::Nothing),
+        // Without its bounds an impl may overlap another, or lack an operator.
+        &|| all(&|id| matches!(uses.index.nodes[id].kind, NodeKind::Bound(_))),
+        // An impl can decide which method is called, or what is inferred, and never be named.
+        &|| all(&|id| suspects.iter().any(|it| it.names_self_type(id, uses))),
+        &|| all(&|_| true),
+    ];
+    let found = guesses.iter().map(|guess| guess()).find(|it| !it.is_empty()).unwrap_or_default();
     let before = plan.wanted.len();
     plan.wanted.extend(found);
     plan.wanted.len() > before
+}
+
+fn is_deref(node: NodeId, uses: &Uses) -> bool {
+    uses.trait_of(node).is_some_and(|it| matches!(last_name(it), "Deref" | "DerefMut"))
 }
 
 /// The absent impls and members that one complaint may be about.
@@ -82,6 +93,12 @@ impl Suspects {
             _ => self.types.contains(&uses.index.nodes[id].name),
         };
         self.types.contains(last_name(named)) || uses.meanings(named).iter().any(is_named)
+    }
+
+    /// Whether this is an impl for one of the types.
+    fn names_self_type(&self, node: NodeId, uses: &Uses) -> bool {
+        let own = uses.header(node).and_then(|it| it.self_type.first());
+        own.is_some_and(|named| self.names_type(named, 0, uses))
     }
 
     fn that_fit<'a>(&'a self, fit: Fit, uses: &'a Uses) -> impl Iterator<Item = NodeId> + 'a {
