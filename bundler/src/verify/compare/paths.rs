@@ -24,6 +24,8 @@ pub struct Paths<'a> {
     libraries: FxHashMap<&'a str, CrateId>,
     /// The names that some `use` gives to something else.
     aliases: FxHashSet<&'a str>,
+    /// The names for which some `use` gives another.
+    renamed: FxHashSet<&'a str>,
     probe: &'a Probe,
 }
 
@@ -34,13 +36,14 @@ impl<'a> Paths<'a> {
         probe: &'a Probe,
         listings: &'a BTreeMap<CrateId, Listing<'a>>,
     ) -> Self {
-        let mut aliases = FxHashSet::default();
+        let (mut aliases, mut renamed) = (FxHashSet::default(), FxHashSet::default());
         for krate in &program.crates {
             walk(krate.source.tokens(), &mut |cursor| {
                 if cursor.is("use") {
                     let end = cursor.find(|it| it.text == ";").map_or(cursor.at, |end| end.at);
                     walk(&cursor.tokens[cursor.at..end], &mut |it| {
-                        aliases.extend(it.follows("as").then(|| it.token().name()))
+                        aliases.extend(it.follows("as").then(|| it.token().name()));
+                        renamed.extend(it.precedes("as").then(|| it.token().name()));
                     });
                 }
             });
@@ -56,6 +59,7 @@ impl<'a> Paths<'a> {
             module: &linked.module,
             libraries,
             aliases,
+            renamed,
             probe,
         }
     }
@@ -126,7 +130,10 @@ impl<'a> Paths<'a> {
     fn names_other_function(&self, original: &[&'a str], home: CrateId, path: &[&'a str]) -> bool {
         let (name, rest) = (original[0], &original[1..]);
         let Some(listing) = self.listings.get(&home) else { return false };
+        // A function that is exported under a new name is printed with that module and its old name.
+        let is_renamed = rest.last().is_some_and(|it| self.renamed.contains(it));
         self.crates[home].name == name
+            && !is_renamed
             && listing.has(rest)
             && listing.spelling(path).is_some_and(|it| it != rest)
     }
