@@ -246,6 +246,11 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self.is(";") || self.has_kind(TokenKind::Braces)
     }
 
+    /// From an item's keyword or name, at its braces, or at its `;` if it has none.
+    pub fn item_end(self) -> Option<Self> {
+        self.find(|it| it.text == ";" || it.kind == TokenKind::Braces)
+    }
+
     /// The parameter list of the function whose `fn` is here.
     pub fn parameters(self) -> Option<&'t Token<'a>> {
         let is_named = self.next().has_kind(TokenKind::Ident) || self.precedes("$");

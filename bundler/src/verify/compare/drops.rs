@@ -145,7 +145,7 @@ fn spread_to_holders<'a>(source: &'a Source, effects: &mut FxHashMap<&'a str, Ef
     let mut holdings = Vec::new();
     walk(source.tokens(), &mut |keyword| {
         if matches!(keyword.text(), "struct" | "enum" | "type") {
-            let end = keyword.find(|it| it.text == ";" || it.kind == TokenKind::Braces);
+            let end = keyword.item_end();
             let definition = &keyword.tokens[keyword.at..=end.map_or(keyword.at, |end| end.at)];
             walk(definition, &mut |held| {
                 if held.has_kind(TokenKind::Ident)

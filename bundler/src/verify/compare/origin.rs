@@ -115,6 +115,5 @@ fn definition_of<'t, 'a>(name: &str, tokens: &'t [Token<'a>]) -> Option<Cursor<'
 }
 
 fn body_after<'t, 'a>(keyword: Cursor<'t, 'a>) -> &'t [Token<'a>] {
-    let end = keyword.find(|it| it.text == ";" || it.kind == TokenKind::Braces);
-    end.map_or(&[], |end| &end.token().inner)
+    keyword.item_end().map_or(&[], |end| &end.token().inner)
 }

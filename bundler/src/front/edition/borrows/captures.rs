@@ -1,11 +1,12 @@
 //! In edition 2024, a returned `impl Trait` may borrow from every parameter. Before, it has to name
 //! each lifetime. A bound on an empty trait does that with any compiler, and promises nothing else.
 
+use rustc_hash::FxHashMap;
 use syn::visit::{self, Visit};
 
 use super::Reach;
 use crate::base::error::Result;
-use crate::syntax::cursor::{contains, Cursor};
+use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::TokenKind;
@@ -15,8 +16,9 @@ const NAME: &str = "__Captures";
 
 /// `root` is the path of the module that `source` is.
 pub(super) fn name_lifetimes(source: &Source, reach: Reach, root: &str) -> Result<Source> {
+    let hidden = &lifetimes_of_types(source);
     let mut captures =
-        Captures { source, reach, root, of_impl: Vec::new(), edits: Edits::default() };
+        Captures { source, hidden, reach, root, of_impl: Vec::new(), edits: Edits::default() };
     captures.visit_file(&trees::parse(source.text())?);
     let mut edits = captures.edits;
     if !edits.is_empty() && !source.as_str().contains(&format!("trait {NAME}")) {
@@ -27,8 +29,29 @@ pub(super) fn name_lifetimes(source: &Source, reach: Reach, root: &str) -> Resul
     source.edited(&edits)
 }
 
+/// How many lifetimes each of this crate's types has, if any. `Graph` may be short for `Graph<'_>`.
+fn lifetimes_of_types(source: &Source) -> FxHashMap<&str, usize> {
+    let mut counts = FxHashMap::default();
+    walk(source.tokens(), &mut |name| {
+        if matches!(name.previous().text(), "struct" | "enum" | "type") && name.precedes("<") {
+            let mut count = 0;
+            let mut at = name.next().next();
+            // The lifetimes come first, and their bounds are lifetimes too.
+            while at.has_kind(TokenKind::Lifetime) || matches!(at.text(), "," | ":" | "+") {
+                count += usize::from(
+                    at.has_kind(TokenKind::Lifetime) && (at.follows("<") || at.follows(",")),
+                );
+                at = at.next();
+            }
+            counts.extend((count > 0).then(|| (name.token().name(), count)));
+        }
+    });
+    counts
+}
+
 struct Captures<'a> {
     source: &'a Source,
+    hidden: &'a FxHashMap<&'a str, usize>,
     reach: Reach,
     root: &'a str,
     /// The lifetimes of the impl around.
@@ -50,7 +73,7 @@ impl Captures<'_> {
             return;
         }
         let mut elided = Elided {
-            source: self.source,
+            hidden: self.hidden,
             prefix: "'__",
             names: Vec::new(),
             edits: &mut self.edits,
@@ -78,7 +101,7 @@ impl Visit<'_> for Captures<'_> {
         }
         let mut header = Edits::default();
         let mut elided = Elided {
-            source: self.source,
+            hidden: self.hidden,
             prefix: "'__impl",
             names: Vec::new(),
             edits: &mut header,
@@ -119,7 +142,7 @@ impl Visit<'_> for OpaqueTypes {
 
 /// Gives a name to each lifetime that has none.
 struct Elided<'a> {
-    source: &'a Source,
+    hidden: &'a FxHashMap<&'a str, usize>,
     prefix: &'a str,
     names: Vec<String>,
     edits: &'a mut Edits,
@@ -164,16 +187,23 @@ impl Visit<'_> for Elided<'_> {
         visit::visit_type_reference(self, ty);
     }
 
-    /// `Graph` may be short for `Graph<'_>`, which its definition shows if that is in this crate.
     fn visit_path_segment(&mut self, segment: &syn::PathSegment) {
-        let has_lifetime = |it: Cursor| {
-            let is_definition = matches!(it.previous().text(), "struct" | "enum" | "type")
-                && segment.ident == it.text();
-            is_definition && it.precedes("<") && it.next().next().has_kind(TokenKind::Lifetime)
-        };
-        if segment.arguments.is_none() && contains(self.source.tokens(), &has_lifetime) {
-            let name = self.fresh();
-            self.edits.insert(trees::range(segment).end, format!("<{name}>"));
+        let count = self.hidden.get(trees::name(&segment.ident).as_str()).copied().unwrap_or(0);
+        let is_lifetime =
+            |it: &syn::GenericArgument| matches!(it, syn::GenericArgument::Lifetime(_));
+        let mut names = || (0..count).map(|_| self.fresh() + ", ").collect::<String>();
+        match &segment.arguments {
+            syn::PathArguments::None if count > 0 => {
+                let list = format!("<{}>", names().trim_end_matches(", "));
+                self.edits.insert(trees::range(segment).end, list);
+            }
+            syn::PathArguments::AngleBracketed(given)
+                if count > 0 && !given.args.iter().any(is_lifetime) =>
+            {
+                let list = names();
+                self.edits.insert(trees::range(&given.lt_token).end, list);
+            }
+            _ => {}
         }
         visit::visit_path_segment(self, segment);
     }

@@ -23,7 +23,6 @@ use crate::syntax::cursor::walk;
 use crate::syntax::macro_code::VARIABLE;
 use crate::syntax::shapes::function_around;
 use crate::syntax::source::Source;
-use crate::syntax::tokens::TokenKind;
 
 pub use self::branches::open_chains;
 
@@ -94,8 +93,7 @@ impl Reach {
         let mut bodies = Vec::new();
         walk(source.tokens(), &mut |cursor| {
             if cursor.follows("fn") && names.contains(cursor.token().name()) {
-                let body = cursor.find(|it| it.text == ";" || it.kind == TokenKind::Braces);
-                bodies.extend(body.map(|it| it.token().range()));
+                bodies.extend(cursor.item_end().map(|it| it.token().range()));
             }
         });
         Reach(bodies)
