@@ -1,5 +1,6 @@
 //! Runs Cargo and rustc, and keeps their slow results.
 
+pub mod build;
 pub mod cache;
 pub mod cargo;
 pub mod config;

@@ -1,5 +1,6 @@
 //! Compiles the bundle as the judge will, as nearly as this machine can.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use cargo_metadata::diagnostic::Diagnostic;
@@ -8,6 +9,7 @@ use super::compiler::Compiler;
 use super::retry::SHOWN;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
+use crate::base::report::Report;
 use crate::base::text::Text;
 use crate::front::borrows;
 use crate::project::crates::{Crate, Crates, Role};
@@ -24,6 +26,8 @@ pub struct Checker<'a> {
     /// The arguments that give rustc the crates that the judge provides.
     pub externs: Vec<String>,
     workspace: &'a Workspace,
+    /// Quiet after the first check, so that later drafts do not repeat its status line.
+    report: Cell<Report>,
 }
 
 /// Why a compiler rejected a bundle.
@@ -58,7 +62,7 @@ impl<'a> Checker<'a> {
             // Only the compiler that built those crates can read them.
             (Compiler::local(judge)?, workspace.cargo.build()?.extern_arguments(externs))
         };
-        Ok(Checker { compiler, edition, externs, workspace })
+        Ok(Checker { compiler, edition, externs, workspace, report: workspace.report.into() })
     }
 
     pub fn start(&self) -> Result<Standby> {
@@ -101,7 +105,9 @@ impl<'a> Checker<'a> {
 
     pub fn finish(&self, mut standby: Standby) -> Result<Option<Rejection>> {
         let outcome =
-            self.workspace.report.if_slow("Checking", "the bundle", || standby.finish())?;
+            self.report
+                .replace(Report::Quiet)
+                .if_slow("Checking", "the bundle", || standby.finish())?;
         let too_new = outcome.diagnostics.iter().filter(|it| code(it) == TOO_NEW);
         let errors: Vec<_> = outcome
             .errors()

@@ -101,13 +101,19 @@ fn a_project_may_be_pinned_to_bojs_toolchain() {
     let Some(rustc) = std::env::var_os("BOJ_RUSTC") else {
         return eprintln!("skipped, since BOJ_RUSTC is not set");
     };
-    for name in ["meaning/proc-macro-debug-assertions", "valid/generated-file-in-macro"] {
+    let names = [
+        "meaning/proc-macro-debug-assertions",
+        "valid/example-target",
+        "valid/generated-file-in-macro",
+        "typed/std-may-call-more",
+        "registry/acl-convolution",
+    ];
+    for name in names {
         let case = Case::read(format!("{name}.txtar"));
         let mut bundler = case.bundler(&[]);
         bundler.env("RUSTC", &rustc).env("CARGO", Path::new(&rustc).with_file_name("cargo"));
         let ran = run(&mut bundler, "");
-        // That rustc writes MIR only when it builds, so `cargo check` leaves none to compare with.
-        assert!(ran.success && !ran.stderr.contains("unshaken"), "{}", ran.stderr);
-        assert_eq!(case.run_bundle(&ran.stdout, "-O"), case.stream("stdout"));
+        ran.assert_says(&["matched"]);
+        assert_eq!(case.run_bundle(&ran.output(), "-O"), case.stream("stdout"));
     }
 }

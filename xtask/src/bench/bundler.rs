@@ -73,7 +73,8 @@ fn case(name: &str, workspace: &Workspace) -> Result<Package> {
 fn macro_calls(count: usize) -> Result<Package> {
     let calls = "    total += name!().len();\n".repeat(count);
     let name = r#"macro_rules! name { () => { env!("CARGO_PKG_NAME") }; }"#;
-    let main = format!("fn main() {{\n    let mut total = 0;\n{calls}    print!(\"{{total}}\");\n}}");
+    let main =
+        format!("fn main() {{\n    let mut total = 0;\n{calls}    print!(\"{{total}}\");\n}}");
     project("", &format!("{name}\n{main}"))
 }
 

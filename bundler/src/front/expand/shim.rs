@@ -56,7 +56,7 @@ pub fn run(
 }
 
 fn build(krate: &Crate, workspace: &Workspace) -> Result<PathBuf> {
-    let original = workspace.cargo.build()?.libraries(&krate.package.id).find(is_linkable);
+    let original = workspace.cargo.build()?.library_for_macros(&krate.package.id);
     let name = &krate.package.name;
     let original = original.ok_or_else(|| Error::new(format!("Cargo did not build `{name}`")))?;
     // Cargo writes that file again whenever the crate or its dependencies change.
@@ -89,7 +89,7 @@ fn compile(
     command.args(built.extern_arguments([].into_iter()));
     for dependency in workspace.dependencies_of(&krate.package.id) {
         // A newer Cargo keeps a crate's code and its metadata in two files, and both are needed.
-        let artifact = built.libraries(&dependency.pkg).find(is_linkable);
+        let artifact = built.library_for_macros(&dependency.pkg);
         let files = artifact.into_iter().flat_map(|it| &it.filenames);
         let files = files.filter(|file| {
             matches!(file.extension(), Some("rlib" | "rmeta" | std::env::consts::DLL_EXTENSION))
@@ -101,11 +101,6 @@ fn compile(
         Some(said) => Err(Error::new(format!("cannot prepare {what}\n{}", said.trim_end()))),
         None => Ok(()),
     }
-}
-
-/// Whether it has code, where `cargo check` gives the program's crates only metadata.
-fn is_linkable(artifact: &&Artifact) -> bool {
-    artifact.filenames.iter().any(|file| file.extension() != Some("rmeta"))
 }
 
 const DRIVER: &str = include_str!("driver.rs.in");

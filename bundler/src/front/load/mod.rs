@@ -103,8 +103,9 @@ impl<'a> Loader<'a> {
         let host = self.files.host;
         if krate.role == Role::ProcMacro {
             // `cargo tree` does not tell a macro's features from those of the same crate elsewhere.
-            let built = host.workspace()?.cargo.build()?.libraries(&krate.package.id);
-            krate.flags = Flags::of_features(built.take(1).flat_map(|artifact| &artifact.features));
+            let built = host.workspace()?.cargo.build()?.library_for_macros(&krate.package.id);
+            krate.flags =
+                Flags::of_features(built.into_iter().flat_map(|artifact| &artifact.features));
         }
         if krate.package.targets.iter().any(|target| target.is_custom_build()) {
             build_script::apply(krate, host.workspace()?)?;

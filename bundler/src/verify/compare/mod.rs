@@ -33,7 +33,7 @@ use crate::front::borrows::Pins;
 use crate::front::Program;
 use crate::project::crates::{CrateId, SOLUTION};
 use crate::syntax::source::Source;
-use crate::tools::cargo::Build;
+use crate::tools::build::Build;
 
 pub use self::explain::Difference;
 pub use self::probe::{Probe, Stubs};
@@ -146,11 +146,10 @@ impl<'a> Comparer<'a> {
         let signature = words::split(item.signature, item);
         let fits =
             |it: &&Item| lockstep.clone().same_words(&words::split(it.signature, it), &signature);
-        let body = Body::read(item)?;
+        let (body, doubt) = (Body::read(item)?, self.doubt(item, krate));
         let mut nearest: Option<Mismatch> = None;
         for candidate in candidates.iter().copied().filter(fits) {
-            match self.bodies(Body::read(candidate)?, body.clone(), krate, self.doubt(item, krate))
-            {
+            match self.bodies(Body::read(candidate)?, body.clone(), krate, doubt) {
                 Ok(()) => {
                     self.taken.insert(candidate.text.as_ptr());
                     return Ok(None);

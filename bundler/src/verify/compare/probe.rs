@@ -51,7 +51,9 @@ impl Probe {
     pub fn is_added(&self, item: &Item) -> bool {
         // A decoy's own path may be printed in short, so it is known by its value.
         let is_decoy = item.signature == ": u32" && item.text.contains(POSITION);
-        is_decoy || self.stubs == Stubs::Allowed && item.text.contains(STUB_MESSAGE)
+        // An older rustc lifts the message out of the function.
+        let is_stub = item.promoted.iter().chain([item]).any(|it| it.text.contains(STUB_MESSAGE));
+        is_decoy || self.stubs == Stubs::Allowed && is_stub
     }
 
     pub fn of(bundle: &str, stubs: Stubs) -> Result<Probe> {
@@ -86,7 +88,10 @@ impl Probe {
 fn decoys(names: &BTreeSet<&str>) -> String {
     let mut module = format!("\nmod {DECOYS} {{\nconst _: u32 = {POSITION};\n");
     for &name in names {
-        if !matches!(name, "_" | "self" | "Self" | "super" | "crate" | "u32") {
+        // rustc 1.73 reads `const r#move` and `const r#static` as the start of a closure.
+        let is_unfit =
+            matches!(name, "_" | "self" | "Self" | "super" | "crate" | "move" | "static");
+        if !is_unfit && name != "u32" {
             let _ = writeln!(module, "type r#{name} = (); const r#{name}: u32 = {POSITION};");
         }
     }

@@ -1,0 +1,148 @@
+//! What one run of Cargo made, as its messages tell.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::process::Output;
+
+use cargo_metadata::camino::Utf8Path;
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
+
+use crate::base::error::{Error, Result};
+use crate::base::process::complaint;
+
+/// It has what was made before a failure too.
+///
+/// A crate that a build script or a macro also uses is built twice, maybe with other features. In
+/// both lists, what is for the program comes first.
+#[derive(Default)]
+pub struct Build {
+    artifacts: Vec<Artifact>,
+    pub scripts: Vec<BuildScript>,
+    pub failure: Option<Failure>,
+}
+
+pub enum Failure {
+    /// With the compiler's messages.
+    InBinary(String),
+    InLibrary(String),
+    /// With Cargo's own, or the compiler's if they name no line.
+    Other(String),
+}
+
+impl Build {
+    /// `target` is what Cargo was given as `--target`.
+    pub fn read(output: &Output, target: &str) -> Build {
+        let mut build = Build::default();
+        let (mut errors, mut is_in_binary, mut is_in_library) = (String::new(), false, false);
+        for message in Message::parse_stream(&output.stdout[..]).flatten() {
+            match message {
+                Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
+                Message::BuildScriptExecuted(script) => build.scripts.push(script),
+                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
+                    let is_binary = said.target.is_bin() || said.target.is_example();
+                    is_in_binary |= is_binary && !said.message.spans.is_empty();
+                    is_in_library |= !is_binary;
+                    errors += &said.message.rendered.unwrap_or(said.message.message);
+                }
+                _ => {}
+            }
+        }
+        // Only the program's files are in a folder with that name.
+        let rank = |path: &Utf8Path| Reverse(path.iter().filter(|&part| part == target).count());
+        build.scripts.sort_by_key(|script| rank(&script.out_dir));
+        build.artifacts.sort_by_key(|artifact| artifact.filenames.first().map(|it| rank(it)));
+        // Of a macro or a build script, "panicked" would read as a crash of the bundler.
+        let tidy = |said: &str| {
+            said.trim_start_matches("error: ").trim_end().replace("panicked", "raised a panic")
+        };
+        build.failure = if output.status.success() {
+            None
+        } else if errors.is_empty() {
+            Some(Failure::Other(tidy(&complaint(output))))
+        } else if is_in_binary {
+            Some(Failure::InBinary(tidy(&errors)))
+        } else if is_in_library {
+            Some(Failure::InLibrary(tidy(&errors)))
+        } else {
+            Some(Failure::Other(tidy(&errors)))
+        };
+        build
+    }
+
+    /// Fails with the compiler's own messages if the original project does not build.
+    pub fn succeeded(&self) -> Result<()> {
+        match &self.failure {
+            Some(Failure::InBinary(errors) | Failure::InLibrary(errors)) => {
+                Err(Error::compile(format!("the project does not compile\n{errors}")))
+            }
+            Some(Failure::Other(said)) => {
+                Err(Error::new(format!("the project does not compile\n{said}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Where the MIR of the crate with this root is, if Cargo built that crate for the program.
+    pub fn mir(&self, package: &PackageId, root_file: &Path) -> Option<PathBuf> {
+        let is_it = |it: &&Artifact| it.package_id == *package && it.target.src_path == root_file;
+        let artifact = self.artifacts.iter().find(is_it)?;
+        let file = match &artifact.executable {
+            Some(executable) => original_of(executable)?,
+            None => {
+                let file = artifact.filenames.first()?;
+                file.with_file_name(file.file_name()?.strip_prefix("lib")?).into()
+            }
+        };
+        Some(file.with_extension("mir")).filter(|it| it.exists())
+    }
+
+    /// The file to pass to `--extern` when checking code that uses this package.
+    pub fn library(&self, package: &PackageId) -> Option<&Path> {
+        Some(self.libraries(package).next()?.filenames[0].as_std_path())
+    }
+
+    /// The copy of this package that a procedural macro is, or is linked with.
+    pub fn library_for_macros(&self, package: &PackageId) -> Option<&Artifact> {
+        let has_code =
+            |it: &&Artifact| it.filenames.iter().any(|it| it.extension() != Some("rmeta"));
+        self.libraries(package).filter(has_code).last()
+    }
+
+    fn libraries<'a>(&'a self, package: &PackageId) -> impl Iterator<Item = &'a Artifact> {
+        let package = package.clone();
+        self.artifacts.iter().filter(move |Artifact { package_id, target, filenames, .. }| {
+            *package_id == package
+                && !target.is_bin()
+                && !target.is_example()
+                && !target.is_custom_build()
+                && !filenames.is_empty()
+        })
+    }
+
+    /// Gives `rustc` these packages under these names, and lets it find what they depend on.
+    pub fn extern_arguments<'a>(
+        &self,
+        externs: impl Iterator<Item = (&'a str, &'a PackageId)>,
+    ) -> Vec<String> {
+        let libraries = self.artifacts.iter().filter(|artifact| !artifact.target.is_custom_build());
+        let folders = libraries.flat_map(|artifact| artifact.filenames.first()?.parent());
+        let mut arguments: Vec<_> =
+            folders.map(|folder| format!("-Ldependency={folder}")).collect();
+        arguments.sort();
+        arguments.dedup();
+        let files = externs.filter_map(|(name, package)| Some((name, self.library(package)?)));
+        arguments.extend(files.map(|(name, file)| format!("--extern={name}={}", file.display())));
+        arguments
+    }
+}
+
+/// Cargo names only its copy of an executable. The MIR is beside the one that rustc wrote.
+fn original_of(executable: &Utf8Path) -> Option<PathBuf> {
+    let (folder, bytes) = (executable.parent()?, std::fs::read(executable).ok()?);
+    let files = [folder.join("deps"), folder.to_owned()].into_iter().flat_map(std::fs::read_dir);
+    let mut files = files.flatten().flatten().map(|entry| entry.path());
+    files.find(|file| {
+        file.with_extension("mir").exists() && std::fs::read(file).is_ok_and(|it| it == bytes)
+    })
+}
