@@ -46,6 +46,9 @@ fn check(case: &Case) {
             return ran.assert_refused(&[".rs:"]);
         }
         let source = ran.output();
+        if let (Some(limit), ["--minify"]) = (case.setting("limit"), flags) {
+            assert!(source.len() <= limit.parse().unwrap(), "it is {} bytes", source.len());
+        }
         if seen.contains(&source) {
             continue;
         }

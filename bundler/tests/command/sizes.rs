@@ -1,4 +1,4 @@
-//! The size budgets, in bytes with `--minify` and notices included.
+//! Sizes beside another bundler's, in bytes with `--minify`. A case's own budget is its `limit:`.
 
 use crate::support::Case;
 
@@ -16,27 +16,6 @@ fn size(name: &str) -> f64 {
     let size = Case::read(format!("registry/{name}.txtar")).bundle(&["--minify"]).output().len();
     println!("{name}: {size}");
     size as f64
-}
-
-#[test]
-fn one_type_of_a_large_library_is_small() {
-    assert!(size("acl-dsu") <= 3_000.0);
-}
-
-#[test]
-fn a_few_methods_of_a_large_trait_are_small() {
-    assert!(size("itertools") <= 40_000.0);
-}
-
-#[test]
-fn big_integers_and_random_numbers_fit_on_codeforces() {
-    assert!(size("num-bigint") <= 64_000.0);
-    assert!(size("rand-thread") <= 64_000.0);
-}
-
-#[test]
-fn code_for_other_processors_goes() {
-    assert!(size("fixedbitset") <= 11_000.0);
 }
 
 #[test]

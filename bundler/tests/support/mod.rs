@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-const SETTINGS: [&str; 13] = [
+const SETTINGS: [&str; 14] = [
     "args",
     "cargo",
     "comments",
@@ -20,6 +20,7 @@ const SETTINGS: [&str; 13] = [
     "folder",
     "judge",
     "keeps",
+    "limit",
     "needs",
     "refuse",
     "rustc",
