@@ -27,10 +27,8 @@ pub fn run(options: &Options) -> Result<Bundle> {
     if let Some(judge) = &workspace.judge {
         emit::refuse_unstable(&program, judge)?;
     }
-    let verifier = match early {
-        None if !options.no_check => Some(Verifier::new(&workspace, &program.crates, edition)?),
-        early => early,
-    };
+    let verifier =
+        (!options.no_check).then(|| Verifier::new(&workspace, &program, early)).transpose()?;
     let made = make(&program, &options.style, verifier.as_ref())?;
     let (shaken, draft) = (made.program.as_ref().unwrap_or(&program), made.draft());
     if let (Outcome::Checked(attempt), Some(verifier)) = (&made.outcome, &verifier) {

@@ -8,7 +8,7 @@ mod retry;
 use std::cell::Cell;
 
 use self::check::Checker;
-use self::compare::{Comparison, Probe};
+use self::compare::{Comparison, Probe, Renames};
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::emit::Draft;
@@ -26,9 +26,13 @@ pub use self::retry::{checked_draft, Attempt};
 pub struct Verifier<'a> {
     pub workspace: &'a Workspace,
     checker: Checker<'a>,
+    renames: Renames,
     /// Started before the first draft is ready.
     waiting: Cell<Option<Compilers>>,
 }
+
+/// A verifier whose compilers load while the program is read.
+pub struct Early<'a>(Verifier<'a>);
 
 struct Compilers {
     check: Standby,
@@ -46,9 +50,23 @@ pub enum Verdict {
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(workspace: &'a Workspace, crates: &Crates, edition: Edition) -> Result<Self> {
+    /// `program` is the whole of it, before any shaking. `early` is taken over if there is one.
+    pub fn new(
+        workspace: &'a Workspace,
+        program: &Program,
+        early: Option<Early<'a>>,
+    ) -> Result<Self> {
+        let verifier = match early {
+            Some(Early(verifier)) => verifier,
+            None => Verifier::started(workspace, &program.crates, program.edition)?,
+        };
+        Ok(Verifier { renames: Renames::find(&program.crates), ..verifier })
+    }
+
+    fn started(workspace: &'a Workspace, crates: &Crates, edition: Edition) -> Result<Self> {
         let checker = Checker::new(workspace, crates, edition)?;
-        let verifier = Verifier { workspace, checker, waiting: Cell::default() };
+        let (renames, waiting) = Default::default();
+        let verifier = Verifier { workspace, checker, renames, waiting };
         verifier.get_ready(Stubs::None)?;
         Ok(verifier)
     }
@@ -58,9 +76,9 @@ impl<'a> Verifier<'a> {
         workspace: &'a Workspace,
         crates: &Crates,
         edition: Edition,
-    ) -> Result<Option<Self>> {
+    ) -> Result<Option<Early<'a>>> {
         let is_settled = crates.iter().all(|krate| krate.role != Role::Provided);
-        is_settled.then(|| Verifier::new(workspace, crates, edition)).transpose()
+        is_settled.then(|| Verifier::started(workspace, crates, edition).map(Early)).transpose()
     }
 
     /// Starts the compilers for the next draft, so that they load while it is made.
@@ -99,7 +117,9 @@ impl<'a> Verifier<'a> {
             return Ok(Verdict::Rejected(rejection));
         }
         let mir = compilers.probe.output("mir");
-        Ok(match mir.and_then(|mir| compare::compare(program, build, draft, &probe, &mir)) {
+        let compare =
+            |mir: String| compare::compare(program, build, draft, &self.renames, &probe, &mir);
+        Ok(match mir.and_then(compare) {
             Ok(Comparison { matched, differences }) if differences.is_empty() => {
                 probe.check_stubs(&mut compilers.probe)?;
                 Verdict::Same(matched)

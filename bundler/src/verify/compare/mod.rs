@@ -12,6 +12,7 @@ mod lockstep;
 mod origin;
 mod paths;
 mod probe;
+mod renames;
 mod simplify;
 mod words;
 
@@ -37,6 +38,7 @@ use crate::tools::build::Build;
 
 pub use self::explain::Difference;
 pub use self::probe::{Probe, Stubs};
+pub use self::renames::Renames;
 
 pub struct Comparison {
     /// Functions, closures, constants and statics.
@@ -59,6 +61,7 @@ pub fn compare(
     program: &Program,
     build: &Build,
     draft: &Draft,
+    renames: &Renames,
     probe: &Probe,
     mir: &str,
 ) -> Result<Comparison> {
@@ -66,7 +69,7 @@ pub fn compare(
     let bundle = Listing::read(mir)?;
     let listings = originals.iter().map(|(&id, text)| Ok((id, Listing::read(text)?)));
     let listings = listings.collect::<Result<BTreeMap<_, _>>>()?;
-    let paths = Paths::new(program, &draft.linked, probe, &listings);
+    let paths = Paths::new(program, &draft.linked, probe, renames, &listings);
     let exporters =
         draft.linked.libraries.iter().filter(|it| it.body.as_str().contains("macro_export"));
     let mut comparer = Comparer {

@@ -5,14 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::listing::{Listing, IMPL};
-use super::Probe;
+use super::{Probe, Renames};
 use crate::emit::Linked;
 use crate::front::Program;
 use crate::project::crates::{CrateId, Crates, Role, SOLUTION};
-use crate::syntax::cursor::walk;
 
 const SYSROOT: [&str; 3] = ["std", "core", "alloc"];
 
@@ -22,10 +21,7 @@ pub struct Paths<'a> {
     /// The module that holds the libraries, and the name of each in it.
     module: &'a str,
     libraries: FxHashMap<&'a str, CrateId>,
-    /// The names that some `use` gives to something else.
-    aliases: FxHashSet<&'a str>,
-    /// The names for which some `use` gives another.
-    renamed: FxHashSet<&'a str>,
+    renames: &'a Renames,
     probe: &'a Probe,
 }
 
@@ -34,20 +30,9 @@ impl<'a> Paths<'a> {
         program: &'a Program,
         linked: &'a Linked,
         probe: &'a Probe,
+        renames: &'a Renames,
         listings: &'a BTreeMap<CrateId, Listing<'a>>,
     ) -> Self {
-        let (mut aliases, mut renamed) = (FxHashSet::default(), FxHashSet::default());
-        for krate in &program.crates {
-            walk(krate.source.tokens(), &mut |cursor| {
-                if cursor.is("use") {
-                    let end = cursor.find(|it| it.text == ";").map_or(cursor.at, |end| end.at);
-                    walk(&cursor.tokens[cursor.at..end], &mut |it| {
-                        aliases.extend(it.follows("as").then(|| it.token().name()));
-                        renamed.extend(it.precedes("as").then(|| it.token().name()));
-                    });
-                }
-            });
-        }
         let libraries = linked
             .libraries
             .iter()
@@ -58,8 +43,7 @@ impl<'a> Paths<'a> {
             listings,
             module: &linked.module,
             libraries,
-            aliases,
-            renamed,
+            renames,
             probe,
         }
     }
@@ -115,7 +99,7 @@ impl<'a> Paths<'a> {
         if is_own_function && !is_as_written && original[0] != self.crates[home].name {
             return false;
         }
-        if original.iter().rev().take(2).any(|name| self.aliases.contains(name)) {
+        if original.iter().rev().take(2).any(|name| self.renames.new.contains(*name)) {
             return true;
         }
         // Such as `std::fmt::Write` and `std::io::Write`.
@@ -131,7 +115,7 @@ impl<'a> Paths<'a> {
         let (name, rest) = (original[0], &original[1..]);
         let Some(listing) = self.listings.get(&home) else { return false };
         // A function that is exported under a new name is printed with that module and its old name.
-        let is_renamed = rest.last().is_some_and(|it| self.renamed.contains(it));
+        let is_renamed = rest.last().is_some_and(|it| self.renames.old.contains(*it));
         self.crates[home].name == name
             && !is_renamed
             && listing.has(rest)
