@@ -70,6 +70,9 @@ impl Platform {
             "target_feature" if self.arch == "x86_64" && value != Some("crt-static") => {
                 return Some(matches!(value?, "fxsr" | "sse" | "sse2"))
             }
+            "target_has_atomic" if matches!(value?, "8" | "16" | "32" | "64" | "ptr") => {
+                return Some(true)
+            }
             "target_arch" => self.arch,
             "target_family" => self.family,
             "target_os" => self.os,

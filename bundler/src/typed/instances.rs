@@ -16,7 +16,7 @@ use crate::syntax::platforms::Platforms;
 use crate::syntax::source::Source;
 use crate::tools::rustc::{LLVM_FLAGS, MIR_FLAGS, STDIN};
 use crate::tools::standby::Standby;
-use crate::verify::Verifier;
+use crate::verify::{Probe, Verifier};
 
 /// Starts a line on which a function starts, with its number, or on which one has ended.
 const MARK: &str = "/*oj-function:";
@@ -26,15 +26,41 @@ pub struct Instances {
     pub functions: FxHashSet<NodeId>,
     /// What was on in that build.
     pub flags: Flags,
-    /// The lines that name the functions from outside the bundle.
-    others: String,
+    /// The paths of the functions from outside the bundle.
+    others: Vec<String>,
+}
+
+/// What one of std's functions is a member of.
+#[derive(Clone, Copy)]
+pub enum StdOwner<'a> {
+    /// Such as `u32`.
+    Primitive(&'a str),
+    TraitImpl,
+    Other,
 }
 
 impl Instances {
-    /// Whether the program reaches one of std's functions with this name.
-    pub fn std_has(&self, name: &str) -> bool {
-        // A symbol has the length of each name before it.
-        self.others.contains(&format!("{}{name}", name.len()))
+    /// For each of std's functions with this name that the program reaches.
+    pub fn owners_in_std(&self, name: &str) -> impl Iterator<Item = StdOwner<'_>> {
+        let (last, inner) = (format!("::{name}"), format!("::{name}::"));
+        self.others.iter().filter_map(move |path| {
+            let owner = path.strip_suffix(&last).or_else(|| Some(path.split_once(&inner)?.0))?;
+            Some(StdOwner::read(owner))
+        })
+    }
+}
+
+impl<'a> StdOwner<'a> {
+    /// rustc writes `<u32>` or `core::num::<impl u32>`, and `<A as B>` or `<impl B for A>`.
+    fn read(path: &'a str) -> Self {
+        let inside = path.split_once("::<impl ").map(|it| it.1).or(path.strip_prefix('<'));
+        match inside.and_then(|it| it.strip_suffix('>')) {
+            Some(name) if name.chars().all(char::is_alphanumeric) => StdOwner::Primitive(name),
+            Some(header) if header.contains(" as ") || header.contains(" for ") => {
+                StdOwner::TraitImpl
+            }
+            _ => StdOwner::Other,
+        }
     }
 }
 
@@ -60,16 +86,13 @@ impl<'a> Compilers<'a> {
         let functions: FxHashSet<NodeId> = lines_of_functions(&llvm)
             .filter_map(|line| *owners.get(line.checked_sub(1)?)?)
             .collect();
+        let others: Vec<String> = paths_in_std(&llvm).map(String::from).collect();
         if !llvm.contains("!DISubprogram(name: \"main\"")
             || lines_of_functions(&llvm).next().is_none()
+            || others.is_empty()
         {
             return Err(Error::new("rustc's list of functions has a form that is not known"));
         }
-        let symbols =
-            llvm.lines().filter(|it| it.starts_with("declare ") || it.starts_with("define "));
-        let others = symbols
-            .filter(|it| it.contains("4core") || it.contains("5alloc") || it.contains("3std"))
-            .collect();
         Ok(Instances { functions, flags, others })
     }
 
@@ -136,5 +159,16 @@ fn lines_of_functions(llvm: &str) -> impl Iterator<Item = usize> + '_ {
         let (_, fields) = line.split_once("!DISubprogram(name: \"")?;
         let field = |name| fields.rsplit_once(name)?.1.split(',').next();
         files.contains(&field(", file: ")?).then_some(field(", line: ")?.parse().ok()?)
+    })
+}
+
+/// A comment before each function has its path.
+fn paths_in_std(llvm: &str) -> impl Iterator<Item = &str> {
+    let comments = llvm.lines().filter_map(|line| line.strip_prefix("; "));
+    let paths = comments.filter(|it| !it.starts_with("call ") && !it.starts_with("invoke "));
+    paths.filter(|it| {
+        let mut words = it.split(|c: char| c != '_' && !c.is_alphanumeric());
+        let names_std = words.any(|word| matches!(word, "core" | "alloc" | "std"));
+        it.contains("::") && (names_std || !it.contains(Probe::NAME))
     })
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::plan::Plan;
 use super::uses::{last_name, types_in, Uses};
 use crate::names::index::{Named, NodeId, NodeKind};
@@ -21,13 +23,20 @@ pub fn put_back(complaints: &[Complaint], liveness: &Liveness, plan: &mut Plan) 
     let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
     let suspects: Vec<Suspects> =
         complaints.iter().map(|it| Suspects::of(it, liveness, uses)).collect();
-    let best =
-        |fit| -> Vec<NodeId> { suspects.iter().flat_map(|it| it.that_fit(fit, uses)).collect() };
+    let best = |fit| -> Vec<NodeId> {
+        suspects.iter().flat_map(|it| it.that_fit(&it.nodes, fit, uses)).collect()
+    };
     let all =
         |is_it: &dyn Fn(NodeId) -> bool| absent.iter().copied().filter(|&it| is_it(it)).collect();
     // One error often follows from another, so a looser guess waits until no closer one helps.
-    let guesses: [&dyn Fn() -> Vec<NodeId>; 7] = [
+    let guesses: [&dyn Fn() -> Vec<NodeId>; 8] = [
         &|| best(Fit::WholeHeader),
+        &|| {
+            suspects
+                .iter()
+                .flat_map(|it| it.that_fit(&it.for_bounds, Fit::WholeHeader, uses))
+                .collect()
+        },
         &|| best(Fit::SelfType),
         // rustc does not say that it looked for a method or a field through `Deref`.
         &|| all(&|id| is_deref(id, uses) && suspects.iter().any(|it| it.names_self_type(id, uses))),
@@ -39,9 +48,7 @@ pub fn put_back(complaints: &[Complaint], liveness: &Liveness, plan: &mut Plan) 
         &|| all(&|_| true),
     ];
     let found = guesses.iter().map(|guess| guess()).find(|it| !it.is_empty()).unwrap_or_default();
-    let before = plan.wanted.len();
-    plan.wanted.extend(found);
-    plan.wanted.len() > before
+    plan.want(found)
 }
 
 fn is_deref(node: NodeId, uses: &Uses) -> bool {
@@ -51,6 +58,8 @@ fn is_deref(node: NodeId, uses: &Uses) -> bool {
 /// The absent impls and members that one complaint may be about.
 struct Suspects {
     nodes: Vec<NodeId>,
+    /// The impls that the bounds of a present operator may ask for.
+    for_bounds: Vec<NodeId>,
     /// The names of the types that it may be about.
     types: BTreeSet<String>,
 }
@@ -61,26 +70,30 @@ impl Suspects {
         let mut types = complaint.names.clone();
         let mut nodes: Vec<NodeId> =
             absent.iter().copied().filter(|&it| is_named(it, complaint, uses)).collect();
+        // These are the types that rustc gives to `{integer}` and `{float}` in the end.
+        for (unknown, usual) in [("integer", "i32"), ("float", "f64")] {
+            types.extend(complaint.names.contains(unknown).then(|| usual.to_owned()));
+        }
+        let mut for_bounds = Vec::new();
         if nodes.is_empty() {
             // rustc does not name the trait of a missing operator, so the function's own code has to tell.
-            let is_blamed =
-                |&id: &NodeId| complaint.function.as_ref() == Some(&uses.index.nodes[id].name);
-            for function in uses.index.signatures.keys().copied().filter(is_blamed) {
-                let code =
-                    [function].into_iter().chain(uses.owner(function)).flat_map(|it| &uses.of[it]);
-                for target in code.filter(|it| liveness.has_use(it)).flat_map(|it| uses.targets(it))
-                {
-                    types.insert(uses.index.nodes[target].name.clone());
-                    nodes.extend(
-                        [target]
-                            .into_iter()
-                            .chain(uses.owner(target))
-                            .filter(|it| absent.contains(it)),
-                    );
-                }
-            }
+            let targets = used_by(complaint.function.as_deref(), liveness, uses);
+            types.extend(targets.iter().map(|&it| uses.index.nodes[it].name.clone()));
+            let owners = targets.iter().filter_map(|&it| uses.owner(it));
+            nodes.extend(
+                targets.iter().copied().chain(owners.clone()).filter(|it| absent.contains(it)),
+            );
+
+            // Nor does it say if the operator is there, and only one of its bounds fails.
+            let mut bounds = FxHashSet::default();
+            uses.add_with_headers(owners.filter(|&it| liveness.has(it)).collect(), &mut bounds);
+            let is_asked_for = |&id: &NodeId| {
+                let traits = uses.trait_of(id).map(|it| uses.meanings(it)).unwrap_or_default();
+                traits.iter().any(|it| bounds.contains(it))
+            };
+            for_bounds.extend(absent.iter().copied().filter(is_asked_for));
         }
-        Suspects { nodes, types }
+        Suspects { nodes, for_bounds, types }
     }
 
     fn names_type(&self, named: &Named, depth: usize, uses: &Uses) -> bool {
@@ -101,9 +114,14 @@ impl Suspects {
         own.is_some_and(|named| self.names_type(named, 0, uses))
     }
 
-    fn that_fit<'a>(&'a self, fit: Fit, uses: &'a Uses) -> impl Iterator<Item = NodeId> + 'a {
+    fn that_fit<'a>(
+        &'a self,
+        nodes: &'a [NodeId],
+        fit: Fit,
+        uses: &'a Uses,
+    ) -> impl Iterator<Item = NodeId> + 'a {
         let is_meant = |named: &Named| self.names_type(named, 0, uses);
-        self.nodes.iter().copied().filter(move |&node| {
+        nodes.iter().copied().filter(move |&node| {
             match (uses.header(uses.owner(node).unwrap_or(node)), fit) {
                 (None, Fit::WholeHeader | Fit::SelfType) => match &uses.index.nodes[node].kind {
                     NodeKind::Bound(bound) => bound.subject.iter().all(is_meant),
@@ -115,6 +133,15 @@ impl Suspects {
             }
         })
     }
+}
+
+/// What the live code of the functions with this name refers to.
+fn used_by(name: Option<&str>, liveness: &Liveness, uses: &Uses) -> Vec<NodeId> {
+    let has_name = |&id: &NodeId| name == Some(&uses.index.nodes[id].name);
+    let functions = uses.index.signatures.keys().copied().filter(has_name);
+    let code =
+        functions.flat_map(|it| [it].into_iter().chain(uses.owner(it))).flat_map(|it| &uses.of[it]);
+    code.filter(|it| liveness.has_use(it)).flat_map(|it| uses.targets(it)).collect()
 }
 
 /// Whether the complaint names this member, or this impl's trait, or a member of that.

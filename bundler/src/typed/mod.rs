@@ -5,7 +5,9 @@
 
 mod instances;
 mod missing;
+mod narrow;
 mod plan;
+mod polyfills;
 mod undecided;
 mod uses;
 
@@ -14,16 +16,15 @@ use crate::base::error::{Error, Result};
 use crate::emit::{self, Draft, Recipe};
 use crate::front::{self, Goal, Program};
 use crate::names::index::NodeKind;
-use crate::project::crates::{Crate, CrateId, Crates};
+use crate::project::crates::Crates;
 use crate::shake::mark::Liveness;
 use crate::shake::sweep::sweep;
-use crate::syntax::cfg::Flags;
-use crate::syntax::platforms::{Platform, Platforms};
 use crate::syntax::source::Source;
 use crate::verify::{Attempt, Stubs, Verdict, Verifier};
 
-/// Each round puts back one more layer of what bounds ask for. Real crates need up to six.
-const ROUND_LIMIT: usize = 16;
+/// Each round puts back one more layer of what bounds ask for. After these, all goes back at once,
+/// and only the bodies of functions are saved.
+const CAREFUL_ROUNDS: usize = 12;
 
 pub struct Shaken {
     /// What the attempt was made from.
@@ -45,7 +46,8 @@ pub fn shake(
     }
     let compilers = instances::Compilers::start(verifier)?;
     let mut crates = live_crates(program, liveness)?;
-    if narrow_platforms(&mut crates) {
+    narrow::own_flags(&mut crates, verifier.workspace.judge.as_ref());
+    if narrow::platforms(&mut crates) {
         // What only other platforms used need not be written out.
         let narrowed =
             front::read_again(crates, program.edition, Goal::Bundle, verifier.workspace)?;
@@ -56,7 +58,7 @@ pub fn shake(
     let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
     let mut recipe = recipe.clone();
     let mut plan = Plan::new(&program, compilers.ask(&program, &recipe)?);
-    for _ in 0..ROUND_LIMIT {
+    for round in 0.. {
         verifier.get_ready(Stubs::Allowed)?;
         let liveness = loop {
             recipe.cuts = plan.cuts();
@@ -75,6 +77,11 @@ pub fn shake(
         match attempt.verdict {
             Verdict::Same(_) => return Ok(Some(Shaken { program, attempt })),
             Verdict::NotCompared(cause) => return Err(cause),
+            _ if round >= CAREFUL_ROUNDS => {
+                if !plan.want(attempt.draft.liveness.cuts.absent.iter().copied()) {
+                    break;
+                }
+            }
             _ if missing::put_back(&attempt.complaints()?, &attempt.draft.liveness, &mut plan) => {}
             _ => break,
         }
@@ -100,22 +107,4 @@ fn live_crates(program: &Program, liveness: &Liveness) -> Result<Crates> {
         krate.source = if is_live { krate.source.edited(&edits)? } else { Source::default() };
     }
     Ok(crates)
-}
-
-/// Leaves published crates only the platforms that judges run. Returns whether any had others.
-fn narrow_platforms(crates: &mut Crates) -> bool {
-    let Some(platforms) = Platform::of_judges() else { return false };
-    let has_choices = |krate: &Crate| {
-        krate.flags.platforms == Platforms::Common && krate.source.as_str().contains("target_")
-    };
-    let ids: Vec<CrateId> = crates.indices().filter(|&id| has_choices(&crates[id])).collect();
-    for &id in &ids {
-        let edges = crates.iter().flat_map(|it| &it.dependencies).filter(|it| it.target == id);
-        let needed_on: Vec<&str> =
-            edges.map(|it| it.platform.as_deref().unwrap_or("all()")).collect();
-        let flags =
-            Flags { platforms: Platforms::Listed(platforms.clone()), ..crates[id].flags.clone() };
-        crates[id].flags = flags.assuming(&format!("any({})", needed_on.join(", ")));
-    }
-    !ids.is_empty()
 }

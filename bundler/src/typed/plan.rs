@@ -7,8 +7,8 @@
 use rustc_hash::FxHashSet;
 
 use super::instances::Instances;
-use super::undecided;
 use super::uses::{last_name, types_in, Uses};
+use super::{polyfills, undecided};
 use crate::front::Program;
 use crate::names::index::{Def, Extent, Named, NodeId, NodeKind, Part, Use, Used};
 use crate::names::std_names;
@@ -19,7 +19,7 @@ pub struct Plan<'a> {
     pub uses: Uses<'a>,
     instantiated: FxHashSet<NodeId>,
     /// The impls and members that stay if their names are used.
-    pub wanted: FxHashSet<NodeId>,
+    wanted: FxHashSet<NodeId>,
     /// Code that the judge's build may run, and that ours did not, or not with the same types.
     may_run: FxHashSet<NodeId>,
     /// Items with code whose needs the compiler does not tell, as under a `cfg` that is false here.
@@ -39,7 +39,7 @@ impl<'a> Plan<'a> {
             .indices()
             .filter(|&it| index.nodes[it].condition.is_some() && unseen.contains(&it))
             .collect();
-        let polyfills = undecided::polyfills(&uses, &instances);
+        let polyfills = polyfills::find(&uses, &instances);
         // Published crates have hundreds, for methods that std has had for years.
         let is_own =
             |&&it: &&NodeId| program.crates[index.nodes[it].krate].role != Role::ThirdParty;
@@ -108,6 +108,13 @@ impl<'a> Plan<'a> {
             cuts.stubs.remove(&holder);
         }
         cuts
+    }
+
+    /// Returns whether any of them was not wanted yet.
+    pub fn want(&mut self, nodes: impl IntoIterator<Item = NodeId>) -> bool {
+        let before = self.wanted.len();
+        self.wanted.extend(nodes);
+        self.wanted.len() > before
     }
 
     /// A bound on a bundled type is often there for a member that has gone, and would keep its impls.

@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::instances::Instances;
 use super::uses::Uses;
-use crate::names::index::{Access, NodeId, NodeKind, Used};
+use crate::names::index::{NodeId, NodeKind};
 use crate::syntax::cfg::{Flags, Truth};
 use crate::syntax::lexer::lex_str;
 
@@ -73,28 +72,4 @@ fn goes_with_its_type(member: NodeId, uses: &Uses) -> bool {
     let condition = |id: NodeId| &uses.index.nodes[id].condition;
     let types = uses.owner(member).and_then(|it| uses.own_type(it));
     matches!(types, Some(&[only]) if condition(only) == condition(member))
-}
-
-/// The methods that bundled traits give to std's types, where our std has one of the same name.
-/// An older std may lack that, and then the trait's is called.
-pub fn polyfills(uses: &Uses, instances: &Instances) -> Vec<NodeId> {
-    let is_for_std = |&member: &NodeId| {
-        let Some(owner) = uses.owner(member) else { return false };
-        let is_bundled_trait = uses
-            .trait_of(owner)
-            .map_or(uses.header(owner).is_none(), |it| !uses.meanings(it).is_empty());
-        is_bundled_trait && uses.own_type(owner).is_none_or(<[_]>::is_empty)
-    };
-    let calls = uses.index.uses.iter().filter(|it| instances.functions.contains(&it.node));
-    let calls =
-        calls.filter(|it| !matches!(it.what, Used::Member(_, Access::OnParameter) | Used::Cue(_)));
-    let mut members: Vec<NodeId> = calls.flat_map(|it| uses.targets(it)).collect();
-    members.sort();
-    members.dedup();
-    members.retain(|it| {
-        is_for_std(it)
-            && !instances.functions.contains(it)
-            && instances.std_has(&uses.index.nodes[*it].name)
-    });
-    members
 }

@@ -150,12 +150,14 @@ impl Rejection {
         let bundle = Source::new(bundle.into())?;
         let complaint = |error: &Diagnostic| {
             let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
-            // Other notes list the impls that are there.
-            let notes = error
-                .children
-                .iter()
-                .map(|it| &it.message)
-                .filter(|it| it.contains("not implemented") || it.contains("not satisfied"));
+            // Other notes list the impls that are there. The last of these is all that names
+            // `IntoIterator` when something "is not an iterator".
+            let is_telling = |note: &&String| {
+                ["not implemented", "not satisfied", "to implement"]
+                    .iter()
+                    .any(|it| note.contains(it))
+            };
+            let notes = error.children.iter().map(|it| &it.message).filter(is_telling);
             let sentences = labels
                 .chain(notes)
                 .chain([&error.message])

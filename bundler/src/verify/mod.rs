@@ -8,7 +8,7 @@ mod retry;
 use std::cell::Cell;
 
 use self::check::Checker;
-use self::compare::{Comparison, Probe, Renames};
+use self::compare::{Comparison, Renames};
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::emit::Draft;
@@ -19,7 +19,7 @@ use crate::tools::rustc::{Scratch, LLVM_FLAGS, MIR_FLAGS};
 use crate::tools::standby::Standby;
 
 pub use self::check::{Complaint, Rejection};
-pub use self::compare::{Difference, Stubs};
+pub use self::compare::{Difference, Probe, Stubs};
 pub use self::compiler::judges_rustc;
 pub use self::retry::{checked_draft, Attempt};
 

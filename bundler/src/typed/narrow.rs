@@ -1,0 +1,57 @@
+//! Settles more of the published crates' `cfg`s. All that an open one may reach has to stay.
+
+use std::collections::BTreeSet;
+
+use crate::project::crates::{Crate, CrateId, Crates};
+use crate::project::judge::{self, Judge};
+use crate::syntax::cfg::Flags;
+use crate::syntax::cursor::walk;
+use crate::syntax::platforms::{Platform, Platforms};
+use crate::syntax::tokens::TokenKind;
+
+/// The flags that rustc sets by itself, other than those that start with `target_`.
+const SET_BY_RUSTC: [&str; 7] = [
+    "unix",
+    "windows",
+    "debug_assertions",
+    "overflow_checks",
+    "ub_checks",
+    "panic",
+    "relocation_model",
+];
+
+/// Turns off the flags that published crates make up, such as `loom`, unless some judge sets them.
+pub fn own_flags(crates: &mut Crates, judge: Option<&Judge>) {
+    for krate in crates.iter_mut().filter(|it| it.flags.platforms == Platforms::Common) {
+        let mut names = BTreeSet::new();
+        walk(krate.source.tokens(), &mut |cursor| {
+            if cursor.is("cfg") || cursor.is("cfg_attr") {
+                let group = if cursor.precedes("!") { cursor.next().next() } else { cursor.next() };
+                walk(group.get().map_or(&[], |it| &it.inner), &mut |word| {
+                    names.extend(word.of_kind(TokenKind::Ident).map(|it| it.name()));
+                });
+            }
+        });
+        names.retain(|name| !name.starts_with("target_") && !SET_BY_RUSTC.contains(name));
+        names.retain(|name| !judge::sets_flag(judge, name));
+        krate.flags.decided.extend(names.into_iter().map(String::from));
+    }
+}
+
+/// Leaves published crates only the platforms that judges run. Returns whether any had others.
+pub fn platforms(crates: &mut Crates) -> bool {
+    let Some(platforms) = Platform::of_judges() else { return false };
+    let has_choices = |krate: &Crate| {
+        krate.flags.platforms == Platforms::Common && krate.source.as_str().contains("target_")
+    };
+    let ids: Vec<CrateId> = crates.indices().filter(|&id| has_choices(&crates[id])).collect();
+    for &id in &ids {
+        let edges = crates.iter().flat_map(|it| &it.dependencies).filter(|it| it.target == id);
+        let needed_on: Vec<&str> =
+            edges.map(|it| it.platform.as_deref().unwrap_or("all()")).collect();
+        let flags =
+            Flags { platforms: Platforms::Listed(platforms.clone()), ..crates[id].flags.clone() };
+        crates[id].flags = flags.assuming(&format!("any({})", needed_on.join(", ")));
+    }
+    !ids.is_empty()
+}
