@@ -94,7 +94,11 @@ fn make(program: &Program, style: &Style, verifier: Option<&Verifier>) -> Result
     if let Ok(Some(shaken)) = shaken {
         return Ok(shaken.into());
     }
-    let by_names = verify::checked_draft(program, recipe, draft, verifier)?;
+    let by_names = verify::best_attempt(program, recipe, draft, verifier)?;
+    if let Some(shaken) = without_differences(program, &by_names, verifier) {
+        return Ok(shaken.into());
+    }
+    let by_names = by_names.accept(verifier)?;
     if by_names.draft.printed.source != first_text && matches!(by_names.verdict, Verdict::Same(_)) {
         shaken = by_types(&by_names.recipe, &by_names.draft);
     }
@@ -107,6 +111,22 @@ fn make(program: &Program, style: &Style, verifier: Option<&Verifier>) -> Result
             .status("Shaken", format!("by names alone, since shaking by types failed: {cause}")),
     }
     Ok(Made { outcome: Outcome::Checked(by_names.into()), program: None })
+}
+
+/// A function that differs does no harm if it never runs, and types can tell that.
+fn without_differences(
+    program: &Program,
+    by_names: &Attempt,
+    verifier: &Verifier,
+) -> Option<Shaken> {
+    let Attempt { recipe, draft, verdict } = by_names;
+    if !matches!(verdict, Verdict::Differs(_)) || recipe.style.no_shake {
+        return None;
+    }
+    let shaken = typed::shake(program, recipe, draft, verifier).ok()??;
+    let why = "by types, to leave out a function that would differ and that never runs";
+    verifier.workspace.report.status("Shaken", why);
+    Some(shaken)
 }
 
 impl From<Shaken> for Made {

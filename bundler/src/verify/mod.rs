@@ -21,7 +21,7 @@ use crate::tools::standby::Standby;
 pub use self::check::{Complaint, Rejection};
 pub use self::compare::{Difference, Probe, Stubs};
 pub use self::compiler::judges_rustc;
-pub use self::retry::{checked_draft, Attempt};
+pub use self::retry::{best_attempt, Attempt};
 
 pub struct Verifier<'a> {
     pub workspace: &'a Workspace,

@@ -21,28 +21,8 @@ pub struct Attempt {
     pub verdict: Verdict,
 }
 
-/// A draft that may be handed over. `draft` is the first to try, and is that of `recipe`.
-pub fn checked_draft(
-    program: &Program,
-    recipe: Recipe,
-    draft: Draft,
-    verifier: &Verifier,
-) -> Result<Attempt> {
-    let attempt = best_attempt(program, recipe, draft, verifier)?;
-    match attempt.verdict {
-        Verdict::Differs(differences) if !attempt.recipe.style.allow_differences => {
-            Err(refusal(&differences))
-        }
-        Verdict::Rejected(rejection) => {
-            let headline = headline(&attempt.draft, &rejection, verifier)?;
-            Err(verifier.checker.explain(headline, rejection, &attempt.draft.linked.plain())?)
-        }
-        _ => Ok(attempt),
-    }
-}
-
-/// The first that is right, or else the one that came nearest.
-fn best_attempt(
+/// The first that is right, or else the one that came nearest. `draft` is that of `recipe`.
+pub fn best_attempt(
     program: &Program,
     mut recipe: Recipe,
     draft: Draft,
@@ -70,6 +50,20 @@ fn best_attempt(
 }
 
 impl Attempt {
+    /// Fails unless the draft may be handed over.
+    pub fn accept(self, verifier: &Verifier) -> Result<Attempt> {
+        match self.verdict {
+            Verdict::Differs(differences) if !self.recipe.style.allow_differences => {
+                Err(refusal(&differences))
+            }
+            Verdict::Rejected(rejection) => {
+                let headline = headline(&self.draft, &rejection, verifier)?;
+                Err(verifier.checker.explain(headline, rejection, &self.draft.linked.plain())?)
+            }
+            _ => Ok(self),
+        }
+    }
+
     /// Tells the user how far the bundle has been checked.
     pub fn announce(&self, verifier: &Verifier) -> Result<()> {
         let Workspace { judge, report, .. } = verifier.workspace;

@@ -9,7 +9,7 @@ use crate::shake::sweep::STUB;
 use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
-use crate::syntax::tokens::TokenKind;
+use crate::syntax::tokens::{Token, TokenKind};
 use crate::tools::standby::Standby;
 
 const DECOYS: &str = "__oj_decoys";
@@ -64,7 +64,7 @@ impl Probe {
         walk(bundle.tokens(), &mut |cursor| {
             names.extend(cursor.of_kind(TokenKind::Ident).map(|word| word.name()));
             own_macros.extend(cursor.definition().map(|definition| definition.name));
-            if stubs == Stubs::Allowed && cursor.is(STUB) {
+            if stubs == Stubs::Allowed && is_stub(cursor.token()) {
                 edits.replace(cursor.token().range(), format!("{{panic!({STUB_MESSAGE:?})}}"));
             }
             let Some(call) = cursor.call() else { return };
@@ -83,17 +83,24 @@ impl Probe {
     }
 }
 
+/// A bundle that is not minified has spaces in it.
+fn is_stub(token: &Token) -> bool {
+    token.kind == TokenKind::Braces
+        && token.text.chars().filter(|c| !c.is_whitespace()).eq(STUB.chars())
+}
+
 /// rustc prints a path in short if its last name is unique. With a second item of each name, every
 /// path in the bundle's MIR is printed in full.
 fn decoys(names: &BTreeSet<&str>) -> String {
     let mut module = format!("\nmod {DECOYS} {{\nconst _: u32 = {POSITION};\n");
+    let mut types = String::new();
     for &name in names {
         // rustc 1.73 reads `const r#move` and `const r#static` as the start of a closure.
-        let is_unfit =
-            matches!(name, "_" | "self" | "Self" | "super" | "crate" | "move" | "static");
-        if !is_unfit && name != "u32" {
-            let _ = writeln!(module, "type r#{name} = (); const r#{name}: u32 = {POSITION};");
+        if !matches!(name, "_" | "self" | "Self" | "super" | "crate" | "move" | "static") {
+            let _ = writeln!(module, "const r#{name}: u32 = {POSITION};");
+            let _ = writeln!(types, "type r#{name} = ();");
         }
     }
-    module + "}\n"
+    // One of the types may be called `u32`.
+    format!("{module}mod types {{\n{types}}}\n}}\n")
 }
