@@ -2,6 +2,8 @@
 
 mod support;
 
+use std::process::Command;
+
 use libtest_mimic::{Arguments, Trial};
 use support::Case;
 
@@ -39,6 +41,7 @@ fn check(case: &Case) {
     if case.setting("needs").is_none() && case.setting("tolerates").is_none() {
         styles.push(&["--minify", "--no-check"]);
     }
+    let older_rustc = std::env::var_os("BOJ_RUSTC");
     let mut seen = Vec::new();
     for flags in styles {
         let ran = case.bundle(flags);
@@ -48,6 +51,10 @@ fn check(case: &Case) {
         let source = ran.output();
         if let (Some(limit), ["--minify"]) = (case.setting("limit"), flags) {
             assert!(source.len() <= limit.parse().unwrap(), "it is {} bytes", source.len());
+        }
+        if let (Some(rustc), Some(_), ["--minify"]) = (&older_rustc, case.setting("older"), flags) {
+            let printed = case.run_bundle_with(Command::new(rustc), &source, "-O");
+            assert_eq!(printed, case.stream("stdout"), "on the older rustc:\n{source}");
         }
         if seen.contains(&source) {
             continue;

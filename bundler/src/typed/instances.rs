@@ -43,9 +43,10 @@ impl Instances {
     /// For each of std's functions with this name that the program reaches.
     pub fn owners_in_std(&self, name: &str) -> impl Iterator<Item = StdOwner<'_>> {
         let (last, inner) = (format!("::{name}"), format!("::{name}::"));
+        let of_our_trait = format!(" as {}::", Probe::NAME);
         self.others.iter().filter_map(move |path| {
             let owner = path.strip_suffix(&last).or_else(|| Some(path.split_once(&inner)?.0))?;
-            Some(StdOwner::read(owner))
+            (!owner.contains(&of_our_trait)).then(|| StdOwner::read(owner))
         })
     }
 }
@@ -86,7 +87,7 @@ impl<'a> Compilers<'a> {
         let functions: FxHashSet<NodeId> = lines_of_functions(&llvm)
             .filter_map(|line| *owners.get(line.checked_sub(1)?)?)
             .collect();
-        let others: Vec<String> = paths_in_std(&llvm).map(String::from).collect();
+        let others: Vec<String> = outside_paths(&llvm).map(String::from).collect();
         if !llvm.contains("!DISubprogram(name: \"main\"")
             || lines_of_functions(&llvm).next().is_none()
             || others.is_empty()
@@ -163,12 +164,8 @@ fn lines_of_functions(llvm: &str) -> impl Iterator<Item = usize> + '_ {
 }
 
 /// A comment before each function has its path.
-fn paths_in_std(llvm: &str) -> impl Iterator<Item = &str> {
+fn outside_paths(llvm: &str) -> impl Iterator<Item = &str> {
     let comments = llvm.lines().filter_map(|line| line.strip_prefix("; "));
     let paths = comments.filter(|it| !it.starts_with("call ") && !it.starts_with("invoke "));
-    paths.filter(|it| {
-        let mut words = it.split(|c: char| c != '_' && !c.is_alphanumeric());
-        let names_std = words.any(|word| matches!(word, "core" | "alloc" | "std"));
-        it.contains("::") && (names_std || !it.contains(Probe::NAME))
-    })
+    paths.filter(|it| it.contains("::") && !it.starts_with(Probe::NAME))
 }

@@ -7,8 +7,9 @@
 use rustc_hash::FxHashSet;
 
 use super::instances::Instances;
+use super::polyfills::{self, Polyfill};
+use super::undecided;
 use super::uses::{last_name, types_in, Uses};
-use super::{polyfills, undecided};
 use crate::front::Program;
 use crate::names::index::{Def, Extent, Named, NodeId, NodeKind, Part, Use, Used};
 use crate::names::std_names;
@@ -24,7 +25,7 @@ pub struct Plan<'a> {
     may_run: FxHashSet<NodeId>,
     /// Items with code whose needs the compiler does not tell, as under a `cfg` that is false here.
     unseen: FxHashSet<NodeId>,
-    polyfills: Vec<NodeId>,
+    polyfills: Vec<Polyfill>,
     /// What live code of that kind may handle.
     in_play: FxHashSet<NodeId>,
 }
@@ -42,8 +43,9 @@ impl<'a> Plan<'a> {
         let polyfills = polyfills::find(&uses, &instances);
         // Published crates have hundreds, for methods that std has had for years.
         let is_own =
-            |&&it: &&NodeId| program.crates[index.nodes[it].krate].role != Role::ThirdParty;
-        wanted.extend(polyfills.iter().filter(is_own).flat_map(|&it| index.ancestors(it)));
+            |it: &&Polyfill| program.crates[index.nodes[it.method].krate].role != Role::ThirdParty;
+        let own = polyfills.iter().filter(is_own).flat_map(|it| [it.method, it.its_impl]);
+        wanted.extend(own.flat_map(|it| index.ancestors(it)));
 
         let is_kept = |&id: &NodeId| {
             index.nodes[id].is_fixed
@@ -154,7 +156,7 @@ impl<'a> Plan<'a> {
         let mut queue = self.keep_for_unseen(liveness);
         let index = self.uses.index;
         queue.extend(self.called_indirectly(liveness));
-        queue.extend(&self.polyfills);
+        queue.extend(self.polyfills.iter().map(|it| it.method));
 
         let (mut seen, mut gains_body) = (FxHashSet::default(), false);
         while let Some(node) = queue.pop() {

@@ -1,59 +1,68 @@
 //! Finds the methods that bundled traits give to std's types, where our std has one of the same
 //! name, such as `isqrt`. An older std may lack that one, and then the trait's is called.
 
+use std::collections::BTreeSet;
+
 use super::instances::{Instances, StdOwner};
 use super::uses::{last_name, Uses};
-use crate::names::index::{Access, Member, NodeId, NodeKind, Shape, Used};
+use crate::names::index::{Access, Impl, Member, NodeId, NodeKind, Shape, Used};
 
-pub fn find(uses: &Uses, instances: &Instances) -> Vec<NodeId> {
+pub struct Polyfill {
+    pub method: NodeId,
+    /// The impl that gives it to one of std's types. A default method is not in that.
+    pub its_impl: NodeId,
+}
+
+pub fn find(uses: &Uses, instances: &Instances) -> Vec<Polyfill> {
     let calls = uses.index.uses.iter().filter(|it| instances.functions.contains(&it.node));
     let calls =
         calls.filter(|it| !matches!(it.what, Used::Member(_, Access::OnParameter) | Used::Cue(_)));
-    let mut members: Vec<NodeId> = calls.flat_map(|it| uses.targets(it)).collect();
-    members.sort();
-    members.dedup();
-    members.retain(|id| {
-        let node = &uses.index.nodes[*id];
-        let NodeKind::Member(member) = &node.kind else { return false };
-        is_for_std(member.of, uses)
-            && !instances.functions.contains(id)
-            && instances.owners_in_std(&node.name).any(|owner| may_hide(owner, member, uses))
-    });
-    members
+    let called: BTreeSet<NodeId> = calls.flat_map(|it| uses.targets(it)).collect();
+
+    let mut found = Vec::new();
+    for id in called {
+        let node = &uses.index.nodes[id];
+        let NodeKind::Member(member) = &node.kind else { continue };
+        let in_std: Vec<StdOwner> = instances.owners_in_std(&node.name).collect();
+        if in_std.is_empty() {
+            continue;
+        }
+        for its_impl in impls_with(member, uses) {
+            let Some(header) = uses.header(its_impl) else { continue };
+            if in_std.iter().any(|&owner| may_hide(owner, member.shape, header, uses)) {
+                found.push(Polyfill { method: id, its_impl });
+            }
+        }
+    }
+    found
 }
 
-/// Whether this is a bundled trait, or an impl of one that is not for a bundled type.
-fn is_for_std(owner: NodeId, uses: &Uses) -> bool {
-    let is_bundled_trait = uses
-        .trait_of(owner)
-        .map_or(uses.header(owner).is_none(), |it| !uses.meanings(it).is_empty());
-    is_bundled_trait && uses.own_type(owner).is_none_or(<[_]>::is_empty)
-}
-
-fn may_hide(owner: StdOwner, member: &Member, uses: &Uses) -> bool {
-    match owner {
-        StdOwner::Primitive(name) => may_be_for(name, member.of, uses),
-        // Between two traits, `Type::name` would be ambiguous.
-        StdOwner::TraitImpl => member.shape != Shape::Static,
-        StdOwner::Other => true,
+/// The impl of a bundled trait that has this member, or all the impls of the trait that has it.
+fn impls_with(member: &Member, uses: &Uses) -> Vec<NodeId> {
+    let traits = |id: NodeId| uses.trait_of(id).map(|it| uses.meanings(it)).unwrap_or_default();
+    match uses.header(member.of) {
+        Some(_) if traits(member.of).is_empty() => Vec::new(),
+        Some(_) => vec![member.of],
+        None => uses.index.nodes.indices().filter(|&it| traits(it).contains(&member.of)).collect(),
     }
 }
 
-/// Whether this impl, or some impl of this trait, may be for the primitive type.
-fn may_be_for(primitive: &str, owner: NodeId, uses: &Uses) -> bool {
-    let Some(header) = uses.header(owner) else {
-        let is_of_trait =
-            |&id: &NodeId| uses.trait_of(id).is_some_and(|it| uses.meanings(it).contains(&owner));
-        let mut impls = uses.index.nodes.indices().filter(is_of_trait);
-        return impls.any(|it| may_be_for(primitive, it, uses));
-    };
+/// Whether std's function may be called in place of a member of this impl.
+fn may_hide(owner: StdOwner, shape: Shape, header: &Impl, uses: &Uses) -> bool {
     let is_alias = |&id: &NodeId| matches!(uses.index.nodes[id].kind, NodeKind::Alias(_));
-    match &header.self_type[..] {
+    let self_type = match &header.self_type[..] {
         [named] => match &uses.meanings(named)[..] {
-            [] => last_name(named) == primitive || !is_number(last_name(named)),
-            bundled => bundled.iter().any(is_alias),
+            [] => Some(last_name(named)),
+            bundled if bundled.iter().any(is_alias) => None,
+            _ => return false,
         },
-        _ => true,
+        _ => None,
+    };
+    match owner {
+        StdOwner::Primitive(name) => self_type.is_none_or(|it| it == name || !is_number(it)),
+        // Between two traits, `Type::name` would be ambiguous.
+        StdOwner::TraitImpl => shape != Shape::Static,
+        StdOwner::Other => true,
     }
 }
 

@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-const SETTINGS: [&str; 14] = [
+const SETTINGS: [&str; 15] = [
     "args",
     "cargo",
     "comments",
@@ -22,6 +22,7 @@ const SETTINGS: [&str; 14] = [
     "keeps",
     "limit",
     "needs",
+    "older",
     "refuse",
     "rustc",
     "save",
@@ -131,9 +132,12 @@ impl Case {
 
     /// Compiles a bundle with bare rustc in an empty folder, and returns what it prints.
     pub fn run_bundle(&self, source: &str, optimisation: &str) -> String {
+        self.run_bundle_with(Command::new("rustc"), source, optimisation)
+    }
+
+    pub fn run_bundle_with(&self, mut rustc: Command, source: &str, optimisation: &str) -> String {
         let judge = TempDir::new().unwrap();
         std::fs::write(judge.path().join("main.rs"), source).unwrap();
-        let mut rustc = Command::new("rustc");
         rustc.args(["main.rs", optimisation, "--edition", self.setting("judge").unwrap_or("2021")]);
         run(rustc.args(self.words("rustc")).current_dir(&judge), "").output();
         run(&mut Command::new(judge.path().join("main")), self.stream("stdin")).output()
