@@ -1,0 +1,32 @@
+//! Attributes that go above `#[test]` and show the test as ignored where it is not to run.
+//!
+//! They read the environment as this crate is compiled. Cargo tracks that, and builds the tests again when it changes.
+
+use proc_macro::TokenStream;
+
+/// The test runs only with `RUN_SLOW_TESTS=1`.
+#[proc_macro_attribute]
+pub fn slow(_: TokenStream, test: TokenStream) -> TokenStream {
+    if option_env!("RUN_SLOW_TESTS") == Some("1") {
+        test
+    } else {
+        ignore(test, "slow: set RUN_SLOW_TESTS=1")
+    }
+}
+
+/// The test runs only where `BOJ_RUSTC` names an old compiler.
+#[proc_macro_attribute]
+pub fn needs_boj_rustc(_: TokenStream, test: TokenStream) -> TokenStream {
+    match option_env!("BOJ_RUSTC") {
+        None | Some("") => ignore(test, "set BOJ_RUSTC to the path of rustc 1.73"),
+        Some(_) => test,
+    }
+}
+
+fn ignore(test: TokenStream, reason: &str) -> TokenStream {
+    // Both gates may ignore one test, and rustc warns of the second attribute.
+    let attributes = format!("#[allow(unused_attributes)] #[ignore = {reason:?}]");
+    let mut tokens: TokenStream = attributes.parse().expect("these are attributes");
+    tokens.extend(test);
+    tokens
+}
