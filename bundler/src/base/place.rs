@@ -28,6 +28,11 @@ impl Place {
         &self.file.path
     }
 
+    /// In bytes from the start of the file.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
     /// The file's text up to here.
     fn text_before(&self) -> &str {
         self.halves().0

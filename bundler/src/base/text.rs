@@ -52,8 +52,16 @@ impl Text {
     }
 
     pub fn place(&self, at: usize) -> Option<Place> {
-        let index = self.pieces.partition_point(|piece| piece.start <= at).checked_sub(1)?;
-        Some(self.pieces[index].place_of(at))
+        Some(self.piece(at)?.place_of(at))
+    }
+
+    /// The place of this byte, unless the bundler wrote it.
+    pub fn copied_from(&self, at: usize) -> Option<Place> {
+        Some(self.piece(at).filter(|piece| piece.origin == Origin::Copied)?.place_of(at))
+    }
+
+    fn piece(&self, at: usize) -> Option<&Piece> {
+        self.pieces.get(self.pieces.partition_point(|piece| piece.start <= at).checked_sub(1)?)
     }
 
     /// The code at this byte may be valid, but cannot be bundled.

@@ -19,8 +19,9 @@ use self::expand::Expander;
 use self::load::Loader;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
-use crate::names::index::{self, Index, Site};
+use crate::names::index::{self, Index, NodeId, Site};
 use crate::project::crates::{CrateId, Crates, Role, SOLUTION};
+use crate::syntax::functions::FunctionId;
 
 pub use self::edition::{borrows, imports_for_2015, plain_fragments};
 pub use self::host::Host;
@@ -36,6 +37,17 @@ pub struct Program {
     /// The bundle's.
     pub edition: Edition,
     pub files_read: Vec<PathBuf>,
+}
+
+impl Program {
+    /// `node` is a function or a method.
+    pub fn function_id(&self, node: NodeId) -> FunctionId {
+        let node = &self.index.nodes[node];
+        let name = self.index.layout.of_span(node.span);
+        name.and_then(|it| FunctionId::named_at(&self.crates[it.krate].source, it.range.start))
+            .filter(|it| it.name() == node.name)
+            .unwrap_or_else(|| FunctionId::made_by_macro(&node.name))
+    }
 }
 
 pub fn read(

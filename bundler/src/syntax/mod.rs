@@ -5,6 +5,7 @@ pub mod conditions;
 pub mod cursor;
 pub mod edits;
 pub mod format_string;
+pub mod functions;
 pub mod lexer;
 pub mod lists;
 pub mod macro_code;

@@ -8,6 +8,7 @@ use super::plan::Plan;
 use super::uses::{last_name, types_in, Uses};
 use crate::names::index::{Named, NodeId, NodeKind};
 use crate::shake::mark::Liveness;
+use crate::syntax::functions::FunctionId;
 use crate::verify::Complaint;
 
 /// How much of an impl's header a complaint has to name.
@@ -22,7 +23,7 @@ enum Fit {
 pub fn put_back(complaints: &[Complaint], liveness: &Liveness, plan: &mut Plan) -> bool {
     let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
     let suspects: Vec<Suspects> =
-        complaints.iter().map(|it| Suspects::of(it, liveness, uses)).collect();
+        complaints.iter().map(|it| Suspects::of(it, liveness, plan)).collect();
     let best = |fit| -> Vec<NodeId> {
         suspects.iter().flat_map(|it| it.that_fit(&it.nodes, fit, uses)).collect()
     };
@@ -65,8 +66,8 @@ struct Suspects {
 }
 
 impl Suspects {
-    fn of(complaint: &Complaint, liveness: &Liveness, uses: &Uses) -> Suspects {
-        let absent = &liveness.cuts.absent;
+    fn of(complaint: &Complaint, liveness: &Liveness, plan: &Plan) -> Suspects {
+        let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
         let mut types = complaint.names.clone();
         let mut nodes: Vec<NodeId> =
             absent.iter().copied().filter(|&it| is_named(it, complaint, uses)).collect();
@@ -77,7 +78,7 @@ impl Suspects {
         let mut for_bounds = Vec::new();
         if nodes.is_empty() {
             // rustc does not name the trait of a missing operator, so the function's own code has to tell.
-            let targets = used_by(complaint.function.as_deref(), liveness, uses);
+            let targets = used_by(complaint.function.as_ref(), liveness, plan);
             types.extend(targets.iter().map(|&it| uses.index.nodes[it].name.clone()));
             let owners = targets.iter().filter_map(|&it| uses.owner(it));
             nodes.extend(
@@ -135,10 +136,13 @@ impl Suspects {
     }
 }
 
-/// What the live code of the functions with this name refers to.
-fn used_by(name: Option<&str>, liveness: &Liveness, uses: &Uses) -> Vec<NodeId> {
-    let has_name = |&id: &NodeId| name == Some(&uses.index.nodes[id].name);
-    let functions = uses.index.signatures.keys().copied().filter(has_name);
+/// What the live code of this function refers to.
+fn used_by(function: Option<&FunctionId>, liveness: &Liveness, plan: &Plan) -> Vec<NodeId> {
+    let (Some(function), uses) = (function, &plan.uses) else { return Vec::new() };
+    let is_it = |&id: &NodeId| {
+        uses.index.nodes[id].name == function.name() && plan.program.function_id(id).is(function)
+    };
+    let functions = uses.index.signatures.keys().copied().filter(is_it);
     let code =
         functions.flat_map(|it| [it].into_iter().chain(uses.owner(it))).flat_map(|it| &uses.of[it]);
     code.filter(|it| liveness.has_use(it)).flat_map(|it| uses.targets(it)).collect()

@@ -17,6 +17,7 @@ use crate::project::crates::Role;
 use crate::shake::mark::{Cuts, Liveness};
 
 pub struct Plan<'a> {
+    pub program: &'a Program,
     pub uses: Uses<'a>,
     instantiated: FxHashSet<NodeId>,
     /// The impls and members that stay if their names are used.
@@ -60,6 +61,7 @@ impl<'a> Plan<'a> {
 
         let (may_run, in_play) = Default::default();
         Plan {
+            program,
             uses,
             instantiated: instances.functions,
             wanted,

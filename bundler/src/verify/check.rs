@@ -11,9 +11,11 @@ use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::report::Report;
 use crate::base::text::Text;
+use crate::emit::Draft;
 use crate::front::borrows;
 use crate::project::crates::{Crate, Crates, Role};
 use crate::project::metadata::Workspace;
+use crate::syntax::functions::{FunctionId, LaidOut};
 use crate::syntax::source::Source;
 use crate::tools::rustc::{self, Scratch};
 use crate::tools::standby::Standby;
@@ -41,7 +43,7 @@ pub struct Rejection {
 pub struct Complaint {
     /// The names that it quotes. Shaking may have taken one of them.
     pub names: BTreeSet<String>,
-    pub function: Option<String>,
+    pub function: Option<FunctionId>,
     /// Whether a borrow or a value lasts too long, or not long enough.
     pub is_of_borrow: bool,
 }
@@ -146,8 +148,9 @@ impl<'a> Checker<'a> {
 }
 
 impl Rejection {
-    pub fn complaints(&self, bundle: &str) -> Result<Vec<Complaint>> {
-        let bundle = Source::new(bundle.into())?;
+    pub fn complaints(&self, draft: &Draft) -> Result<Vec<Complaint>> {
+        let printed = Source::new(draft.printed.source.as_str().into())?;
+        let bundle = LaidOut::new(printed, Source::new(draft.linked.plain())?);
         let complaint = |error: &Diagnostic| {
             let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
             // Other notes list the impls that are there. The last of these is all that names
@@ -165,7 +168,7 @@ impl Rejection {
             let quotes = sentences.flat_map(|it| it.split('`').skip(1).step_by(2));
             Complaint {
                 names: quotes.flat_map(words).collect(),
-                function: rustc::offset(error).and_then(|at| borrows::function_at(&bundle, at)),
+                function: rustc::offset(error).and_then(|at| bundle.function_around(at)),
                 is_of_borrow: borrows::BORROW_ERRORS.contains(&code(error)),
             }
         };

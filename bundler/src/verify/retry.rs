@@ -10,6 +10,7 @@ use crate::emit::{self, Draft, Recipe};
 use crate::front::Program;
 use crate::project::metadata::Workspace;
 use crate::shake::mark::Shaking;
+use crate::syntax::functions::FunctionId;
 
 /// How many errors or differences a message shows.
 pub const SHOWN: usize = 5;
@@ -98,7 +99,7 @@ impl Attempt {
             Verdict::Differs(differences) => {
                 Ok(differences.iter().map(|it| it.complaint.clone()).collect())
             }
-            Verdict::Rejected(rejection) => rejection.complaints(&self.draft.printed.source),
+            Verdict::Rejected(rejection) => rejection.complaints(&self.draft),
         }
     }
 
@@ -139,7 +140,7 @@ fn remedy(recipe: &mut Recipe, attempt: &Attempt, verifier: &Verifier) -> Result
 
 /// `borrowers` are the functions in which the order of drops may be wrong, and `names` are of what
 /// shaking may have taken.
-fn mend(recipe: &mut Recipe, borrowers: BTreeSet<String>, names: BTreeSet<String>) -> bool {
+fn mend(recipe: &mut Recipe, borrowers: BTreeSet<FunctionId>, names: BTreeSet<String>) -> bool {
     let has_borrowers = !borrowers.is_empty();
     if grow(&mut recipe.pins.functions, borrowers) {
         return true;
@@ -166,7 +167,7 @@ fn allow_lints(recipe: &mut Recipe, rejection: &Rejection) -> bool {
 }
 
 /// Returns whether any was new.
-fn grow(set: &mut BTreeSet<String>, more: BTreeSet<String>) -> bool {
+fn grow<T: Ord>(set: &mut BTreeSet<T>, more: BTreeSet<T>) -> bool {
     let before = set.len();
     set.extend(more);
     set.len() > before

@@ -11,6 +11,7 @@ use crate::project::crates::{CrateId, Crates, SOLUTION};
 use crate::project::metadata::Workspace;
 use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
+use crate::syntax::functions::FunctionId;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::list;
 
@@ -88,7 +89,7 @@ pub fn migrate(
 /// The functions in which a borrow is wrong in the older edition.
 fn borrowers(source: &Source, findings: &[Finding]) -> Pins {
     let errors = findings.iter().filter(|it| BORROW_ERRORS.contains(&it.code.as_str()));
-    let functions = errors.filter_map(|it| borrows::function_at(source, it.at?)).collect();
+    let functions = errors.filter_map(|it| FunctionId::around(source, it.at?)).collect();
     Pins { functions, everywhere: false }
 }
 

@@ -1,11 +1,11 @@
 //! Says in plain words what differs, and what to change.
 
 use super::drops::name_of;
-use super::listing::IMPL;
 use super::lockstep::Mismatch;
 use crate::base::edition::Edition;
 use crate::base::error::Error;
 use crate::base::place::Place;
+use crate::syntax::functions::FunctionId;
 use crate::verify::check::{words, Complaint};
 
 /// An item that means something else in the bundle.
@@ -20,14 +20,13 @@ pub struct Difference {
 impl Difference {
     /// `own` is the edition of the item's crate.
     pub fn new(
-        path: &[&str],
+        function: FunctionId,
         place: Option<Place>,
         mismatch: &Mismatch,
         own: Edition,
         bundle: Edition,
     ) -> Self {
-        let item =
-            path.iter().rfind(|&&name| name != IMPL && !name.starts_with('{')).unwrap_or(&"");
+        let item = function.name().to_owned();
         let rewrite = "if a macro or a `cfg` makes this code, write it out; if it calls a method, name the trait or the type";
         let (what, advice, code) = match mismatch {
             Mismatch::Drop { ty } if own != bundle => (
@@ -48,7 +47,7 @@ impl Difference {
         Difference {
             complaint: Complaint {
                 names: words(&code).collect(),
-                function: Some(item.to_string()),
+                function: Some(function),
                 // A drop that has moved can also show as a flag that is set.
                 is_of_borrow: matches!(mismatch, Mismatch::Drop { .. })
                     || own >= Edition::E2024 && bundle < own,

@@ -106,6 +106,11 @@ fn item_starts(mir: &str) -> Vec<usize> {
 }
 
 impl<'a> Item<'a> {
+    /// Its own, or for a closure that of the item around it.
+    pub fn name(&self) -> &'a str {
+        self.path.iter().rfind(|&&name| name != IMPL && !name.starts_with('{')).unwrap_or(&"")
+    }
+
     fn read(text: &'a str) -> Option<Item<'a>> {
         let line = text.lines().next()?;
         let keywords = ["fn ", "const ", "static mut ", "static "];

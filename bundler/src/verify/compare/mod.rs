@@ -2,9 +2,10 @@
 //!
 //! One compiler prints the MIR of both. There every macro is expanded, every call is resolved and
 //! every drop has its place, so a function that means something else reads differently. Nothing here
-//! uses what the earlier layers worked out about names, macros or editions.
+//! uses what the earlier layers worked out about names or macros: `subject` has all that they tell it.
 
 mod body;
+mod definitions;
 mod drops;
 mod explain;
 mod listing;
@@ -14,6 +15,9 @@ mod paths;
 mod probe;
 mod renames;
 mod simplify;
+mod subject;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::collections::BTreeMap;
@@ -26,14 +30,13 @@ use self::listing::{Item, Listing};
 use self::lockstep::{Lockstep, Mismatch};
 use self::origin::Origins;
 use self::paths::Paths;
+use self::subject::Subject;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::read_text;
 use crate::emit::Draft;
-use crate::front::borrows::Pins;
 use crate::front::Program;
 use crate::project::crates::{CrateId, SOLUTION};
-use crate::syntax::source::Source;
 use crate::tools::build::Build;
 
 pub use self::explain::Difference;
@@ -66,19 +69,25 @@ pub fn compare(
     mir: &str,
 ) -> Result<Comparison> {
     let originals = originals(program, build, draft)?;
+    compare_mir(&Subject::new(program, draft)?, &originals, renames, probe, mir)
+}
+
+fn compare_mir(
+    subject: &Subject,
+    originals: &BTreeMap<CrateId, String>,
+    renames: &Renames,
+    probe: &Probe,
+    mir: &str,
+) -> Result<Comparison> {
     let bundle = Listing::read(mir)?;
     let listings = originals.iter().map(|(&id, text)| Ok((id, Listing::read(text)?)));
     let listings = listings.collect::<Result<BTreeMap<_, _>>>()?;
-    let paths = Paths::new(program, &draft.linked, probe, renames, &listings);
-    let exporters =
-        draft.linked.libraries.iter().filter(|it| it.body.as_str().contains("macro_export"));
+    let paths = Paths::new(subject, probe, renames, &listings);
     let mut comparer = Comparer {
-        program,
+        subject,
         destructors: Destructors::find(&bundle, probe, &paths),
-        origins: Origins::new(&probe.source, Source::new(draft.linked.plain())?),
-        pins: &draft.pins,
+        origins: Origins::new(&probe.source, &subject.plain),
         paths: &paths,
-        macro_editions: exporters.map(|it| program.crates[it.krate].edition).collect(),
         taken: FxHashSet::default(),
     };
     let mut comparison = Comparison { matched: 0, differences: Vec::new() };
@@ -86,7 +95,7 @@ pub fn compare(
         let (krate, path) = paths.home(&item.path);
         let listing = listings.get(&krate);
         let listing = listing.ok_or_else(|| {
-            Error::new(format!("Cargo did not build `{}`", program.crates[krate].name))
+            Error::new(format!("Cargo did not build `{}`", subject.crates[krate].name))
         })?;
         let mut mismatch = comparer.item(item, krate, listing.named(path))?;
         for (&krate, listing) in listings.iter().filter(|_| paths.may_be_short(path)) {
@@ -99,13 +108,12 @@ pub fn compare(
         match mismatch {
             None => comparison.matched += 1,
             Some(mismatch) => {
-                let place = comparer.origins.place_of(item);
                 comparison.differences.push(Difference::new(
-                    path,
-                    place,
+                    comparer.origins.function_of(item),
+                    comparer.origins.place_of(item),
                     &mismatch,
-                    program.crates[krate].edition,
-                    program.edition,
+                    subject.crates[krate].edition,
+                    subject.edition,
                 ));
             }
         }
@@ -123,13 +131,10 @@ fn is_scaffolding(item: &Item) -> bool {
 }
 
 struct Comparer<'a> {
-    program: &'a Program,
-    pins: &'a Pins,
+    subject: &'a Subject<'a>,
     paths: &'a Paths<'a>,
     destructors: Destructors<'a>,
     origins: Origins<'a>,
-    /// Those of the libraries that export macros.
-    macro_editions: Vec<Edition>,
     /// The original items that have their match, by the address of their text.
     taken: FxHashSet<*const u8>,
 }
@@ -170,11 +175,13 @@ impl<'a> Comparer<'a> {
 
     /// An older edition can spell any order of 2024, so until that is done a doubt costs only a rewrite.
     fn doubt(&self, item: &Item, krate: CrateId) -> Doubt {
-        let is_newer = self.program.crates[krate].edition >= Edition::E2024
-            && self.program.edition < Edition::E2024;
-        let is_pinned =
-            self.pins.everywhere || item.path.iter().any(|it| self.pins.functions.contains(*it));
-        if is_newer && !is_pinned {
+        let Subject { crates, edition, pins, .. } = self.subject;
+        let is_newer = crates[krate].edition >= Edition::E2024 && *edition < Edition::E2024;
+        let is_pinned = || {
+            pins.everywhere
+                || !pins.functions.is_empty() && self.origins.is_within(item, |it| pins.has(it))
+        };
+        if is_newer && !is_pinned() {
             Doubt::Counts
         } else {
             Doubt::Passes
@@ -195,15 +202,16 @@ impl<'a> Comparer<'a> {
         if compare(&original, &bundle).is_ok() {
             return Ok(());
         }
-        let (from, to) = (self.program.crates[krate].edition, self.program.edition);
+        let (from, to) = (self.subject.crates[krate].edition, self.subject.edition);
         // The function may have code from a macro of another edition.
-        let mut editions = self.macro_editions.iter().chain([&from]);
+        let exporters = self.subject.crates.iter().filter(|it| it.exports_macros);
+        let mut editions = exporters.map(|it| &it.edition).chain([&from]);
         let is_reshaped = bundle.has_moved_locals()
             || original.iterator_calls() != bundle.iterator_calls()
                 && editions.clone().any(|&it| it != to)
             || original.has_closure()
                 && editions.any(|&it| (it < Edition::E2021) != (to < Edition::E2021));
-        let view = self.destructors.view(from.cmp(&to), self.program.crates[krate].role, doubt);
+        let view = self.destructors.view(from.cmp(&to), self.subject.crates[krate].role, doubt);
         for body in [&mut original, &mut bundle] {
             simplify::keep_observable(body, &view);
         }

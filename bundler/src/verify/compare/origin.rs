@@ -1,18 +1,24 @@
 //! Finds where in the user's files an item of the bundle's MIR came from.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::definitions::{Definition, Definitions};
 use super::listing::{Item, IMPL};
 use crate::base::place::Place;
 use crate::syntax::cursor::{cursors, walk, Cursor};
+use crate::syntax::functions::FunctionId;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
 use crate::tools::rustc::STDIN;
 
 pub struct Origins<'a> {
     probe: &'a Source,
+    plain: &'a Source,
+    /// Most comparisons never ask.
+    definitions: OnceCell<Definitions>,
     line_starts: Vec<usize>,
     /// By the byte where a word starts in the probe.
     places: FxHashMap<usize, Place>,
@@ -21,7 +27,7 @@ pub struct Origins<'a> {
 impl<'a> Origins<'a> {
     /// `plain` is the bundle before it was laid out, when each byte still knew its file. Layout
     /// keeps the words, so the tenth `impl` of one text is the tenth of the other.
-    pub fn new(probe: &'a Source, plain: Source) -> Self {
+    pub fn new(probe: &'a Source, plain: &'a Source) -> Self {
         let is_anchor = |it: Cursor| {
             let is_keyword = matches!(
                 it.text(),
@@ -44,7 +50,30 @@ impl<'a> Origins<'a> {
             );
         });
         let breaks = probe.as_str().match_indices('\n').map(|(at, _)| at + 1);
-        Origins { probe, line_starts: [0].into_iter().chain(breaks).collect(), places }
+        let line_starts = [0].into_iter().chain(breaks).collect();
+        Origins { probe, plain, definitions: OnceCell::new(), line_starts, places }
+    }
+
+    /// The function that the item is, or is a closure of.
+    pub fn function_of(&self, item: &Item) -> FunctionId {
+        let mut own = self.definitions_of(item).into_iter().filter_map(|it| it.functions.last());
+        let found = own.find(|it| it.name() == item.name());
+        found.cloned().unwrap_or_else(|| FunctionId::made_by_macro(item.name()))
+    }
+
+    /// Whether the item's text is surely inside a function that `accept` takes.
+    pub fn is_within(&self, item: &Item, accept: impl Fn(&FunctionId) -> bool) -> bool {
+        let definitions = self.definitions_of(item);
+        !definitions.is_empty() && definitions.iter().all(|it| it.functions.iter().any(&accept))
+    }
+
+    fn definitions_of(&self, item: &Item) -> Vec<&Definition> {
+        let definitions = self.definitions.get_or_init(|| Definitions::find(self.plain));
+        definitions.of(item, self.place_of_impl(item))
+    }
+
+    fn place_of_impl(&self, item: &Item) -> Option<&Place> {
+        self.places.get(&self.impl_of(item)?.token().start)
     }
 
     /// Members of different impls share a path. This keeps those of the impl that `item` came from,
@@ -57,10 +86,7 @@ impl<'a> Origins<'a> {
         if namesakes.len() < 2 {
             return namesakes;
         }
-        let Some(place) = self.impl_of(item).and_then(|it| self.places.get(&it.token().start))
-        else {
-            return namesakes;
-        };
+        let Some(place) = self.place_of_impl(item) else { return namesakes };
         let (line, column) = place.line_and_column();
         let is_there = |it: &&Item| {
             it.impl_at.is_some_and(|at| {

@@ -8,15 +8,14 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::listing::{Listing, IMPL};
+use super::subject::{CrateFacts, Subject};
 use super::{Probe, Renames};
-use crate::emit::Linked;
-use crate::front::Program;
-use crate::project::crates::{CrateId, Crates, Role, SOLUTION};
+use crate::project::crates::{CrateId, PerCrate, Role, SOLUTION};
 
 const SYSROOT: [&str; 3] = ["std", "core", "alloc"];
 
 pub struct Paths<'a> {
-    crates: &'a Crates,
+    crates: &'a PerCrate<CrateFacts<'a>>,
     listings: &'a BTreeMap<CrateId, Listing<'a>>,
     /// The module that holds the libraries, and the name of each in it.
     module: &'a str,
@@ -27,25 +26,15 @@ pub struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     pub fn new(
-        program: &'a Program,
-        linked: &'a Linked,
+        subject: &'a Subject<'a>,
         probe: &'a Probe,
         renames: &'a Renames,
         listings: &'a BTreeMap<CrateId, Listing<'a>>,
     ) -> Self {
-        let libraries = linked
-            .libraries
-            .iter()
-            .map(|it| (it.name.trim_start_matches("r#"), it.krate))
-            .collect();
-        Paths {
-            crates: &program.crates,
-            listings,
-            module: &linked.module,
-            libraries,
-            renames,
-            probe,
-        }
+        let Subject { crates, module, .. } = subject;
+        let libraries =
+            crates.iter_enumerated().filter_map(|(id, it)| Some((it.module?, id))).collect();
+        Paths { crates, listings, module, libraries, renames, probe }
     }
 
     /// The crate that an item of the bundle came from, and its path there.
@@ -99,7 +88,7 @@ impl<'a> Paths<'a> {
         if is_own_function && !is_as_written && original[0] != self.crates[home].name {
             return false;
         }
-        if original.iter().rev().take(2).any(|name| self.renames.new.contains(*name)) {
+        if original.iter().rev().take(2).any(|name| self.renames.is_new_name(name)) {
             return true;
         }
         // Such as `std::fmt::Write` and `std::io::Write`.
@@ -115,7 +104,7 @@ impl<'a> Paths<'a> {
         let (name, rest) = (original[0], &original[1..]);
         let Some(listing) = self.listings.get(&home) else { return false };
         // A function that is exported under a new name is printed with that module and its old name.
-        let is_renamed = rest.last().is_some_and(|it| self.renames.old.contains(*it));
+        let is_renamed = rest.last().is_some_and(|it| self.renames.is_old_name(home, it));
         self.crates[home].name == name
             && !is_renamed
             && listing.has(rest)

@@ -2,32 +2,66 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::project::crates::Crates;
+use crate::project::crates::{CrateId, Crates, Dependency, PerCrate, SOLUTION};
 use crate::syntax::cursor::walk;
+use crate::syntax::source::Source;
 
 #[derive(Default)]
-pub struct Renames {
-    pub old: FxHashSet<String>,
-    pub new: FxHashSet<String>,
+pub struct Renames(PerCrate<Imports>);
+
+/// What the `use`s of one crate say.
+#[derive(Default)]
+pub struct Imports {
+    old_names: FxHashSet<String>,
+    new_names: FxHashSet<String>,
+    /// The dependencies that a public one names.
+    reexported: FxHashSet<CrateId>,
 }
 
 impl Renames {
     /// The crates have to be whole, since rustc also prints a name that nothing uses.
     pub fn find(crates: &Crates) -> Renames {
-        let mut renames = Renames::default();
-        for krate in crates {
-            walk(krate.source.tokens(), &mut |keyword| {
-                if !keyword.is("use") {
-                    return;
+        crates.iter().map(|it| Imports::read(&it.source, &it.dependencies)).collect()
+    }
+
+    pub fn is_new_name(&self, name: &str) -> bool {
+        self.0.iter().any(|it| it.new_names.contains(name))
+    }
+
+    /// Whether an item of `library` with this name may be exported under another, by the library
+    /// itself or by a crate that re-exports it.
+    pub fn is_old_name(&self, library: CrateId, name: &str) -> bool {
+        // Nothing can import from the solution, and no crate depends on itself.
+        let mut others = self.0.iter_enumerated().filter(|&(id, _)| id != SOLUTION);
+        self.0[library].old_names.contains(name)
+            || others.any(|(id, it)| it.reexported.contains(&library) && self.is_old_name(id, name))
+    }
+}
+
+impl FromIterator<Imports> for Renames {
+    fn from_iter<I: IntoIterator<Item = Imports>>(crates: I) -> Renames {
+        Renames(crates.into_iter().collect())
+    }
+}
+
+impl Imports {
+    pub fn read(source: &Source, dependencies: &[Dependency]) -> Imports {
+        let mut imports = Imports::default();
+        walk(source.tokens(), &mut |keyword| {
+            if !keyword.is("use") {
+                return;
+            }
+            let end = keyword.find(|it| it.text == ";").map_or(keyword.at, |end| end.at);
+            walk(&keyword.tokens[keyword.at..end], &mut |it| {
+                let name = it.token().name();
+                imports.old_names.extend(it.precedes("as").then(|| name.to_owned()));
+                imports.new_names.extend(it.follows("as").then(|| name.to_owned()));
+                if keyword.follows("pub") {
+                    let named = dependencies.iter().filter(|it| it.name == name);
+                    imports.reexported.extend(named.map(|it| it.target));
                 }
-                let end = keyword.find(|it| it.text == ";").map_or(keyword.at, |end| end.at);
-                walk(&keyword.tokens[keyword.at..end], &mut |it| {
-                    let name = || it.token().name().to_owned();
-                    renames.old.extend(it.precedes("as").then(name));
-                    renames.new.extend(it.follows("as").then(name));
-                });
             });
-        }
-        renames
+        });
+        imports
     }
 }

@@ -18,10 +18,10 @@ use syn::{BinOp, Expr, UnOp};
 use super::Edition::{self, E2024};
 use crate::base::error::Result;
 use crate::front::Program;
-use crate::names::index::{Node, Part};
+use crate::names::index::{NodeId, Part};
 use crate::syntax::cursor::walk;
+use crate::syntax::functions::FunctionId;
 use crate::syntax::macro_code::VARIABLE;
-use crate::syntax::shapes::function_around;
 use crate::syntax::source::Source;
 
 pub use self::branches::open_chains;
@@ -33,25 +33,26 @@ pub const BORROW_ERRORS: [&str; 8] =
 /// Where the rewrites are made.
 #[derive(Clone, Default, PartialEq)]
 pub struct Pins {
-    /// By name.
-    pub functions: BTreeSet<String>,
+    pub functions: BTreeSet<FunctionId>,
     /// In all other code too, with the rewrites that cannot stop it from compiling.
     pub everywhere: bool,
 }
 
 impl Pins {
     /// The functions with code that only the judge's compiler may see, where no comparison can help.
-    pub fn for_undecided(program: &Program) -> BTreeSet<String> {
+    pub fn for_undecided(program: &Program) -> BTreeSet<FunctionId> {
         let index = &program.index;
-        let is_newer =
-            |node: &&Node| program.edition < E2024 && program.crates[node.krate].edition >= E2024;
+        let is_newer = |&id: &NodeId| {
+            program.edition < E2024 && program.crates[index.nodes[id].krate].edition >= E2024
+        };
         let undecided =
             index.uses.iter().filter(|it| it.condition.is_some() && it.part == Part::Body);
-        undecided
-            .map(|it| &index.nodes[it.node])
-            .filter(is_newer)
-            .map(|node| node.name.clone())
-            .collect()
+        let functions: BTreeSet<NodeId> = undecided.map(|it| it.node).filter(is_newer).collect();
+        functions.into_iter().map(|it| program.function_id(it)).collect()
+    }
+
+    pub fn has(&self, function: &FunctionId) -> bool {
+        self.functions.iter().any(|it| it.is(function))
     }
 }
 
@@ -60,7 +61,7 @@ struct Reach(Vec<Range<usize>>);
 
 /// `source` was written for the edition `from`, and is the module at the path `root`.
 pub fn pin(source: &Source, root: &str, pins: &Pins, from: Edition, to: Edition) -> Result<Source> {
-    let named = |source: &Source| Reach::of_functions(source, &pins.functions);
+    let named = |source: &Source| Reach::of_functions(source, pins);
     let all = |source: &Source| if pins.everywhere { Reach::whole(source) } else { named(source) };
     if (from < E2024) == (to < E2024) || all(source).0.is_empty() {
         Ok(source.clone())
@@ -79,20 +80,20 @@ pub fn pin(source: &Source, root: &str, pins: &Pins, from: Edition, to: Edition)
     }
 }
 
-/// The name of the function that this byte is in.
-pub fn function_at(source: &Source, byte: usize) -> Option<String> {
-    Some(function_around(source.tokens(), byte)?.get(1)?.name().to_owned())
-}
-
 impl Reach {
     fn whole(source: &Source) -> Reach {
         Reach(Vec::from_iter(Some(0..source.text().len())))
     }
 
-    fn of_functions(source: &Source, names: &BTreeSet<String>) -> Reach {
+    fn of_functions(source: &Source, pins: &Pins) -> Reach {
+        let names: BTreeSet<&str> = pins.functions.iter().map(FunctionId::name).collect();
         let mut bodies = Vec::new();
         walk(source.tokens(), &mut |cursor| {
-            if cursor.follows("fn") && names.contains(cursor.token().name()) {
+            if cursor.follows("fn")
+                && names.contains(cursor.token().name())
+                && FunctionId::named_at(source, cursor.token().start)
+                    .is_some_and(|it| pins.has(&it))
+            {
                 bodies.extend(cursor.item_end().map(|it| it.token().range()));
             }
         });

@@ -1,0 +1,51 @@
+//! All that the comparison is told about a bundle, other than the MIR.
+
+use crate::base::edition::Edition;
+use crate::base::error::Result;
+use crate::emit::Draft;
+use crate::front::borrows::Pins;
+use crate::front::Program;
+use crate::project::crates::{PerCrate, Role};
+use crate::syntax::source::Source;
+
+pub struct Subject<'a> {
+    /// The bundle before it was laid out, in which each byte still knows its file.
+    pub plain: Source,
+    pub edition: Edition,
+    /// The module that holds the libraries.
+    pub module: &'a str,
+    pub crates: PerCrate<CrateFacts<'a>>,
+    /// The functions whose order of drops has been spelled out.
+    pub pins: &'a Pins,
+}
+
+pub struct CrateFacts<'a> {
+    pub name: &'a str,
+    pub role: Role,
+    pub edition: Edition,
+    /// The name of its module, if it is a library in the bundle.
+    pub module: Option<&'a str>,
+    pub exports_macros: bool,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(program: &'a Program, draft: &'a Draft) -> Result<Self> {
+        let crates = program.crates.iter_enumerated().map(|(id, krate)| {
+            let library = draft.linked.libraries.iter().find(|it| it.krate == id);
+            CrateFacts {
+                name: &krate.name,
+                role: krate.role,
+                edition: krate.edition,
+                module: library.map(|it| it.name.trim_start_matches("r#")),
+                exports_macros: library.is_some_and(|it| it.body.as_str().contains("macro_export")),
+            }
+        });
+        Ok(Subject {
+            plain: Source::new(draft.linked.plain())?,
+            edition: program.edition,
+            module: &draft.linked.module,
+            crates: crates.collect(),
+            pins: &draft.pins,
+        })
+    }
+}

@@ -1,0 +1,249 @@
+//! The comparison on small pairs of MIR: a solution over one library, `kit`.
+
+use std::collections::BTreeMap;
+
+use super::renames::Imports;
+use super::subject::{CrateFacts, Subject};
+use super::{compare_mir, Probe, Renames, Stubs};
+use crate::base::edition::Edition;
+use crate::base::text::Text;
+use crate::front::borrows::Pins;
+use crate::project::crates::{CrateId, Dependency, Role, SOLUTION};
+use crate::syntax::functions::FunctionId;
+use crate::syntax::source::Source;
+
+const KIT: CrateId = CrateId::from_raw_unchecked(1);
+
+/// The text of every bundle here. The words in the bodies are there to name a function by.
+const BUNDLE: &str = "fn main() {}
+mod __oj { pub mod kit {
+pub mod solve { pub fn step() { in_step } }
+pub fn solve() { in_solve; fn nested() {} }
+pub mod a { pub fn run() { in_a_run } } pub mod b { pub fn run() {} }
+pub struct Guard(Rc<u8>);
+impl Guard { fn go() { in_first_go } }
+impl Other { fn go() {} }
+macro_rules! define { () => { fn made() { in_made } } }
+} }";
+
+#[derive(Default)]
+struct Pair<'a> {
+    /// The MIR of Cargo's two crates, and of the bundle.
+    app: String,
+    kit: String,
+    bundle: String,
+    /// A word in each function that is pinned.
+    pinned: &'a [&'a str],
+    /// The `use`s of the solution, of `kit`, and of a third crate that depends on `kit`.
+    imports: [&'a str; 3],
+}
+
+impl Pair<'_> {
+    /// Of the solution's `main`.
+    fn of_main(original: &[&str], bundle: &[&str]) -> Self {
+        let kit = function("a::run", &[]) + &function("b::run", &[]);
+        let (app, bundle) = (function("main", original), function("main", bundle));
+        Pair { app, kit, bundle, ..Pair::default() }
+    }
+
+    /// Of a function in `kit` that drops a value of this type before a call, and in the bundle after it.
+    fn with_moved_drop(path: &str, ty: &str) -> Self {
+        let (make, drop, call) = ("_1 = make()", "drop(_1)", "_2 = work()");
+        let typed = |mir: String| mir.replace("let _1: u8", &format!("let _1: {ty}"));
+        Pair {
+            kit: typed(function(path, &[make, drop, call])),
+            bundle: typed(function(&format!("__oj::kit::{path}"), &[make, call, drop])),
+            ..Pair::default()
+        }
+    }
+
+    fn compare(&self) -> crate::base::error::Result<super::Comparison> {
+        let plain = Source::new(Text::of_file("lib.rs".as_ref(), BUNDLE.to_owned()))?;
+        let functions = self.pinned.iter().map(|word| function_with(word));
+        let pins = Pins { functions: functions.collect(), everywhere: false };
+        let facts = |name, role, edition, module| CrateFacts {
+            name,
+            role,
+            edition,
+            module,
+            exports_macros: false,
+        };
+        let crates = index_vec::index_vec![
+            facts("app", Role::Solution, Edition::E2021, None),
+            facts("kit", Role::Own, Edition::E2024, Some("kit")),
+        ];
+        let subject =
+            Subject { plain, edition: Edition::E2021, module: "__oj", crates, pins: &pins };
+        let on_kit = [Dependency { name: "kit".into(), target: KIT, platform: None }];
+        let imports =
+            |(code, needs): (&str, _)| Imports::read(&Source::new(code.into()).unwrap(), needs);
+        let renames: Renames =
+            self.imports.into_iter().zip([&on_kit[..], &[], &on_kit]).map(imports).collect();
+        let originals = BTreeMap::from([
+            (SOLUTION, format!("// MIR\n{}", self.app)),
+            (KIT, format!("// MIR\n{}", self.kit)),
+        ]);
+        compare_mir(&subject, &originals, &renames, &Probe::of(BUNDLE, Stubs::None)?, &self.bundle)
+    }
+
+    #[track_caller]
+    fn assert_same(&self) {
+        let comparison = self.compare().unwrap();
+        let said = comparison.differences.iter().map(|it| it.to_error().to_string());
+        assert_eq!(Vec::from_iter(said), [""; 0]);
+        assert_eq!(comparison.matched, 1);
+    }
+
+    #[track_caller]
+    fn assert_differs(&self, words: &str) {
+        let differences = self.compare().unwrap().differences;
+        assert_eq!(differences.len(), 1);
+        let said = differences[0].to_error().to_string();
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+/// The MIR of a function with one block for each call or drop.
+fn function(path: &str, steps: &[&str]) -> String {
+    let mut mir = format!("fn {path}() -> () {{\n    let _1: u8;\n    let _2: u8;\n");
+    for (number, step) in steps.iter().enumerate() {
+        let exit = format!("[return: bb{}, unwind continue]", number + 1);
+        mir += &format!("    bb{number}: {{\n        {step} -> {exit};\n    }}\n");
+    }
+    mir + &format!("    bb{}: {{\n        return;\n    }}\n}}\n", steps.len())
+}
+
+fn function_with(word: &str) -> FunctionId {
+    let plain = Source::new(Text::of_file("lib.rs".as_ref(), BUNDLE.to_owned())).unwrap();
+    FunctionId::around(&plain, BUNDLE.find(word).unwrap()).unwrap()
+}
+
+const CALLS_A: &str = "_1 = kit::a::run()";
+const BUNDLE_CALLS_A: &str = "_1 = __oj::kit::a::run()";
+const BUNDLE_CALLS_B: &str = "_1 = __oj::kit::b::run()";
+const HIDES_A_GUARD: &str = "Box<dyn Debug>";
+
+#[test]
+fn a_call_is_the_same_under_the_bundles_module() {
+    Pair::of_main(&[CALLS_A], &[BUNDLE_CALLS_A]).assert_same();
+}
+
+#[test]
+fn a_call_of_a_namesake_differs() {
+    Pair::of_main(&[CALLS_A], &[BUNDLE_CALLS_B]).assert_differs("call another function");
+}
+
+#[test]
+fn another_constant_differs() {
+    Pair::of_main(&["_1 = work(const 1_u8)"], &["_1 = work(const 2_u8)"])
+        .assert_differs("use another constant");
+}
+
+#[test]
+fn a_missing_call_differs() {
+    Pair::of_main(&["_1 = work()"], &[]).assert_differs("do something else");
+}
+
+#[test]
+fn locals_may_have_other_numbers_but_not_other_roles() {
+    let original = ["_1 = make()", "_2 = more()", "_0 = work(move _1, move _2)"];
+    Pair::of_main(&original, &["_2 = make()", "_1 = more()", "_0 = work(move _2, move _1)"])
+        .assert_same();
+    Pair::of_main(&original, &["_1 = make()", "_2 = more()", "_0 = work(move _2, move _1)"])
+        .assert_differs("`main`");
+}
+
+#[test]
+fn another_signature_differs() {
+    let mut pair = Pair::of_main(&[], &[]);
+    pair.bundle = pair.bundle.replace("-> ()", "-> u8");
+    pair.assert_differs("have other types");
+}
+
+#[test]
+fn a_function_that_cargo_did_not_build_differs() {
+    Pair { bundle: function("__oj::kit::solve", &[]), ..Pair::default() }
+        .assert_differs("Cargo's build does not have it");
+}
+
+#[test]
+fn mir_that_cannot_be_read_is_an_error() {
+    for bundle in ["", "// nothing\n", "fn main() -> () {\n    bb0: {\n"] {
+        assert!(Pair { bundle: bundle.into(), ..Pair::of_main(&[], &[]) }.compare().is_err());
+    }
+}
+
+#[test]
+fn a_function_may_be_printed_by_the_module_that_renames_it() {
+    let renamed = |imports| Pair { imports, ..Pair::of_main(&[CALLS_A], &[BUNDLE_CALLS_B]) };
+    renamed(["", "pub use crate::b::run as go;", ""]).assert_same();
+    renamed(["", "", "pub use kit::b::run as go;"]).assert_same();
+}
+
+#[test]
+fn a_rename_elsewhere_does_not_hide_a_call_of_a_namesake() {
+    for imports in [
+        ["pub use kit::b::run as go;", "", ""],
+        ["", "", "use kit::b::run as go;"],
+        ["", "", "pub use own::run as go;"],
+    ] {
+        Pair { imports, ..Pair::of_main(&[CALLS_A], &[BUNDLE_CALLS_B]) }
+            .assert_differs("call another function");
+    }
+}
+
+#[test]
+fn a_drop_may_move_only_if_nothing_can_see_it() {
+    Pair::with_moved_drop("solve", "Vec<u8>").assert_same();
+    for ty in ["RefMut<'_, u8>", "Guard", "BufWriter<Stdout>", HIDES_A_GUARD] {
+        Pair::with_moved_drop("solve", ty).assert_differs("at another time");
+    }
+}
+
+#[test]
+fn a_pin_does_not_excuse_a_drop_that_surely_shows() {
+    Pair { pinned: &["in_solve"], ..Pair::with_moved_drop("solve", "Guard") }
+        .assert_differs("drop a `Guard`");
+}
+
+const FIRST_GO: &str = "<impl at <anon>:7:1: 7:11>::go";
+const SECOND_GO: &str = "<impl at <anon>:8:1: 8:11>::go";
+
+#[test]
+fn a_pin_excuses_a_doubt_in_all_that_it_rewrites() {
+    for (word, path) in [
+        ("in_solve", "solve"),
+        ("in_solve", "solve::{closure#0}"),
+        ("in_solve", "solve::nested"),
+        ("in_first_go", FIRST_GO),
+        ("in_made", "a::made"),
+    ] {
+        Pair { pinned: &[word], ..Pair::with_moved_drop(path, HIDES_A_GUARD) }.assert_same();
+    }
+}
+
+#[test]
+fn a_pin_excuses_no_namesake() {
+    for (word, path) in [
+        ("in_solve", "solve::step"),
+        ("in_a_run", "b::run"),
+        ("in_first_go", SECOND_GO),
+        ("in_solve", "a::solve"),
+    ] {
+        Pair { pinned: &[word], ..Pair::with_moved_drop(path, HIDES_A_GUARD) }
+            .assert_differs("at another time");
+    }
+}
+
+#[test]
+fn a_difference_names_the_function_to_pin() {
+    for (word, path) in [
+        ("in_solve", "solve::{closure#0}"),
+        ("in_step", "solve::step"),
+        ("in_first_go", FIRST_GO),
+        ("in_made", "a::made"),
+    ] {
+        let comparison = Pair::with_moved_drop(path, "Guard").compare().unwrap();
+        assert_eq!(comparison.differences[0].complaint.function, Some(function_with(word)));
+    }
+}
