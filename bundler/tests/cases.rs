@@ -1,79 +1,136 @@
-//! One test for each file under `tests/cases`.
+//! One test for each file under `tests/cases`, through the command, Cargo and rustc.
 
 mod support;
 
+use std::env;
 use std::process::Command;
 
 use libtest_mimic::{Arguments, Trial};
 use support::Case;
 
+/// The cases that run without `RUN_SLOW_TESTS=1`. Most take a path that the tests in memory cannot.
+const QUICK: [&str; 11] = [
+    "inline/build-script",
+    "macros/precedence",
+    "meaning/gen-is-stringified",
+    "meaning/tail-temporary-solution",
+    "refuse/type-error",
+    "refuse/which-binary",
+    "registry/rustc-hash",
+    "shake/inferred-impl",
+    "tight/own-modules",
+    "typed/method-of-same-name",
+    "valid/difference-that-never-runs",
+];
+
+const READABLE: &[&str] = &[];
+const MINIFIED: &[&str] = &["--minify"];
+/// Such a bundle has nothing to fall back on, and is not shaken by types.
+const UNCHECKED: &[&str] = &["--minify", "--no-check"];
+
 fn main() {
+    let runs_slow = env::var_os("RUN_SLOW_TESTS").is_some_and(|it| it == "1");
+    let has_older_rustc = env::var_os("BOJ_RUSTC").is_some_and(|it| !it.is_empty());
+    let cases = support::all_cases();
+    for name in QUICK {
+        assert!(cases.contains_key(name), "there is no case {name}");
+    }
     let mut trials = Vec::new();
-    for folder in support::cases().read_dir().unwrap().flatten().filter(|it| it.path().is_dir()) {
-        let kind = folder.file_name().into_string().unwrap();
-        for path in folder.path().read_dir().unwrap().flatten().map(|file| file.path()) {
-            let name = format!("{kind}/{}", path.file_stem().unwrap().display());
-            let trial = Trial::test(name, move || {
-                check(&Case::read(path));
-                Ok(())
-            });
-            trials.push(trial.with_ignored_flag(kind == "atcoder"));
+    for (name, case) in &cases {
+        let runs = runs_slow || QUICK.contains(&name.as_str());
+        trials.push(trial(name, name, check).with_ignored_flag(!runs));
+        // A change of edition takes rustc's lints, so the tests in memory leave these out.
+        let is_plain = ["depends", "needs", "refuse"].iter().all(|it| case.setting(it).is_none());
+        if case.setting("editions").is_some() && is_plain && !runs {
+            trials.push(trial(&format!("{name}/unchecked"), name, check_unchecked));
+        }
+        if case.setting("older").is_some() {
+            let older = trial(&format!("{name}/older-rustc"), name, check_on_older_rustc);
+            trials.push(older.with_ignored_flag(!(runs && has_older_rustc)));
         }
     }
-    trials.sort_by(|a, b| a.name().cmp(b.name()));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
+fn trial(title: &str, case: &str, check: fn(&Case)) -> Trial {
+    let path = format!("{case}.txtar");
+    Trial::test(title, move || {
+        check(&Case::read(path));
+        Ok(())
+    })
+}
+
 fn check(case: &Case) {
-    if case.setting("refuse").is_some() {
-        return case.bundle(&[]).assert_refused(&case.words("refuse"));
-    }
+    let is_refused = case.setting("refuse").is_some();
     // Published crates are pinned, so their recorded output stands in for a slow build.
-    if case.setting("depends").is_none() {
+    if case.setting("depends").is_none() && (!is_refused || case.has_file("stdout")) {
         assert_eq!(
             case.run_original(),
             case.stream("stdout"),
             "the original differs from the case"
         );
     }
-    // Unchecked, a bundle has nothing to fall back on. Only a checked one is shaken by types.
-    let mut styles = vec![&[][..], &["--minify"]];
-    if case.setting("needs").is_none() && case.setting("tolerates").is_none() {
-        styles.push(&["--minify", "--no-check"]);
+    let mut styles = vec![READABLE, MINIFIED];
+    match (case.setting("unchecked"), case.setting("needs")) {
+        (Some(fault), _) => check_fault_without_check(case, fault),
+        (None, Some(_)) => {}
+        (None, None) => styles.push(UNCHECKED),
     }
-    let older_rustc = std::env::var_os("BOJ_RUSTC");
+    if is_refused {
+        for flags in styles {
+            case.bundle(flags).assert_refused(&case.words("refuse"));
+        }
+    } else {
+        check_bundles(case, &styles);
+    }
+}
+
+fn check_bundles(case: &Case, styles: &[&[&str]]) {
     let mut seen = Vec::new();
-    for flags in styles {
-        let ran = case.bundle(flags);
-        if case.setting("tolerates").is_some() && !ran.success {
-            return ran.assert_refused(&[".rs:"]);
-        }
-        let source = ran.output();
-        if let (Some(limit), ["--minify"]) = (case.setting("limit"), flags) {
+    for &flags in styles {
+        let source = case.bundle(flags).output();
+        if let (Some(limit), MINIFIED) = (case.setting("limit"), flags) {
             assert!(source.len() <= limit.parse().unwrap(), "it is {} bytes", source.len());
-        }
-        if let (Some(rustc), Some(_), ["--minify"]) = (&older_rustc, case.setting("older"), flags) {
-            let printed = case.run_bundle_with(Command::new(rustc), &source, "-O");
-            assert_eq!(printed, case.stream("stdout"), "on the older rustc:\n{source}");
         }
         if seen.contains(&source) {
             continue;
         }
-        seen.push(source.clone());
         assert_eq!(
             case.run_bundle(&source, "-O"),
             case.stream("stdout"),
             "with {flags:?}:\n{source}"
         );
-
-        // A published crate may have such a name for reasons of its own.
-        let own = if case.setting("depends").is_none() { source.as_str() } else { "" };
-        let names = own.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let is_dead = |name: &&str| name.to_lowercase().contains("dead_") && *name != "dead_code";
-        assert_eq!(names.filter(is_dead).collect::<Vec<_>>(), [""; 0], "in:\n{source}");
-        let comments = if flags.is_empty() { case.words("comments") } else { Vec::new() };
-        for word in case.words("keeps").into_iter().chain(comments) {
-            assert!(source.contains(word), "no `{word}` in:\n{source}");
+        case.assert_shaken(&source);
+        if flags == READABLE {
+            case.assert_has("comments", &source);
         }
+        seen.push(source);
     }
+}
+
+/// The check is right to refuse the case, since the bundle that it holds back has this fault.
+fn check_fault_without_check(case: &Case, fault: &str) {
+    let source = case.bundle(UNCHECKED).output();
+    let ran = case.try_bundle(Command::new("rustc"), &source, "-O");
+    match fault {
+        "differs" => {
+            assert!(!ran.stderr.contains("aborting due to"), "{}", ran.stderr);
+            assert_ne!(ran.stdout, case.stream("stdout"), "in:\n{source}");
+        }
+        error_code => ran.assert_refused(&[error_code]),
+    }
+}
+
+/// The cheapest part of `check`.
+fn check_unchecked(case: &Case) {
+    let source = case.bundle(UNCHECKED).output();
+    let printed = case.run_bundle(&source, "-Cdebug-assertions=off");
+    assert_eq!(printed, case.stream("stdout"), "in:\n{source}");
+    case.assert_shaken(&source);
+}
+
+fn check_on_older_rustc(case: &Case) {
+    let rustc = Command::new(env::var_os("BOJ_RUSTC").expect("BOJ_RUSTC is not set"));
+    let source = case.bundle(MINIFIED).output();
+    assert_eq!(case.run_bundle_with(rustc, &source, "-O"), case.stream("stdout"), "in:\n{source}");
 }

@@ -1,8 +1,9 @@
-//! Tests of the layers on files in memory, with no Cargo and no compiler.
+//! Tests of the layers on files in memory, with no Cargo.
 //!
 //! A fixture is several files in one text, each after a line `-- package/src/file.rs --`. The package
 //! `app` is the solution, and each package depends on all that come after it.
 
+mod cases;
 mod layers;
 mod linking;
 mod macros;
@@ -11,7 +12,7 @@ mod shaking;
 mod snapshots;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use serde_json::json;
@@ -29,16 +30,31 @@ struct Memory(BTreeMap<PathBuf, String>);
 
 impl Host for Memory {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        Ok(self.0[path].clone().into_bytes())
+        let text =
+            self.0.get(&normal(path)).ok_or_else(|| Error::io("read", path, "no such file"))?;
+        Ok(text.clone().into_bytes())
     }
 
     fn exists(&self, path: &Path) -> bool {
-        self.0.contains_key(path)
+        self.0.contains_key(&normal(path))
     }
 
     fn workspace(&self) -> Result<&Workspace> {
         Err(Error::new("a fixture has no Cargo"))
     }
+}
+
+/// A path from the fixture's root, with no `..` in it.
+fn normal(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => normal.push(name),
+            Component::ParentDir => _ = normal.pop(),
+            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
+        }
+    }
+    normal
 }
 
 fn program(fixture: &str) -> Result<Program> {

@@ -43,6 +43,7 @@ fn damaged(case: &Case, script: &str, flags: &[&str]) -> Ran {
     run(case.bundler(flags).env("RUSTC", case.path("bin/rustc")).env("DAMAGE", script), "")
 }
 
+#[test_gates::slow]
 #[test]
 fn each_kind_of_damage_is_caught_in_its_function() {
     let case = case();
@@ -70,6 +71,7 @@ fn a_difference_can_be_allowed() {
     assert!(ran.output().contains("fn f0"));
 }
 
+#[test_gates::slow]
 #[test]
 fn two_impls_that_swap_their_bodies_are_caught() {
     let case = case();
@@ -83,6 +85,7 @@ fn two_impls_that_swap_their_bodies_are_caught() {
     damaged(&case, swap, &[]).assert_refused(&["lib.rs:2", "lib.rs:3"]);
 }
 
+#[test_gates::slow]
 #[test]
 fn a_compiler_whose_output_cannot_be_read_stops_nothing() {
     let case = case();

@@ -39,6 +39,7 @@ fn bundle(case: &Case, flags: &[&str]) -> String {
     run(case.bundler(flags).env("CARGO_HOME", case.path("home")), "").output()
 }
 
+#[test_gates::slow]
 #[test]
 fn each_third_party_crate_is_credited_and_a_short_licence_is_there_once() {
     let case = over(&[

@@ -10,6 +10,7 @@ fn the_bundle_names_its_edition_and_then_has_the_solution_as_typed() {
     assert!(source.starts_with(&format!("// Submit as Rust 2021.\n{main}\n")), "{source}");
 }
 
+#[test_gates::slow]
 #[test]
 fn the_same_sources_give_the_same_bytes_in_any_folder() {
     assert_eq!(doubling().bundle(&[]).output(), doubling().bundle(&[]).output());
@@ -47,6 +48,7 @@ fn output_refuses_to_overwrite_a_source() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 fn output_may_replace_an_earlier_bundle_among_the_binaries() {
     let case = doubling();
@@ -58,6 +60,7 @@ fn output_may_replace_an_earlier_bundle_among_the_binaries() {
         .assert_refused(&["will not overwrite"]);
 }
 
+#[test_gates::slow]
 #[test]
 fn no_shake_keeps_unused_crates_unless_that_would_change_the_program() {
     assert!(Case::read("shake/unused-items.txtar")
@@ -84,6 +87,7 @@ fn no_check_hands_over_what_does_not_compile() {
     assert!(case.bundle(&["--no-check"]).output().contains("\"text\""));
 }
 
+#[test_gates::slow]
 #[test]
 fn styles_keep_and_drop_what_they_say() {
     let case = doubling();
@@ -104,6 +108,7 @@ fn why_prints_the_chain_from_the_solution() {
     case.bundle(&["--why", "absent"]).assert_refused(&["no item is named `absent`"]);
 }
 
+#[test_gates::slow]
 #[test]
 fn package_and_manifest_path_work_from_elsewhere() {
     let case = doubling();
@@ -129,6 +134,7 @@ fn locked_refuses_to_write_a_lock_file() {
     assert!(!case.path("Cargo.lock").exists());
 }
 
+#[test_gates::slow]
 #[test]
 fn a_second_run_reuses_the_built_macros() {
     let case = Case::read("macros/local-proc-macros.txtar");
@@ -147,6 +153,7 @@ fn a_second_run_reuses_the_built_macros() {
     assert_eq!(case.run_bundle(&case.bundle(&[]).output(), "-O"), "enter\nStar Star 5\n");
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn copy_gives_the_clipboard_the_bundle() {
@@ -158,6 +165,7 @@ fn copy_gives_the_clipboard_the_bundle() {
     assert_eq!(read_to_string(case.path("app/copied")).unwrap(), ran.output());
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn a_shaken_bundle_that_does_not_compile_is_handed_over_unshaken() {
@@ -178,12 +186,14 @@ fn a_shaken_bundle_that_does_not_compile_is_handed_over_unshaken() {
     assert_eq!(case.run_bundle(&ran.stdout, "-O"), "8\n");
 }
 
+#[test_gates::slow]
 #[test]
 #[should_panic(expected = "`kepes` is not one of")]
 fn a_case_with_a_misspelt_setting_is_not_run() {
     project("kepes: main", "");
 }
 
+#[test_gates::slow]
 #[test]
 fn required_features_have_to_be_on() {
     let case = project("", "fn main() {}");
@@ -194,6 +204,7 @@ fn required_features_have_to_be_on() {
     case.bundle(&["--features", "big"]).output();
 }
 
+#[test_gates::slow]
 #[test]
 fn why_and_the_limit_tell_of_the_bundle_that_is_shaken_by_types() {
     let case = Case::read("typed/std-may-call-more.txtar");
@@ -209,6 +220,7 @@ fn why_and_the_limit_tell_of_the_bundle_that_is_shaken_by_types() {
 }
 
 #[cfg(unix)]
+#[test_gates::slow]
 #[test]
 fn a_failure_to_shake_by_types_leaves_the_bundle_shaken_by_names() {
     let case = Case::read("typed/method-of-same-name.txtar");

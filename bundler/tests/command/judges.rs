@@ -12,6 +12,7 @@ fn with_settings(settings: &str, main: &str) -> Case {
 
 const DOUBLES: &str = "fn main() { println!(\"{}\", shapes::double(4)); }";
 
+#[test_gates::slow]
 #[test]
 fn a_solution_is_bundled_in_an_edition_that_the_judge_has() {
     let main = "macro_rules! show { ($e:expr) => { println!(\"{}\", $e) }; }\nfn main() { show!(shapes::double(4)); }";
@@ -26,6 +27,7 @@ fn a_solution_is_bundled_in_an_edition_that_the_judge_has() {
         .starts_with("// Submit as Rust 2024."));
 }
 
+#[test_gates::slow]
 #[test]
 fn a_solution_that_would_change_with_the_edition_is_refused_with_its_line() {
     let refused = |editions: &str, judge, line: &str| {
@@ -48,6 +50,7 @@ fn the_check_has_the_judges_flags() {
     case.bundle(&["--judge", "codeforces"]).assert_refused(&["main.rs:2", "mismatched types"]);
 }
 
+#[test_gates::slow]
 #[test]
 fn a_call_that_is_newer_than_the_judges_compiler_is_refused() {
     let case = project("", "fn main() {\n    println!(\"{}\", 17u64.isqrt());\n}");
@@ -58,6 +61,7 @@ fn a_call_that_is_newer_than_the_judges_compiler_is_refused() {
     broken.assert_refused(&["BOJ_RUSTC", "absent"]);
 }
 
+#[test_gates::slow]
 #[test]
 fn a_bundle_over_the_limit_is_refused_with_what_would_help() {
     let limited = |limit: usize| {
@@ -79,6 +83,7 @@ fn a_bundle_over_the_limit_is_refused_with_what_would_help() {
     limited(minified - 1).bundle(&[]).assert_refused(&["would not fit"]);
 }
 
+#[test_gates::slow]
 #[test]
 fn a_crate_that_the_judge_has_stays_out_if_its_version_is_compatible() {
     let main = "fn main() { println!(\"{}\", hash::FxHashSet::<u8>::default().len() as u8 + shapes::double(1)); }";
@@ -100,6 +105,7 @@ fn a_crate_that_the_judge_has_stays_out_if_its_version_is_compatible() {
     current.bundle(&["--judge", "atcoder"]).assert_refused(&["main.rs:2", "Absent"]);
 }
 
+#[test_gates::slow]
 #[test]
 fn a_package_overrides_its_workspace_which_overrides_the_table() {
     let case = with_settings(
@@ -119,6 +125,7 @@ fn a_package_overrides_its_workspace_which_overrides_the_table() {
     assert_eq!(header(&[]), "// Submit as Rust 2021.");
 }
 
+#[test_gates::slow]
 #[test]
 fn the_example_in_the_docs_adds_a_judge() {
     let example = "[workspace.metadata.oj-bundle.judges.codingame]\nrustc = \"1.90\"\nsource-limit = 100_000\n\

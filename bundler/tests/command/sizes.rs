@@ -18,6 +18,7 @@ fn size(name: &str) -> f64 {
     size as f64
 }
 
+#[test_gates::slow]
 #[test]
 fn bundles_are_a_quarter_of_cargo_equips() {
     let product: f64 = CARGO_EQUIP.iter().map(|(name, theirs)| size(name) / theirs).product();

@@ -17,6 +17,7 @@ fn older_library() -> Case {
     case
 }
 
+#[test_gates::slow]
 #[test]
 fn a_killed_compiler_is_an_error_and_leaves_nothing_in_the_cache() {
     let case = older_library();
@@ -29,6 +30,7 @@ fn a_killed_compiler_is_an_error_and_leaves_nothing_in_the_cache() {
     assert_eq!(case.run_bundle(&case.bundle(&["--no-check"]).output(), "-O"), "true");
 }
 
+#[test_gates::slow]
 #[test]
 fn a_damaged_cache_is_made_again() {
     let damage = |case: &Case| {
@@ -64,6 +66,7 @@ fn variables_come_from_every_file_that_cargo_reads() {
     assert_eq!(case.run_bundle(&source, "-O"), r#"[Some("1"), Some("2"), Some("3")]"#);
 }
 
+#[test_gates::slow]
 #[test]
 fn settings_that_a_judge_ignores_get_one_warning() {
     let profile = "[profile.release]\noverflow-checks = true\npanic = \"abort\"";
@@ -77,6 +80,7 @@ fn settings_that_a_judge_ignores_get_one_warning() {
     assert!(!doubling().bundle(&[]).stderr.contains("warning"));
 }
 
+#[test_gates::slow]
 #[test]
 fn unstable_features_are_refused_for_a_judge() {
     let case = project("", "#![feature(never_type)]\nfn main() {}");
@@ -86,6 +90,7 @@ fn unstable_features_are_refused_for_a_judge() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_gates::slow]
 #[test]
 fn an_unchecked_bundle_needs_little_address_space() {
     let case = doubling();
@@ -95,12 +100,12 @@ fn an_unchecked_bundle_needs_little_address_space() {
     assert_eq!(case.run_bundle(&source, "-O"), "8\n");
 }
 
-/// `.ci/run` sets the variable, and BOJ's Cargo is beside its compiler.
+/// BOJ's Cargo is beside its compiler.
+#[test_gates::needs_boj_rustc]
+#[test_gates::slow]
 #[test]
 fn a_project_may_be_pinned_to_bojs_toolchain() {
-    let Some(rustc) = std::env::var_os("BOJ_RUSTC") else {
-        return eprintln!("skipped, since BOJ_RUSTC is not set");
-    };
+    let rustc = std::env::var_os("BOJ_RUSTC").expect("BOJ_RUSTC is not set");
     let names = [
         "meaning/proc-macro-debug-assertions",
         "valid/example-target",

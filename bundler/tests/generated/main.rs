@@ -1,4 +1,4 @@
-//! Compares seeded programs with their bundles. `OJ_SEEDS=0..3000` sets how many.
+//! Compares seeded programs with their bundles. `OJ_SEEDS=0..3000` sets how many the slow tests take.
 
 mod drops;
 mod expressions;
@@ -13,36 +13,48 @@ use std::ops::Range;
 use support::{run, Case};
 
 #[test]
-fn names_mean_the_same_when_bundled() {
-    for_each_seed(|seed| {
-        let text = program::generate(seed);
-        println!("seed {seed}, as a case:\n{text}");
-        compare(seed, &Case::new(&text));
-    });
+fn one_program_of_each_kind_is_the_same_when_bundled() {
+    check_names(2);
+    check_drops(2);
 }
 
+#[test_gates::slow]
+#[test]
+fn names_mean_the_same_when_bundled() {
+    for_each_seed(check_names);
+}
+
+#[test_gates::slow]
 #[test]
 fn values_are_dropped_in_the_same_order_when_bundled() {
-    for_each_seed(|seed| {
-        let program = drops::generate(seed);
-        println!("seed {seed}, as a case:\n{}", program.text);
-        let case = Case::new(&program.text);
-        let flags = match seed % 3 {
-            0 if !program.may_be_refused => &["--no-check"][..],
-            1 => &["--minify"],
-            _ => &[],
-        };
-        let bundled = case.bundle(flags);
-        if program.may_be_refused && !bundled.success {
-            return bundled.assert_refused(&["drop a `Loud` at another time", ".rs:"]);
-        }
-        let source = bundled.output();
-        assert_eq!(
-            case.run_bundle(&source, "-Cdebug-assertions=off"),
-            case.run_original(),
-            "in:\n{source}"
-        );
-    });
+    for_each_seed(check_drops);
+}
+
+fn check_names(seed: u64) {
+    let text = program::generate(seed);
+    println!("seed {seed}, as a case:\n{text}");
+    compare(seed, &Case::new(&text));
+}
+
+fn check_drops(seed: u64) {
+    let program = drops::generate(seed);
+    println!("seed {seed}, as a case:\n{}", program.text);
+    let case = Case::new(&program.text);
+    let flags = match seed % 3 {
+        0 if !program.may_be_refused => &["--no-check"][..],
+        1 => &["--minify"],
+        _ => &[],
+    };
+    let bundled = case.bundle(flags);
+    if program.may_be_refused && !bundled.success {
+        return bundled.assert_refused(&["drop a `Loud` at another time", ".rs:"]);
+    }
+    let source = bundled.output();
+    assert_eq!(
+        case.run_bundle(&source, "-Cdebug-assertions=off"),
+        case.run_original(),
+        "in:\n{source}"
+    );
 }
 
 fn for_each_seed(test: fn(u64)) {

@@ -19,6 +19,7 @@ fn the_carpets_bundle_is_small_and_holds_only_the_carpet() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 fn the_bytes_are_the_same_however_and_wherever_it_is_asked() {
     let first = Scratch::with(&["2447"]);
@@ -38,6 +39,7 @@ fn the_bytes_are_the_same_however_and_wherever_it_is_asked() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 fn the_style_flags_reach_the_bundler() {
     let scratch = Scratch::with(&["2447"]);
@@ -61,6 +63,7 @@ fn an_unknown_problem_gets_the_known_ones() {
     scratch.xtask("bundle 2474").fails().says("nearest names: boj2447\n");
 }
 
+#[test_gates::slow]
 #[test]
 fn a_failure_removes_the_old_bundle_and_spares_the_others() {
     let scratch = Scratch::with(&["2447", "2448"]);
@@ -74,6 +77,7 @@ fn a_failure_removes_the_old_bundle_and_spares_the_others() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 fn an_error_that_cargo_check_misses_is_caught() {
     let scratch = Scratch::solving("fn main() {\n    std::process::exit([0][3]);\n}\n");
@@ -81,6 +85,7 @@ fn an_error_that_cargo_check_misses_is_caught() {
     assert!(!scratch.path("target/bundle/boj1/main.rs").exists());
 }
 
+#[test_gates::slow]
 #[test]
 fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
     let scratch = Scratch::solving("fn main() {\n    println!(\"{}\", 17u64.isqrt());\n}\n");

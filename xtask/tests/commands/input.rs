@@ -84,6 +84,7 @@ fn main() -> std::process::ExitCode {
 }
 "#;
 
+#[test_gates::slow]
 #[test]
 fn small_writes_are_buffered_but_appear_before_a_wait_or_an_error() {
     let scratch = Scratch::solving(ECHO);
@@ -116,6 +117,7 @@ fn small_writes_are_buffered_but_appear_before_a_wait_or_an_error() {
     child.wait().unwrap();
 }
 
+#[test_gates::slow]
 #[test]
 fn a_carpet_has_a_power_of_three_for_its_side_even_beyond_the_judges_range() {
     let scratch = Scratch::with(&["2447"]);
@@ -130,6 +132,7 @@ fn a_carpet_has_a_power_of_three_for_its_side_even_beyond_the_judges_range() {
     assert!(child.wait().unwrap().success());
 }
 
+#[test_gates::slow]
 #[test]
 fn answers_before_a_bad_value_are_kept() {
     let scratch = Scratch::with(&["4779", "6555"]);

@@ -1,19 +1,30 @@
 //! `cargo xtask test` and `listen`, on this workspace's own solutions.
 
-use crate::scratch::Scratch;
+use crate::scratch::{names, real_root, Scratch};
 use crate::support::{assert_reply, problem_with, Listener};
 use serde_json::json;
 
 const DIR: &str = "solutions/boj2448";
 
+#[test_gates::slow]
 #[test]
 fn the_solutions_pass_their_samples() {
-    let problems = "1030 2447 2448 4779 6555 10993 10994 10997 16505 30678";
-    let scratch = Scratch::with(&problems.split(' ').collect::<Vec<_>>());
+    let solutions = names(&real_root().join("solutions"));
+    let scratch = Scratch::with(&[]);
+    for solution in &solutions {
+        scratch.copy(&format!("solutions/{solution}"));
+    }
     let output = scratch.xtask("test --all").succeeds();
-    assert_eq!(output.stdout.matches(" passed ").count(), 10);
+    assert_eq!(output.stdout.matches(" passed ").count(), solutions.len(), "{}", output.stdout);
 }
 
+#[test]
+fn a_solution_of_ours_is_judged_by_boj_within_its_own_limits() {
+    let output = Scratch::with(&["30678"]).xtask("test 30678").succeeds();
+    output.says("boj30678: 3 samples, 1 s, 512 MB").says("맞았습니다");
+}
+
+#[test_gates::slow]
 #[test]
 fn a_padded_picture_passes_on_the_trimmed_sample_that_the_extension_sends() {
     let scratch = Scratch::with(&["2448"]);
@@ -30,7 +41,7 @@ fn a_padded_picture_passes_on_the_trimmed_sample_that_the_extension_sends() {
     scratch.xtask("test 2448").fails().gives("boj-1", "AC").gives("2", "PE");
 }
 
-/// The files are as the first release wrote them.
+/// Format 1: the files are as the first release wrote them.
 #[test]
 fn a_workspace_of_the_first_release_still_opens() {
     let scratch = Scratch::with(&[]);
@@ -52,6 +63,7 @@ fn a_workspace_of_the_first_release_still_opens() {
     assert_eq!(scratch.read("solutions/boj7/Cargo.toml"), manifest);
 }
 
+#[test_gates::slow]
 #[test]
 fn settings_in_the_manifest_still_open_beside_a_second_binary() {
     let scratch = Scratch::with(&[]);

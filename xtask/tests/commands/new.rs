@@ -3,6 +3,7 @@
 use crate::scratch::{run, Scratch};
 use std::process::Command;
 
+#[test_gates::slow]
 #[test]
 fn a_new_solution_builds_and_is_judged_with_no_other_edit() {
     let scratch = Scratch::with(&[]);
@@ -34,6 +35,7 @@ fn nothing_is_overwritten() {
     assert_eq!(scratch.list("solutions"), ["boj1", "boj2"]);
 }
 
+#[test_gates::slow]
 #[test]
 fn another_judges_problem_is_a_package_that_the_glob_finds() {
     let scratch = Scratch::with(&[]);

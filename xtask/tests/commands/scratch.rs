@@ -74,7 +74,8 @@ impl Scratch {
         command
     }
 
-    fn copy(&self, source: &str) {
+    /// Copies a file or a folder of the real workspace.
+    pub fn copy(&self, source: &str) {
         for entry in WalkDir::new(real_root().join(source)) {
             let entry = entry.unwrap();
             let path = entry.path().strip_prefix(real_root()).unwrap();

@@ -14,6 +14,7 @@ struct Answer {
     sha256: String,
 }
 
+#[test_gates::slow]
 #[test]
 fn every_bundle_is_right_tight_and_careful_with_its_input() {
     let folders = names(&real_root().join("solutions"));
@@ -50,6 +51,7 @@ fn every_bundle_is_right_tight_and_careful_with_its_input() {
     assert!(known.is_empty(), "no solution to {:?}", known.keys());
 }
 
+#[test_gates::slow]
 #[test]
 fn dead_code_is_found_in_a_bundle_that_is_not_shaken() {
     let scratch = Scratch::with(&["2447"]);
@@ -60,6 +62,7 @@ fn dead_code_is_found_in_a_bundle_that_is_not_shaken() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 fn windows_of_1030_follow_the_rule_as_stated() {
     let scratch = Scratch::with(&["1030"]);

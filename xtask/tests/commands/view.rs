@@ -19,6 +19,7 @@ fn cells(scratch: &Scratch, path: &str, columns: usize) -> String {
     pixels.chunks(width).skip(cell).step_by(2 * cell).map(line).collect()
 }
 
+#[test_gates::slow]
 #[test]
 fn the_picture_is_the_solutions_output() {
     let scratch = Scratch::with(&["2447", "1030"]);
@@ -32,6 +33,7 @@ fn the_picture_is_the_solutions_output() {
     assert_eq!(cells(&scratch, "new/a.png", 3), "***\n* *\n***\n");
 }
 
+#[test_gates::slow]
 #[test]
 fn a_failure_writes_no_picture_and_loses_no_file() {
     let scratch = Scratch::with(&["2447"]);

@@ -14,6 +14,7 @@ fn the_bundle_goes_to_a_file_of_the_users_choice_but_never_over_a_source() {
     assert_eq!(project.read("src/bin/a.rs"), printing("별"));
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(target_os = "linux")]
 fn output_that_cannot_be_written_is_a_failure() {
@@ -26,6 +27,7 @@ fn output_that_cannot_be_written_is_a_failure() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn copying_uses_the_first_clipboard_that_works_or_says_that_there_is_none() {

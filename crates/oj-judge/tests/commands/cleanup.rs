@@ -15,6 +15,7 @@ fn any_alive(pids: &Path) -> bool {
     found.any(|process| process.status() != ProcessStatus::Zombie)
 }
 
+#[test_gates::slow]
 #[test]
 fn a_runaway_is_stopped_and_leaves_no_process() {
     let project = Project::moody();
@@ -58,6 +59,7 @@ mod signals {
         child.wait().unwrap().code()
     }
 
+    #[test_gates::slow]
     #[test]
     fn a_run_that_is_interrupted_or_killed_leaves_nothing() {
         let project = Project::moody();
@@ -75,6 +77,7 @@ mod signals {
         until(|| !any_alive(&pids) && project.list("tmp").is_empty());
     }
 
+    #[test_gates::slow]
     #[test]
     fn an_interrupted_stress_test_leaves_no_helper() {
         let project = Project::moody();
@@ -88,6 +91,7 @@ mod signals {
         }
     }
 
+    #[test_gates::slow]
     #[test]
     fn an_interrupted_compiler_leaves_nothing() {
         let project = Project::moody();

@@ -2,6 +2,7 @@
 
 use crate::project::{printing, Project, MANIFEST};
 
+#[test_gates::slow]
 #[test]
 fn the_judges_flags_and_limit_apply() {
     let project = Project::solving("fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)); }");
@@ -17,6 +18,7 @@ fn the_judges_flags_and_limit_apply() {
     project.run("bundle a").fails().says("problem.toml").says("no judge is named `codeforcse`");
 }
 
+#[test_gates::slow]
 #[test]
 fn a_crate_that_the_judge_provides_stays_out_and_the_program_still_runs() {
     let project = Project::solving(
@@ -31,6 +33,7 @@ fn a_crate_that_the_judge_provides_stays_out_and_the_program_still_runs() {
     assert!(!project.read("target/bundle/a/main.rs").contains("FxHasher"));
 }
 
+#[test_gates::slow]
 #[test]
 fn a_project_can_add_a_judge_with_its_addresses_and_rules() {
     let project = Project::new();

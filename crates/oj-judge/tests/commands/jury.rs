@@ -14,6 +14,7 @@ fn guessing(moods: &[&str], settings: &str) -> Project {
     project
 }
 
+#[test_gates::slow]
 #[test]
 fn a_checkers_exit_status_is_the_verdict_and_its_failure_is_not() {
     let project = Project::moody();
@@ -44,6 +45,7 @@ fn a_checkers_exit_status_is_the_verdict_and_its_failure_is_not() {
     project.run("test a").fails().says("problem.toml").says("nearest names: jury");
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn a_checker_can_be_any_command_and_gets_input_output_and_answer() {
@@ -56,6 +58,7 @@ fn a_checker_can_be_any_command_and_gets_input_output_and_answer() {
     project.run("test a").fails().says("absent.py").never_says("PE");
 }
 
+#[test_gates::slow]
 #[test]
 fn an_interactive_failure_is_blamed_on_whoever_caused_it() {
     let moods = ["right", "wild", "crash", "quit", "late", "spin", "buffered", "broken"];
@@ -71,6 +74,7 @@ fn an_interactive_failure_is_blamed_on_whoever_caused_it() {
     output.says("lost count at src/bin/a.rs:12");
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn a_rejection_stands_even_if_the_interactor_is_slow_to_exit() {
@@ -81,12 +85,14 @@ fn a_rejection_stands_even_if_the_interactor_is_slow_to_exit() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 fn an_interactor_that_hangs_is_not_the_solutions_fault() {
     let output = guessing(&["asleep"], "time-limit-seconds = 0.2").run("test a").fails();
     output.says("the interactor `jury` failed: it was still running").never_says("TLE");
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn a_long_dialogue_passes_and_a_checker_reads_what_the_interactor_wrote() {

@@ -63,6 +63,7 @@ fn each_problem_of_a_contest_is_made_as_it_arrives_though_nobody_reads_the_reply
     assert!(project.read("samples/cf9_c/problem.toml").contains("judge = \"codeforces\""));
 }
 
+#[test_gates::slow]
 #[test]
 fn problems_of_an_unknown_site_get_safe_names_of_their_own() {
     let project = Project::new();

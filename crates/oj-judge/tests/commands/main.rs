@@ -10,6 +10,7 @@ mod new;
 mod project;
 mod quick;
 mod seeing;
+mod stored;
 mod stress;
 #[path = "../support/mod.rs"]
 mod support;

@@ -66,6 +66,7 @@ fn one_name_in_two_packages_is_told_apart_by_path_or_folder() {
     assert_picks(&project, "one", "test a", "one/a", "samples/a");
 }
 
+#[test_gates::slow]
 #[test]
 fn all_takes_binaries_and_examples_that_have_samples() {
     let project = Project::new();

@@ -2,6 +2,7 @@
 
 use crate::project::{Project, MANIFEST};
 
+#[test_gates::slow]
 #[test]
 fn a_package_gets_a_binary_that_needs_only_std() {
     for extra in ["", "[workspace]\n", "autobins = false\n"] {
@@ -23,6 +24,7 @@ fn a_package_gets_a_binary_that_needs_only_std() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 fn the_user_sets_the_template_and_the_dependencies() {
     let project = Project::new();

@@ -13,6 +13,7 @@ fn edit_unseen(project: &Project, path: &str, old: &str, new: &str) {
     File::options().write(true).open(project.path(path)).unwrap().set_modified(modified).unwrap();
 }
 
+#[test_gates::slow]
 #[test]
 fn every_kind_of_edit_is_seen() {
     let project = Project::solving(
@@ -63,6 +64,7 @@ fn every_kind_of_edit_is_seen() {
     assert!(!project.path("target/bundle/a/main.rs").exists());
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn a_save_during_the_build_is_not_taken_for_the_one_before_it() {
@@ -80,6 +82,7 @@ fn a_save_during_the_build_is_not_taken_for_the_one_before_it() {
     test().succeeds().never_says(FRESH);
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn another_compiler_builds_again() {
@@ -96,6 +99,7 @@ fn another_compiler_builds_again() {
     test().fails().never_says(FRESH);
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn the_bundle_is_copied_only_if_every_sample_passes() {
@@ -111,6 +115,7 @@ fn the_bundle_is_copied_only_if_every_sample_passes() {
     assert_eq!(project.read("copied"), project.read("target/bundle/a/main.rs"));
 }
 
+#[test_gates::slow]
 #[test]
 fn watching_runs_again_at_each_save_and_outlives_errors() {
     let project = Project::solving("fn main() { println!(\"{}\", include_str!(\"word.txt\")); }");

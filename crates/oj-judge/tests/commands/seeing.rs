@@ -11,6 +11,7 @@ const SQUARE: &str = "fn main() {
 }
 ";
 
+#[test_gates::slow]
 #[test]
 fn a_failure_shows_its_input_and_the_lines_round_the_difference() {
     let project = Project::moody();
@@ -34,6 +35,7 @@ fn a_failure_shows_its_input_and_the_lines_round_the_difference() {
     project.run("test a --sample lnog").fails().says("it has fine, long");
 }
 
+#[test_gates::slow]
 #[test]
 fn an_overflow_is_explained_and_the_verdict_is_still_the_bundles() {
     let project = Project::solving(SQUARE);
@@ -55,6 +57,7 @@ fn an_overflow_is_explained_and_the_verdict_is_still_the_bundles() {
     project.run("test a --debug").fails().says("CE").says("a.rs:5");
 }
 
+#[test_gates::slow]
 #[test]
 fn a_panic_in_a_library_or_in_std_is_traced_to_the_users_line() {
     let project = Project::solving(

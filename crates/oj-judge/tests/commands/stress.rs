@@ -15,6 +15,7 @@ const SOLUTION: &str = "fn main() {
     println!(\"{}\", ones.min(49));
 }";
 
+#[test_gates::slow]
 #[test]
 fn the_shortest_failing_input_is_saved_with_the_references_answer() {
     let project = Project::solving(SOLUTION);
@@ -51,6 +52,7 @@ fn the_shortest_failing_input_is_saved_with_the_references_answer() {
     project.run("stress a").fails().says("give --generator");
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(unix)]
 fn commands_serve_as_helpers_and_their_failures_are_their_own() {

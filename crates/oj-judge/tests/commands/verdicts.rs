@@ -26,6 +26,7 @@ fn each_mistake_gets_its_verdict() {
     output.says("out of stars").says(": 3\n");
 }
 
+#[test_gates::slow]
 #[test]
 fn a_deep_recursion_has_the_judges_stack_and_an_overflow_is_named() {
     let project = Project::moody();
@@ -46,6 +47,7 @@ fn a_deep_recursion_has_the_judges_stack_and_an_overflow_is_named() {
         .says("stack overflow");
 }
 
+#[test_gates::slow]
 #[test]
 fn memory_is_the_programs_own() {
     let project = Project::moody();
@@ -58,6 +60,7 @@ fn memory_is_the_programs_own() {
     assert!((7000..9500).contains(&(kb("hold") - kb("quiet"))), "{}", output.stdout);
 }
 
+#[test_gates::slow]
 #[test]
 #[cfg(target_os = "linux")]
 fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
@@ -68,6 +71,7 @@ fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
     assert!(output.row("1")[1].parse::<u32>().unwrap() >= 300, "{}", output.stdout);
 }
 
+#[test_gates::slow]
 #[test]
 fn samples_may_come_from_windows_or_lack_an_answer() {
     let project = Project::moody();
@@ -80,6 +84,7 @@ fn samples_may_come_from_windows_or_lack_an_answer() {
     output.says("passed 1 sample").says("2.in.txt").never_says("problem.toml");
 }
 
+#[test_gates::slow]
 #[test]
 fn trailing_spaces_are_judged_only_on_the_users_own_samples() {
     let project = Project::moody();
@@ -93,6 +98,7 @@ fn trailing_spaces_are_judged_only_on_the_users_own_samples() {
     output.gives("boj-2", "AC").gives("boj-3", "PE").gives("boj-mine", "PE");
 }
 
+#[test_gates::slow]
 #[test]
 fn the_comparison_is_the_judges_unless_the_problem_sets_one() {
     let project = Project::moody();
@@ -110,6 +116,7 @@ fn the_comparison_is_the_judges_unless_the_problem_sets_one() {
     }
 }
 
+#[test_gates::slow]
 #[test]
 fn a_tolerance_is_suggested_and_then_used() {
     let project = Project::moody();

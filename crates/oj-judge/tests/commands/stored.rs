@@ -1,0 +1,34 @@
+//! What users have on disk still opens. The test of format 1 is among xtask's, which wrote it.
+
+use crate::project::{printing, Project};
+
+/// Format 2: `problem.toml`, `samples/NAME/` and `.oj-judge/`, as the second release wrote them.
+#[test]
+fn a_project_of_the_second_release_still_opens() {
+    let project = Project::new();
+    let settings =
+        "judge = \"atcoder\"\nurl = \"https://atcoder.jp/contests/abc300/tasks/abc300_a\"\n\
+                    title = \"A - N-choice question\"\ntime-limit-seconds = 1.5\n\
+                    memory-limit-mb = 1024\ntolerance = 1e-6\n";
+    project.write("src/bin/first.rs", printing("0.3333333"));
+    project.write("samples/first/problem.toml", settings);
+    for (name, answer) in [("atcoder-1", "0.333333333333\n"), ("mine", "0.34\n")] {
+        project.write(&format!("samples/first/{name}.in"), "");
+        project.write(&format!("samples/first/{name}.out"), answer);
+    }
+    let output = project.run("test https://atcoder.jp/contests/abc300/tasks/abc300_a").fails();
+    let output = output.says("first: 2 samples, 1.5 s, 1024 MB").says("Checked for atcoder");
+    output.gives("atcoder-1", "AC").gives("mine", "WA");
+    assert_eq!(project.read("samples/first/problem.toml"), settings);
+
+    project.write("kit/Cargo.toml", "[package]\nname = \"kit\"\nedition = \"2021\"\n");
+    project.write("kit/src/lib.rs", "");
+    project.write(".oj-judge/template.rs", "//! %name%: <%url%>\n\nfn main() {}\n");
+    project.write(".oj-judge/dependencies.toml", "[dependencies]\nkit = { path = \"kit\" }\n");
+    project.run("new 1000").succeeds();
+    assert_eq!(
+        project.read("src/bin/boj1000.rs"),
+        "//! boj1000: <https://www.acmicpc.net/problem/1000>\n\nfn main() {}\n"
+    );
+    assert!(project.read("Cargo.toml").contains("kit = { path = \"kit\" }"));
+}
