@@ -5,6 +5,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, Stdio};
 
+use base64::prelude::{Engine, BASE64_STANDARD};
+
 use crate::base::error::{Error, Result};
 
 const COMMANDS: [&[&str]; 5] = [
@@ -50,24 +52,8 @@ fn pipe(command: &[&str], text: &str) -> io::Result<bool> {
 
 /// Sends the escape sequence OSC 52. A terminal never says whether it obeyed, so the user is told.
 fn ask_terminal(mut terminal: impl Write, text: &str) -> io::Result<()> {
-    write!(terminal, "\x1b]52;c;{}\x07", base64(text.as_bytes()))?;
+    write!(terminal, "\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))?;
     writeln!(terminal, "asked the terminal to copy (OSC 52), which not every terminal allows")
-}
-
-/// A crate for these few lines would be built before every first bundle.
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::new();
-    for chunk in bytes.chunks(3) {
-        let mut word = [0; 4];
-        word[1..=chunk.len()].copy_from_slice(chunk);
-        let bits = u32::from_be_bytes(word) as usize;
-        for place in 0..4 {
-            let digit = char::from(DIGITS[(bits >> (18 - 6 * place)) & 63]);
-            text.push(if place <= chunk.len() { digit } else { '=' });
-        }
-    }
-    text
 }
 
 #[cfg(test)]

@@ -193,11 +193,11 @@ impl TryFrom<String> for LooseVersion {
     }
 }
 
-/// Whether `--cfg name` is a flag of this judge, or of any in the table.
-pub fn sets_flag(judge: Option<&Judge>, name: &str) -> bool {
+/// The words in the flags of this judge and of all in the table, such as the `name` of `--cfg name`.
+pub fn flag_names(judge: Option<&Judge>) -> std::collections::BTreeSet<String> {
     let table = BTreeMap::<String, Judge>::deserialize(built_in()).unwrap_or_default();
-    let mut flags = table.values().chain(judge).flat_map(|judge| &judge.flags);
-    flags.any(|flag| flag.split(['=', ' ']).any(|word| word == name))
+    let flags = table.values().chain(judge).flat_map(|judge| &judge.flags);
+    flags.flat_map(|flag| flag.split(['=', ' '])).map(String::from).collect()
 }
 
 fn built_in() -> Value {

@@ -118,7 +118,7 @@ impl Flags {
         flags
     }
 
-    fn on_each(&self, platforms: &[Platform], predicate: &[&Token]) -> Truth {
+    fn on_each(&self, platforms: &[&Platform], predicate: &[&Token]) -> Truth {
         let truths = platforms.iter().map(|it| self.on(Some(it), predicate));
         truths
             .reduce(|one, other| if one == other { one } else { Truth::Open })

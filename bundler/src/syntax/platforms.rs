@@ -1,6 +1,24 @@
-//! The platforms whose code a crate keeps.
+//! The platforms whose code and dependencies a crate keeps. The facts are from cfg-expr's table.
 
 use std::env::consts::{ARCH, FAMILY, OS};
+use std::sync::LazyLock;
+
+use cfg_expr::targets::{get_builtin_target_by_triple, Endian, HasAtomic, TargetInfo};
+
+const OF_JUDGES: [&str; 3] =
+    ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-gnu", "x86_64-pc-windows-msvc"];
+const ALSO_COMMON: [&str; 3] =
+    ["x86_64-unknown-linux-musl", "i686-unknown-linux-gnu", "aarch64-apple-darwin"];
+
+/// The flags whose uncommon values are taken to be off.
+const KINDS: [&str; 6] = [
+    "target_os",
+    "target_arch",
+    "target_family",
+    "target_env",
+    "target_vendor",
+    "target_pointer_width",
+];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Platforms {
@@ -10,89 +28,162 @@ pub enum Platforms {
     /// for dozens of others.
     Common,
     /// Only these, with no features that their processors may lack.
-    Listed(Vec<Platform>),
+    Listed(Vec<&'static Platform>),
     /// The one whose flags are on.
     Known,
 }
 
-/// It is little-endian, and has 64 bits.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Platform {
-    arch: &'static str,
-    family: &'static str,
-    os: &'static str,
-    env: &'static str,
-    vendor: &'static str,
+    pub triple: &'static str,
+    /// The `name = "value"` flags that rustc sets there, unless it is told otherwise.
+    pub flags: Vec<(&'static str, String)>,
+    is_in_table: bool,
 }
 
 impl Platforms {
     /// Whether a flag such as `target_os = "haiku"` holds on none of the common platforms.
     pub fn is_rare(name: &str, value: &str) -> bool {
-        let common: &[&str] = match name {
-            "target_os" => &["linux", "windows", "macos", OS],
-            "target_arch" => &["x86", "x86_64", "aarch64", ARCH],
-            "target_family" => &["unix", "windows"],
-            "target_env" => &["gnu", "musl", "msvc", ""],
-            "target_vendor" => &["unknown", "pc", "apple"],
-            "target_pointer_width" => &["32", "64"],
-            _ => return false,
-        };
-        !common.contains(&value)
+        static OTHERS: LazyLock<[Platform; 3]> = LazyLock::new(|| ALSO_COMMON.map(Platform::named));
+        let mut common = Platform::of_judges().iter().chain(&*OTHERS).chain([Platform::here()]);
+        KINDS.contains(&name) && !common.any(|it| it.sets(name, value))
     }
 }
 
 impl Platform {
-    /// Linux and Windows on x86-64, and this machine. `None` if that is of a kind that is not known.
-    pub fn of_judges() -> Option<Vec<Platform>> {
-        let linux =
-            Platform { arch: "x86_64", family: "unix", os: "linux", env: "gnu", vendor: "unknown" };
-        let windows = Platform { family: "windows", os: "windows", vendor: "pc", ..linux };
-        let here = Platform { arch: ARCH, family: FAMILY, os: OS, ..linux };
-        let here = match (ARCH, OS) {
-            ("x86_64" | "aarch64", "linux") if cfg!(target_env = "musl") => {
-                Platform { env: "musl", ..here }
-            }
-            ("x86_64" | "aarch64", "linux") => here,
-            ("x86_64" | "aarch64", "macos") => Platform { env: "", vendor: "apple", ..here },
-            ("x86_64" | "aarch64", "windows") => Platform { env: "msvc", vendor: "pc", ..here },
-            _ => return None,
-        };
-        let mut all = vec![linux, windows, Platform { env: "msvc", ..windows }];
-        all.extend((!all.contains(&here)).then_some(here));
-        Some(all)
+    pub fn here() -> &'static Platform {
+        static HERE: LazyLock<Platform> = LazyLock::new(|| Platform::named(env!("HOST_TRIPLE")));
+        &HERE
     }
 
-    /// `None` if the flag is not about the platform.
+    pub fn of_judges() -> &'static [Platform] {
+        static ALL: LazyLock<[Platform; 3]> = LazyLock::new(|| OF_JUDGES.map(Platform::named));
+        &*ALL
+    }
+
+    /// `None` if too little is known of this machine to settle a `cfg` for it.
+    pub fn of_judges_and_here() -> Option<Vec<&'static Platform>> {
+        let (mut all, here) = (Vec::from_iter(Platform::of_judges()), Platform::here());
+        all.extend((!all.contains(&here)).then_some(here));
+        here.is_in_table.then_some(all)
+    }
+
+    /// Only this machine can be missing from the table, and then std tells the most important.
+    fn named(triple: &'static str) -> Platform {
+        let target = get_builtin_target_by_triple(triple);
+        let flags = target.map(flags_of).unwrap_or_else(|| {
+            vec![
+                ("target_arch", ARCH.to_owned()),
+                ("target_os", OS.to_owned()),
+                ("target_family", FAMILY.to_owned()),
+                ("target_pointer_width", usize::BITS.to_string()),
+            ]
+        });
+        Platform { triple, flags, is_in_table: target.is_some() }
+    }
+
+    /// `None` unless the flag has one answer for every build on this platform. `panic` depends on
+    /// the build, and `target_abi` and 128-bit atomics on the compiler's version.
     pub fn has(&self, name: &str, value: Option<&str>) -> Option<bool> {
-        let own = match name {
-            "unix" | "windows" => return Some(name == self.family),
+        let is_settled = match name {
+            "unix" | "windows" => return Some(self.sets("target_family", name)),
             // The code for a processor's basic features runs on any.
-            "target_feature" if self.arch == "x86_64" && value != Some("crt-static") => {
-                return Some(matches!(value?, "fxsr" | "sse" | "sse2"))
-            }
-            "target_has_atomic" if matches!(value?, "8" | "16" | "32" | "64" | "ptr") => {
-                return Some(true)
-            }
-            "target_arch" => self.arch,
-            "target_family" => self.family,
-            "target_os" => self.os,
-            "target_env" => self.env,
-            "target_vendor" => self.vendor,
-            "target_pointer_width" => "64",
-            "target_endian" => "little",
-            _ => return None,
+            "target_feature" => self.sets("target_arch", "x86_64") && value? != "crt-static",
+            "target_has_atomic" => matches!(value?, "8" | "16" | "32" | "64" | "ptr"),
+            _ => name == "target_endian" || KINDS.contains(&name),
         };
-        Some(value? == own)
+        is_settled.then_some(self.sets(name, value?))
+    }
+
+    fn sets(&self, name: &str, value: &str) -> bool {
+        self.values(name).any(|it| it == value)
+    }
+
+    pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.flags.iter().filter(move |it| it.0 == name).map(|it| it.1.as_str())
     }
 
     /// An item that stops a bundle for the judges' platforms from compiling on another.
     pub fn guard() -> String {
-        let mut cases: Vec<String> = Platform::of_judges()
-            .into_iter()
-            .flatten()
-            .map(|it| format!("all(target_arch = {:?}, target_os = {:?})", it.arch, it.os))
-            .collect();
+        let case = |platform: &Platform| {
+            let [arch, os] =
+                ["target_arch", "target_os"].map(|name| String::from_iter(platform.values(name)));
+            format!("all(target_arch = {arch:?}, target_os = {os:?})")
+        };
+        let mut cases =
+            Vec::from_iter(Platform::of_judges_and_here().into_iter().flatten().map(case));
         cases.dedup();
         format!("#[cfg(not(any({})))]\ncompile_error!(\"bundle without --minify for this platform\");\n", cases.join(", "))
+    }
+}
+
+fn flags_of(target: &TargetInfo) -> Vec<(&'static str, String)> {
+    let mut flags = Vec::new();
+    let mut set = |name, value: &str| flags.push((name, value.to_owned()));
+    set("target_arch", target.arch.as_str());
+    set("target_os", target.os.as_ref().map_or("none", |it| it.as_str()));
+    set("target_env", target.env.as_ref().map_or("", |it| it.as_str()));
+    set("target_abi", target.abi.as_ref().map_or("", |it| it.as_str()));
+    set("target_vendor", target.vendor.as_ref().map_or("unknown", |it| it.as_str()));
+    set("target_pointer_width", &target.pointer_width.to_string());
+    set("target_endian", if target.endian == Endian::little { "little" } else { "big" });
+    set("panic", target.panic.as_str());
+    for family in target.families.iter() {
+        set("target_family", family.as_str());
+    }
+    for size in target.has_atomics.iter().map(HasAtomic::to_string) {
+        set("target_has_atomic", &size);
+    }
+    // The table has no features. These are the ones that every such processor has.
+    let features: &[&str] = match target.arch.as_str() {
+        "x86" | "x86_64" => &["fxsr", "sse", "sse2"],
+        "aarch64" => &["neon"],
+        _ => &[],
+    };
+    for feature in features {
+        set("target_feature", feature);
+    }
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_no_build_can_change_is_settled() {
+        let linux = &Platform::of_judges()[0];
+        for (name, value, expected) in [
+            ("unix", None, Some(true)),
+            ("windows", None, Some(false)),
+            ("target_env", Some("gnu"), Some(true)),
+            ("target_endian", Some("big"), Some(false)),
+            ("target_has_atomic", Some("64"), Some(true)),
+            ("target_has_atomic", Some("128"), None),
+            ("target_feature", Some("sse2"), Some(true)),
+            ("target_feature", Some("avx2"), Some(false)),
+            ("target_feature", Some("crt-static"), None),
+            ("target_abi", Some(""), None),
+            ("panic", Some("unwind"), None),
+            ("loom", None, None),
+        ] {
+            assert_eq!(linux.has(name, value), expected, "{name} = {value:?}");
+        }
+    }
+
+    #[test]
+    fn the_common_platforms_are_in_the_table_and_are_not_rare() {
+        for triple in OF_JUDGES.into_iter().chain(ALSO_COMMON) {
+            assert!(Platform::named(triple).is_in_table, "{triple}");
+        }
+        assert!(!Platforms::is_rare("target_os", "macos") && !Platforms::is_rare("target_env", ""));
+        assert!(Platforms::is_rare("target_os", "uefi"));
+    }
+
+    #[test]
+    fn a_machine_that_the_table_lacks_still_has_its_system() {
+        let platform = Platform::named("x86_64-newer-than-the-table");
+        assert!(!platform.is_in_table && platform.sets("target_os", OS));
+        assert_eq!(platform.has(FAMILY, None), Some(true));
     }
 }

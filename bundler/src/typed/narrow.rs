@@ -22,6 +22,7 @@ const SET_BY_RUSTC: [&str; 7] = [
 
 /// Turns off the flags that published crates make up, such as `loom`, unless some judge sets them.
 pub fn own_flags(crates: &mut Crates, judge: Option<&Judge>) {
+    let of_judges = judge::flag_names(judge);
     for krate in crates.iter_mut().filter(|it| it.flags.platforms == Platforms::Common) {
         let mut names = BTreeSet::new();
         walk(krate.source.tokens(), &mut |cursor| {
@@ -33,14 +34,14 @@ pub fn own_flags(crates: &mut Crates, judge: Option<&Judge>) {
             }
         });
         names.retain(|name| !name.starts_with("target_") && !SET_BY_RUSTC.contains(name));
-        names.retain(|name| !judge::sets_flag(judge, name));
+        names.retain(|name| !of_judges.contains(*name));
         krate.flags.decided.extend(names.into_iter().map(String::from));
     }
 }
 
 /// Leaves published crates only the platforms that judges run. Returns whether any had others.
 pub fn platforms(crates: &mut Crates) -> bool {
-    let Some(platforms) = Platform::of_judges() else { return false };
+    let Some(platforms) = Platform::of_judges_and_here() else { return false };
     let has_choices = |krate: &Crate| {
         krate.flags.platforms == Platforms::Common && krate.source.as_str().contains("target_")
     };

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use cargo_metadata::Package;
+use spdx::expression::{ExprNode, Operator};
+use spdx::{Expression, ParseMode};
 
 use crate::project::crates::is_published;
 
@@ -43,7 +45,7 @@ pub fn notice<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
         .collect()
 }
 
-/// What must be said for each licence that applies; of a choice, MIT is taken if it is offered.
+/// What must be said for each licence that applies.
 fn texts(package: &Package, files: &[String]) -> Vec<String> {
     let short = || {
         files
@@ -52,30 +54,43 @@ fn texts(package: &Package, files: &[String]) -> Vec<String> {
             .map(|text| without_holders(text))
             .max_by_key(String::len)
     };
-    let Some(expression) = &package.license else {
+    let Some(licences) = package.license.as_deref().and_then(chosen) else {
         let home = package
             .repository
             .as_ref()
             .map(|url| format!("The licence of {} is at {url}", package.name));
         return short().or(home).or(files.first().cloned()).into_iter().collect();
     };
-    let text = |choice: &str| {
-        let names: Vec<&str> =
-            choice.split([' ', '/', '(', ')']).filter(|it| !matches!(*it, "" | "OR")).collect();
-        match *names.iter().find(|name| **name == "MIT").or(names.first())? {
-            "MIT" => {
-                Some(format!("MIT: {}", without_holders(include_str!("../../../LICENSE-MIT"))))
-            }
-            "Apache-2.0" => {
-                Some("Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0".to_owned())
-            }
-            name => Some(format!(
-                "{name}: {}",
-                short().unwrap_or(format!("https://spdx.org/licenses/{name}.html"))
-            )),
-        }
+    let text = |name: String| match name.as_str() {
+        "MIT" => format!("MIT: {}", without_holders(include_str!("../../../LICENSE-MIT"))),
+        "Apache-2.0" => "Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0".to_owned(),
+        _ => format!(
+            "{name}: {}",
+            short().unwrap_or(format!("https://spdx.org/licenses/{name}.html"))
+        ),
     };
-    expression.split(" AND ").filter_map(text).collect()
+    licences.into_iter().map(text).collect()
+}
+
+/// The licences that apply, if this is an SPDX expression. Of a choice, MIT is taken if it is
+/// offered, and otherwise the first.
+fn chosen(expression: &str) -> Option<Vec<String>> {
+    let mut operands: Vec<Vec<String>> = Vec::new();
+    // The nodes come in postfix order.
+    for node in Expression::parse_mode(expression, ParseMode::LAX).ok()?.iter() {
+        match node {
+            ExprNode::Req(it) => operands.push(vec![it.req.license.to_string()]),
+            ExprNode::Op(operator) => {
+                let (right, left) = (operands.pop()?, operands.last_mut()?);
+                match operator {
+                    Operator::And => left.extend(right),
+                    Operator::Or if right == ["MIT"] => *left = right,
+                    Operator::Or => {}
+                }
+            }
+        }
+    }
+    operands.pop()
 }
 
 fn holders(package: &Package, files: &[String]) -> String {
@@ -112,7 +127,6 @@ fn without_holders(text: &str) -> String {
 fn licence_files(package: &Package) -> Vec<String> {
     let folder = package.manifest_path.parent().map_or(Path::new("."), |it| it.as_std_path());
     // A git repository often has them only at its top.
-
     let top = folder.ancestors().find(|it| !is_published(package) && it.join(".git").exists());
     let is_licence = |path: &std::path::PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
@@ -154,4 +168,27 @@ fn wrap(text: &str) -> Vec<String> {
         }
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::chosen;
+
+    #[test]
+    fn of_a_choice_one_side_applies_and_of_a_conjunction_both() {
+        for (expression, expected) in [
+            ("Apache-2.0 OR MIT", "MIT"),
+            ("Unlicense/MIT", "MIT"),
+            ("Apache-2.0 / MIT", "MIT"),
+            ("Zlib OR Apache-2.0", "Zlib"),
+            ("Apache-2.0 WITH LLVM-exception OR Apache-2.0 OR MIT", "MIT"),
+            ("(MIT OR Apache-2.0) AND Unicode-3.0", "MIT Unicode-3.0"),
+            ("MIT OR (Apache-2.0 AND ISC)", "MIT"),
+            ("(ISC AND Zlib) OR Apache-2.0", "ISC Zlib"),
+            ("GPL-3.0", "GPL-3.0"),
+        ] {
+            assert_eq!(chosen(expression).unwrap().join(" "), expected, "{expression}");
+        }
+        assert_eq!(chosen("ask the author"), None);
+    }
 }

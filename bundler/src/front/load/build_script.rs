@@ -28,8 +28,8 @@ pub fn apply(krate: &mut Crate, workspace: &Workspace) -> Result<()> {
     }
     let flags = script.cfgs.iter().filter_map(|flag| Flag::parse(&lex_str(flag).ok()?));
     krate.flags.on.extend(flags);
-    let is_left_to_judge = |name: &str| judge::sets_flag(workspace.judge.as_ref(), name);
-    krate.flags.decided.extend(declared(script).filter(|name| !is_left_to_judge(name)));
+    let left_to_judge = judge::flag_names(workspace.judge.as_ref());
+    krate.flags.decided.extend(declared(script).filter(|name| !left_to_judge.contains(name)));
     krate.env.extend(script.env.iter().cloned());
     krate.env.insert("OUT_DIR".into(), script.out_dir.to_string());
     Ok(())

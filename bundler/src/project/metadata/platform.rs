@@ -1,45 +1,52 @@
 //! Reads the platform of a `[target.….dependencies]` table.
 
-use cargo_platform::{Cfg, Platform};
+use cargo_platform::{Cfg, Platform as Condition};
 
-pub fn holds_here(platform: &Platform) -> bool {
-    holds(platform, std::env::consts::OS, std::env::consts::ARCH)
+use crate::syntax::platforms::Platform;
+
+pub fn holds_here(condition: &Condition) -> bool {
+    holds(condition, Platform::here())
 }
 
-pub fn holds_on_a_judge(platform: &Platform) -> bool {
-    ["linux", "windows"].iter().any(|os| holds(platform, os, "x86_64"))
+pub fn holds_on_a_judge(condition: &Condition) -> bool {
+    Platform::of_judges().iter().any(|platform| holds(condition, platform))
 }
 
-fn holds(platform: &Platform, os: &str, arch: &str) -> bool {
-    let (family, vendor, env) = match os {
-        "windows" => ("windows", "pc", "msvc"),
-        "macos" => ("unix", "apple", ""),
-        _ => ("unix", "unknown", "gnu"),
-    };
-    let pairs = [
-        ("os", os),
-        ("arch", arch),
-        ("family", family),
-        ("vendor", vendor),
-        ("env", env),
-        ("pointer_width", "64"),
-        ("endian", "little"),
-        ("has_atomic", "ptr"),
-    ];
-    let flags = pairs.iter().map(|(name, value)| format!("target_{name} = \"{value}\""));
-    let flags: Vec<Cfg> = flags.chain([family.to_owned()]).flat_map(|flag| flag.parse()).collect();
-    match platform {
-        Platform::Cfg(predicate) => predicate.matches(&flags),
-        Platform::Name(triple) => {
-            triple.starts_with(arch) && triple.replace("darwin", "macos").contains(os)
-        }
-    }
+fn holds(condition: &Condition, platform: &Platform) -> bool {
+    let pairs = platform.flags.iter().map(|(name, value)| format!("{name} = \"{value}\""));
+    let families = platform.values("target_family").map(String::from);
+    let flags: Vec<Cfg> = pairs.chain(families).flat_map(|flag| flag.parse()).collect();
+    condition.matches(platform.triple, &flags)
 }
 
 /// A target triple has no `cfg` form, so its crate is there on every platform.
-pub fn predicate(platform: &Platform) -> Option<String> {
-    match platform {
-        Platform::Cfg(predicate) => Some(predicate.to_string()),
-        Platform::Name(_) => None,
+pub fn predicate(condition: &Condition) -> Option<String> {
+    match condition {
+        Condition::Cfg(predicate) => Some(predicate.to_string()),
+        Condition::Name(_) => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_condition_is_read_as_cargo_reads_it_on_a_judge() {
+        for (condition, expected) in [
+            (r#"cfg(target_has_atomic = "64")"#, true),
+            (r#"cfg(not(target_has_atomic = "64"))"#, false),
+            (r#"cfg(target_feature = "sse2")"#, true),
+            (r#"cfg(target_feature = "avx2")"#, false),
+            (r#"cfg(panic = "unwind")"#, true),
+            (r#"cfg(target_abi = "")"#, true),
+            (r#"cfg(all(windows, target_env = "gnu"))"#, true),
+            (r#"cfg(target_os = "macos")"#, false),
+            ("cfg(loom)", false),
+            ("x86_64-unknown-linux-gnu", true),
+            ("x86_64-linux-android", false),
+        ] {
+            assert_eq!(holds_on_a_judge(&condition.parse().unwrap()), expected, "{condition}");
+        }
     }
 }
