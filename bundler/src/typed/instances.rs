@@ -65,15 +65,15 @@ impl<'a> StdOwner<'a> {
     }
 }
 
-pub struct Compilers<'a> {
+pub struct InstanceQuery<'a> {
     llvm: Standby,
     verifier: &'a Verifier<'a>,
 }
 
-impl<'a> Compilers<'a> {
+impl<'a> InstanceQuery<'a> {
     pub fn start(verifier: &'a Verifier<'a>) -> Result<Self> {
         let llvm = verifier.start_local(&[&MIR_FLAGS[1..], &LLVM_FLAGS].concat())?;
-        Ok(Compilers { llvm, verifier })
+        Ok(InstanceQuery { llvm, verifier })
     }
 
     pub fn ask(mut self, program: &Program, recipe: &Recipe) -> Result<Instances> {

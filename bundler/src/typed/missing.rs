@@ -4,52 +4,66 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::plan::Plan;
+use super::plan::CutPlan;
 use super::uses::{last_name, types_in, Uses};
 use crate::names::index::{Named, NodeId, NodeKind};
 use crate::shake::mark::Liveness;
 use crate::syntax::functions::FunctionId;
 use crate::verify::Complaint;
 
-/// How much of an impl's header a complaint has to name.
-#[derive(Clone, Copy)]
-enum Fit {
+/// Which of the absent impls, members and bounds the compiler may be missing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guess {
+    /// Those that a complaint names, with every type in their header.
     WholeHeader,
+    /// Those that the bounds of a present operator ask for, with every type in their header.
+    BoundOfOperator,
+    /// Those that a complaint names, with the type that they are for.
     SelfType,
-    Nothing,
+    /// rustc does not say that it looked for a method or a field through `Deref`.
+    Deref,
+    /// Those that a complaint names, for any type.
+    AnyType,
+    /// Without its bounds an impl may overlap another, or lack an operator.
+    Bounds,
+    /// An impl can decide which method is called, or what is inferred, and never be named.
+    ImplsOfType,
+    Everything,
 }
 
-/// Returns whether there was anything to put back.
-pub fn put_back(complaints: &[Complaint], liveness: &Liveness, plan: &mut Plan) -> bool {
-    let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
+/// One error often follows from another, so a looser guess waits until no closer one finds anything.
+const CLOSEST_FIRST: [Guess; 7] = [
+    Guess::WholeHeader,
+    Guess::BoundOfOperator,
+    Guess::SelfType,
+    Guess::Deref,
+    Guess::AnyType,
+    Guess::Bounds,
+    Guess::ImplsOfType,
+];
+
+/// Returns the guess that it went by, or `None` if there was nothing to put back.
+pub fn put_back(
+    complaints: &[Complaint],
+    liveness: &Liveness,
+    plan: &mut CutPlan,
+) -> Option<Guess> {
     let suspects: Vec<Suspects> =
         complaints.iter().map(|it| Suspects::of(it, liveness, plan)).collect();
-    let best = |fit| -> Vec<NodeId> {
-        suspects.iter().flat_map(|it| it.that_fit(&it.nodes, fit, uses)).collect()
-    };
-    let all =
-        |is_it: &dyn Fn(NodeId) -> bool| absent.iter().copied().filter(|&it| is_it(it)).collect();
-    // One error often follows from another, so a looser guess waits until no closer one helps.
-    let guesses: [&dyn Fn() -> Vec<NodeId>; 8] = [
-        &|| best(Fit::WholeHeader),
-        &|| {
-            suspects
-                .iter()
-                .flat_map(|it| it.that_fit(&it.for_bounds, Fit::WholeHeader, uses))
-                .collect()
-        },
-        &|| best(Fit::SelfType),
-        // rustc does not say that it looked for a method or a field through `Deref`.
-        &|| all(&|id| is_deref(id, uses) && suspects.iter().any(|it| it.names_self_type(id, uses))),
-        &|| best(Fit::Nothing),
-        // Without its bounds an impl may overlap another, or lack an operator.
-        &|| all(&|id| matches!(uses.index.nodes[id].kind, NodeKind::Bound(_))),
-        // An impl can decide which method is called, or what is inferred, and never be named.
-        &|| all(&|id| suspects.iter().any(|it| it.names_self_type(id, uses))),
-        &|| all(&|_| true),
-    ];
-    let found = guesses.iter().map(|guess| guess()).find(|it| !it.is_empty()).unwrap_or_default();
-    plan.want(found)
+    let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
+    for guess in CLOSEST_FIRST {
+        let is_meant = |&node: &NodeId| suspects.iter().any(|it| it.include(node, guess, uses));
+        let found: Vec<NodeId> = absent.iter().copied().filter(is_meant).collect();
+        if !found.is_empty() {
+            return plan.want(found).then_some(guess);
+        }
+    }
+    put_back_everything(liveness, plan)
+}
+
+/// After this, only the bodies of functions are saved. `None` if there was nothing to put back.
+pub fn put_back_everything(liveness: &Liveness, plan: &mut CutPlan) -> Option<Guess> {
+    plan.want(liveness.cuts.absent.iter().copied()).then_some(Guess::Everything)
 }
 
 fn is_deref(node: NodeId, uses: &Uses) -> bool {
@@ -58,24 +72,24 @@ fn is_deref(node: NodeId, uses: &Uses) -> bool {
 
 /// The absent impls and members that one complaint may be about.
 struct Suspects {
-    nodes: Vec<NodeId>,
+    nodes: FxHashSet<NodeId>,
     /// The impls that the bounds of a present operator may ask for.
-    for_bounds: Vec<NodeId>,
+    for_bounds: FxHashSet<NodeId>,
     /// The names of the types that it may be about.
     types: BTreeSet<String>,
 }
 
 impl Suspects {
-    fn of(complaint: &Complaint, liveness: &Liveness, plan: &Plan) -> Suspects {
+    fn of(complaint: &Complaint, liveness: &Liveness, plan: &CutPlan) -> Suspects {
         let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
         let mut types = complaint.names.clone();
-        let mut nodes: Vec<NodeId> =
+        let mut nodes: FxHashSet<NodeId> =
             absent.iter().copied().filter(|&it| is_named(it, complaint, uses)).collect();
         // These are the types that rustc gives to `{integer}` and `{float}` in the end.
         for (unknown, usual) in [("integer", "i32"), ("float", "f64")] {
             types.extend(complaint.names.contains(unknown).then(|| usual.to_owned()));
         }
-        let mut for_bounds = Vec::new();
+        let mut for_bounds = FxHashSet::default();
         if nodes.is_empty() {
             // rustc does not name the trait of a missing operator, so the function's own code has to tell.
             let targets = used_by(complaint.function.as_ref(), liveness, plan);
@@ -88,10 +102,8 @@ impl Suspects {
             // Nor does it say if the operator is there, and only one of its bounds fails.
             let mut bounds = FxHashSet::default();
             uses.add_with_headers(owners.filter(|&it| liveness.has(it)).collect(), &mut bounds);
-            let is_asked_for = |&id: &NodeId| {
-                let traits = uses.trait_of(id).map(|it| uses.meanings(it)).unwrap_or_default();
-                traits.iter().any(|it| bounds.contains(it))
-            };
+            let is_asked_for =
+                |&id: &NodeId| uses.bundled_traits(id).iter().any(|it| bounds.contains(it));
             for_bounds.extend(absent.iter().copied().filter(is_asked_for));
         }
         Suspects { nodes, for_bounds, types }
@@ -115,29 +127,38 @@ impl Suspects {
         own.is_some_and(|named| self.names_type(named, 0, uses))
     }
 
-    fn that_fit<'a>(
-        &'a self,
-        nodes: &'a [NodeId],
-        fit: Fit,
-        uses: &'a Uses,
-    ) -> impl Iterator<Item = NodeId> + 'a {
-        let is_meant = |named: &Named| self.names_type(named, 0, uses);
-        nodes.iter().copied().filter(move |&node| {
-            match (uses.header(uses.owner(node).unwrap_or(node)), fit) {
-                (None, Fit::WholeHeader | Fit::SelfType) => match &uses.index.nodes[node].kind {
-                    NodeKind::Bound(bound) => bound.subject.iter().all(is_meant),
-                    _ => true,
-                },
-                (Some(header), Fit::WholeHeader) => types_in(header).into_iter().all(is_meant),
-                (Some(header), Fit::SelfType) => header.self_type.first().is_none_or(is_meant),
-                _ => true,
+    /// Whether, by this guess, the complaint is about this absent node.
+    fn include(&self, node: NodeId, guess: Guess, uses: &Uses) -> bool {
+        let names = |types: Vec<&Named>| types.iter().all(|it| self.names_type(it, 0, uses));
+        let is_suspect = self.nodes.contains(&node);
+        match guess {
+            Guess::WholeHeader => is_suspect && names(types_of(node, uses)),
+            Guess::BoundOfOperator => {
+                self.for_bounds.contains(&node) && names(types_of(node, uses))
             }
-        })
+            Guess::SelfType => {
+                let header = uses.header(uses.owner(node).unwrap_or(node));
+                is_suspect && header.is_some_and(|it| names(Vec::from_iter(it.self_type.first())))
+            }
+            Guess::Deref => is_deref(node, uses) && self.names_self_type(node, uses),
+            Guess::AnyType => is_suspect,
+            Guess::Bounds => matches!(uses.index.nodes[node].kind, NodeKind::Bound(_)),
+            Guess::ImplsOfType => self.names_self_type(node, uses),
+            Guess::Everything => true,
+        }
+    }
+}
+
+/// The types that a bound is on, or those in the header of an impl or of a member's impl.
+fn types_of<'a>(node: NodeId, uses: &Uses<'a>) -> Vec<&'a Named> {
+    match &uses.index.nodes[node].kind {
+        NodeKind::Bound(bound) => bound.subject.iter().collect(),
+        _ => uses.header(uses.owner(node).unwrap_or(node)).map(types_in).unwrap_or_default(),
     }
 }
 
 /// What the live code of this function refers to.
-fn used_by(function: Option<&FunctionId>, liveness: &Liveness, plan: &Plan) -> Vec<NodeId> {
+fn used_by(function: Option<&FunctionId>, liveness: &Liveness, plan: &CutPlan) -> Vec<NodeId> {
     let (Some(function), uses) = (function, &plan.uses) else { return Vec::new() };
     let is_it = |&id: &NodeId| {
         uses.index.nodes[id].name == function.name() && plan.program.function_id(id).is(function)

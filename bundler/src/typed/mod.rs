@@ -11,7 +11,7 @@ mod polyfills;
 mod undecided;
 mod uses;
 
-use self::plan::Plan;
+use self::plan::CutPlan;
 use crate::base::error::{Error, Result};
 use crate::emit::{self, Draft, Recipe};
 use crate::front::{self, Goal, Program};
@@ -44,7 +44,7 @@ pub fn shake(
     if !program.index.signatures.keys().copied().any(may_go) {
         return Ok(None);
     }
-    let compilers = instances::Compilers::start(verifier)?;
+    let compilers = instances::InstanceQuery::start(verifier)?;
     let mut crates = live_crates(program, liveness)?;
     narrow::own_flags(&mut crates, verifier.workspace.judge.as_ref());
     if narrow::platforms(&mut crates) {
@@ -57,7 +57,7 @@ pub fn shake(
     // If a macro cannot be written out, its calls still stay or go whole.
     let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
     let mut recipe = recipe.clone();
-    let mut plan = Plan::new(&program, compilers.ask(&program, &recipe)?);
+    let mut plan = CutPlan::new(&program, compilers.ask(&program, &recipe)?);
     for round in 0.. {
         verifier.get_ready(Stubs::Allowed)?;
         let liveness = loop {
@@ -78,11 +78,12 @@ pub fn shake(
             Verdict::Same(_) => return Ok(Some(Shaken { program, attempt })),
             Verdict::NotCompared(cause) => return Err(cause),
             _ if round >= CAREFUL_ROUNDS => {
-                if !plan.want(attempt.draft.liveness.cuts.absent.iter().copied()) {
+                if missing::put_back_everything(&attempt.draft.liveness, &mut plan).is_none() {
                     break;
                 }
             }
-            _ if missing::put_back(&attempt.complaints()?, &attempt.draft.liveness, &mut plan) => {}
+            _ if missing::put_back(&attempt.complaints()?, &attempt.draft.liveness, &mut plan)
+                .is_some() => {}
             _ => break,
         }
     }

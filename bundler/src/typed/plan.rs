@@ -16,7 +16,7 @@ use crate::names::std_names;
 use crate::project::crates::Role;
 use crate::shake::mark::{Cuts, Liveness};
 
-pub struct Plan<'a> {
+pub struct CutPlan<'a> {
     pub program: &'a Program,
     pub uses: Uses<'a>,
     instantiated: FxHashSet<NodeId>,
@@ -31,16 +31,13 @@ pub struct Plan<'a> {
     in_play: FxHashSet<NodeId>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> CutPlan<'a> {
     pub fn new(program: &'a Program, instances: Instances) -> Self {
         let index = &program.index;
         let uses = Uses::new(index);
         let unseen = undecided::items(&uses, &instances.flags);
-        let mut wanted: FxHashSet<NodeId> = index
-            .nodes
-            .indices()
-            .filter(|&it| index.nodes[it].condition.is_some() && unseen.contains(&it))
-            .collect();
+        let mut wanted = unseen.clone();
+        wanted.retain(|&it| index.nodes[it].condition.is_some());
         let polyfills = polyfills::find(&uses, &instances);
         // Published crates have hundreds, for methods that std has had for years.
         let is_own =
@@ -60,7 +57,7 @@ impl<'a> Plan<'a> {
         );
 
         let (may_run, in_play) = Default::default();
-        Plan {
+        CutPlan {
             program,
             uses,
             instantiated: instances.functions,
@@ -141,11 +138,7 @@ impl<'a> Plan<'a> {
             return false;
         };
         self.uses.namesakes(declaration).iter().any(|&other| {
-            let is_of_trait = |owner| {
-                self.uses
-                    .trait_of(owner)
-                    .is_some_and(|it| self.uses.meanings(it).contains(&of_trait))
-            };
+            let is_of_trait = |owner| self.uses.bundled_traits(owner).contains(&of_trait);
             let is_needed = self.wanted.contains(&other) || nodes[other].site().is_none();
             is_needed && self.uses.owner(other).is_some_and(is_of_trait)
         })
@@ -254,7 +247,7 @@ impl<'a> Plan<'a> {
 
     /// Whether the bundled types among these all are. `None` if there are none.
     fn are_in_play(&self, types: &[&Named]) -> Option<bool> {
-        let is_alias = |&it: &NodeId| matches!(self.uses.index.nodes[it].kind, NodeKind::Alias(_));
+        let is_alias = |&it: &NodeId| self.uses.is_alias(it);
         let meanings = types.iter().map(|it| self.uses.meanings(it));
         let bundled = meanings.filter(|it| !it.is_empty() && !it.iter().any(is_alias));
         bundled
@@ -268,9 +261,8 @@ impl<'a> Plan<'a> {
         if let Some(answer) = self.are_in_play(&types_in(header)) {
             return answer;
         }
+        // It is an impl for a type of std's, or for any type.
         let has = |choices: &[NodeId]| choices.iter().any(|it| self.in_play.contains(it));
-        // An impl for a type of std's, or for any type.
-        let traits = header.of_trait.iter().flat_map(|it| self.uses.meanings(it));
         // Twin items for two platforms may give their users different types.
         let own_type = header.self_type.first().map(last_name);
         let is_named = |it: &&Use| {
@@ -282,7 +274,7 @@ impl<'a> Plan<'a> {
             let is_near = self.uses.sees(code, node) || self.uses.index.nodes[node].is_fixed;
             is_near && item.condition.is_some() && self.uses.of[code].iter().any(is_named)
         };
-        has(&Vec::from_iter(traits))
+        has(&self.uses.bundled_traits(node))
             || has(self.uses.members_of(node))
             || unseen.iter().any(chooses_it)
     }

@@ -3,9 +3,11 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::instances::{Instances, StdOwner};
 use super::uses::{last_name, Uses};
-use crate::names::index::{Access, Impl, Member, NodeId, NodeKind, Shape, Used};
+use crate::names::index::{Access, Impl, NodeId, NodeKind, Shape, Used};
 
 pub struct Polyfill {
     pub method: NodeId,
@@ -19,6 +21,11 @@ pub fn find(uses: &Uses, instances: &Instances) -> Vec<Polyfill> {
         calls.filter(|it| !matches!(it.what, Used::Member(_, Access::OnParameter) | Used::Cue(_)));
     let called: BTreeSet<NodeId> = calls.flat_map(|it| uses.targets(it)).collect();
 
+    let mut impls_of: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+    for id in uses.index.nodes.indices() {
+        uses.bundled_traits(id).into_iter().for_each(|it| impls_of.entry(it).or_default().push(id));
+    }
+
     let mut found = Vec::new();
     for id in called {
         let node = &uses.index.nodes[id];
@@ -27,7 +34,9 @@ pub fn find(uses: &Uses, instances: &Instances) -> Vec<Polyfill> {
         if in_std.is_empty() {
             continue;
         }
-        for its_impl in impls_with(member, uses) {
+        // A trait's default method is given by each of its impls.
+        let own_impl = (!uses.bundled_traits(member.of).is_empty()).then_some(&member.of);
+        for &its_impl in impls_of.get(&member.of).into_iter().flatten().chain(own_impl) {
             let Some(header) = uses.header(its_impl) else { continue };
             if in_std.iter().any(|&owner| may_hide(owner, member.shape, header, uses)) {
                 found.push(Polyfill { method: id, its_impl });
@@ -37,23 +46,12 @@ pub fn find(uses: &Uses, instances: &Instances) -> Vec<Polyfill> {
     found
 }
 
-/// The impl of a bundled trait that has this member, or all the impls of the trait that has it.
-fn impls_with(member: &Member, uses: &Uses) -> Vec<NodeId> {
-    let traits = |id: NodeId| uses.trait_of(id).map(|it| uses.meanings(it)).unwrap_or_default();
-    match uses.header(member.of) {
-        Some(_) if traits(member.of).is_empty() => Vec::new(),
-        Some(_) => vec![member.of],
-        None => uses.index.nodes.indices().filter(|&it| traits(it).contains(&member.of)).collect(),
-    }
-}
-
 /// Whether std's function may be called in place of a member of this impl.
 fn may_hide(owner: StdOwner, shape: Shape, header: &Impl, uses: &Uses) -> bool {
-    let is_alias = |&id: &NodeId| matches!(uses.index.nodes[id].kind, NodeKind::Alias(_));
     let self_type = match &header.self_type[..] {
         [named] => match &uses.meanings(named)[..] {
             [] => Some(last_name(named)),
-            bundled if bundled.iter().any(is_alias) => None,
+            bundled if bundled.iter().any(|&it| uses.is_alias(it)) => None,
             _ => return false,
         },
         _ => None,

@@ -66,6 +66,15 @@ impl<'a> Uses<'a> {
         self.header(node)?.of_trait.as_ref()
     }
 
+    /// The bundled traits that this node may be an impl of.
+    pub fn bundled_traits(&self, node: NodeId) -> Vec<NodeId> {
+        self.trait_of(node).map(|it| self.meanings(it)).unwrap_or_default()
+    }
+
+    pub fn is_alias(&self, node: NodeId) -> bool {
+        matches!(self.index.nodes[node].kind, NodeKind::Alias(_))
+    }
+
     /// The impl or trait that this node is a member of.
     pub fn owner(&self, node: NodeId) -> Option<NodeId> {
         match &self.index.nodes[node].kind {
@@ -183,7 +192,7 @@ impl<'a> Uses<'a> {
 
     fn is_for_std(&self, member: NodeId) -> bool {
         let own = self.owner(member).and_then(|it| self.own_type(it)).unwrap_or_default();
-        own.iter().all(|&it| matches!(self.index.nodes[it].kind, NodeKind::Alias(_)))
+        own.iter().all(|&it| self.is_alias(it))
     }
 
     /// What the type of an impl means. `None` if it may be any type, or is not named alone.
