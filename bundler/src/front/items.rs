@@ -25,7 +25,7 @@ impl Front<'_> {
             // Other calls wait for an index of all the crates.
             index.to_unfold = std::mem::take(&mut index.item_calls);
             index.proc_calls.clear();
-            let calls = expand::outermost_calls(&index);
+            let calls = expand::next_calls(&index);
             if calls.is_empty() {
                 break;
             }

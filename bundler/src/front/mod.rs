@@ -12,8 +12,6 @@ mod load;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rustc_hash::FxHashSet;
-
 use self::edition::{Migration, Stage};
 use self::expand::Expander;
 use self::load::Loader;
@@ -150,13 +148,14 @@ impl<'a> Front<'a> {
             let is_as_indexed =
                 |crates: &Crates, id: CrateId| crates[id].source.is(&indexed[id].source);
             let is_outdated = expand::settle_flags(&mut index, &mut self.crates)?;
-            let mut calls = expand::outermost_calls(&index);
-            if is_outdated {
-                // A procedural macro has to see settled flags, and an edit has moved the calls after it.
-                let by_rules: FxHashSet<&Site> =
-                    index.to_unfold.iter().map(|it| &it.site).collect();
-                calls.retain(|it| by_rules.contains(it) && is_as_indexed(&self.crates, it.krate));
-            } else if calls.is_empty() {
+            // A procedural macro has to see settled flags.
+            let mut calls = match is_outdated {
+                true => expand::next_calls_by_rules(&index),
+                false => expand::next_calls(&index),
+            };
+            // An edit has moved the calls after it.
+            calls.retain(|it| is_as_indexed(&self.crates, it.krate));
+            if !is_outdated && calls.is_empty() {
                 while let Some(id) = self.unchecked.as_mut().and_then(BTreeSet::pop_first) {
                     self.migrate(id, Stage::Expanded)?;
                 }

@@ -16,7 +16,7 @@ use crate::base::edition::Edition;
 use crate::base::error::Result;
 use crate::base::text::Text;
 use crate::front::{self, Program};
-use crate::names::index::{Index, Scope, ScopeId, Site, Start, Target};
+use crate::names::index::{Index, Referent, Scope, ScopeId, Site, Start};
 use crate::project::crates::{CrateId, Crates, PerCrate, SOLUTION};
 use crate::shake::mark::Liveness;
 use crate::syntax::edits::Edits;
@@ -199,7 +199,7 @@ impl Linker<'_> {
     fn is_surely_used(&self, module: &Scope, item: &str) -> bool {
         let imports =
             module.bindings.values().flatten().filter_map(|binding| match binding.target {
-                Target::Import(id) if !binding.is_conditional => {
+                Referent::Import(id) if !binding.is_conditional => {
                     Some(&self.input.index.imports[id])
                 }
                 _ => None,

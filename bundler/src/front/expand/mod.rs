@@ -41,19 +41,30 @@ pub struct Expander<'a> {
     histories: FxHashMap<CrateId, History>,
 }
 
-/// The calls to write out next, in order. A macro sees its input before the macros inside that are
-/// expanded, so those wait.
-pub fn outermost_calls(index: &Index) -> Vec<&Site> {
+/// The calls to write out next, in order.
+pub fn next_calls(index: &Index) -> Vec<&Site> {
+    // Unfolding may bring more procedural macros, which have to run in the order of the text.
+    let by_rules = next_calls_by_rules(index);
+    if by_rules.is_empty() {
+        outermost_calls(index)
+    } else {
+        by_rules
+    }
+}
+
+/// The same, of `macro_rules` macros alone.
+pub fn next_calls_by_rules(index: &Index) -> Vec<&Site> {
+    let by_rules: FxHashSet<&Site> = index.to_unfold.iter().map(|call| &call.site).collect();
+    outermost_calls(index).into_iter().filter(|site| by_rules.contains(site)).collect()
+}
+
+/// A macro sees its input before the macros inside that are expanded, so those wait.
+fn outermost_calls(index: &Index) -> Vec<&Site> {
     let by_rules = index.to_unfold.iter().map(|call| &call.site);
     let procedural = index.proc_calls.iter().map(|call| call.site.whole());
     let mut sites: Vec<&Site> = by_rules.chain(procedural).collect();
     sites.sort_by_key(|site| (site.krate, site.range.start, std::cmp::Reverse(site.range.end)));
     sites.dedup_by(|next, kept| kept.contains(next));
-    // Unfolding may bring more procedural macros, which have to run in the order of the text.
-    let by_rules: FxHashSet<&Site> = index.to_unfold.iter().map(|call| &call.site).collect();
-    if sites.iter().any(|site| by_rules.contains(site)) {
-        sites.retain(|site| by_rules.contains(site));
-    }
     sites
 }
 

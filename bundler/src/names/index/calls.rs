@@ -12,7 +12,7 @@ use super::context::{Context, Expansion, Names};
 use super::unfolding::has_bare_crate;
 use super::{
     Builder, Def, Export, Link, LinkId, Macro, MacroId, NodeKind, Output, Path, Position, ProcCall,
-    ProcSite, SourceCall, Target, Used, Visibility,
+    ProcSite, Referent, SourceCall, Used, Visibility,
 };
 use crate::project::crates::SOLUTION;
 use crate::syntax::macro_rules::{Entry, Rules, BUDGET};
@@ -59,7 +59,7 @@ impl Builder<'_> {
         if let Some(root) = export.as_ref().and(self.index.crates[krate].root) {
             let was_conditional =
                 std::mem::replace(&mut self.cx.is_conditional, self.cx.condition.is_some());
-            self.bind(root, &name, Target::Export(id), Visibility::Public);
+            self.bind(root, &name, Referent::Export(id), Visibility::Public);
             self.cx.is_conditional = was_conditional;
             // Within one crate, no path can reach an exported macro that a macro made.
             self.index.to_unfold.extend(self.cx.outer_call.clone().filter(|_| krate != SOLUTION));

@@ -6,8 +6,8 @@ use syn::UseTree;
 
 use super::attributes::{split, Attributes};
 use super::{
-    Builder, Extern, ExternCrate, Form, Import, MacroUse, Namespace, NodeId, NodeKind, Path, Site,
-    Start, Target, Visibility,
+    Builder, Extern, ExternCrate, Form, Import, MacroUse, Namespace, NodeId, NodeKind, Path,
+    Referent, Site, Start, Visibility,
 };
 use crate::syntax::trees::name;
 
@@ -116,7 +116,7 @@ impl Builder<'_> {
         let (scope, textual) = (self.cx.scope, self.cx.textual);
         if let Form::Named { .. } = form {
             let name = self.index.nodes[node].name.clone();
-            self.bind(scope, &name, Target::Import(self.index.imports.next_idx()), visibility);
+            self.bind(scope, &name, Referent::Import(self.index.imports.next_idx()), visibility);
         }
         let import =
             Import { scope, node, path, form, visibility, textual, state: Default::default() };

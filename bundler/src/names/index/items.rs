@@ -10,7 +10,7 @@ use syn::{Fields, ForeignItem, Item};
 use super::attributes::Attributes;
 use super::context::{Context, Names};
 use super::{
-    Builder, Def, Extent, Namespace, NodeId, NodeKind, Part, Position, Target, Visibility,
+    Builder, Def, Extent, Namespace, NodeId, NodeKind, Part, Position, Referent, Visibility,
 };
 use crate::syntax::trees::name;
 
@@ -117,7 +117,7 @@ impl Builder<'_> {
         let node = self.add_node(name.clone(), ident.span(), kind, extent);
         let visibility = self.visibility(visibility);
         for &namespace in namespaces {
-            self.bind(self.cx.scope, &name, Target::Def(namespace, Def::Node(node)), visibility);
+            self.bind(self.cx.scope, &name, Referent::Def(namespace, Def::Node(node)), visibility);
         }
         self.cx.node = node;
         node
@@ -186,7 +186,12 @@ impl Builder<'_> {
                 for namespace in
                     [Namespace::Type].into_iter().chain(has_value.then_some(Namespace::Value))
                 {
-                    this.bind(scope, &name, Target::Def(namespace, Def::Variant(node)), visibility);
+                    this.bind(
+                        scope,
+                        &name,
+                        Referent::Def(namespace, Def::Variant(node)),
+                        visibility,
+                    );
                 }
                 this.index.constants.insert(name);
                 this.visit_variant(variant);

@@ -103,7 +103,7 @@ impl Builder<'_> {
             self.bind(
                 scope,
                 name,
-                Target::Def(Namespace::Macro, Def::Node(node)),
+                Referent::Def(Namespace::Macro, Def::Node(node)),
                 Visibility::Public,
             );
         }
@@ -165,7 +165,7 @@ impl Builder<'_> {
         id
     }
 
-    fn bind(&mut self, scope: ScopeId, name: &str, target: Target, visibility: Visibility) {
+    fn bind(&mut self, scope: ScopeId, name: &str, target: Referent, visibility: Visibility) {
         if let (Visibility::Within(_), Some(expansion)) = (visibility, &self.cx.expansion) {
             self.made_private.push(MadeName {
                 scope,

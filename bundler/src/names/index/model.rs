@@ -205,14 +205,14 @@ pub struct Scope {
 
 #[derive(Clone)]
 pub struct Binding {
-    pub target: Target,
+    pub target: Referent,
     pub visibility: Visibility,
     /// It is under a `cfg` that is left to the judge, so it may not hide other bindings.
     pub is_conditional: bool,
 }
 
 #[derive(Clone)]
-pub enum Target {
+pub enum Referent {
     Def(Namespace, Def),
     Export(MacroId),
     Import(ImportId),

@@ -6,7 +6,7 @@ use index_vec::{index_vec, IndexVec};
 use proc_macro2::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::globs::{GlobWalk, Step, View};
+use super::globs::{GlobStep, GlobWalk, View};
 use crate::names::index::{Def, Index, Namespace, NodeId, NodeKind, Path, ScopeId, Visibility};
 use crate::names::std_names;
 
@@ -37,7 +37,7 @@ pub struct Ambients<'a> {
     index: &'a Index,
     offers: IndexVec<ScopeId, Vec<Offer<'a>>>,
     /// For each scope, the steps that can lead to an offer. Walks skip the others.
-    steps: IndexVec<ScopeId, Vec<Step>>,
+    steps: IndexVec<ScopeId, Vec<GlobStep>>,
     known: FxHashMap<ScopeId, Rc<[Ambient]>>,
 }
 
@@ -51,10 +51,10 @@ impl<'a> Ambients<'a> {
         }
         let mut steps = index_vec![Vec::new(); offers.len()];
         // From each offer that a glob can see, back through all who import the importer.
-        let is_seen = |(importer, step): &&(ScopeId, Step)| {
+        let is_seen = |(importer, step): &&(ScopeId, GlobStep)| {
             offers[step.source].iter().any(|it| index.can_see(Some(*importer), it.visibility))
         };
-        let mut stack: Vec<(ScopeId, Step)> =
+        let mut stack: Vec<(ScopeId, GlobStep)> =
             steps_into.iter().flatten().filter(is_seen).copied().collect();
         let mut taken = FxHashSet::default();
         while let Some((importer, step)) = stack.pop() {

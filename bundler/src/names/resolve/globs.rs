@@ -19,7 +19,7 @@ pub struct View {
 
 /// A glob, and one scope that it takes names from.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct GlobStep {
     pub glob: ImportId,
     pub source: ScopeId,
 }
@@ -42,7 +42,7 @@ impl GlobWalk {
     }
 
     /// Takes those of a view's steps that can be seen from where it is seen.
-    pub fn follow(&mut self, index: &Index, number: usize, steps: impl Iterator<Item = Step>) {
+    pub fn follow(&mut self, index: &Index, number: usize, steps: impl Iterator<Item = GlobStep>) {
         let view = self.views[number];
         let holds_both = |&scope: &ScopeId| index.enclosing(view.scope).any(|it| it == scope);
         let from = view.from.and_then(|from| index.enclosing(from).find(holds_both));
@@ -76,24 +76,24 @@ impl GlobWalk {
 /// The steps out of a scope with many globs, sorted by the names that they can lead to.
 #[derive(Default)]
 pub struct GlobTable {
-    by_name: FxHashMap<String, Vec<Step>>,
+    by_name: FxHashMap<String, Vec<GlobStep>>,
     /// Their sources have globs of their own, so they can lead to any name.
-    onward: Vec<Step>,
+    onward: Vec<GlobStep>,
 }
 
 /// A table for one round of import resolution; `None` while it is being built.
 pub type GlobTables = FxHashMap<(ScopeId, usize), Option<Rc<GlobTable>>>;
 
 impl Index {
-    pub fn steps(&self, scope: ScopeId) -> impl Iterator<Item = Step> + '_ {
+    pub fn steps(&self, scope: ScopeId) -> impl Iterator<Item = GlobStep> + '_ {
         let globs = self.scopes[scope].globs.iter();
         globs.flat_map(|&glob| {
-            self.glob_sources(glob).into_iter().map(move |source| Step { glob, source })
+            self.glob_sources(glob).into_iter().map(move |source| GlobStep { glob, source })
         })
     }
 
     /// The steps out of `scope` that may lead to `name`.
-    pub fn steps_to(&self, scope: ScopeId, name: &str) -> Vec<Step> {
+    pub fn steps_to(&self, scope: ScopeId, name: &str) -> Vec<GlobStep> {
         match self.glob_table(scope) {
             Some(table) => table
                 .by_name

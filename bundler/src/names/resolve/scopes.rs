@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::globs::{GlobWalk, View};
 use super::{Asker, Resolution};
 use crate::names::index::{
-    Binding, Def, Form, ImportId, Index, Namespace, NodeId, ScopeId, Target, Visibility,
+    Binding, Def, Form, ImportId, Index, Namespace, NodeId, Referent, ScopeId, Visibility,
 };
 
 /// What a scope's globs have for one name.
@@ -121,7 +121,7 @@ impl Index {
         let scope = &self.scopes[view.scope];
         let mut is_certain = false;
         for binding in scope.bindings.get(name).into_iter().flatten() {
-            if matches!(binding.target, Target::Import(id) if Some(id) == asker.import) {
+            if matches!(binding.target, Referent::Import(id) if Some(id) == asker.import) {
                 continue;
             }
             let (defs, through) = self.meaning(binding, namespace);
@@ -150,15 +150,15 @@ impl Index {
     /// What a binding means in a namespace, and the facet that it does so through.
     pub fn meaning(&self, binding: &Binding, namespace: Namespace) -> (Vec<Def>, Option<NodeId>) {
         match &binding.target {
-            Target::Def(its, def) if *its == namespace => (vec![def.clone()], None),
-            Target::Export(id) if namespace == Namespace::Macro => {
+            Referent::Def(its, def) if *its == namespace => (vec![def.clone()], None),
+            Referent::Export(id) if namespace == Namespace::Macro => {
                 let definition = &self.macros[*id];
                 (
                     vec![Def::Node(definition.node)],
                     definition.export.as_ref().map(|export| export.facet),
                 )
             }
-            Target::Import(id) => {
+            Referent::Import(id) => {
                 let Form::Named { facets, .. } = &self.imports[*id].form else {
                     return (Vec::new(), None);
                 };

@@ -27,7 +27,7 @@ struct Rule {
 }
 
 /// One step of a call's expansion.
-pub struct Step {
+pub struct Transcription {
     pub tokens: TokenStream,
     /// The number of the rule that matched.
     rule: usize,
@@ -61,15 +61,15 @@ impl Rules {
     }
 
     /// `None` if no rule is seen to match. Each token made costs one unit of `budget`.
-    pub fn expand(&self, input: &TokenStream, budget: &mut usize) -> Option<Step> {
+    pub fn expand(&self, input: &TokenStream, budget: &mut usize) -> Option<Transcription> {
         let (rule, bindings) = matcher::first_match(self.matchers(), input.clone(), self.edition)?;
         let tokens = transcribe::transcribe(&self.rules[rule].transcriber, &bindings, budget)?;
-        Some(Step { tokens, rule })
+        Some(Transcription { tokens, rule })
     }
 
     /// If the rule only repeats one pattern for each entry of a list, the output for each entry.
     /// Those do not depend on each other, so an entry can be taken out of the call.
-    pub fn entries(&self, input: &TokenStream, step: &Step) -> Option<Vec<Entry>> {
+    pub fn entries(&self, input: &TokenStream, step: &Transcription) -> Option<Vec<Entry>> {
         let Rule { matcher, transcriber } = &self.rules[step.rule];
         let ([Pattern::Repeat(list)], [Pattern::Repeat(output)]) = (&matcher[..], &transcriber[..])
         else {
@@ -89,7 +89,7 @@ impl Rules {
     }
 
     /// Whether `step` would take another rule before 2024, when `$e:expr` took neither `const {}` nor `_`.
-    pub fn needs_2024(&self, input: &TokenStream, step: &Step) -> bool {
+    pub fn needs_2024(&self, input: &TokenStream, step: &Transcription) -> bool {
         let older = || matcher::first_match(self.matchers(), input.clone(), Edition::E2021);
         self.edition >= Edition::E2024 && older().is_none_or(|(rule, _)| rule != step.rule)
     }

@@ -22,12 +22,12 @@ pub struct Body<'a> {
 
 #[derive(Clone)]
 pub struct Block<'a> {
-    pub steps: Vec<Step<'a>>,
+    pub steps: Vec<MirStep<'a>>,
     pub exit: Exit<'a>,
 }
 
 #[derive(Clone)]
-pub struct Step<'a> {
+pub struct MirStep<'a> {
     pub action: Action<'a>,
     pub words: Vec<Word<'a>>,
     /// As rustc wrote it.
@@ -51,7 +51,7 @@ pub enum Exit<'a> {
     Goto(usize),
     /// The last arm is `otherwise`.
     Switch {
-        on: Step<'a>,
+        on: MirStep<'a>,
         arms: Vec<Arm<'a>>,
     },
     Return,
@@ -97,7 +97,7 @@ impl Block<'_> {
     }
 }
 
-impl Step<'_> {
+impl MirStep<'_> {
     pub fn commutes(&self) -> bool {
         matches!(self.action, Action::Drop { commutes: true, .. })
     }
@@ -210,9 +210,9 @@ impl<'a> Reader<'_, 'a> {
         Action::Drop { ty, commutes: false }
     }
 
-    fn step(&self, action: Action<'a>, line: &'a str) -> Step<'a> {
+    fn step(&self, action: Action<'a>, line: &'a str) -> MirStep<'a> {
         let line = line.trim_end_matches(';');
-        Step { action, words: words::split(line, self.item), line }
+        MirStep { action, words: words::split(line, self.item), line }
     }
 }
 

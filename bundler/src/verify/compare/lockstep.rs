@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::body::{Action, Arm, Body, Exit, Step};
+use super::body::{Action, Arm, Body, Exit, MirStep};
 use super::paths::Paths;
 use super::words::{describes_place, without_arguments, Word};
 use crate::project::crates::CrateId;
@@ -77,8 +77,8 @@ impl<'p, 'a> Lockstep<'p, 'a> {
     }
 
     /// Each side is one step, or drops that may come in any order.
-    fn steps(&mut self, original: &[Step<'a>], bundle: &[Step<'a>]) -> Result<(), Mismatch> {
-        let mut left: Vec<&Step> = bundle.iter().collect();
+    fn steps(&mut self, original: &[MirStep<'a>], bundle: &[MirStep<'a>]) -> Result<(), Mismatch> {
+        let mut left: Vec<&MirStep> = bundle.iter().collect();
         for step in original {
             let Some(found) = left.iter().position(|it| self.same_words(&step.words, &it.words))
             else {
@@ -166,7 +166,7 @@ struct Walker<'b, 'a> {
 
 #[derive(Clone, Copy)]
 enum Next<'b, 'a> {
-    Steps(&'b [Step<'a>]),
+    Steps(&'b [MirStep<'a>]),
     Exit(&'b Exit<'a>),
 }
 
@@ -213,7 +213,7 @@ impl<'b, 'a> Walker<'b, 'a> {
 
 fn mismatch(original: Next, bundle: Next) -> Mismatch {
     for next in [original, bundle] {
-        if let Next::Steps([Step { action: Action::Drop { ty, .. }, .. }, ..]) = next {
+        if let Next::Steps([MirStep { action: Action::Drop { ty, .. }, .. }, ..]) = next {
             return Mismatch::Drop { ty: ty.to_string() };
         }
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::body::{Action, Block, Body, Exit, Step};
+use super::body::{Action, Block, Body, Exit, MirStep};
 use super::drops::{Effect, View};
 use super::words::{without_arguments, Word};
 
@@ -26,9 +26,9 @@ pub fn keep_observable(body: &mut Body, view: &View) {
     }
     for block in &mut body.blocks {
         // Only a call can tell whether a borrow or a lock has been released.
-        let is_quiet = |step: &Step| step.action == Action::Compute || step.commutes();
+        let is_quiet = |step: &MirStep| step.action == Action::Compute || step.commutes();
         for stretch in block.steps.chunk_by_mut(|one, next| is_quiet(one) && is_quiet(next)) {
-            stretch.sort_by_key(Step::commutes);
+            stretch.sort_by_key(MirStep::commutes);
         }
     }
 }
@@ -43,7 +43,7 @@ pub fn keep_outline(body: &mut Body) {
         })
         .collect();
     // Two values of one type are told apart by the step that made each.
-    let dropped = |step: &Step| match (step.action, &step.words[..]) {
+    let dropped = |step: &MirStep| match (step.action, &step.words[..]) {
         (Action::Drop { .. }, [_, _, Word::Local(local), _]) => {
             std::iter::successors(Some(*local), |it| moves.get(it).copied())
                 .take(moves.len() + 1)
@@ -66,7 +66,7 @@ pub fn keep_outline(body: &mut Body) {
     }
 }
 
-fn outline<'a>(step: &Step<'a>) -> Vec<Word<'a>> {
+fn outline<'a>(step: &MirStep<'a>) -> Vec<Word<'a>> {
     let value = step.words.splitn(2, |word| *word == Word::Sign('=')).last().unwrap_or_default();
     let mut kept = Vec::new();
     match step.action {
@@ -107,7 +107,7 @@ fn before_arguments<'s, 'a>(call: &'s [Word<'a>]) -> &'s [Word<'a>] {
 }
 
 /// The name of the function that is called.
-fn callee<'a>(call: &Step<'a>) -> Option<&'a str> {
+fn callee<'a>(call: &MirStep<'a>) -> Option<&'a str> {
     let outside = without_arguments(before_arguments(&call.words));
     outside.iter().rev().find_map(|word| match word {
         Word::Path(path) => path.last().copied(),
@@ -124,13 +124,17 @@ fn forget_panic_message(block: &mut Block) {
     if !matches!(block.exit, Exit::Diverge) || !last.is_some_and(is_panic) {
         return;
     }
-    let builds_message = |step: &mut Step| {
+    let builds_message = |step: &mut MirStep| {
         step.action == Action::Compute
             || ["Argument::<", "Arguments::<"].iter().any(|it| step.line.contains(it))
     };
     block.steps.pop();
     while block.steps.pop_if(builds_message).is_some() {}
-    block.steps.push(Step { action: Action::Call, words: vec![Word::Sign('!')], line: "panic!" });
+    block.steps.push(MirStep {
+        action: Action::Call,
+        words: vec![Word::Sign('!')],
+        line: "panic!",
+    });
 }
 
 /// Makes one block of each straight stretch, and empties those that nothing leads to.
@@ -189,7 +193,7 @@ fn first_with_work(body: &Body, mut number: usize) -> usize {
     number
 }
 
-fn assigned(step: &Step) -> Option<usize> {
+fn assigned(step: &MirStep) -> Option<usize> {
     match step.words[..] {
         [Word::Local(local), Word::Sign('='), ..] => Some(local),
         _ => None,

@@ -7,7 +7,7 @@ use proc_macro2::Span;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr};
 
-use super::{is_place, Reach};
+use super::{is_place, IfRewriter, Reach};
 use crate::base::error::Result;
 use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
@@ -45,12 +45,6 @@ struct Loop {
 }
 
 impl Branches {
-    fn needs_block(&self, node: &syn::ExprIf) -> bool {
-        let has_temporary = matches!(&*node.cond, Expr::Let(it) if !is_place(&it.expr));
-        let is_wanted = has_temporary && self.reach.has(node.if_token.span);
-        node.else_branch.is_some() && (is_wanted || !joints(&node.cond).is_empty())
-    }
-
     /// Makes an `if` of each link of a chain, and returns how many blocks that opens.
     fn open(&mut self, condition: &Expr) -> usize {
         self.visit_expr(condition);
@@ -74,19 +68,6 @@ impl Branches {
         self.loops.last_mut().into_iter().for_each(|it| it.blocks -= 1);
     }
 
-    /// A label cannot follow `else`.
-    fn else_branch(&mut self, branch: &Expr) {
-        match branch {
-            Expr::If(next) if self.needs_block(next) => {
-                let range = trees::range(branch);
-                self.edits.insert(range.start, "{ ");
-                self.visit_expr_if(next);
-                self.edits.insert(range.end, " }");
-            }
-            _ => self.visit_expr(branch),
-        }
-    }
-
     fn in_loop(&mut self, keyword: Span, label: &Option<syn::Label>, walk: impl FnOnce(&mut Self)) {
         let label = label.as_ref().map(|it| it.name.to_string());
         self.loops.push(Loop { start: keyword.byte_range().start, label, blocks: 0 });
@@ -106,9 +87,21 @@ impl Branches {
     }
 }
 
+impl IfRewriter for Branches {
+    fn rewrites(&self, node: &syn::ExprIf) -> bool {
+        let has_temporary = matches!(&*node.cond, Expr::Let(it) if !is_place(&it.expr));
+        let is_wanted = has_temporary && self.reach.has(node.if_token.span);
+        node.else_branch.is_some() && (is_wanted || !joints(&node.cond).is_empty())
+    }
+
+    fn edits(&mut self) -> &mut Edits {
+        &mut self.edits
+    }
+}
+
 impl Visit<'_> for Branches {
     fn visit_expr_if(&mut self, node: &syn::ExprIf) {
-        if let (Some((word, otherwise)), true) = (&node.else_branch, self.needs_block(node)) {
+        if let (Some((word, otherwise)), true) = (&node.else_branch, self.rewrites(node)) {
             return self.labelled_block(node, word.span, otherwise);
         }
         let opened = self.open(&node.cond);

@@ -4,7 +4,7 @@ use syn::visit::Visit;
 use syn::Expr;
 
 use super::branches::braces;
-use super::{is_place, Reach};
+use super::{is_place, IfRewriter, Reach};
 use crate::base::error::Result;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
@@ -23,25 +23,22 @@ struct Matches<'a> {
 }
 
 impl Matches<'_> {
-    /// A `match` cannot follow `else`.
-    fn else_branch(&mut self, branch: &Expr) {
-        match branch {
-            Expr::If(next) if self.condition(next).is_some() => {
-                let range = trees::range(branch);
-                self.edits.insert(range.start, "{ ");
-                self.visit_expr_if(next);
-                self.edits.insert(range.end, " }");
-            }
-            _ => self.visit_expr(branch),
-        }
-    }
-
     fn condition<'n>(&self, node: &'n syn::ExprIf) -> Option<&'n syn::ExprLet> {
         let is_wanted = self.reach.has(node.if_token.span);
         match &*node.cond {
             Expr::Let(it) if is_wanted && !is_place(&it.expr) => Some(it),
             _ => None,
         }
+    }
+}
+
+impl IfRewriter for Matches<'_> {
+    fn rewrites(&self, node: &syn::ExprIf) -> bool {
+        self.condition(node).is_some()
+    }
+
+    fn edits(&mut self) -> &mut Edits {
+        &mut self.edits
     }
 }
 

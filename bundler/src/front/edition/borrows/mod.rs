@@ -20,9 +20,11 @@ use crate::base::error::Result;
 use crate::front::Program;
 use crate::names::index::{NodeId, Part};
 use crate::syntax::cursor::walk;
+use crate::syntax::edits::Edits;
 use crate::syntax::functions::FunctionId;
 use crate::syntax::macro_code::VARIABLE;
 use crate::syntax::source::Source;
+use crate::syntax::trees;
 
 pub use self::branches::open_chains;
 
@@ -102,6 +104,25 @@ impl Reach {
 
     fn has(&self, span: proc_macro2::Span) -> bool {
         self.0.iter().any(|range| range.contains(&span.byte_range().start))
+    }
+}
+
+/// Turns some `if`s into a labelled block or a `match`, neither of which can follow `else`.
+trait IfRewriter: for<'a> Visit<'a> {
+    fn rewrites(&self, node: &syn::ExprIf) -> bool;
+
+    fn edits(&mut self) -> &mut Edits;
+
+    fn else_branch(&mut self, branch: &Expr) {
+        match branch {
+            Expr::If(next) if self.rewrites(next) => {
+                let range = trees::range(branch);
+                self.edits().insert(range.start, "{ ");
+                self.visit_expr_if(next);
+                self.edits().insert(range.end, " }");
+            }
+            _ => self.visit_expr(branch),
+        }
     }
 }
 
