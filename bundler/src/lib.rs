@@ -9,16 +9,20 @@
 //! oj_bundler::bundle(&options)?.save("main.rs".as_ref())?;
 //! # Ok::<(), oj_bundler::Error>(())
 //! ```
+//!
+//! [`bundle`] prints its notes. A tool that wants them as data, or that bundles several binaries,
+//! loads a [`Workspace`] and opens a [`Bundler`] for each.
 
 #![warn(missing_docs)]
 
 mod base;
+mod bundler;
 mod emit;
 mod front;
 mod names;
 mod output;
-mod pipeline;
 mod project;
+mod search;
 mod shake;
 mod syntax;
 #[cfg(test)]
@@ -27,28 +31,34 @@ mod tools;
 mod typed;
 mod verify;
 
-pub use base::error::Error;
+pub use base::error::{Error, ErrorKind};
+pub use base::notes::{Note, Progress};
 pub use base::options::{Options, Project, Style};
-pub use output::Bundle;
+pub use base::place::Location;
+pub use bundler::{Bundler, Record};
+pub use output::{Builder, Bundle};
 pub use project::judge::{Compare, Judge, Judges, Stack};
+pub use project::workspace::{Depth, Workspace};
+pub use tools::build::Build;
+pub use tools::cargo::Profile;
+pub use verify::{Check, Compared, Compiled};
 
-// For oj-judge, which edits users' files too.
+/// The crate whose types [`Workspace::metadata`] has.
+pub use cargo_metadata;
+
+// Plumbing that oj-judge shares.
 #[doc(hidden)]
-pub use base::files::write_atomically;
-
-/// Parsing recurses as deep as the code nests. More would not fit under a usual `ulimit -v`.
-const STACK_SIZE: usize = 256 << 20;
+pub use {base::files::write_atomically, base::log, tools::cache::hash};
 
 /// Bundles one binary. Unless told not to, it compiles the result and compares it with Cargo's build.
 ///
 /// Status lines, warnings and the answer to [`Style::why`] go to stderr.
 pub fn bundle(options: &Options) -> Result<Bundle, Error> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(STACK_SIZE)
-            .spawn_scoped(scope, || pipeline::run(options));
-        let thread =
-            thread.map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    let progress = if options.quiet { Progress::Hidden } else { Progress::Shown(Note::print) };
+    let workspace = Workspace::load(&options.project, Depth::Dependencies, progress)?;
+    workspace.open(options, |bundler| {
+        let bundle = bundler.bundle();
+        bundler.notes().iter().for_each(Note::print);
+        bundle
+    })?
 }

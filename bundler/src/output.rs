@@ -7,17 +7,29 @@ use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
 use crate::emit::HEADER;
+use crate::project::compilers::Compilers;
 use crate::project::judge::Judge;
+use crate::project::provided::Provided;
+use crate::tools::cargo::{Cargo, Profile};
+use crate::tools::config::Config;
 use crate::tools::rustc::{self, Rustc, Scratch};
-use crate::verify;
+use crate::verify::Check;
 
 /// One standalone source file.
 #[derive(Debug)]
 pub struct Bundle {
-    source: String,
-    edition: Edition,
-    judge: Option<Judge>,
-    sources: Sources,
+    pub(crate) source: String,
+    pub(crate) check: Check,
+    pub(crate) edition: Edition,
+    pub(crate) judge: Option<Judge>,
+    pub(crate) sources: Sources,
+}
+
+/// Builds a binary's bundles as its judge would, as nearly as this machine can.
+pub struct Builder<'a> {
+    pub(crate) rustc: Rustc,
+    pub(crate) provided: Provided,
+    pub(crate) cargo: &'a Cargo,
 }
 
 /// The files that a bundle must not replace.
@@ -39,24 +51,14 @@ impl Sources {
 }
 
 impl Bundle {
-    pub(crate) fn new(
-        source: String,
-        edition: Edition,
-        judge: Option<Judge>,
-        sources: Sources,
-    ) -> Bundle {
-        Bundle { source, edition, judge, sources }
-    }
-
     /// The text to submit.
     pub fn source(&self) -> &str {
         &self.source
     }
 
-    /// Replaces the text with one that the caller has kept from a checked run on the same inputs.
-    #[doc(hidden)]
-    pub fn with_source(self, source: String) -> Bundle {
-        Bundle { source, ..self }
+    /// How far it was checked.
+    pub fn check(&self) -> &Check {
+        &self.check
     }
 
     /// The source files and manifests that it was made from.
@@ -88,8 +90,9 @@ impl Bundle {
 
     /// Builds an executable with `rustc -O`, using the judge's flags and, if it is here, its compiler.
     pub fn compile(&self, executable: &Path) -> Result<()> {
-        let judges = self.judge.as_ref().map(Judge::find_rustc).transpose()?.flatten();
-        self.compile_with(&judges.unwrap_or_else(|| path_of(&Rustc::local())), &[], executable)
+        let compilers = Compilers::new(Rustc::of_cargo(&Config::read()));
+        let compiler = compilers.nearest(self.judge.as_ref())?;
+        self.compile_with(compilers.rustc(&compiler).path(), &[], executable)
     }
 
     /// As [`compile`](Self::compile), with a given compiler and more arguments for it.
@@ -106,20 +109,39 @@ impl Bundle {
             .args(arguments)
             .args(["-O", "-o"])
             .arg(executable);
-        let outcome = rustc::run(&mut command)?;
-        outcome.failure.map_or(Ok(()), |errors| {
+        rustc::run(&mut command)?.failure.map_or(Ok(()), |errors| {
             Err(Error::compile(format!("the bundle does not build\n{}", errors.trim_end())))
         })
+    }
+}
+
+impl Builder<'_> {
+    /// Builds an executable with `rustc -O`, the judge's flags and crates, and more `arguments`.
+    pub fn build(&self, bundle: &Bundle, arguments: &[String], executable: &Path) -> Result<()> {
+        let mut arguments = arguments.to_vec();
+        if !self.provided.is_empty() {
+            // Asked only to print, rustc skips the binary itself, and its dependencies are left built.
+            let build = self.cargo.build(Profile::Release, &["--print=sysroot".into()])?;
+            arguments.extend(self.provided.arguments(&build));
+        }
+        bundle.compile_with(self.rustc.path(), &arguments, executable)
+    }
+
+    /// Its compiler's version, such as "1.73.0".
+    pub fn version(&self) -> Result<String> {
+        Ok(self.rustc.version()?.to_string())
+    }
+
+    /// The target triple that it builds for.
+    pub fn host(&self) -> Result<&str> {
+        self.rustc.host()
     }
 }
 
 impl Judge {
     /// Its version of rustc, if a variable such as `BOJ_RUSTC` names that or rustup has it.
     pub fn find_rustc(&self) -> Result<Option<PathBuf>> {
-        Ok(verify::judges_rustc(self)?.as_ref().map(path_of))
+        let found = Compilers::new(Rustc::of_cargo(&Config::read())).judges_own(self)?;
+        Ok(found.map(|rustc| rustc.path().into()))
     }
-}
-
-fn path_of(rustc: &Rustc) -> PathBuf {
-    rustc.command().get_program().into()
 }

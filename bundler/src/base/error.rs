@@ -3,55 +3,81 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::base::place::Place;
+use crate::base::place::{Location, Place};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why there is no bundle. Its message names the cause, and the user's own file and line.
 #[derive(Debug)]
 pub struct Error {
+    kind: ErrorKind,
     message: String,
-    fault: Fault,
+    place: Option<Box<Location>>,
+    details: Vec<Error>,
+    help: Option<String>,
 }
 
-#[derive(Debug, PartialEq)]
-enum Fault {
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ErrorKind {
     /// A compiler rejects the program too.
-    InProgram,
-    /// The program may be valid: the bundler refuses it, or a tool or a setting is wrong.
-    Elsewhere,
+    Compile,
+    /// The bundle would not behave as Cargo's build does.
+    Differs,
+    /// The bundle is over its judge's limit.
+    TooLarge,
+    /// A file could not be read or written, or a tool could not be run.
+    Io,
+    /// The program may be valid: the bundler refuses it, or a setting is wrong.
+    Other,
 }
 
 impl Error {
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     /// Whether the program is at fault, so that a judge would say "compile error".
     pub fn is_compile_error(&self) -> bool {
-        self.fault == Fault::InProgram
+        self.kind == ErrorKind::Compile
+    }
+
+    /// What went wrong, without the place, the details and the advice.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where in the user's code the error is, or else its first detail that has a place.
+    pub fn place(&self) -> Option<&Location> {
+        self.place.as_deref().or_else(|| self.details.iter().find_map(Error::place))
+    }
+
+    /// The single faults that it is made of, such as each function that differs.
+    pub fn details(&self) -> &[Error] {
+        &self.details
+    }
+
+    /// What the user can do about it.
+    pub fn advice(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    pub(crate) fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Error { kind, message: message.into(), place: None, details: Vec::new(), help: None }
     }
 
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Error { message: message.into(), fault: Fault::Elsewhere }
+        Error::of_kind(ErrorKind::Other, message)
     }
 
     pub(crate) fn compile(message: impl Into<String>) -> Self {
-        Error { message: message.into(), fault: Fault::InProgram }
-    }
-
-    /// Adds a line to the message.
-    pub(crate) fn and(mut self, line: impl fmt::Display) -> Self {
-        self.message = format!("{}\n{line}", self.message);
-        self
-    }
-
-    /// Shows the place in the user's code.
-    pub(crate) fn at(self, place: Option<Place>) -> Self {
-        match place {
-            Some(place) => self.and(place.excerpt()),
-            None => self,
-        }
+        Error::of_kind(ErrorKind::Compile, message)
     }
 
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
-        Error::new(format!("cannot {action} {}: {cause}", path.display()))
+        Error::of_kind(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
     }
 
     pub(crate) fn native(package: &str, library: &str) -> Self {
@@ -61,14 +87,33 @@ impl Error {
         .help("use a crate written in Rust alone, or turn off the feature that needs the library")
     }
 
-    pub(crate) fn help(self, advice: impl fmt::Display) -> Self {
-        self.and(format_args!("help: {advice}"))
+    pub(crate) fn and(mut self, detail: Error) -> Self {
+        self.details.push(detail);
+        self
+    }
+
+    /// Shows the place in the user's code, unless a nearer one is known.
+    pub(crate) fn at(mut self, place: Option<Place>) -> Self {
+        self.place = self.place.or(place.map(|place| place.location().into()));
+        self
+    }
+
+    pub(crate) fn help(mut self, advice: impl fmt::Display) -> Self {
+        self.help = Some(advice.to_string());
+        self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.message)?;
+        if let Some(place) = &self.place {
+            write!(f, "\n --> {place}\n  | {}", place.excerpt)?;
+        }
+        for detail in &self.details {
+            write!(f, "\n{detail}")?;
+        }
+        self.help.iter().try_for_each(|advice| write!(f, "\nhelp: {advice}"))
     }
 }
 

@@ -2,8 +2,23 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::time::SystemTime;
 
 use crate::base::error::{Error, Result};
+
+/// Tells one version of a file from another without reading it.
+#[derive(Debug, Hash, PartialEq)]
+pub struct Stamp {
+    bytes: u64,
+    modified: SystemTime,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Stamp> {
+        let file = path.metadata().ok()?;
+        Some(Stamp { bytes: file.len(), modified: file.modified().ok()? })
+    }
+}
 
 pub fn read_text(path: &Path) -> Result<String> {
     std::fs::read_to_string(path).map_err(|cause| Error::io("read", path, cause))

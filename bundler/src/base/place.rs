@@ -15,6 +15,20 @@ struct File {
     text: String,
 }
 
+/// A position in one of the user's files. It is displayed as `file:line:column`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file.
+    pub file: PathBuf,
+    /// It counts from 1.
+    pub line: usize,
+    /// It counts characters, from 1.
+    pub column: usize,
+    /// The text of the line, or of its nearest part if it is long.
+    pub excerpt: String,
+}
+
 impl Place {
     pub fn start_of(path: &Path, text: String) -> Place {
         Place { file: Rc::new(File { path: path.to_owned(), text }), offset: 0 }
@@ -45,15 +59,15 @@ impl Place {
         (line, before.chars().rev().take_while(|&c| c != '\n').count() + 1)
     }
 
-    /// The place and its line, laid out as rustc does.
-    pub fn excerpt(&self) -> String {
+    pub fn location(&self) -> Location {
         const CONTEXT: usize = 60;
         let (before, after) = self.halves();
         let before: Vec<char> = before.rsplit('\n').next().unwrap_or_default().chars().collect();
         let before = before[before.len().saturating_sub(CONTEXT)..].iter();
         let after = after.chars().take_while(|&c| c != '\n').take(CONTEXT);
-        let line: String = before.copied().chain(after).collect();
-        format!(" --> {self}\n  | {}", line.trim())
+        let excerpt: String = before.copied().chain(after).collect();
+        let (line, column) = self.line_and_column();
+        Location { file: self.path().into(), line, column, excerpt: excerpt.trim().into() }
     }
 
     fn halves(&self) -> (&str, &str) {
@@ -69,9 +83,14 @@ impl PartialEq for Place {
     }
 }
 
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file.display(), self.line, self.column)
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (line, column) = self.line_and_column();
-        write!(f, "{}:{line}:{column}", self.path().display())
+        self.location().fmt(f)
     }
 }

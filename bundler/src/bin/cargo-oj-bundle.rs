@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use clap::Parser;
-use oj_bundler::Options;
+use oj_bundler::{Note, Options};
 
 // With glibc's allocator, a third of the time goes to the small blocks of syntax trees.
 #[cfg(all(feature = "mimalloc", target_os = "linux", target_env = "gnu"))]
@@ -35,7 +35,8 @@ fn main() -> ExitCode {
     match run(&Arguments::parse_from(words.map(|(_, word)| word))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            say(AnsiColor::Red, "error:", error);
+            let red = AnsiColor::Red.on_default().bold();
+            let _ = writeln!(anstream::stderr(), "{red}error:{red:#} {error}");
             ExitCode::FAILURE
         }
     }
@@ -45,7 +46,7 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let bundle = oj_bundler::bundle(&arguments.options)?;
     let status = |verb: &str, message: String| {
         if !arguments.options.quiet {
-            say(AnsiColor::Green, &format!("{verb:>12}"), message);
+            Note::status(verb, message).print();
         }
     };
     let size = bundle.source().len();
@@ -63,13 +64,8 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     }
     match arguments.copy.then(|| bundle.copy()) {
         Some(Ok(())) => status("Copied", format!("{size} bytes to the clipboard")),
-        Some(Err(error)) => say(AnsiColor::Yellow, "warning:", error),
+        Some(Err(error)) => Note::Warning(error.to_string()).print(),
         None => {}
     }
     Ok(())
-}
-
-fn say(colour: AnsiColor, label: &str, message: impl std::fmt::Display) {
-    let style = colour.on_default().bold();
-    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#} {message}");
 }

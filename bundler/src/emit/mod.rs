@@ -4,9 +4,10 @@ mod link;
 mod print;
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use self::print::Printed;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::options::Style;
 use crate::front::borrows::{self, Pins};
 use crate::front::Program;
@@ -28,7 +29,8 @@ pub struct Recipe {
     pub shaking: Shaking,
     /// The names whose items and impls are put back, since the shaken bundle lacked something.
     pub put_back: BTreeSet<String>,
-    pub cuts: Cuts,
+    /// `None` unless it is shaken by types.
+    pub cuts: Option<Cuts>,
     pub pins: Pins,
     /// Lints that are errors by default, and that Cargo hides in dependencies.
     pub allowed_lints: BTreeSet<String>,
@@ -50,7 +52,28 @@ impl Recipe {
     }
 
     pub fn mark(&self, program: &Program) -> Liveness {
-        mark::mark(&program.index, self.shaking, &self.put_back, &self.cuts)
+        let none = Cuts::default();
+        mark::mark(
+            &program.index,
+            self.shaking,
+            &self.put_back,
+            self.cuts.as_ref().unwrap_or(&none),
+        )
+    }
+}
+
+/// For the log.
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Recipe { style, shaking, put_back, cuts, pins, allowed_lints } = self;
+        write!(f, "{style:?}, shaking {shaking:?}, put back {put_back:?}, {pins:?}, ")?;
+        write!(f, "allowed lints {allowed_lints:?}")?;
+        match cuts {
+            Some(Cuts { absent, stubs }) => {
+                write!(f, ", by types {} items cut and {} stubs", absent.len(), stubs.len())
+            }
+            None => Ok(()),
+        }
     }
 }
 
@@ -104,32 +127,4 @@ pub fn refuse_unstable(program: &Program, judge: &Judge) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// Refuses a bundle that is over the judge's limit, and says what would help.
-/// `minified_size` is asked only if the bundle is not minified.
-pub fn fit_limit(
-    draft: &Draft,
-    program: &Program,
-    style: &Style,
-    judge: &Judge,
-    minified_size: impl FnOnce() -> Result<usize>,
-) -> Result<()> {
-    let size = draft.printed.source.len();
-    let Some(limit) = judge.source_limit.filter(|&limit| size > limit) else { return Ok(()) };
-    let mut sizes = draft.printed.sizes.clone();
-    sizes.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
-    let name = |id: CrateId| &program.crates[id].package.name;
-    let largest: Vec<_> =
-        sizes.iter().take(5).map(|&(id, size)| format!("{} {size}", name(id))).collect();
-    let advice = if style.minify {
-        "it is already built with `--minify`; `--why PATH` shows what keeps an item".to_owned()
-    } else {
-        match minified_size()? {
-            size if size <= limit => format!("with `--minify` it would fit, at {size} bytes"),
-            size => format!("even with `--minify` it would not fit, at {size} bytes; `--why PATH` shows what keeps an item"),
-        }
-    };
-    let (judge, largest) = (&judge.name, largest.join(", "));
-    Err(Error::new(format!("the bundle is {size} bytes, over {judge}'s limit of {limit}\nlargest crates, in bytes: {largest}")).help(advice))
 }

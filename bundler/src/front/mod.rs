@@ -10,7 +10,6 @@ mod items;
 mod load;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use self::edition::{Migration, Stage};
 use self::expand::Expander;
@@ -34,7 +33,6 @@ pub struct Program {
     pub index: Index,
     /// The bundle's.
     pub edition: Edition,
-    pub files_read: Vec<PathBuf>,
 }
 
 impl Program {
@@ -62,12 +60,12 @@ pub fn read(
         front.prepare(unnamed)?;
     }
     let index = front.expand()?;
-    let Front { mut crates, loader, .. } = front;
+    let Front { mut crates, .. } = front;
     edition::migrate(SOLUTION, &mut crates, edition, Stage::Expanded, host)?;
     for krate in crates.iter_mut().filter(|krate| krate.is_library() && !krate.is_read) {
         krate.role = Role::Unnamed;
     }
-    Ok(Program { crates, index, edition, files_read: loader.into_files_read() })
+    Ok(Program { crates, index, edition })
 }
 
 /// Reads the crates of a `Program` again, after some of their code or their platforms have gone.
@@ -86,7 +84,7 @@ pub fn read_again(
         front.write_out_items()?;
     }
     let index = front.expand()?;
-    Ok(Program { crates: front.crates, index, edition, files_read: Vec::new() })
+    Ok(Program { crates: front.crates, index, edition })
 }
 
 #[derive(Clone, Copy, PartialEq)]

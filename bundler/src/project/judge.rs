@@ -121,10 +121,6 @@ impl Judges {
 }
 
 impl Judge {
-    pub(crate) fn choose(asked: Option<&str>, metadata: [&Value; 2]) -> Result<Option<Judge>> {
-        Judges::read(metadata)?.choose(asked)
-    }
-
     /// The edition to submit in: the solution's own, or else the nearest, an older one first.
     pub(crate) fn edition_for(&self, solution: Edition) -> Edition {
         let editions = self.editions.iter().copied();
@@ -137,7 +133,7 @@ impl Judge {
     }
 
     /// The `--cfg` arguments among its flags.
-    pub(crate) fn conditions(&self) -> Vec<String> {
+    pub fn conditions(&self) -> Vec<String> {
         let after_flag =
             self.flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| &pair[1][..]);
         let joined = self.flags.iter().filter_map(|flag| flag.strip_prefix("--cfg="));
@@ -239,7 +235,7 @@ mod tests {
 
     fn choose(judges: Value, name: &str) -> Result<Judge> {
         let metadata = json!({ "oj-bundle": { "judges": judges } });
-        Ok(Judge::choose(Some(name), [&metadata, &Value::Null])?.unwrap())
+        Ok(Judges::read([&metadata, &Value::Null])?.choose(Some(name))?.unwrap())
     }
 
     #[test]

@@ -1,5 +1,10 @@
-//! What Cargo and the settings say of one program: its crates and its judge.
+//! What Cargo and the settings say: of a workspace, and of one program's crates and judge.
 
+pub mod compilers;
 pub mod crates;
+pub mod inputs;
 pub mod judge;
-pub mod metadata;
+mod metadata;
+pub mod provided;
+pub mod setup;
+pub mod workspace;

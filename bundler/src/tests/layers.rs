@@ -7,10 +7,12 @@ use walkdir::WalkDir;
 use crate::syntax::cursor::{walk, Cursor};
 use crate::syntax::lexer::lex_str;
 
-const LAYERS: [&str; 10] =
-    ["base", "syntax", "tools", "project", "names", "front", "shake", "emit", "verify", "typed"];
-/// The pipeline, the public API and the tests, which may import any layer.
-const TOP: [&str; 5] = ["lib.rs", "pipeline.rs", "output.rs", "bin", "tests"];
+const LAYERS: [&str; 11] = [
+    "base", "syntax", "tools", "project", "names", "front", "shake", "emit", "verify", "typed",
+    "search",
+];
+/// The public API and the tests, which may import any layer.
+const TOP: [&str; 5] = ["lib.rs", "bundler.rs", "output.rs", "bin", "tests"];
 
 /// What follows each path that leaves the layer: `crate::`, or `depth` times `super::`.
 fn names_at_root(code: &str, depth: usize) -> Vec<String> {

@@ -23,7 +23,7 @@ use crate::base::options::Style;
 use crate::emit::{self, Recipe};
 use crate::front::{self, Host, Libraries, Program};
 use crate::project::crates::{Crate, CrateId, Crates, Dependency, Role};
-use crate::project::metadata::Workspace;
+use crate::project::setup::Setup;
 use crate::syntax::cfg::Flags;
 
 struct Memory(BTreeMap<PathBuf, String>);
@@ -39,7 +39,7 @@ impl Host for Memory {
         self.0.contains_key(&normal(path))
     }
 
-    fn workspace(&self) -> Result<&Workspace> {
+    fn setup(&self) -> Result<&Setup<'_>> {
         Err(Error::new("a fixture has no Cargo"))
     }
 }

@@ -4,22 +4,22 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
-use cargo_metadata::camino::Utf8Path;
+use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
 
 use crate::base::error::{Error, Result};
 use crate::base::process::complaint;
 
-/// It has what was made before a failure too.
-///
-/// A crate that a build script or a macro also uses is built twice, maybe with other features. In
-/// both lists, what is for the program comes first.
+/// What one run of Cargo made.
+// It has what was made before a failure too. A crate that a build script or a macro also uses is
+// built twice, maybe with other features. In both lists, what is for the program comes first.
 #[derive(Default)]
 pub struct Build {
     artifacts: Vec<Artifact>,
-    pub scripts: Vec<BuildScript>,
-    pub failure: Option<Failure>,
+    warnings: String,
+    pub(crate) scripts: Vec<BuildScript>,
+    pub(crate) failure: Option<Failure>,
 }
 
 pub enum Failure {
@@ -31,8 +31,18 @@ pub enum Failure {
 }
 
 impl Build {
-    /// `target` is what Cargo was given as `--target`.
-    pub fn read(output: &Output, target: &str) -> Build {
+    /// The binary that was asked for.
+    pub fn executable(&self) -> Option<&Path> {
+        self.artifacts.iter().find_map(|it| Some(it.executable.as_ref()?.as_std_path()))
+    }
+
+    /// As the compiler words them. Cargo passes on none for a published crate.
+    pub fn warnings(&self) -> &str {
+        &self.warnings
+    }
+
+    /// `target` is the host's triple, which a check is given as `--target`.
+    pub(crate) fn read(output: &Output, target: &str) -> Build {
         let mut build = Build::default();
         let (mut errors, mut is_in_binary, mut is_in_library) = (String::new(), false, false);
         for message in Message::parse_stream(&output.stdout[..]).flatten() {
@@ -45,10 +55,13 @@ impl Build {
                     is_in_library |= !is_binary;
                     errors += &said.message.rendered.unwrap_or(said.message.message);
                 }
+                Message::CompilerMessage(said) => build.warnings.extend(said.message.rendered),
                 _ => {}
             }
         }
-        // Only the program's files are in a folder with that name.
+        // Without `--target`, only the program's are optimised.
+        build.artifacts.sort_by_key(|artifact| artifact.profile.opt_level == "0");
+        // With it, only the program's files are in a folder with that name.
         let rank = |path: &Utf8Path| Reverse(path.iter().filter(|&part| part == target).count());
         build.scripts.sort_by_key(|script| rank(&script.out_dir));
         build.artifacts.sort_by_key(|artifact| artifact.filenames.first().map(|it| rank(it)));
@@ -71,7 +84,7 @@ impl Build {
     }
 
     /// Fails with the compiler's own messages if the original project does not build.
-    pub fn succeeded(&self) -> Result<()> {
+    pub(crate) fn succeeded(&self) -> Result<()> {
         match &self.failure {
             Some(Failure::InBinary(errors) | Failure::InLibrary(errors)) => {
                 Err(Error::compile(format!("the project does not compile\n{errors}")))
@@ -84,7 +97,7 @@ impl Build {
     }
 
     /// Where the MIR of the crate with this root is, if Cargo built that crate for the program.
-    pub fn mir(&self, package: &PackageId, root_file: &Path) -> Option<PathBuf> {
+    pub(crate) fn mir(&self, package: &PackageId, root_file: &Path) -> Option<PathBuf> {
         let is_it = |it: &&Artifact| it.package_id == *package && it.target.src_path == root_file;
         let artifact = self.artifacts.iter().find(is_it)?;
         let file = match &artifact.executable {
@@ -97,13 +110,13 @@ impl Build {
         Some(file.with_extension("mir")).filter(|it| it.exists())
     }
 
-    /// The file to pass to `--extern` when checking code that uses this package.
-    pub fn library(&self, package: &PackageId) -> Option<&Path> {
-        Some(self.libraries(package).next()?.filenames[0].as_std_path())
+    /// The copy of this package that the program uses.
+    pub(crate) fn library(&self, package: &PackageId) -> Option<&Artifact> {
+        self.libraries(package).next()
     }
 
     /// The copy of this package that a procedural macro is, or is linked with.
-    pub fn library_for_macros(&self, package: &PackageId) -> Option<&Artifact> {
+    pub(crate) fn library_for_macros(&self, package: &PackageId) -> Option<&Artifact> {
         let has_code =
             |it: &&Artifact| it.filenames.iter().any(|it| it.extension() != Some("rmeta"));
         self.libraries(package).filter(has_code).last()
@@ -121,7 +134,7 @@ impl Build {
     }
 
     /// Gives `rustc` these packages under these names, and lets it find what they depend on.
-    pub fn extern_arguments<'a>(
+    pub(crate) fn extern_arguments<'a>(
         &self,
         externs: impl Iterator<Item = (&'a str, &'a PackageId)>,
     ) -> Vec<String> {
@@ -131,10 +144,25 @@ impl Build {
             folders.map(|folder| format!("-Ldependency={folder}")).collect();
         arguments.sort();
         arguments.dedup();
-        let files = externs.filter_map(|(name, package)| Some((name, self.library(package)?)));
-        arguments.extend(files.map(|(name, file)| format!("--extern={name}={}", file.display())));
+        for (name, package) in externs {
+            arguments.extend(self.library(package).iter().flat_map(|it| extern_files(name, it)));
+        }
         arguments
     }
+}
+
+/// A newer Cargo keeps a crate's code and its metadata in two files, and both are needed. The other
+/// files hold debug information, or are for a linker.
+pub fn extern_files(name: &str, library: &Artifact) -> Vec<String> {
+    let is_needed = |file: &&Utf8PathBuf| {
+        matches!(file.extension(), Some("rlib" | "rmeta" | std::env::consts::DLL_EXTENSION))
+    };
+    library
+        .filenames
+        .iter()
+        .filter(is_needed)
+        .map(|file| format!("--extern={name}={file}"))
+        .collect()
 }
 
 /// Cargo names only its copy of an executable. The MIR is beside the one that rustc wrote.

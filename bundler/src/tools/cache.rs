@@ -51,6 +51,12 @@ impl Cache {
         Ok(path)
     }
 
+    /// Writes a file for the user to look at, and returns its path.
+    pub fn leave(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let path = self.folder.join(name);
+        write_atomically(&path, text.as_bytes()).map(|()| path)
+    }
+
     fn path(&self, kind: &str, inputs: impl Hash) -> PathBuf {
         self.folder.join(format!("{kind}-{:016x}", hash((env!("CARGO_PKG_VERSION"), inputs))))
     }
@@ -68,6 +74,7 @@ fn write_with_sum(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically(&path.with_extension("sum"), hash(bytes).to_string().as_bytes())
 }
 
+/// It is the same in every run of one build of the tool.
 pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);

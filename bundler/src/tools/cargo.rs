@@ -1,53 +1,43 @@
 //! Runs Cargo on the user's project.
 
-use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
+use std::sync::OnceLock;
 
 use cargo_metadata::Target;
 
 use crate::base::error::Result;
+use crate::base::notes::Progress;
 use crate::base::options::Project;
 use crate::base::process;
-use crate::base::report::Report;
 use crate::tools::build::{Build, Failure};
 use crate::tools::cache::hash;
 use crate::tools::rustc::{Rustc, MIR_FLAGS};
 
 /// Cargo, aimed at one binary.
 pub struct Cargo {
-    project: Project,
-    report: Report,
+    pub project: Project,
+    pub progress: Progress,
     /// The workspace's folder.
-    root: PathBuf,
-    target: Target,
+    pub root: PathBuf,
+    pub target: Target,
     /// The judge's `--cfg` arguments.
     pub conditions: Vec<String>,
     /// The compiler that it uses.
     pub rustc: Rustc,
-    build: OnceCell<Build>,
+    pub checked: OnceLock<Build>,
+}
+
+/// The kind of build that Cargo is asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Profile {
+    /// An optimised one, whose libraries rustc can link a bundle with.
+    Release,
+    /// One that checks for overflow, and has lines for a backtrace.
+    Debug,
 }
 
 impl Cargo {
-    pub fn new(
-        project: &Project,
-        report: Report,
-        root: &Path,
-        target: &Target,
-        conditions: Vec<String>,
-    ) -> Cargo {
-        let (project, root, target) = (project.clone(), root.to_owned(), target.clone());
-        Cargo {
-            project,
-            report,
-            root,
-            target,
-            conditions,
-            rustc: Rustc::local(),
-            build: OnceCell::new(),
-        }
-    }
-
     /// A command with the packages and features that the user's `cargo run` would have.
     /// Cargo joins the features of all the packages that it selects.
     pub fn command(&self, subcommand: &str) -> Command {
@@ -63,29 +53,41 @@ impl Cargo {
         command
     }
 
-    pub fn builds_example(&self) -> bool {
-        self.target.is_example()
-    }
-
-    pub fn names_features(&self) -> bool {
-        !self.project.features.is_empty()
-    }
-
     /// Checks the original project, once, and has rustc write out the MIR of each crate.
-    pub fn build(&self) -> Result<&Build> {
-        if let Some(build) = self.build.get() {
+    pub fn check(&self) -> Result<&Build> {
+        if let Some(build) = self.checked.get() {
             return Ok(build);
         }
-        let mut build = self.run(self.with_mir("check"))?;
+        let mut build = self.run_check(self.with_mir("check"))?;
         if matches!(build.failure, Some(Failure::Other(_))) {
             // An older rustc, such as 1.73, writes a binary's MIR only if its libraries are built.
-            build = self.run(self.with_mir("build"))?;
+            build = self.run_check(self.with_mir("build"))?;
         }
         if matches!(build.failure, Some(Failure::InLibrary(_) | Failure::Other(_))) {
             // Our flags may be the cause, and then only the comparison is lost.
-            build = self.run(self.command("check"))?;
+            build = self.run_check(self.command("check"))?;
         }
-        Ok(self.build.get_or_init(|| build))
+        Ok(self.checked.get_or_init(|| build))
+    }
+
+    /// Builds the binary. `arguments` go to its compiler alone.
+    pub fn build(&self, profile: Profile, arguments: &[String]) -> Result<Build> {
+        let mut command = self.command("rustc");
+        // The settings are Cargo's defaults, so only a project that changes them is built twice.
+        command.args(match profile {
+            Profile::Release => [
+                "--profile=release",
+                "--config=profile.release.lto=false",
+                "--config=profile.release.panic='unwind'",
+            ],
+            Profile::Debug => [
+                "--profile=dev",
+                "--config=profile.dev.debug=true",
+                "--config=profile.dev.overflow-checks=true",
+            ],
+        });
+        let build = self.run(command, arguments)?;
+        build.succeeded().map(|()| build)
     }
 
     fn with_mir(&self, subcommand: &str) -> Command {
@@ -96,21 +98,27 @@ impl Cargo {
         command
     }
 
-    fn run(&self, mut command: Command) -> Result<Build> {
+    fn run_check(&self, mut command: Command) -> Result<Build> {
         // With `--target`, flags stay off build scripts and macros.
-        let host = self.rustc.host()?;
-        command.args(["--release", "--message-format=json", "--target", &host]);
-        command
-            .args([if self.builds_example() { "--example" } else { "--bin" }, &self.target.name]);
+        command.args(["--release", "--target", self.rustc.host()?]);
         // Workspaces that share a target folder would overwrite each other's files for a package of
         // one name. A setting that differs for each, and does nothing in a check, keeps them apart.
         let own = 1 + hash(&self.root) % 1_000_000;
         for (table, units) in [("", own), (".build-override", own), (".package.\"*\"", 16)] {
             command.arg(format!("--config=profile.release{table}.codegen-units={units}"));
         }
+        self.run(command, &[])
+    }
+
+    fn run(&self, mut command: Command, for_rustc: &[String]) -> Result<Build> {
+        let kind = if self.target.is_example() { "--example" } else { "--bin" };
+        command.args(["--message-format=json", kind, &self.target.name]);
+        if !for_rustc.is_empty() {
+            command.arg("--").args(for_rustc);
+        }
         let what = "the project with Cargo";
-        let output = self.report.if_slow("Building", what, || process::run(&mut command))?;
-        Ok(Build::read(&output, &host))
+        let output = self.progress.if_slow("Building", what, || process::run(&mut command))?;
+        Ok(Build::read(&output, self.rustc.host()?))
     }
 }
 

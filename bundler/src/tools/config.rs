@@ -1,4 +1,7 @@
 //! Reads Cargo's configuration files, from every place that Cargo does.
+//!
+//! cargo-config2 cannot do this: it follows no `include`, so `env!` would get wrong values, and it
+//! reads no profiles.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cargo_metadata::semver::Version;
+use rustc_version::VersionMeta;
 use tempfile::TempDir;
 
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
+use crate::base::files::Stamp;
 use crate::base::process;
 use crate::syntax::cfg::{Flag, Flags};
+use crate::tools::cache::hash;
 use crate::tools::config::Config;
 
 const FILE: &str = "main.rs";
@@ -38,15 +41,15 @@ pub const LLVM_FLAGS: [&str; 4] = [
 #[derive(Clone, Debug)]
 pub struct Rustc {
     program: PathBuf,
-    /// What `-vV` prints.
-    identity: OnceLock<String>,
+    /// Its copies share the answer.
+    about: Arc<OnceLock<VersionMeta>>,
 }
 
 impl Rustc {
     /// The one that Cargo uses.
-    pub fn local() -> Rustc {
+    pub fn of_cargo(config: &Config) -> Rustc {
         let named = ["RUSTC", "CARGO_BUILD_RUSTC"].into_iter().find_map(std::env::var_os);
-        let named = named.map(PathBuf::from).or_else(|| Config::read().rustc());
+        let named = named.map(PathBuf::from).or_else(|| config.rustc());
         Rustc::at(named.unwrap_or_else(|| "rustc".into()))
     }
 
@@ -54,41 +57,42 @@ impl Rustc {
         let program: PathBuf = program.into();
         let is_in_folder = program.components().count() > 1;
         let absolute = if is_in_folder { std::path::absolute(&program).ok() } else { None };
-        Rustc { program: absolute.unwrap_or(program), identity: OnceLock::new() }
+        Rustc { program: absolute.unwrap_or(program), about: Arc::default() }
     }
 
     pub fn command(&self) -> Command {
         Command::new(&self.program)
     }
 
-    pub fn host(&self) -> Result<String> {
-        self.about("host: ")
+    pub fn path(&self) -> &Path {
+        &self.program
     }
 
-    pub fn version(&self) -> Result<Version> {
-        let release = self.about("release: ")?;
-        release.parse().map_err(|cause| Error::io("read the version of", &self.program, cause))
+    pub fn host(&self) -> Result<&str> {
+        Ok(&self.about()?.host)
     }
 
-    /// Its version, commit and host.
-    pub fn identity(&self) -> Result<&str> {
-        if let Some(known) = self.identity.get() {
+    pub fn version(&self) -> Result<&Version> {
+        Ok(&self.about()?.semver)
+    }
+
+    /// It differs for another compiler. A wrapper can change while the version stays.
+    pub fn identity(&self) -> Result<u64> {
+        let stamp = which::which(&self.program).ok().and_then(|file| Stamp::of(&file));
+        Ok(hash((&self.program, self.about()?, stamp)))
+    }
+
+    fn about(&self) -> Result<&VersionMeta> {
+        if let Some(known) = self.about.get() {
             return Ok(known);
         }
         let output = process::run(self.command().arg("-vV"))?;
-        if !output.status.success() {
-            return Err(self.broken());
-        }
-        Ok(self.identity.get_or_init(|| String::from_utf8_lossy(&output.stdout).into_owned()))
-    }
-
-    fn about(&self, label: &str) -> Result<String> {
-        let value = self.identity()?.lines().find_map(|line| line.strip_prefix(label));
-        value.map(String::from).ok_or_else(|| self.broken())
-    }
-
-    fn broken(&self) -> Error {
-        Error::io("use", &self.program, "it is not a working rustc")
+        let about = rustc_version::version_meta_for(&String::from_utf8_lossy(&output.stdout));
+        let about = about.map_err(|_| {
+            let cause = format!("it is not a working rustc\n{}", process::complaint(&output));
+            Error::io("use", &self.program, cause.trim_end())
+        })?;
+        Ok(self.about.get_or_init(|| about))
     }
 }
 
@@ -145,22 +149,23 @@ impl Scratch {
     }
 }
 
-pub struct Outcome {
+/// What a compiler said of one file.
+pub struct Diagnosis {
     pub diagnostics: Vec<Diagnostic>,
     /// What the compiler said, if it failed.
     pub failure: Option<String>,
 }
 
-impl Outcome {
+impl Diagnosis {
     /// It fails if the compiler stopped with no verdict, as when it is killed.
-    pub fn read(output: &Output) -> Result<Outcome> {
+    pub fn read(output: &Output) -> Result<Diagnosis> {
         let said = String::from_utf8_lossy(&output.stderr);
         let diagnostics = said.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let mut outcome = Outcome { diagnostics, failure: None };
+        let mut diagnosis = Diagnosis { diagnostics, failure: None };
         if output.status.success() {
-            return Ok(outcome);
+            return Ok(diagnosis);
         }
-        let errors: String = outcome.errors().filter_map(|it| it.rendered.as_deref()).collect();
+        let errors: String = diagnosis.errors().filter_map(|it| it.rendered.as_deref()).collect();
         if errors.is_empty() || output.status.code() != Some(1) {
             let words: Vec<&str> =
                 said.lines().filter(|line| !line.starts_with('{')).take(10).collect();
@@ -171,8 +176,8 @@ impl Outcome {
             );
             return Err(Error::new(message.trim_end()));
         }
-        outcome.failure = Some(errors);
-        Ok(outcome)
+        diagnosis.failure = Some(errors);
+        Ok(diagnosis)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -182,8 +187,8 @@ impl Outcome {
     }
 }
 
-pub fn run(command: &mut Command) -> Result<Outcome> {
-    Outcome::read(&process::run(command)?)
+pub fn run(command: &mut Command) -> Result<Diagnosis> {
+    Diagnosis::read(&process::run(command)?)
 }
 
 pub fn is_in_source(span: &DiagnosticSpan) -> bool {

@@ -6,7 +6,8 @@ use std::process::{Child, Command, Stdio};
 
 use crate::base::error::{Error, Result};
 use crate::base::files::read_text;
-use crate::tools::rustc::{Outcome, Scratch};
+use crate::base::log;
+use crate::tools::rustc::{Diagnosis, Scratch};
 
 pub struct Standby {
     child: Option<Child>,
@@ -18,6 +19,7 @@ impl Standby {
     /// `command` reads the source from stdin, and writes in `scratch`.
     pub fn start(mut command: Command, scratch: Scratch) -> Result<Standby> {
         let program = Path::new(command.get_program()).to_owned();
+        log::debug(format_args!("starting {command:?}"));
         let child =
             command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let child = child.map_err(|cause| Error::io("run", &program, cause))?;
@@ -32,10 +34,10 @@ impl Standby {
         }
     }
 
-    pub fn finish(&mut self) -> Result<Outcome> {
+    pub fn finish(&mut self) -> Result<Diagnosis> {
         let child = self.child.take().expect("a compiler is waited for only once");
         let output = child.wait_with_output();
-        Outcome::read(&output.map_err(|cause| Error::io("run", &self.program, cause))?)
+        Diagnosis::read(&output.map_err(|cause| Error::io("run", &self.program, cause))?)
     }
 
     /// Waits for it to succeed, and returns the text of the file of this kind that it made.

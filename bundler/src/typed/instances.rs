@@ -16,7 +16,7 @@ use crate::syntax::platforms::Platforms;
 use crate::syntax::source::Source;
 use crate::tools::rustc::{LLVM_FLAGS, MIR_FLAGS, STDIN};
 use crate::tools::standby::Standby;
-use crate::verify::{Probe, Verifier};
+use crate::verify::{Checker, Probe};
 
 /// Starts a line on which a function starts, with its number, or on which one has ended.
 const MARK: &str = "/*oj-function:";
@@ -67,21 +67,21 @@ impl<'a> StdOwner<'a> {
 
 pub struct InstanceQuery<'a> {
     llvm: Standby,
-    verifier: &'a Verifier<'a>,
+    checker: &'a Checker<'a>,
 }
 
 impl<'a> InstanceQuery<'a> {
-    pub fn start(verifier: &'a Verifier<'a>) -> Result<Self> {
-        let llvm = verifier.start_local(&[&MIR_FLAGS[1..], &LLVM_FLAGS].concat())?;
-        Ok(InstanceQuery { llvm, verifier })
+    pub fn start(checker: &'a Checker<'a>) -> Result<Self> {
+        let llvm = checker.start_local(&[&MIR_FLAGS[1..], &LLVM_FLAGS].concat())?;
+        Ok(InstanceQuery { llvm, checker })
     }
 
     pub fn ask(mut self, program: &Program, recipe: &Recipe) -> Result<Instances> {
         let source = marked_source(program, recipe)?;
         self.llvm.feed(&source);
         let flags = self.flags()?;
-        let report = self.verifier.workspace.report;
-        let llvm = report.if_slow("Shaking", "by types", || self.llvm.output("ll"))?;
+        let progress = self.checker.setup.progress;
+        let llvm = progress.if_slow("Shaking", "by types", || self.llvm.output("ll"))?;
 
         let owners = owner_of_each_line(&source);
         let functions: FxHashSet<NodeId> = lines_of_functions(&llvm)
@@ -98,14 +98,10 @@ impl<'a> InstanceQuery<'a> {
     }
 
     fn flags(&self) -> Result<Flags> {
-        let cargo = &self.verifier.workspace.cargo;
+        let cargo = &self.checker.setup.cargo;
         let mut command = cargo.rustc.command();
-        let output =
-            process::run(command.arg("--print=cfg").args(&MIR_FLAGS[1..]).args(&cargo.conditions))?;
-        if !output.status.success() {
-            return Err(Error::new(process::complaint(&output)));
-        }
-        let lines = String::from_utf8_lossy(&output.stdout);
+        command.arg("--print=cfg").args(&MIR_FLAGS[1..]).args(&cargo.conditions);
+        let lines = process::output_of(&mut command)?;
         let on = lines.lines().filter_map(|line| Flag::parse(&lex_str(line).ok()?)).collect();
         Ok(Flags { on, platforms: Platforms::Known, ..Flags::default() })
     }

@@ -13,81 +13,97 @@ mod uses;
 
 use self::plan::CutPlan;
 use crate::base::error::{Error, Result};
-use crate::emit::{self, Draft, Recipe};
+use crate::base::log;
+use crate::emit::{self, Recipe};
 use crate::front::{self, Goal, Program};
 use crate::names::index::NodeKind;
 use crate::project::crates::Crates;
 use crate::shake::mark::Liveness;
 use crate::shake::sweep::sweep;
 use crate::syntax::source::Source;
-use crate::verify::{Attempt, Stubs, Verdict, Verifier};
+use crate::verify::{Attempt, Stubs, Verifier};
 
 /// Each round puts back one more layer of what bounds ask for. After these, all goes back at once,
 /// and only the bodies of functions are saved.
 const CAREFUL_ROUNDS: usize = 12;
 
-pub struct Shaken {
-    /// What the attempt was made from.
-    pub program: Program,
-    pub attempt: Attempt,
+/// The drafts that are shaken by types. Each has more in it than the one before.
+pub struct ByTypes {
+    planned: Planned,
+    recipe: Recipe,
+    rounds: usize,
 }
 
-/// `None` if there is nothing to gain.
-pub fn shake(
-    program: &Program,
-    recipe: &Recipe,
-    by_names: &Draft,
-    verifier: &Verifier,
-) -> Result<Option<Shaken>> {
-    let liveness = &by_names.liveness;
-    let may_go = |node| liveness.has(node) && !program.index.nodes[node].is_fixed;
-    if !program.index.signatures.keys().copied().any(may_go) {
-        return Ok(None);
+self_cell::self_cell!(
+    struct Planned {
+        owner: Box<Program>,
+        #[not_covariant]
+        dependent: CutPlan,
     }
-    let compilers = instances::InstanceQuery::start(verifier)?;
-    let mut crates = live_crates(program, liveness)?;
-    narrow::own_flags(&mut crates, verifier.workspace.judge.as_ref());
-    if narrow::platforms(&mut crates) {
-        // What only other platforms used need not be written out.
-        let narrowed =
-            front::read_again(crates, program.edition, Goal::Bundle, verifier.workspace)?;
-        crates = live_crates(&narrowed, &recipe.mark(&narrowed))?;
+);
+
+impl ByTypes {
+    /// `None` if there is nothing to gain.
+    pub fn start(
+        program: &Program,
+        by_names: &Attempt,
+        verifier: &Verifier,
+    ) -> Result<Option<Self>> {
+        let (recipe, liveness) = (by_names.recipe.clone(), &by_names.draft.liveness);
+        let may_go = |node| liveness.has(node) && !program.index.nodes[node].is_fixed;
+        if !program.index.signatures.keys().copied().any(may_go) {
+            return Ok(None);
+        }
+        let setup = verifier.checker.setup;
+        let query = instances::InstanceQuery::start(&verifier.checker)?;
+        let mut crates = live_crates(program, liveness)?;
+        narrow::own_flags(&mut crates, setup.judge.as_ref());
+        if narrow::platforms(&mut crates) {
+            // What only other platforms used need not be written out.
+            let narrowed = front::read_again(crates, program.edition, Goal::Bundle, setup)?;
+            crates = live_crates(&narrowed, &recipe.mark(&narrowed))?;
+        }
+        let read = |goal| front::read_again(crates.clone(), program.edition, goal, setup);
+        // If a macro cannot be written out, its calls still stay or go whole.
+        let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
+        let instances = query.ask(&program, &recipe)?;
+        let planned = Planned::new(program.into(), |program| CutPlan::new(program, instances));
+        Ok(Some(ByTypes { planned, recipe, rounds: 0 }))
     }
-    let read = |goal| front::read_again(crates.clone(), program.edition, goal, verifier.workspace);
-    // If a macro cannot be written out, its calls still stay or go whole.
-    let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
-    let mut recipe = recipe.clone();
-    let mut plan = CutPlan::new(&program, compilers.ask(&program, &recipe)?);
-    for round in 0.. {
-        verifier.get_ready(Stubs::Allowed)?;
-        let liveness = loop {
-            recipe.cuts = plan.cuts();
-            let liveness = recipe.mark(&program);
+
+    /// What its drafts are made from.
+    pub fn program(&self) -> &Program {
+        self.planned.borrow_owner()
+    }
+
+    pub fn draft(&mut self, verifier: &Verifier) -> Result<Attempt> {
+        verifier.checker.get_ready(Stubs::Allowed)?;
+        let mut recipe = self.recipe.clone();
+        let liveness = self.planned.with_dependent_mut(|program, plan| loop {
+            recipe.cuts = Some(plan.cuts());
+            let liveness = recipe.mark(program);
             if !plan.follow(&liveness) {
                 break liveness;
             }
-        };
-        let draft = emit::draft_of(&program, &recipe, liveness)?;
-        // Drafts only grow from here, and with macros written out they can grow very large.
-        if draft.printed.source.len() >= by_names.printed.source.len() {
-            return Ok(None);
-        }
-        let attempt =
-            Attempt { verdict: verifier.examine(&program, &draft)?, recipe: recipe.clone(), draft };
-        match attempt.verdict {
-            Verdict::Same(_) => return Ok(Some(Shaken { program, attempt })),
-            Verdict::NotCompared(cause) => return Err(cause),
-            _ if round >= CAREFUL_ROUNDS => {
-                if missing::put_back_everything(&attempt.draft.liveness, &mut plan).is_none() {
-                    break;
-                }
-            }
-            _ if missing::put_back(&attempt.complaints()?, &attempt.draft.liveness, &mut plan)
-                .is_some() => {}
-            _ => break,
-        }
+        });
+        Ok(Attempt::unchecked(emit::draft_of(self.program(), &recipe, liveness)?, recipe))
     }
-    Err(Error::new("the compiler needs more of the code than could be put back"))
+
+    /// The remedy for a draft that was not right. It fails if there is none.
+    pub fn put_back(&mut self, attempt: &Attempt) -> Result<()> {
+        let (complaints, liveness) = (attempt.complaints()?, &attempt.draft.liveness);
+        let is_careful = self.rounds < CAREFUL_ROUNDS;
+        self.rounds += 1;
+        let guess = self.planned.with_dependent_mut(|_, plan| match is_careful {
+            true => missing::put_back(&complaints, liveness, plan),
+            false => missing::put_back_everything(liveness, plan),
+        });
+        let guess = guess.ok_or_else(|| {
+            Error::new("the compiler needs more of the code than could be put back")
+        })?;
+        log::debug(format_args!("remedy: put back by types ({guess:?})"));
+        Ok(())
+    }
 }
 
 /// The crates with only their live code.

@@ -5,36 +5,44 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use super::compiler::Compiler;
-use super::retry::SHOWN;
+use super::{Probe, Stubs, SHOWN};
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
-use crate::base::report::Report;
+use crate::base::notes::Progress;
 use crate::base::text::Text;
 use crate::emit::Draft;
 use crate::front::borrows;
-use crate::project::crates::{Crate, Crates, Role};
-use crate::project::metadata::Workspace;
+use crate::project::compilers::Compiler;
+use crate::project::provided::Provided;
+use crate::project::setup::Setup;
 use crate::syntax::functions::{FunctionId, LaidOut};
 use crate::syntax::source::Source;
-use crate::tools::rustc::{self, Scratch};
+use crate::tools::rustc::{self, Scratch, LLVM_FLAGS, MIR_FLAGS};
 use crate::tools::standby::Standby;
 
 const TOO_NEW: &str = "clippy::incompatible_msrv";
 
 pub struct Checker<'a> {
+    pub setup: &'a Setup<'a>,
     pub compiler: Compiler,
     pub edition: Edition,
     /// The arguments that give rustc the crates that the judge provides.
-    pub externs: Vec<String>,
-    workspace: &'a Workspace,
-    /// Quiet after the first check, so that later drafts do not repeat its status line.
-    report: Cell<Report>,
+    externs: Vec<String>,
+    /// Hidden after the first check, so that later drafts do not repeat its status line.
+    progress: Cell<Progress>,
+    waiting: Cell<Option<Waiting>>,
+}
+
+/// The two compilers that examine a draft. They are started before it is ready.
+pub struct Waiting {
+    pub check: Standby,
+    pub probe: Standby,
+    stubs: Stubs,
 }
 
 /// Why a compiler rejected a bundle.
 pub struct Rejection {
-    errors: Vec<Diagnostic>,
+    pub errors: Vec<Diagnostic>,
     said: String,
 }
 
@@ -49,26 +57,39 @@ pub struct Complaint {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(workspace: &'a Workspace, crates: &Crates, edition: Edition) -> Result<Self> {
-        let judge = workspace.judge.as_ref();
-        let dependencies =
-            crates.iter().filter(|it| it.is_bundled()).flat_map(|it| &it.dependencies);
-        let provided: Vec<&Crate> = dependencies
-            .map(|it| &crates[it.target])
-            .filter(|it| it.role == Role::Provided)
-            .collect();
-        let (compiler, externs) = if provided.is_empty() {
-            (Compiler::nearest(judge)?, Vec::new())
-        } else {
-            let externs = provided.iter().map(|krate| (krate.name.as_str(), &krate.package.id));
-            // Only the compiler that built those crates can read them.
-            (Compiler::local(judge)?, workspace.cargo.build()?.extern_arguments(externs))
-        };
-        Ok(Checker { compiler, edition, externs, workspace, report: workspace.report.into() })
+    pub fn start(setup: &'a Setup<'a>, provided: &Provided, edition: Edition) -> Result<Self> {
+        let compiler = setup.compiler(provided)?;
+        let externs =
+            if provided.is_empty() { Vec::new() } else { provided.arguments(setup.cargo.check()?) };
+        let (progress, waiting) = (setup.progress.into(), Cell::default());
+        let checker = Checker { setup, compiler, edition, externs, progress, waiting };
+        checker.get_ready(Stubs::None)?;
+        Ok(checker)
     }
 
-    pub fn start(&self) -> Result<Standby> {
-        self.start_with(&self.compiler)
+    /// Starts the compilers for the next draft, so that they load while it is made.
+    pub fn get_ready(&self, stubs: Stubs) -> Result<()> {
+        self.waiting.set(Some(self.take_waiting(stubs)?));
+        Ok(())
+    }
+
+    pub fn take_waiting(&self, stubs: Stubs) -> Result<Waiting> {
+        if let Some(waiting) = self.waiting.take().filter(|it| it.stubs == stubs) {
+            return Ok(waiting);
+        }
+        let mut arguments = MIR_FLAGS.to_vec();
+        arguments.extend(if stubs == Stubs::Allowed { &LLVM_FLAGS[..] } else { &[] });
+        let check = self.start_with(&self.compiler)?;
+        Ok(Waiting { check, probe: self.start_local(&arguments)?, stubs })
+    }
+
+    /// A compiler that waits for a bundle. It is the one that Cargo uses, with the judge's `cfg`s.
+    pub fn start_local(&self, arguments: &[&str]) -> Result<Standby> {
+        let (scratch, cargo) = (Scratch::for_stdin()?, &self.setup.cargo);
+        let mut command = scratch.command(&cargo.rustc, self.edition);
+        command.args(["--crate-name", Probe::NAME, "--cap-lints=allow", "--out-dir"]);
+        command.arg(scratch.path()).args(arguments).args(&self.externs).args(&cargo.conditions);
+        Standby::start(command, scratch)
     }
 
     /// Whether the only fault is that the judge's compiler is older than this machine's.
@@ -86,7 +107,7 @@ impl<'a> Checker<'a> {
     fn start_with(&self, compiler: &Compiler) -> Result<Standby> {
         let scratch = Scratch::for_stdin()?;
         let mut command = match compiler {
-            Compiler::Local => scratch.check(&self.workspace.cargo.rustc, self.edition),
+            Compiler::Local => scratch.check(&self.setup.cargo.rustc, self.edition),
             Compiler::Judges(rustc) => scratch.check(rustc, self.edition),
             Compiler::Clippy(clippy, version) => {
                 scratch.write("clippy.toml", &format!("msrv = \"{version}\"\n"))?;
@@ -101,15 +122,13 @@ impl<'a> Checker<'a> {
         };
         // Only with MIR does rustc find `[1][3]` and failing constants, as it will at the judge.
         command.arg("--emit=mir").args(&self.externs);
-        command.args(self.workspace.judge.iter().flat_map(|judge| &judge.flags));
+        command.args(self.setup.judge.iter().flat_map(|judge| &judge.flags));
         Standby::start(command, scratch)
     }
 
     pub fn finish(&self, mut standby: Standby) -> Result<Option<Rejection>> {
-        let outcome =
-            self.report
-                .replace(Report::Quiet)
-                .if_slow("Checking", "the bundle", || standby.finish())?;
+        let progress = self.progress.replace(Progress::Hidden);
+        let outcome = progress.if_slow("Checking", "the bundle", || standby.finish())?;
         let too_new = outcome.diagnostics.iter().filter(|it| code(it) == TOO_NEW);
         let errors: Vec<_> = outcome
             .errors()
@@ -125,11 +144,11 @@ impl<'a> Checker<'a> {
     pub fn explain(
         &self,
         mut headline: Error,
-        rejection: Rejection,
+        rejection: &Rejection,
         plain: &Text,
     ) -> Result<Error> {
         let Some(Rejection { errors, .. }) = self.check(&self.compiler, plain.as_str())? else {
-            return Ok(headline.and(rejection.said.trim_end()));
+            return Ok(headline.and(Error::new(rejection.said.trim_end())));
         };
         for error in errors.iter().take(SHOWN) {
             let place = rustc::offset(error).and_then(|at| plain.place(at));
@@ -141,7 +160,7 @@ impl<'a> Checker<'a> {
                 Some(label) => format!("{}: {label}", error.message),
                 None => error.message.clone(),
             };
-            headline = headline.and(detail).at(place);
+            headline = headline.and(Error::compile(detail).at(place));
         }
         Ok(headline)
     }

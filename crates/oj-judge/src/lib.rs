@@ -18,47 +18,36 @@
 //! ```
 
 #![warn(missing_docs)]
-// With `bundle` alone, what the other commands share with it is partly unused.
-#![cfg_attr(not(feature = "all-commands"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "all-commands")]
-mod build;
-mod commands;
-mod excerpt;
-#[cfg(feature = "all-commands")]
-mod judge;
-#[cfg(feature = "all-commands")]
-#[allow(missing_docs)]
-mod process;
-#[allow(missing_docs)]
+// The command `bundle` needs only these, so that a fresh clone's first command builds little.
+mod bundle;
 mod project;
-#[cfg(feature = "all-commands")]
-mod report;
 mod session;
-#[cfg(feature = "all-commands")]
-mod store;
-#[cfg(feature = "all-commands")]
-mod stress;
 mod terminal;
 mod text;
-#[cfg(feature = "all-commands")]
-mod watch;
 
-pub use commands::Command;
+#[cfg(feature = "all-commands")]
+mod full;
+#[cfg(feature = "all-commands")]
+pub use full::Command;
+
+#[cfg(not(feature = "all-commands"))]
+mod bundle_only;
+#[cfg(not(feature = "all-commands"))]
+pub use bundle_only::Command;
 
 use std::process::ExitCode;
 
-/// What xtask's `view` and `bench` are built from. It may change in any release.
-#[cfg(feature = "all-commands")]
+/// What `full`, and xtask's `view` and `bench`, are built from. It may change in any release.
 #[doc(hidden)]
+#[allow(missing_docs)]
 pub mod internal {
-    pub use crate::build::quiet_build;
-    pub use crate::excerpt::excerpt;
-    pub use crate::process::{Job, Limit, Limits, Usage};
-    pub use crate::project::Workspace;
-    pub use crate::store::samples::clean;
-    pub use crate::terminal::{note, say};
-    pub use crate::text::shown;
+    #[cfg(feature = "all-commands")]
+    pub use crate::full::internal::*;
+    pub use crate::project::*;
+    pub use crate::session::*;
+    pub use crate::terminal::*;
+    pub use crate::text::*;
 }
 
 /// Does `work` as the whole of a command-line tool, which its messages call `name`.

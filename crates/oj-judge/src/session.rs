@@ -54,6 +54,7 @@ pub fn start_helper(command: &mut Command) -> Result<Arc<Mutex<Child>>> {
     Ok(helper)
 }
 
+/// Waits for the helpers, and removes the folder.
 pub fn end() {
     lock(&SESSION).clear();
 }

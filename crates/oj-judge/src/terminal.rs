@@ -2,19 +2,22 @@
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{bail, Result};
+use oj_bundler::Note;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::OnceLock;
 
+/// The style of good news.
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+/// The style of bad news.
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
-const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 static TOOL: OnceLock<&str> = OnceLock::new();
 static FAILED_WRITE: OnceLock<io::Error> = OnceLock::new();
 static IS_MUTED: AtomicBool = AtomicBool::new(false);
 
+/// Sets what [`tool`] returns.
 pub fn set_tool(name: &'static str) {
     TOOL.get_or_init(|| name);
 }
@@ -39,9 +42,9 @@ pub fn note(line: impl Display) {
     write(anstream::stderr(), format_args!("{line}\n"));
 }
 
-/// Prints a line on standard error in the style of Cargo and the bundler.
-pub fn status(verb: &str, message: impl Display) {
-    note(format_args!("{GOOD}{verb:>12}{GOOD:#} {message}"));
+/// Prints what the bundler has to say, or a line in its style.
+pub fn show(line: &Note) {
+    note(line);
 }
 
 /// Replaces the last line of a terminal's standard error, and leaves the cursor at its start.
@@ -49,10 +52,12 @@ pub fn overwrite(line: &str) {
     write(anstream::stderr(), format_args!("{line:60}\r"));
 }
 
+/// Prints a warning on standard error.
 pub fn warn(message: impl Display) {
-    note(format_args!("{WARNING}warning{WARNING:#}: {message}"));
+    note(Note::Warning(message.to_string()));
 }
 
+/// Prints an error and its causes on standard error.
 pub fn report(error: &anyhow::Error) {
     note(format_args!("{BAD}error{BAD:#}: {error:#}"));
 }

@@ -3,7 +3,7 @@
 use super::tool::{self, Cost, Package, Table};
 use super::{alternate, output, Pair};
 use anyhow::{ensure, Context, Result};
-use oj_judge::internal::{note, Workspace};
+use oj_judge::internal::{note, Repository};
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -12,7 +12,7 @@ const CASES: &str = "bundler/tests/cases/registry";
 const CHECK: &str = "--edition 2021 --emit=metadata bundle.rs";
 
 /// Prints a table, and returns the names of the benchmarks that miss their target.
-pub fn measure(workspace: &Workspace) -> Result<Vec<String>> {
+pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     note("building the bundler for release");
     let bundler = &tool::build(workspace, "oj-bundler", "cargo-oj-bundle")?;
     let mut table = Table::start("bundler");
@@ -29,7 +29,7 @@ pub fn measure(workspace: &Workspace) -> Result<Vec<String>> {
 }
 
 /// A checked run, against the two commands that any checked run needs.
-fn against_floor(workspace: &Workspace, bundler: &Path) -> Result<Vec<Pair<Cost>>> {
+fn against_floor(workspace: &Repository, bundler: &Path) -> Result<Vec<Pair<Cost>>> {
     let package = case("acl-dsu", workspace)?;
     package.write("bundle.rs", &bundle(&package, bundler, "oj-bundle")?)?;
     let floor = || {
@@ -41,7 +41,7 @@ fn against_floor(workspace: &Workspace, bundler: &Path) -> Result<Vec<Pair<Cost>
 }
 
 /// A checked `--minify` run, against one check of the bundle that is shaken by names.
-fn by_types(name: &str, workspace: &Workspace, bundler: &Path) -> Result<Vec<Pair<Cost>>> {
+fn by_types(name: &str, workspace: &Repository, bundler: &Path) -> Result<Vec<Pair<Cost>>> {
     let package = case(name, workspace)?;
     let by_names = bundle(&package, bundler, "oj-bundle --minify --no-check")?;
     let by_types = bundle(&package, bundler, "oj-bundle --minify")?;
@@ -57,7 +57,7 @@ fn scaling(bundler: &Path, large: &Package, small: &Package) -> Result<Vec<Pair<
 }
 
 /// The project of one of the bundler's test cases.
-fn case(name: &str, workspace: &Workspace) -> Result<Package> {
+fn case(name: &str, workspace: &Repository) -> Result<Package> {
     let path = format!("{CASES}/{name}.txtar");
     let case = fs::read_to_string(workspace.root.join(&path));
     let case = case.with_context(|| format!("cannot read {path}"))?;

@@ -3,7 +3,7 @@
 use super::alternate;
 use super::solutions::{announce, build, build_floor, extra_kib, usage, Times, LIMITS};
 use anyhow::{ensure, Result};
-use oj_judge::internal::{say, Job, Workspace};
+use oj_judge::internal::{quiet_bundle, say, Job, Repository};
 use std::fmt::Write;
 use std::fs;
 use std::num::NonZeroUsize;
@@ -32,13 +32,13 @@ const INPUTS: [(&str, RangeInclusive<u64>); 2] =
     [("1 to 1000", 1..=1000), ("nine digits", 100_000_000..=999_999_999)];
 
 /// Prints a table, and returns the names of the cases that miss a target.
-pub fn measure(workspace: &Workspace, rustc: &Path, runs: NonZeroUsize) -> Result<Vec<String>> {
+pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Result<Vec<String>> {
     let runs = runs.get().div_ceil(5);
     let scratch = tempfile::tempdir()?;
     let build = |name: &str, source: &str| build(rustc, &scratch.path().join(name), source);
     let floor = build_floor(rustc, scratch.path())?;
     let plain = build("plain", PLAIN)?;
-    let ours = build("ours", workspace.solution("15552")?.quiet_bundle()?.source())?;
+    let ours = build("ours", quiet_bundle(&workspace.solution("15552")?)?.source())?;
     let proconio = build("proconio", &bundle_proconio()?)?;
     announce(rustc, runs)?;
     say("15552 by  numbers       CPU ms  plain ms  ratio  target  extra KiB");

@@ -4,7 +4,7 @@ use super::tool::{self, Cost, Package, Table};
 use super::{alternate, output, Pair};
 use anyhow::{ensure, Result};
 use oj_bundler::Judges;
-use oj_judge::internal::{note, Workspace};
+use oj_judge::internal::{note, Repository};
 use serde_json::Value;
 use std::cell::Cell;
 use std::fs;
@@ -22,7 +22,7 @@ const GENERATOR: &str = "fn main() { println!(\"{} 2\", std::env::args().nth(1).
 const STRESS_RUNS: usize = 1000;
 
 /// Prints a table, and returns the names of the benchmarks that miss their target.
-pub fn measure(workspace: &Workspace) -> Result<Vec<String>> {
+pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     note("building the judge for release");
     let judge = &tool::build(workspace, "oj-judge", "cargo-oj-judge")?;
     let mut table = Table::start("judge");
@@ -92,7 +92,7 @@ fn sums(problems: usize) -> Result<Package> {
 }
 
 /// A package whose one problem is 2447, on this workspace's libraries.
-fn carpet(workspace: &Workspace) -> Result<Package> {
+fn carpet(workspace: &Repository) -> Result<Package> {
     let library = Value::from(workspace.root.join("crates/fractal-core").to_string_lossy());
     let package = Package::new(&format!("fractal-core.path = {library}"))?;
     let read = |path| fs::read_to_string(workspace.root.join("solutions/boj2447").join(path));

@@ -2,7 +2,7 @@
 
 use super::{alternate, median, output, Pair};
 use anyhow::{ensure, Result};
-use oj_judge::internal::{say, Job, Limits, Usage, Workspace};
+use oj_judge::internal::{quiet_bundle, say, Job, Limits, Repository, Usage};
 use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::num::NonZeroUsize;
@@ -43,7 +43,7 @@ pub(super) const LIMITS: Limits = Limits {
 };
 
 /// Prints a table, and returns the names of the cases that miss a target.
-pub fn measure(workspace: &Workspace, rustc: &Path, runs: NonZeroUsize) -> Result<Vec<String>> {
+pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Result<Vec<String>> {
     let scratch = tempfile::tempdir()?;
     let build = |name: &str, source: &str| build(rustc, &scratch.path().join(name), source);
     let floor = build_floor(rustc, scratch.path())?;
@@ -52,7 +52,7 @@ pub fn measure(workspace: &Workspace, rustc: &Path, runs: NonZeroUsize) -> Resul
 
     let mut misses = Vec::new();
     for Case { problem, input, target } in CASES {
-        let bundle = workspace.solution(problem)?.quiet_bundle()?;
+        let bundle = quiet_bundle(&workspace.solution(problem)?)?;
         let solution = Job::new(&build(problem, bundle.source())?, input.as_bytes(), LIMITS)?;
         usage(&solution)?;
         let bytes = solution.stdout()?.len();

@@ -2,7 +2,7 @@
 
 use super::{median, output, Pair};
 use anyhow::{ensure, Context, Result};
-use oj_judge::internal::{say, Workspace};
+use oj_judge::internal::{say, Repository};
 use std::fs::{self, File};
 use std::io::{read_to_string, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub struct Table {
     pub misses: Vec<String>,
 }
 
-pub fn build(workspace: &Workspace, package: &str, binary: &str) -> Result<PathBuf> {
+pub fn build(workspace: &Repository, package: &str, binary: &str) -> Result<PathBuf> {
     let mut command = Command::new("cargo");
     command.args(["build", "--release", "--package", package, "--bin", binary]);
     command.arg("--message-format=json-render-diagnostics");

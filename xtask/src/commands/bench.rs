@@ -2,7 +2,7 @@
 
 use crate::bench::{bundler, io, judge, solutions};
 use anyhow::{ensure, Result};
-use oj_judge::internal::Workspace;
+use oj_judge::internal::Repository;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -32,7 +32,7 @@ enum Part {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let workspace = Workspace::find()?;
+    let workspace = Repository::find(oj_bundler::Depth::Dependencies)?;
     let mut misses = Vec::new();
     let wanted = |part| args.part.is_none() || args.part == Some(part);
     if wanted(Part::Solutions) {

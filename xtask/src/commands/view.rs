@@ -2,7 +2,7 @@
 
 use crate::image::Image;
 use anyhow::{bail, ensure, Context, Result};
-use oj_judge::internal::{clean, excerpt, quiet_build, say, shown, Job, Limit, Limits, Workspace};
+use oj_judge::internal::{clean, excerpt, quiet_build, say, shown, Job, Limit, Limits, Repository};
 use std::fs::{self, File};
 use std::io::{stdin, IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let workspace = Workspace::find()?;
+    let workspace = Repository::find(oj_bundler::Depth::Dependencies)?;
     let solution = workspace.solution(&args.problem)?;
     let name = &solution.name;
     let views = workspace.root.join("target").join("view");

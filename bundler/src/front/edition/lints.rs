@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Change, Edition};
 use crate::base::error::Result;
 use crate::project::crates::{Crate, CrateId, Crates, Role};
-use crate::project::metadata::Workspace;
+use crate::project::setup::Setup;
 use crate::tools::rustc::{self, Scratch};
 
 #[derive(Deserialize, Serialize)]
@@ -34,12 +34,7 @@ pub struct Replacement {
 }
 
 /// What differs between the two editions, found by compiling in the older one.
-pub fn find(
-    id: CrateId,
-    crates: &Crates,
-    change: Change,
-    workspace: &Workspace,
-) -> Result<Vec<Finding>> {
+pub fn find(id: CrateId, crates: &Crates, change: Change, setup: &Setup) -> Result<Vec<Finding>> {
     let mut inputs = Vec::new();
     sources(id, crates, &mut inputs);
     let inputs: Vec<_> = inputs
@@ -47,9 +42,9 @@ pub fn find(
         .map(|&id| &crates[id])
         .map(|it| (&it.package.id, it.source.as_str(), &it.flags.on, &it.env))
         .collect();
-    let flags = workspace.judge.as_ref().map(|it| &it.flags);
-    let key = (inputs, change, flags, workspace.cargo.rustc.identity()?);
-    workspace.cache.get_or_make("lints", key, || run(&crates[id], crates, change, workspace))
+    let flags = setup.judge.as_ref().map(|it| &it.flags);
+    let key = (inputs, change, flags, setup.cargo.rustc.identity()?);
+    setup.cache.get_or_make("lints", key, || run(&crates[id], crates, change, setup))
 }
 
 /// The crate and all that it depends on.
@@ -63,15 +58,10 @@ fn sources(id: CrateId, crates: &Crates, found: &mut Vec<CrateId>) {
     }
 }
 
-fn run(
-    krate: &Crate,
-    crates: &Crates,
-    change: Change,
-    workspace: &Workspace,
-) -> Result<Vec<Finding>> {
+fn run(krate: &Crate, crates: &Crates, change: Change, setup: &Setup) -> Result<Vec<Finding>> {
     let older = change.from.min(change.to).max(Edition::E2018);
     let scratch = Scratch::with(krate.source.as_str())?;
-    let mut command = scratch.check(&workspace.cargo.rustc, older);
+    let mut command = scratch.check(&setup.cargo.rustc, older);
     command.args([
         "--cap-lints=allow",
         "--crate-type",
@@ -83,9 +73,9 @@ fn run(
         command.arg(format!("--force-warn=rust-{edition}-compatibility"));
     }
     command.args(rustc::cfg_arguments(&krate.flags)).envs(&krate.env);
-    command.args(workspace.judge.iter().flat_map(|judge| &judge.flags));
+    command.args(setup.judge.iter().flat_map(|judge| &judge.flags));
     if !krate.dependencies.is_empty() {
-        let build = workspace.cargo.build()?;
+        let build = setup.cargo.check()?;
         // Without its dependencies the lints would find nothing, and that must not pass for a result.
         if krate.dependencies.iter().any(|it| {
             it.platform.is_none() && build.library(&crates[it.target].package.id).is_none()
@@ -97,7 +87,7 @@ fn run(
         command.args(build.extern_arguments(externs));
     }
     let what = format!("`{}` for edition {}", krate.name, change.to);
-    let outcome = workspace.report.if_slow("Checking", &what, || rustc::run(&mut command))?;
+    let outcome = setup.progress.if_slow("Checking", &what, || rustc::run(&mut command))?;
     Ok(outcome.diagnostics.iter().filter_map(finding).collect())
 }
 

@@ -8,7 +8,7 @@ use super::{downgrade, Change, Edition};
 use crate::base::error::{Error, Result};
 use crate::front::Host;
 use crate::project::crates::{CrateId, Crates, SOLUTION};
-use crate::project::metadata::Workspace;
+use crate::project::setup::Setup;
 use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::functions::FunctionId;
@@ -49,12 +49,12 @@ pub fn migrate(
     if !crates[id].is_bundled() || change.from.max(Edition::E2018) == to.max(Edition::E2018) {
         return Ok(Migration::Done);
     }
-    let workspace = host.workspace()?;
+    let setup = host.setup()?;
     for round in 0..ROUNDS {
-        let findings = lints::find(id, crates, change, workspace)?;
+        let findings = lints::find(id, crates, change, setup)?;
         let source = crates[id].source.clone();
         if id == SOLUTION {
-            accept_solution(&source, &findings, change, workspace)?;
+            accept_solution(&source, &findings, change, setup)?;
             break;
         }
         // rustc runs no lint after an error, so finding nothing then means nothing.
@@ -72,7 +72,7 @@ pub fn migrate(
             Stage::Expanded if !iterates => break,
             Stage::Expanded if change.to < change.from => downgrade::iterate_by_value(&source)?,
             Stage::Expanded => {
-                workspace.cargo.build()?.succeeded()?;
+                setup.cargo.check()?.succeeded()?;
                 let message = format!(
                     "cannot check `{}` for edition {to}: {}",
                     crates[id].name, error.message
@@ -97,7 +97,7 @@ fn accept_solution(
     source: &Source,
     findings: &[Finding],
     change: Change,
-    workspace: &Workspace,
+    setup: &Setup,
 ) -> Result<()> {
     let (text, tokens) = (source.text(), source.tokens());
     // These two are all that `$e:expr` gained in 2024.
@@ -117,10 +117,10 @@ fn accept_solution(
     };
     let Some(finding) = findings.iter().find(matters) else { return Ok(()) };
     if finding.is_error {
-        workspace.cargo.build()?.succeeded()?;
+        setup.cargo.check()?.succeeded()?;
     }
     let Change { from, to } = change;
-    let judge = workspace.judge.as_ref().map_or("the judge", |judge| &judge.name);
+    let judge = setup.judge.as_ref().map_or("the judge", |judge| &judge.name);
     let message = format!(
         "{judge} lacks edition {from}, and this differs in edition {to}: {}",
         finding.message

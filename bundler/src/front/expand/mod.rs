@@ -86,7 +86,7 @@ impl<'a> Expander<'a> {
                 crates,
                 caller: &crates[id],
                 edition: self.edition,
-                workspace: self.host.workspace()?,
+                setup: self.host.setup()?,
             };
             runner.run(
                 &planned,

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::front::edition;
 use crate::names::index::Position;
 use crate::project::crates::{Crate, Crates};
-use crate::project::metadata::Workspace;
+use crate::project::setup::Setup;
 use crate::syntax::edits::Edits;
 use crate::syntax::pretty::format_items;
 use crate::syntax::trees::each_under;
@@ -19,7 +19,7 @@ pub struct Runner<'a> {
     pub caller: &'a Crate,
     /// The bundle's.
     pub edition: Edition,
-    pub workspace: &'a Workspace,
+    pub setup: &'a Setup<'a>,
 }
 
 impl Runner<'_> {
@@ -31,14 +31,14 @@ impl Runner<'_> {
         edits: &mut Edits,
     ) -> Result<()> {
         // If a macro panics or reports an error, Cargo's message has the user's line.
-        self.workspace.cargo.build()?.succeeded()?;
+        self.setup.cargo.check()?.succeeded()?;
         for (id, krate) in self.crates.iter_enumerated() {
             let jobs: Vec<&Job> = jobs.iter().filter(|job| job.krate == id).collect();
             if jobs.is_empty() {
                 continue;
             }
             let requests: Vec<&Request> = jobs.iter().map(|job| &job.request).collect();
-            let outputs = shim::run(krate, &requests, history, self.caller, self.workspace)?;
+            let outputs = shim::run(krate, &requests, history, self.caller, self.setup)?;
             for (job, output) in jobs.iter().zip(outputs) {
                 self.put(job, &output, renamer, edits)?;
             }

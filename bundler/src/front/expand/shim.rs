@@ -10,7 +10,8 @@ use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::read_text;
 use crate::project::crates::{Crate, ProcMacro};
-use crate::project::metadata::Workspace;
+use crate::project::setup::Setup;
+use crate::tools::build::extern_files;
 use crate::tools::rustc::{self, Scratch};
 
 pub struct Request<'a> {
@@ -31,9 +32,9 @@ pub fn run(
     requests: &[&Request],
     history: &mut History,
     caller: &Crate,
-    workspace: &Workspace,
+    setup: &Setup,
 ) -> Result<Vec<String>> {
-    let shim = build(krate, workspace)?;
+    let shim = build(krate, setup)?;
     let call = |(number, request): (usize, &&Request)| {
         let Request { function, arguments, input } = request;
         format!("shim::__oj_expand! {{ {number} {} ({arguments}\n) ({input}\n) }}\n", function.name)
@@ -41,45 +42,40 @@ pub fn run(
     let calls = history.0.entry(krate.package.id.clone()).or_default();
     calls.extend(requests.iter().enumerate().map(call));
     let scratch = Scratch::with(calls)?;
-    let mut command = scratch.check(&workspace.cargo.rustc, caller.edition.max(Edition::E2018));
+    let mut command = scratch.check(&setup.cargo.rustc, caller.edition.max(Edition::E2018));
     command.args(["--crate-type=lib", "--cap-lints=allow"]);
     command.arg(format!("--extern=shim={}", shim.display()));
     command.envs(&caller.env).env("OJ_BUNDLE_OUTPUT", scratch.path());
-    command.current_dir(workspace.root());
+    command.current_dir(setup.workspace.root());
     let what = format!("the macros of `{}`", krate.package.name);
     if let Some(said) =
-        workspace.report.if_slow("Expanding", &what, || rustc::run(&mut command))?.failure
+        setup.progress.if_slow("Expanding", &what, || rustc::run(&mut command))?.failure
     {
         return Err(Error::new(format!("cannot expand {what}\n{}", said.trim_end())));
     }
     (0..requests.len()).map(|number| read_text(&scratch.path().join(number.to_string()))).collect()
 }
 
-fn build(krate: &Crate, workspace: &Workspace) -> Result<PathBuf> {
-    let original = workspace.cargo.build()?.library_for_macros(&krate.package.id);
+fn build(krate: &Crate, setup: &Setup) -> Result<PathBuf> {
+    let original = setup.cargo.check()?.library_for_macros(&krate.package.id);
     let name = &krate.package.name;
     let original = original.ok_or_else(|| Error::new(format!("Cargo did not build `{name}`")))?;
     // Cargo writes that file again whenever the crate or its dependencies change.
     let changed = original.filenames[0].metadata().and_then(|it| it.modified()).ok();
-    let key = (&original.filenames, changed, DRIVER, workspace.cargo.rustc.identity()?);
+    let key = (&original.filenames, changed, DRIVER, setup.cargo.rustc.identity()?);
     let file = format!("{}shim{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
-    workspace.cache.file("shim", &file, key, || {
+    setup.cache.file("shim", &file, key, || {
         let scratch = Scratch::with(&source(krate))?;
-        compile(krate, original, &scratch, workspace)?;
+        compile(krate, original, &scratch, setup)?;
         let made = scratch.path().join(&file);
         std::fs::read(&made).map_err(|cause| Error::io("read", &made, cause))
     })
 }
 
 /// Builds the copy with the settings that Cargo gave the `original`.
-fn compile(
-    krate: &Crate,
-    original: &Artifact,
-    scratch: &Scratch,
-    workspace: &Workspace,
-) -> Result<()> {
-    let built = workspace.cargo.build()?;
-    let mut command = scratch.command(&workspace.cargo.rustc, krate.edition);
+fn compile(krate: &Crate, original: &Artifact, scratch: &Scratch, setup: &Setup) -> Result<()> {
+    let built = setup.cargo.check()?;
+    let mut command = scratch.command(&setup.cargo.rustc, krate.edition);
     command.args(["--crate-type=proc-macro", "--crate-name=shim", "--extern=proc_macro"]);
     command.args(["--cap-lints=allow", "-Cprefer-dynamic", "--out-dir"]).arg(scratch.path());
     let switch = |is_on| if is_on { "on" } else { "off" };
@@ -87,17 +83,12 @@ fn compile(
     command.arg(format!("-Coverflow-checks={}", switch(original.profile.overflow_checks)));
     command.args(rustc::cfg_arguments(&krate.flags)).envs(&krate.env);
     command.args(built.extern_arguments([].into_iter()));
-    for dependency in workspace.dependencies_of(&krate.package.id) {
-        // A newer Cargo keeps a crate's code and its metadata in two files, and both are needed.
-        let artifact = built.library_for_macros(&dependency.pkg);
-        let files = artifact.into_iter().flat_map(|it| &it.filenames);
-        let files = files.filter(|file| {
-            matches!(file.extension(), Some("rlib" | "rmeta" | std::env::consts::DLL_EXTENSION))
-        });
-        command.args(files.map(|file| format!("--extern={}={file}", dependency.name)));
+    for dependency in setup.dependencies_of(&krate.package.id) {
+        let library = built.library_for_macros(&dependency.pkg);
+        command.args(library.iter().flat_map(|it| extern_files(&dependency.name, it)));
     }
     let what = format!("the macros of `{}`", krate.package.name);
-    match workspace.report.if_slow("Preparing", &what, || rustc::run(&mut command))?.failure {
+    match setup.progress.if_slow("Preparing", &what, || rustc::run(&mut command))?.failure {
         Some(said) => Err(Error::new(format!("cannot prepare {what}\n{}", said.trim_end()))),
         None => Ok(()),
     }

@@ -5,14 +5,14 @@ use cargo_metadata::BuildScript;
 use crate::base::error::{Error, Result};
 use crate::project::crates::Crate;
 use crate::project::judge;
-use crate::project::metadata::Workspace;
+use crate::project::setup::Setup;
 use crate::syntax::cfg::Flag;
 use crate::syntax::lexer::lex_str;
 use crate::syntax::tokens::list;
 
-pub fn apply(krate: &mut Crate, workspace: &Workspace) -> Result<()> {
+pub fn apply(krate: &mut Crate, setup: &Setup) -> Result<()> {
     let package = &krate.package;
-    let build = workspace.cargo.build()?;
+    let build = setup.cargo.check()?;
     let Some(script) = build.scripts.iter().find(|script| script.package_id == package.id) else {
         build.succeeded()?;
         return Err(Error::new(format!(
@@ -28,7 +28,7 @@ pub fn apply(krate: &mut Crate, workspace: &Workspace) -> Result<()> {
     }
     let flags = script.cfgs.iter().filter_map(|flag| Flag::parse(&lex_str(flag).ok()?));
     krate.flags.on.extend(flags);
-    let left_to_judge = judge::flag_names(workspace.judge.as_ref());
+    let left_to_judge = judge::flag_names(setup.judge.as_ref());
     krate.flags.decided.extend(declared(script).filter(|name| !left_to_judge.contains(name)));
     krate.env.extend(script.env.iter().cloned());
     krate.env.insert("OUT_DIR".into(), script.out_dir.to_string());

@@ -1,6 +1,6 @@
-//! Reads the user's files as rustc does, and remembers which.
+//! Reads the user's files as rustc does.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
@@ -8,22 +8,20 @@ use crate::front::Host;
 
 pub struct Files<'a> {
     pub host: &'a dyn Host,
-    pub read: Vec<PathBuf>,
 }
 
 impl Files<'_> {
-    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
         if !self.host.exists(path) {
             return Err(Error::compile(format!(
                 "cannot read {}: there is no such file",
                 path.display()
             )));
         }
-        self.read.push(path.to_owned());
         self.host.read(path)
     }
 
-    pub fn string(&mut self, path: &Path) -> Result<String> {
+    pub fn string(&self, path: &Path) -> Result<String> {
         String::from_utf8(self.bytes(path)?).map_err(|fault| {
             let valid = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
             let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
@@ -33,7 +31,7 @@ impl Files<'_> {
     }
 
     /// Rust source, without a byte-order mark, carriage returns or a `#!` line.
-    pub fn source(&mut self, path: &Path) -> Result<Text> {
+    pub fn source(&self, path: &Path) -> Result<Text> {
         let text = self.string(path)?.replace("\r\n", "\n");
         let mut text = text.strip_prefix('\u{feff}').unwrap_or(&text);
         if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {

@@ -9,8 +9,6 @@ mod include;
 mod macros;
 mod modules;
 
-use std::path::PathBuf;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::files::Files;
@@ -43,7 +41,7 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(host: &'a dyn Host, edition: Edition) -> Self {
-        Loader { edition, files: Files { host, read: Vec::new() }, folders: FxHashMap::default() }
+        Loader { edition, files: Files { host }, folders: FxHashMap::default() }
     }
 
     /// Loads the solution, and each crate whose name is in loaded code. Returns those that are new.
@@ -103,12 +101,12 @@ impl<'a> Loader<'a> {
         let host = self.files.host;
         if krate.role == Role::ProcMacro {
             // `cargo tree` does not tell a macro's features from those of the same crate elsewhere.
-            let built = host.workspace()?.cargo.build()?.library_for_macros(&krate.package.id);
+            let built = host.setup()?.cargo.check()?.library_for_macros(&krate.package.id);
             krate.flags =
                 Flags::of_features(built.into_iter().flat_map(|artifact| &artifact.features));
         }
         if krate.package.targets.iter().any(|target| target.is_custom_build()) {
-            build_script::apply(krate, host.workspace()?)?;
+            build_script::apply(krate, host.setup()?)?;
         }
         krate.source = Source::new(self.files.source(&krate.root_file)?)?;
         self.flatten(id, krate)?;
@@ -124,10 +122,6 @@ impl<'a> Loader<'a> {
         let folders = self.folders.entry(id).or_default();
         krate.source = Flattener::new(krate, &mut self.files, folders).root()?;
         Ok(())
-    }
-
-    pub fn into_files_read(self) -> Vec<PathBuf> {
-        self.files.read
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use cargo_metadata::{Dependency, Node, Package};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::process;
 use crate::tools::cargo::Cargo;
 
@@ -20,7 +20,7 @@ impl<'a> Features<'a> {
     }
 
     pub fn of(&self, package: &Package, node: &Node) -> Result<Vec<String>> {
-        if package.features.is_empty() && !self.cargo.names_features() {
+        if package.features.is_empty() && self.cargo.project.features.is_empty() {
             return Ok(Vec::new());
         }
         let title = format!("{} v{}", package.name, package.version);
@@ -47,13 +47,10 @@ impl<'a> Features<'a> {
             return Ok(tree);
         }
         let mut command = self.cargo.command("tree");
-        command.args(self.cargo.builds_example().then_some("--edges=dev"));
+        command.args(self.cargo.target.is_example().then_some("--edges=dev"));
         command.args(["--edges=normal,no-proc-macro", "--prefix=none", "--format={f}|{p}"]);
-        let output = process::run(&mut command)?;
-        if !output.status.success() {
-            return Err(Error::new(process::complaint(&output)));
-        }
-        Ok(self.tree.get_or_init(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+        let tree = process::output_of(&mut command)?;
+        Ok(self.tree.get_or_init(|| tree))
     }
 }
 

@@ -25,6 +25,7 @@ pub fn crates(
     metadata: &Metadata,
     binary: &Binary,
     cargo: &Cargo,
+    config: &Config,
     judge: Option<&Judge>,
 ) -> Result<Crates> {
     let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
@@ -33,7 +34,7 @@ pub fn crates(
         nodes: nodes.map(|node| (&node.id, node)).collect(),
         built_here: FxHashSet::default(),
         features: Features::new(cargo),
-        configured: Config::read().env(),
+        configured: config.env(),
         judge,
         libraries: FxHashMap::default(),
         crates: Crates::new(),

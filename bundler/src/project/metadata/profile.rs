@@ -4,14 +4,12 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use crate::base::report;
 use crate::tools::config::Config;
 
 /// `root` is the workspace's folder, whose manifest has the profiles.
-pub fn warn_of_lost_settings(root: &Path) {
+pub fn lost_settings(root: &Path, config: &Config) -> Option<String> {
     let manifest = std::fs::read_to_string(root.join("Cargo.toml")).unwrap_or_default();
     let manifest: Table = manifest.parse().unwrap_or_default();
-    let config = Config::read();
     let unusual = [
         ("overflow-checks", Value::from(true), "true"),
         ("debug-assertions", Value::from(true), "true"),
@@ -24,10 +22,6 @@ pub fn warn_of_lost_settings(root: &Path) {
             lost.push(format!("`{name} = {written}`"));
         }
     }
-    if !lost.is_empty() {
-        report::warn(format!(
-            "the release profile sets {}, which a judge ignores",
-            lost.join(" and ")
-        ));
-    }
+    let lost = lost.join(" and ");
+    (!lost.is_empty()).then(|| format!("the release profile sets {lost}, which a judge ignores"))
 }

@@ -22,7 +22,7 @@ use crate::project::crates::{CrateId, PerCrate, SOLUTION};
 
 pub use self::why::why;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shaking {
     Tight,
     /// Also keeps the impls that type inference could pick with no code naming their arguments.

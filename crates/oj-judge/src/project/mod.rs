@@ -1,20 +1,18 @@
 //! Reads the user's project: its programs, their settings, and which one a command means.
 
+// oj-judge's reference does not show these.
+#![allow(missing_docs)]
+
 mod address;
-pub mod cargo;
-#[cfg(feature = "all-commands")]
-mod helper;
+mod repository;
+mod runnable;
 mod select;
 mod settings;
 mod solution;
-mod target;
-mod workspace;
 
 pub use address::{safe_name, Address, Site};
-#[cfg(feature = "all-commands")]
-pub use helper::{is_script, Plan, Role, Start};
-pub use select::{Problem, Selection};
-pub use settings::{Settings, Stored, FILE as SETTINGS_FILE};
+pub use repository::Repository;
+pub use runnable::{Kind, Runnable};
+pub use select::{nearest, Problem, Selection};
+pub use settings::{Naming, Settings, Stored, FILE as SETTINGS_FILE};
 pub use solution::Solution;
-pub use target::{Kind, Target};
-pub use workspace::Workspace;

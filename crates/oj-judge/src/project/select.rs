@@ -1,10 +1,10 @@
 //! From what the user typed to the programs that they mean.
 
-use super::{Address, Solution, Stored, Target, Workspace};
+use super::{Address, Repository, Runnable, Solution, Stored};
 use crate::terminal::{report, tool};
 use crate::text::shown;
 use anyhow::{anyhow, bail, ensure, Result};
-use oj_bundler::Judges;
+use oj_bundler::{Depth, Judges};
 use std::env;
 use std::path::{self, Path};
 
@@ -30,16 +30,21 @@ pub struct Selection {
 }
 
 impl Problem {
-    pub fn workspace(&self) -> Result<Workspace> {
-        Workspace::holding(self.problem.as_deref())
+    pub fn repository(&self, depth: Depth) -> Result<Repository> {
+        // An editor may name a file from any folder.
+        let path = Path::new(self.problem.as_deref().unwrap_or_default());
+        if path.components().count() < 2 || !path.exists() {
+            return Repository::find(depth);
+        }
+        Repository::round(path, depth)
     }
 
-    pub fn target<'a>(&self, workspace: &'a Workspace) -> Result<&'a Target> {
-        workspace.target_or_here(self.problem.as_deref())
+    pub fn target<'a>(&self, repository: &'a Repository) -> Result<&'a Runnable> {
+        repository.target_or_here(self.problem.as_deref())
     }
 
-    pub fn solution(&self, workspace: &Workspace) -> Result<Solution> {
-        Solution::open(workspace, self.target(workspace)?, self.judge.as_deref())
+    pub fn solution(&self, repository: &Repository) -> Result<Solution> {
+        Solution::open(repository, self.target(repository)?, self.judge.as_deref())
     }
 }
 
@@ -47,15 +52,15 @@ impl Selection {
     /// Works on every solution, even after one fails, and then fails if any did.
     pub fn for_each(
         &self,
-        mut work: impl FnMut(&Workspace, &Solution) -> Result<()>,
+        mut work: impl FnMut(&Repository, &Solution) -> Result<()>,
     ) -> Result<()> {
-        let workspace = self.one.workspace()?;
+        let repository = self.one.repository(Depth::Dependencies)?;
         if !self.all {
-            return work(&workspace, &self.one.solution(&workspace)?);
+            return work(&repository, &self.one.solution(&repository)?);
         }
         let judge = self.one.judge.as_deref();
-        let mut work = |target| work(&workspace, &Solution::open(&workspace, target, judge)?);
-        let targets = workspace.problems();
+        let mut work = |target| work(&repository, &Solution::open(&repository, target, judge)?);
+        let targets = repository.problems();
         ensure!(!targets.is_empty(), "there is no solution yet; `{} new` starts one", tool());
         let mut failed = Vec::new();
         for target in targets {
@@ -69,17 +74,8 @@ impl Selection {
     }
 }
 
-impl Workspace {
-    /// The workspace that holds a problem. An editor may name a file from any folder.
-    pub(crate) fn holding(problem: Option<&str>) -> Result<Self> {
-        let path = Path::new(problem.unwrap_or_default());
-        if path.components().count() < 2 || !path.exists() {
-            return Self::find();
-        }
-        Self::round(if path.is_dir() { path } else { path.parent().unwrap_or(path) })
-    }
-
-    pub(crate) fn target_or_here(&self, problem: Option<&str>) -> Result<&Target> {
+impl Repository {
+    pub fn target_or_here(&self, problem: Option<&str>) -> Result<&Runnable> {
         match problem {
             Some(text) => self.target(text),
             None => self
@@ -88,7 +84,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn target(&self, text: &str) -> Result<&Target> {
+    pub(super) fn target(&self, text: &str) -> Result<&Runnable> {
         let text = text.trim();
         if let Some(target) = self.named(text)? {
             return Ok(target);
@@ -113,13 +109,13 @@ impl Workspace {
     }
 
     /// Of several targets with one name, that of the package that the current folder is in.
-    pub(crate) fn named(&self, name: &str) -> Result<Option<&Target>> {
+    pub fn named(&self, name: &str) -> Result<Option<&Runnable>> {
         let mut found: Vec<_> = self.targets.iter().filter(|it| it.answers_to(name)).collect();
         if let Some(exact) = found.iter().find(|target| target.label == name) {
             return Ok(Some(exact));
         }
         let here = self.packaged_with(&env::current_dir()?);
-        let is_here = |target: &&Target| here.iter().any(|it| it.label == target.label);
+        let is_here = |target: &&Runnable| here.iter().any(|it| it.label == target.label);
         if found.iter().any(is_here) {
             found.retain(is_here);
         }
@@ -131,7 +127,7 @@ impl Workspace {
     }
 
     /// The solution to a problem, which the user may have named as they like.
-    pub(crate) fn solving(&self, address: &Address, judges: &Judges) -> Result<Option<&Target>> {
+    pub fn solving(&self, address: &Address, judges: &Judges) -> Result<Option<&Runnable>> {
         let by_name = self.named(&address.name)?;
         if let Some(target) = by_name {
             if !address.contradicts(&Stored::read(&target.samples_dir())?, judges)? {
@@ -151,17 +147,17 @@ impl Workspace {
     }
 
     /// The target that a file or folder belongs to.
-    fn at(&self, path: &Path) -> Option<&Target> {
+    fn at(&self, path: &Path) -> Option<&Runnable> {
         let path = path::absolute(path).ok()?;
         let neighbours = self.packaged_with(&path);
-        let package = &neighbours.first()?.package;
-        for place in path.ancestors().take_while(|place| !is_same(place, package.dir())) {
+        let first = neighbours.first()?;
+        for place in path.ancestors().take_while(|place| !is_same(place, first.dir())) {
             if let Some(target) = neighbours.iter().find(|target| target.holds(place)) {
                 return Some(target);
             }
         }
         let mut problems = self.problems();
-        problems.retain(|target| target.package.id == package.id);
+        problems.retain(|target| target.package.id == first.package.id);
         match problems[..] {
             [only] if only.is_main || path.is_dir() => Some(only),
             _ => problems.into_iter().find(|target| target.is_main),
@@ -169,14 +165,14 @@ impl Workspace {
     }
 
     /// The targets of the innermost package that `path` is in.
-    fn packaged_with(&self, path: &Path) -> Vec<&Target> {
+    fn packaged_with(&self, path: &Path) -> Vec<&Runnable> {
         let Some(dir) = path.ancestors().find(|dir| dir.join("Cargo.toml").is_file()) else {
             return Vec::new();
         };
-        let mut packages: Vec<_> = self.targets.iter().map(|it| it.package.dir()).collect();
+        let mut packages: Vec<_> = self.targets.iter().map(|it| it.dir()).collect();
         packages.dedup();
         let package = packages.into_iter().find(|package| is_same(package, dir));
-        self.targets.iter().filter(|target| Some(target.package.dir()) == package).collect()
+        self.targets.iter().filter(|target| Some(target.dir()) == package).collect()
     }
 
     fn advice(&self, mistyped: &str) -> String {

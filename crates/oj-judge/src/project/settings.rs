@@ -1,6 +1,6 @@
 //! A problem's settings: `problem.toml`, over the older `[package.metadata.boj]`, over its judge's.
 
-use super::Target;
+use super::Runnable;
 use crate::terminal::warn;
 use crate::text::shown;
 use anyhow::{ensure, Context, Result};
@@ -60,43 +60,19 @@ struct OlderTable {
     tolerance: Option<f64>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Manifest {
-    package: ManifestPackage,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ManifestPackage {
-    metadata: ManifestMetadata,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ManifestMetadata {
-    boj: OlderTable,
-}
-
 impl Settings {
     pub const DEFAULT_SECONDS: f64 = 2.0;
     pub const DEFAULT_MEGABYTES: u32 = 256;
 
-    pub(super) fn of(target: &Target, file: &Stored, judge: Option<&Judge>) -> Result<Self> {
-        let older = Stored::in_manifest(target)?;
-        let tolerance = file.tolerance.or(older.tolerance);
-        if let Some(tolerance @ 1.0..) = tolerance {
-            let manifest = shown(&target.package.manifest_path);
-            warn(format_args!("in {manifest}, {}", too_tolerant(tolerance)));
-        }
-        Ok(Self {
-            time_limit_seconds: file.seconds_over(&older),
-            memory_limit_mb: file.megabytes_over(&older),
+    pub(super) fn of(stored: &Stored, judge: Option<&Judge>) -> Self {
+        Self {
+            time_limit_seconds: stored.seconds(),
+            memory_limit_mb: stored.megabytes(),
             stack: judge.and_then(|judge| judge.stack_mb),
-            compare: file.compare.or(judge.map(|judge| judge.compare)).unwrap_or_default(),
+            compare: stored.compare.or(judge.map(|judge| judge.compare)).unwrap_or_default(),
             ignore_case: judge.is_some_and(|judge| judge.ignore_case),
-            tolerance,
-        })
+            tolerance: stored.tolerance,
+        }
     }
 
     /// Such as "2 s, 256 MB".
@@ -146,31 +122,34 @@ impl Stored {
         Ok(stored)
     }
 
-    /// The older table. It is read from the file, so that an error can show its line.
-    pub fn in_manifest(target: &Target) -> Result<Self> {
-        if target.package.metadata.get("boj").is_none() {
-            return Ok(Self::default());
-        }
-        let path = &target.package.manifest_path;
-        let read = || {
-            let manifest: Manifest = toml::from_str(&fs::read_to_string(path)?)?;
-            let OlderTable { title, time_limit_seconds, memory_limit_mb, tolerance } =
-                manifest.package.metadata.boj;
-            let stored =
-                Self { title, time_limit_seconds, memory_limit_mb, tolerance, ..Self::default() };
-            stored.validate().map(|()| stored)
+    /// These settings, with those of `[package.metadata.boj]` where they have none.
+    pub fn over_older_table(self, target: &Runnable) -> Result<Self> {
+        let Some(table) = target.package.metadata.get("boj") else { return Ok(self) };
+        let manifest = shown(target.package.manifest_path.as_ref());
+        let merge = || {
+            // By way of TOML, whose errors name the key.
+            let older: OlderTable = toml::Value::deserialize(table)?.try_into()?;
+            if let (None, Some(tolerance @ 1.0..)) = (self.tolerance, older.tolerance) {
+                warn(format_args!("in {manifest}, {}", too_tolerant(tolerance)));
+            }
+            let merged = Self {
+                title: self.title.or(older.title),
+                time_limit_seconds: self.time_limit_seconds.or(older.time_limit_seconds),
+                memory_limit_mb: self.memory_limit_mb.or(older.memory_limit_mb),
+                tolerance: self.tolerance.or(older.tolerance),
+                ..self
+            };
+            merged.validate().map(|()| merged)
         };
-        read().with_context(|| format!("bad [package.metadata.boj] in {}", shown(path)))
+        merge().with_context(|| format!("bad [package.metadata.boj] in {manifest}"))
     }
 
-    /// The time limit here, or else in `older`, or else the default.
-    pub fn seconds_over(&self, older: &Self) -> f64 {
-        self.time_limit_seconds.or(older.time_limit_seconds).unwrap_or(Settings::DEFAULT_SECONDS)
+    pub fn seconds(&self) -> f64 {
+        self.time_limit_seconds.unwrap_or(Settings::DEFAULT_SECONDS)
     }
 
-    /// The memory limit here, or else in `older`, or else the default.
-    pub fn megabytes_over(&self, older: &Self) -> u32 {
-        self.memory_limit_mb.or(older.memory_limit_mb).unwrap_or(Settings::DEFAULT_MEGABYTES)
+    pub fn megabytes(&self) -> u32 {
+        self.memory_limit_mb.unwrap_or(Settings::DEFAULT_MEGABYTES)
     }
 
     pub fn validate(&self) -> Result<()> {

@@ -1,0 +1,149 @@
+//! Puts the end of a search into the user's terms: a refusal, or notes and how far it was checked.
+
+use super::{Aim, Search};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::notes::Note;
+use crate::shake::mark::Shaking;
+use crate::verify::{
+    Attempt, Check, Compared, Compiled, Difference, Findings, Rejection, Verifier, SHOWN,
+};
+
+/// Fails unless the draft may be handed over.
+pub fn accept(attempt: &Attempt, verifier: &Verifier) -> Result<()> {
+    match &attempt.findings {
+        Findings::Differs(differences) if !attempt.recipe.style.allow_differences => {
+            Err(refusal(differences))
+        }
+        Findings::Rejected(rejection) => {
+            let headline = headline(attempt, rejection, verifier)?;
+            Err(verifier.checker.explain(headline, rejection, &attempt.draft.linked.plain())?)
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Search<'_> {
+    pub fn check(&self) -> Result<Check> {
+        let compiled = match (self.verifier, &self.setup.judge) {
+            (None, _) => Compiled::Not,
+            (Some(_), None) => Compiled::AsByTheJudge,
+            (Some(verifier), Some(judge)) => {
+                let compilers = &self.setup.workspace.compilers;
+                let missed = compilers.missed_version(&verifier.checker.compiler, judge)?;
+                missed.map_or(Compiled::AsByTheJudge, Compiled::WithoutRustc)
+            }
+        };
+        let compared = match &self.attempt().findings {
+            Findings::Same(functions) => Compared::Same(*functions),
+            Findings::Differs(differences) => Compared::Differs(differences.len()),
+            _ => Compared::Not,
+        };
+        Ok(Check { compiled, compared })
+    }
+
+    pub fn notes(&self) -> Result<Vec<Note>> {
+        let Attempt { recipe, findings, .. } = self.attempt();
+        let mut notes = Vec::new();
+        match (&self.types, &self.failure_by_types) {
+            (Some(branch), _) if branch.aim == Aim::WithoutDifferences => notes.push(Note::status(
+                "Shaken",
+                "by types, to leave out a function that would differ and that never runs",
+            )),
+            (None, Some(cause)) => notes.push(Note::status(
+                "Shaken",
+                format!("by names alone, since shaking by types failed: {cause}"),
+            )),
+            _ => {}
+        }
+        if let (Some(verifier), Some(judge)) = (self.verifier, &self.setup.judge) {
+            let how = self.setup.workspace.compilers.describe(&verifier.checker.compiler, judge)?;
+            notes.push(Note::status("Checked", how));
+        }
+        match findings {
+            Findings::Same(count) => {
+                let functions = if *count == 1 { "function" } else { "functions" };
+                let text = format!("with Cargo's build: {count} {functions} matched");
+                notes.push(Note::status("Compared", text));
+            }
+            Findings::NotCompared(cause) => notes.push(Note::Warning(format!(
+                "the bundle compiles, but could not be compared with Cargo's build: {cause}"
+            ))),
+            Findings::Differs(differences) => notes.extend(
+                differences.iter().take(SHOWN).map(|it| Note::Warning(it.to_error().to_string())),
+            ),
+            Findings::Unchecked | Findings::Rejected(_) => {}
+        }
+        match recipe.shaking {
+            Shaking::Cautious => notes.push(Note::status(
+                "Kept",
+                "more impls than usual, since type inference needs one that no code names",
+            )),
+            Shaking::Off if !recipe.style.no_shake => notes.push(Note::Warning(
+                "the shaken bundle is not right, so this one is unshaken; \
+                 that is a fault in the bundler"
+                    .into(),
+            )),
+            Shaking::Tight | Shaking::Off => {}
+        }
+        Ok(notes)
+    }
+
+    /// Refuses a bundle that is over the judge's limit, and says what would help.
+    pub fn fit_limit(&mut self) -> Result<()> {
+        const WHY: &str = "`--why PATH` shows what keeps an item";
+        let (size, setup) = (self.attempt().size(), self.setup);
+        let (Some(judge), Some(limit)) = (&setup.judge, self.limit().filter(|&it| size > it))
+        else {
+            return Ok(());
+        };
+        let mut sizes = self.attempt().draft.printed.sizes.clone();
+        sizes.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+        let crates = &self.program().crates;
+        let largest = sizes.iter().take(SHOWN);
+        let largest = largest.map(|&(id, size)| format!("{} {size}", crates[id].package.name));
+        let largest = format!("largest crates, in bytes: {}", Vec::from_iter(largest).join(", "));
+        let advice = if self.attempt().recipe.style.minify {
+            format!("it is already built with `--minify`; {WHY}")
+        } else {
+            match self.minified_size()? {
+                size if size <= limit => format!("with `--minify` it would fit, at {size} bytes"),
+                size => format!("even with `--minify` it would not fit, at {size} bytes; {WHY}"),
+            }
+        };
+        let message = format!("the bundle is {size} bytes, over {}'s limit of {limit}", judge.name);
+        Err(Error::of_kind(ErrorKind::TooLarge, message).and(Error::new(largest)).help(advice))
+    }
+}
+
+fn headline(attempt: &Attempt, rejection: &Rejection, verifier: &Verifier) -> Result<Error> {
+    let checker = &verifier.checker;
+    if let Some(judge) = &checker.setup.judge {
+        if checker.is_only_too_new(&attempt.draft.printed.source)? {
+            let version = judge.rustc.as_ref().map_or("of another version", |it| &it.text);
+            let name = &judge.name;
+            return Ok(Error::compile(format!(
+                "{name} has rustc {version}, which cannot compile this"
+            )));
+        }
+    }
+    let edition = checker.edition;
+    let headline =
+        format!("`cargo check` passes, but the bundle does not compile in edition {edition}");
+    // A lint that is an error by default is the program's fault.
+    Ok(match rejection.lints().next() {
+        Some(_) => Error::compile(headline),
+        None => Error::new(headline),
+    })
+}
+
+fn refusal(differences: &[Difference]) -> Error {
+    let message = "the bundle would not behave as `cargo run --release` does";
+    let mut error = Error::of_kind(ErrorKind::Differs, message);
+    for difference in differences.iter().take(SHOWN) {
+        error = error.and(difference.to_error());
+    }
+    if differences.len() > SHOWN {
+        error = error.and(Error::new(format!("and {} more differ", differences.len() - SHOWN)));
+    }
+    error.help("`--allow-differences` hands the bundle over all the same")
+}

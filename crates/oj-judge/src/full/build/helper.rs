@@ -1,0 +1,80 @@
+//! Builds generators, references, checkers and interactors.
+
+use super::{join, with_cargo};
+use crate::full::helper::{FoundHelper, Role, Start};
+use crate::full::process::Program;
+use crate::project::{Settings, Solution};
+use anyhow::{anyhow, Context, Result};
+use oj_bundler::Profile;
+use std::ffi::OsString;
+use std::{fmt, thread};
+
+/// A helper that is ready to run.
+pub struct Helper {
+    pub role: Role,
+    name: String,
+    program: Program,
+    /// A binary's own arguments, which follow those of a run.
+    last_arguments: Vec<String>,
+}
+
+pub struct Helpers(Vec<Helper>);
+
+/// Builds the helpers while `build_solution` runs.
+pub fn beside_helpers<T>(
+    solution: &Solution,
+    settings: &Settings,
+    plans: &[FoundHelper],
+    build_solution: impl FnOnce() -> Result<T>,
+) -> Result<(T, Helpers)> {
+    thread::scope(|scope| {
+        // One after another, since Cargo would make them wait for its lock.
+        let build = |plan| Helper::build(plan, solution, settings);
+        let helpers = scope.spawn(move || plans.iter().map(build).collect::<Result<_>>());
+        let built = build_solution();
+        let helpers = join(helpers);
+        Ok((built.with_context(|| format!("cannot build {}", solution.name))?, Helpers(helpers?)))
+    })
+}
+
+impl Helpers {
+    pub fn get(&self, role: Role) -> Option<&Helper> {
+        self.0.iter().find(|helper| helper.role == role)
+    }
+}
+
+impl Helper {
+    fn build(plan: &FoundHelper, solution: &Solution, settings: &Settings) -> Result<Self> {
+        let (mut program, last_arguments) = match &plan.start {
+            Start::Binary(target) => {
+                let build = with_cargo(solution, target, Profile::Release, settings);
+                // Only its text is kept, so that it cannot pass for the solution's compile error.
+                let (program, _) = build.map_err(|error| {
+                    anyhow!("cannot build the {} `{}`: {error:#}", plan.role, plan.name)
+                })?;
+                (program, plan.arguments.clone())
+            }
+            Start::Command(path) => {
+                let arguments = plan.arguments.iter().map(OsString::from).collect();
+                (Program { arguments, ..Program::from(path) }, Vec::new())
+            }
+        };
+        program.is_helper = true;
+        program.dir = Some(plan.dir.clone());
+        program.stack_bytes = Some(settings.stack_bytes());
+        Ok(Self { role: plan.role, name: plan.name.clone(), program, last_arguments })
+    }
+
+    pub fn with_arguments(&self, arguments: impl IntoIterator<Item = OsString>) -> Program {
+        let mut program = self.program.clone();
+        program.arguments.extend(arguments);
+        program.arguments.extend(self.last_arguments.iter().map(OsString::from));
+        program
+    }
+}
+
+impl fmt::Display for Helper {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the {} `{}`", self.role, self.name)
+    }
+}

@@ -1,0 +1,102 @@
+//! `stress`
+
+use super::test::build_all;
+use crate::full::build;
+use crate::full::helper::Role;
+use crate::full::judge::Referee;
+use crate::full::report::Reporter;
+use crate::full::store::samples::{self, Sample, Samples};
+use crate::full::stress::{Failure, Search};
+use crate::project::{Problem, Solution, SETTINGS_FILE};
+use crate::terminal::{say, tool};
+use crate::text::count;
+use anyhow::{bail, Context, Result};
+use oj_bundler::{Depth, Style};
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::thread;
+
+/// Each job may take the whole memory limit.
+const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    problem: Problem,
+    /// A binary of the project, or a command, that prints an input for the seed that it is given
+    /// [default: `generator` in problem.toml]
+    #[arg(short, long, value_name = "PROGRAM")]
+    generator: Option<String>,
+    /// A binary or a command that prints the right answer [default: `reference` in problem.toml]
+    #[arg(short, long, value_name = "PROGRAM")]
+    reference: Option<String>,
+    /// How many seeds to try
+    #[arg(long, value_name = "N", default_value = "1000")]
+    runs: NonZeroU32,
+    /// The first seed
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// How many seeds to try at once [default: one for each processor, up to 4]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let repository = args.problem.repository(Depth::Dependencies)?;
+    let solution = &args.problem.solution(&repository)?;
+    let (name, settings) = (&solution.name, &solution.settings()?);
+    let mut plans = repository.jury(solution)?;
+    let has_jury = !plans.is_empty();
+    let generator = repository.helper(solution, Role::Generator, args.generator.as_deref())?;
+    plans.push(generator.with_context(|| {
+        format!("{name} has no generator; give --generator, or set `generator` in {SETTINGS_FILE}")
+    })?);
+    plans.extend(repository.helper(solution, Role::Reference, args.reference.as_deref())?);
+    // A sample that cannot be read would stop a failure from being saved.
+    let known = Samples::load(&solution.target.samples_dir())?.list;
+
+    let runs = count(args.runs.get() as usize, "run");
+    say(format_args!("{name}: {runs} from seed {}, {}", args.seed, settings.limits_in_words()));
+    let bundle = || build::bundle(solution, settings, &args.style);
+    let (built, helpers) = build_all(solution, settings, &plans, bundle)?;
+    let referee = Referee { program: &built.program, settings, helpers: &helpers };
+    let generator = helpers.get(Role::Generator).context("the generator was not built")?;
+    let processors = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let jobs = args.jobs.unwrap_or(processors.min(MOST_JOBS));
+    let search = Search { referee, generator, reference: helpers.get(Role::Reference), jobs };
+
+    let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {
+        if has_jury || search.reference.is_some() {
+            say(format_args!("{name} passed {runs}"));
+        } else {
+            say(format_args!(
+                "{name} ended well in {runs}; with no reference or checker, no answer was judged"
+            ));
+        }
+        return Ok(());
+    };
+    let (sample, fate) = keep(solution, sample, known)?;
+    Reporter::new(solution, referee, None).show(&sample, &judgement)?;
+    let (tool, sample) = (tool(), &sample.name);
+    bail!(
+        "{name} fails on seed {seed}, {fate} sample {sample}; \
+         `{tool} test {name} --sample {sample}` runs it again"
+    )
+}
+
+/// Saves the failing sample, unless it is there already, and says which it was.
+fn keep(solution: &Solution, found: Sample, known: Vec<Sample>) -> Result<(Sample, &'static str)> {
+    let is_twin = |it: &Sample| {
+        it.input == found.input
+            && it.expected == found.expected
+            && !it.is_received(&solution.judges)
+    };
+    if let Some(twin) = known.into_iter().find(is_twin) {
+        return Ok((twin, "whose input is already"));
+    }
+    let dir = solution.target.samples_dir();
+    let sample = Sample { name: samples::free_name(&dir, "stress-"), ..found };
+    sample.save(&dir)?;
+    Ok((sample, "now saved as"))
+}

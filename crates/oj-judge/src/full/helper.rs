@@ -1,0 +1,177 @@
+//! The programs that help to judge a solution, and how the user names them.
+
+use crate::project::{nearest, Naming, Repository, Runnable, Solution, SETTINGS_FILE};
+use crate::text::{printable, shown};
+use anyhow::{bail, ensure, Context, Result};
+use std::path::{Path, PathBuf};
+use std::{env, fmt};
+
+/// The endings of the files that are given to an interpreter.
+const SCRIPTS: [&str; 6] = ["py", "sh", "js", "rb", "pl", "jar"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Generator,
+    Reference,
+    Checker,
+    Interactor,
+}
+
+/// A helper that has been found, and is yet to be built.
+pub struct FoundHelper {
+    pub role: Role,
+    /// What messages call it.
+    pub name: String,
+    pub start: Start,
+    pub arguments: Vec<String>,
+    /// Where it runs.
+    pub dir: PathBuf,
+}
+
+pub enum Start {
+    Binary(Runnable),
+    Command(PathBuf),
+}
+
+impl Repository {
+    /// The checker and the interactor, of those that the solution has.
+    pub(crate) fn jury(&self, solution: &Solution) -> Result<Vec<FoundHelper>> {
+        let roles = [Role::Checker, Role::Interactor].into_iter();
+        roles.filter_map(|role| self.helper(solution, role, None).transpose()).collect()
+    }
+
+    /// The solution's helper in this role: the one that was `typed`, or else the stored one.
+    pub(crate) fn helper(
+        &self,
+        solution: &Solution,
+        role: Role,
+        typed: Option<&str>,
+    ) -> Result<Option<FoundHelper>> {
+        let target = &solution.target;
+        let mut folders = vec![target.samples_dir(), target.dir().into(), self.root.clone()];
+        let stored = match role {
+            Role::Generator => &solution.stored.generator,
+            Role::Reference => &solution.stored.reference,
+            Role::Checker => &solution.stored.checker,
+            Role::Interactor => &solution.stored.interactor,
+        };
+        let naming = match (typed, stored) {
+            (Some(text), _) => {
+                folders.insert(0, env::current_dir()?);
+                Naming::Text(text.into())
+            }
+            (None, Some(naming)) => naming.clone(),
+            (None, None) => return Ok(None),
+        };
+        let plan = self.plan(target, role, &naming, &folders);
+        plan.map(Some).with_context(|| match typed {
+            Some(_) => format!("cannot use the {role}"),
+            None => {
+                let path = target.samples_dir().join(SETTINGS_FILE);
+                format!("cannot use the {role} in {}", shown(&path))
+            }
+        })
+    }
+
+    /// A command runs in the first of `folders` that has a file that it names.
+    fn plan(
+        &self,
+        of: &Runnable,
+        role: Role,
+        naming: &Naming,
+        folders: &[PathBuf],
+    ) -> Result<FoundHelper> {
+        let words = match naming {
+            Naming::Words(words) => words.clone(),
+            Naming::Text(path) if folders.iter().any(|it| it.join(path).is_file()) => {
+                vec![path.clone()]
+            }
+            Naming::Text(line) => split(line)?,
+        };
+        let (first, arguments) = words.split_first().context("it is empty")?;
+        let has_file = |folder: &&PathBuf| {
+            let mut relative = words.iter().filter(|word| Path::new(word).is_relative());
+            relative.any(|word| folder.join(word).is_file())
+        };
+        let mut usable = folders.iter().filter(|folder| folder.is_dir());
+        let dir = usable.clone().find(has_file).or(usable.next()).unwrap_or(&self.root);
+        let binary = match naming {
+            Naming::Text(_) => self.beside(of, first, dir)?,
+            Naming::Words(_) => None,
+        };
+        let start = match (binary, naming) {
+            (Some(target), _) => Start::Binary(target.clone()),
+            (None, Naming::Text(_)) if matches!(role, Role::Checker | Role::Interactor) => bail!(
+                "no binary is named {first:?}; any other command is a list, as in \
+                 `{role} = [\"python3\", \"{role}.py\"]`{}",
+                self.names_like(first)
+            ),
+            (None, _) => Start::Command(self.command(first, arguments, dir)?),
+        };
+        let name = printable(&words.join(" "));
+        Ok(FoundHelper { role, name, start, arguments: arguments.into(), dir: dir.clone() })
+    }
+
+    /// The executable that a command starts.
+    fn command(&self, first: &str, arguments: &[String], dir: &Path) -> Result<PathBuf> {
+        // An interpreter that lacks its script exits with a status that would pass for a verdict.
+        if let Some(script) = arguments.first().filter(|word| is_script(Path::new(word))) {
+            ensure!(dir.join(script).exists(), "there is no {}", dir.join(script).display());
+        }
+        let found = which::which_in(first, env::var_os("PATH"), dir);
+        found.or_else(|_| which::which_in(Path::new(".").join(first), None::<&str>, dir)).or_else(
+            |_| match dir.join(first).is_file() {
+                true => bail!("{first} cannot be run; name its interpreter, or make it executable"),
+                false => bail!("no binary or command is named {first:?}{}", self.names_like(first)),
+            },
+        )
+    }
+
+    /// The program that `word` names, by its name or its source. One of `other`'s package wins.
+    fn beside(&self, other: &Runnable, word: &str, dir: &Path) -> Result<Option<&Runnable>> {
+        let is_source = |target: &&Runnable| {
+            same_file::is_same_file(&target.source, dir.join(word)).unwrap_or(false)
+        };
+        if word.ends_with(".rs") {
+            return Ok(self.targets.iter().find(is_source));
+        }
+        let is_neighbour = |it: &&Runnable| it.package.id == other.package.id && it.name == word;
+        self.targets.iter().find(is_neighbour).map_or_else(|| self.named(word), |it| Ok(Some(it)))
+    }
+
+    fn names_like(&self, mistyped: &str) -> String {
+        let names = self.targets.iter().map(|target| target.name.as_str());
+        nearest(mistyped, names).map(|line| format!("\n{line}")).unwrap_or_default()
+    }
+}
+
+impl FoundHelper {
+    /// The files that a command names. A binary's sources are the project's.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Start::Command(executable) = &self.start else { return Vec::new() };
+        let named = self.arguments.iter().map(|word| self.dir.join(word));
+        named.filter(|path| path.is_file()).chain([executable.clone()]).collect()
+    }
+}
+
+pub fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|found| SCRIPTS.iter().any(|known| found == *known))
+}
+
+/// The words of a command line. Quotes group words, and nothing is expanded.
+fn split(line: &str) -> Result<Vec<String>> {
+    // On Windows a backslash is part of a path.
+    let escaped = if cfg!(windows) { line.replace('\\', r"\\") } else { line.into() };
+    shlex::split(&escaped).with_context(|| format!("a quote is not closed in {line:?}"))
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Generator => "generator",
+            Self::Reference => "reference",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+        })
+    }
+}

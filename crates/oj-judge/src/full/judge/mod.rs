@@ -1,0 +1,158 @@
+//! Gives one run of a program the verdict that its judge would.
+
+mod cause;
+mod compare;
+mod difference;
+mod ending;
+pub mod helper;
+mod interaction;
+mod lines;
+mod testlib;
+mod trimmed;
+mod verdict;
+mod words;
+
+pub use trimmed::without_trailing_spaces;
+pub use verdict::{Ruling, Verdict};
+
+use crate::full::build::{Helper, Helpers};
+use crate::full::helper::Role;
+use crate::full::process::{Job, Limits, Program, Usage};
+use crate::full::store::samples::{self, Sample};
+use crate::project::Settings;
+use anyhow::{ensure, Result};
+use interaction::Interaction;
+use std::time::Duration;
+use testlib::Papers;
+
+/// Judges runs of one solution.
+#[derive(Clone, Copy)]
+pub struct Referee<'a> {
+    pub program: &'a Program,
+    pub settings: &'a Settings,
+    pub helpers: &'a Helpers,
+}
+
+/// Whether a sample's lines end as the judge's do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LineEnds {
+    Exact,
+    /// Competitive Companion has removed their trailing spaces.
+    Trimmed,
+}
+
+pub struct Judgement {
+    pub finding: Finding,
+    pub usage: Usage,
+    /// Holds what the program printed.
+    pub job: Job,
+}
+
+/// A ruling with its reason.
+pub struct Finding {
+    pub ruling: Ruling,
+    /// Indented lines that explain it, or nothing.
+    pub detail: String,
+    pub first_difference: Option<LineNumbers>,
+    /// Whether an exact sample might have given another verdict.
+    pub spaces_may_matter: bool,
+}
+
+/// From 1. A side is `None` if its text has ended.
+#[derive(Clone, Copy)]
+pub struct LineNumbers {
+    pub expected: Option<usize>,
+    pub output: Option<usize>,
+}
+
+impl Referee<'_> {
+    pub fn judge(&self, sample: &Sample, ends: LineEnds) -> Result<Judgement> {
+        let job = self.job(sample, ends)?;
+        if let Some(interactor) = self.helpers.get(Role::Interactor) {
+            let Interaction { mut finding, usage, papers } =
+                self.interact(&job, interactor, sample)?;
+            if let (Ruling::ACCEPTED, Some(checker)) =
+                (finding.ruling, self.helpers.get(Role::Checker))
+            {
+                finding = testlib::check(checker, &papers, self.settings)?;
+            }
+            return Ok(Judgement { finding, usage, job });
+        }
+        let outcome = job.run()?;
+        let finding = match ending::find(&job, &outcome, self.settings)? {
+            Some(finding) => finding,
+            None => self.judge_output(sample, ends, &job.stdout()?)?,
+        };
+        Ok(Judgement { finding, usage: outcome.usage, job })
+    }
+
+    /// Runs the program only to see it crash. `None` if an interactor had rejected it by then.
+    pub fn run_for_a_crash(&self, sample: &Sample) -> Result<Option<Job>> {
+        let job = self.job(sample, LineEnds::Trimmed)?;
+        let Some(interactor) = self.helpers.get(Role::Interactor) else {
+            job.run()?;
+            return Ok(Some(job));
+        };
+        let ruling = self.interact(&job, interactor, sample)?.finding.ruling;
+        Ok((ruling == Verdict::RuntimeError.into()).then_some(job))
+    }
+
+    /// The reference's answer to a sample's input, or an error that says how it failed.
+    ///
+    /// In an interactive problem it is what the interactor writes after a dialogue with it.
+    pub fn answer(&self, reference: &Helper, sample: &Sample) -> Result<Vec<u8>> {
+        let Some(interactor) = self.helpers.get(Role::Interactor) else {
+            return helper::output(reference, None, &sample.input, self.settings);
+        };
+        let job = helper::job(reference, None, b"", self.settings)?;
+        let Interaction { finding, papers, .. } = self.interact(&job, interactor, sample)?;
+        ensure!(
+            finding.ruling == Ruling::ACCEPTED,
+            "{reference} got {}\n{}",
+            finding.ruling.announce(None),
+            finding.detail
+        );
+        samples::clean(&papers.output()?)
+    }
+
+    fn judge_output(&self, sample: &Sample, ends: LineEnds, output: &[u8]) -> Result<Finding> {
+        if let Some(checker) = self.helpers.get(Role::Checker) {
+            return testlib::check(checker, &Papers::new(sample, output)?, self.settings);
+        }
+        let Some(expected) = &sample.expected else {
+            return Ok(Finding::new(Ruling::NoAnswer, String::new()));
+        };
+        let fault = match ends {
+            LineEnds::Exact => compare::compare(expected, output, self.settings),
+            LineEnds::Trimmed => trimmed::compare(expected, output, self.settings),
+        };
+        Ok(fault.unwrap_or_else(|| Finding {
+            spaces_may_matter: ends == LineEnds::Trimmed
+                && trimmed::may_matter(expected, output, self.settings),
+            ..Finding::new(Verdict::Accepted, String::new())
+        }))
+    }
+
+    fn job(&self, sample: &Sample, ends: LineEnds) -> Result<Job> {
+        let spare = match ends {
+            LineEnds::Exact => 64 << 10,
+            LineEnds::Trimmed => 16 << 20,
+        };
+        // Where several outputs are right, the answer does not tell their size.
+        let is_compared =
+            self.helpers.get(Role::Checker).or(self.helpers.get(Role::Interactor)).is_none();
+        let output_bytes = match &sample.expected {
+            Some(expected) if is_compared => 4 * expected.len() as u64 + spare,
+            _ => Limits::ANY_OUTPUT,
+        };
+        let cpu = Duration::from_secs_f64(self.settings.time_limit_seconds);
+        let limits = Limits::new(cpu, u64::from(self.settings.memory_limit_mb) << 20, output_bytes);
+        Job::new(self.program.clone(), &sample.input, limits)
+    }
+}
+
+impl Finding {
+    fn new(ruling: impl Into<Ruling>, detail: String) -> Self {
+        Self { ruling: ruling.into(), detail, first_difference: None, spaces_may_matter: false }
+    }
+}

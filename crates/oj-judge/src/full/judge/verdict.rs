@@ -1,0 +1,81 @@
+//! The verdicts.
+
+use crate::full::helper::Role;
+use crate::full::process::Limit;
+use crate::terminal::{BAD, GOOD};
+use crate::text::printable;
+use oj_bundler::Judge;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    PresentationError,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+}
+
+/// What came of one run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ruling {
+    Verdict(Verdict),
+    /// The program ran well, but there is nothing to judge its output by.
+    NoAnswer,
+    HelperFailed(Role),
+}
+
+impl From<Verdict> for Ruling {
+    fn from(verdict: Verdict) -> Self {
+        Self::Verdict(verdict)
+    }
+}
+
+impl Ruling {
+    pub const ACCEPTED: Self = Self::Verdict(Verdict::Accepted);
+
+    /// Whether the solution is at fault.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Verdict(_)) && self != Self::ACCEPTED
+    }
+
+    pub fn announce(self, judge: Option<&Judge>) -> String {
+        match self {
+            Self::Verdict(verdict) => verdict.announce(judge),
+            Self::NoAnswer => "not judged: there is no .out file".into(),
+            Self::HelperFailed(role) => format!("not judged: {BAD}the {role} failed{BAD:#}"),
+        }
+    }
+}
+
+impl From<Limit> for Verdict {
+    fn from(limit: Limit) -> Self {
+        match limit {
+            Limit::Cpu | Limit::Wall => Self::TimeLimit,
+            Limit::Memory => Self::MemoryLimit,
+            Limit::Output => Self::OutputLimit,
+        }
+    }
+}
+
+impl Verdict {
+    /// Its code, and then the judge's own words for it or the English ones.
+    pub fn announce(self, judge: Option<&Judge>) -> String {
+        let (code, english) = match self {
+            Self::Accepted => ("AC", "accepted"),
+            Self::PresentationError => ("PE", "presentation error"),
+            Self::WrongAnswer => ("WA", "wrong answer"),
+            Self::TimeLimit => ("TLE", "time limit exceeded"),
+            Self::MemoryLimit => ("MLE", "memory limit exceeded"),
+            Self::OutputLimit => ("OLE", "output limit exceeded"),
+            Self::RuntimeError => ("RE", "runtime error"),
+            Self::CompileError => ("CE", "compile error"),
+        };
+        let words =
+            judge.and_then(|judge| judge.verdicts.get(code)).map_or(english, String::as_str);
+        let style = if self == Self::Accepted { GOOD } else { BAD };
+        format!("{style}{code}{style:#} {}", printable(words))
+    }
+}

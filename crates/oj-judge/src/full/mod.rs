@@ -1,0 +1,22 @@
+//! Every command but `bundle`: all that the feature `all-commands` adds.
+
+mod build;
+mod commands;
+mod excerpt;
+mod helper;
+mod judge;
+#[allow(missing_docs)]
+mod process;
+mod report;
+mod store;
+mod stress;
+mod watch;
+
+pub use commands::Command;
+
+pub mod internal {
+    pub use super::build::{quiet_build, quiet_bundle};
+    pub use super::excerpt::excerpt;
+    pub use super::process::{Job, Limit, Limits, Usage};
+    pub use super::store::samples::clean;
+}

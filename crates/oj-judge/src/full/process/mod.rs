@@ -1,0 +1,88 @@
+//! Runs a program under limits, and measures it.
+//!
+//! The program is started by a supervisor, which is a second copy of this tool. A child's peak
+//! memory starts from its parent's, so the parent has to be small; and the supervisor stops the
+//! program even if this tool is killed. One supervisor carries out many orders, one at a time.
+
+mod client;
+mod conversation;
+mod family;
+mod order;
+mod platform;
+mod program;
+mod relay;
+mod running;
+mod supervisor;
+
+pub use order::{Conversation, Ending, Limit, Limits, Usage};
+pub use platform::stack_ceiling;
+pub use program::Program;
+pub use supervisor::supervise;
+
+use crate::session;
+use anyhow::{Context, Result};
+use order::{Order, Task};
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use tempfile::TempDir;
+
+/// A program and its input, with a folder of its own for the streams.
+pub struct Job {
+    task: Task,
+    _dir: TempDir,
+}
+
+impl Job {
+    pub fn new(program: impl Into<Program>, input: &[u8], limits: Limits) -> Result<Self> {
+        let dir = session::temporary_folder()?;
+        let task = Task { program: program.into(), dir: dir.path().into(), limits };
+        fs::write(task.stdin(), input).context("cannot write a temporary file")?;
+        Ok(Self { task, _dir: dir })
+    }
+
+    /// Runs the program. When this returns, every process that it started has ended.
+    pub fn run(&self) -> Result<Ending> {
+        client::send(&Order::Run(self.task.clone()))
+    }
+
+    /// Runs the program with its standard input and output joined to the interactor's.
+    pub(crate) fn converse(&self, interactor: &Job) -> Result<Conversation> {
+        let (solution, interactor) = (self.task.clone(), interactor.task.clone().into());
+        client::send(&Order::Converse { solution, interactor })
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.task.limits
+    }
+
+    /// What both sides said, if the program has talked with an interactor.
+    pub(crate) fn dialogue(&self) -> Option<Vec<u8>> {
+        fs::read(self.task.dialogue()).ok()
+    }
+
+    pub(crate) fn whole_stderr(&self) -> Result<Vec<u8>> {
+        Ok(fs::read(self.task.stderr())?)
+    }
+
+    /// Whether the program was asked for a backtrace, and has begun one.
+    pub(crate) fn has_backtrace(&self) -> Result<bool> {
+        Ok(self.task.program.backtrace.is_some()
+            && String::from_utf8_lossy(&self.whole_stderr()?).contains("\nstack backtrace:\n"))
+    }
+
+    pub fn stdout(&self) -> Result<Vec<u8>> {
+        Ok(fs::read(self.task.stdout())?)
+    }
+
+    /// The last lines of standard error, where the message of a panic is.
+    pub fn stderr(&self) -> Result<Vec<u8>> {
+        let mut file = File::open(self.task.stderr())?;
+        let start = file.metadata()?.len().saturating_sub(4096);
+        file.seek(SeekFrom::Start(start))?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        let lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
+        let last = lines[lines.len().saturating_sub(20)..].concat();
+        Ok(last.trim_ascii_start().into())
+    }
+}

@@ -1,0 +1,153 @@
+//! One program, from its start to its outcome.
+
+use super::order::{Ending, Failure, Limit, Task, Usage, STDERR_LIMIT};
+use super::platform;
+use super::supervisor::Event;
+use anyhow::{Context, Result};
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::Sender;
+use std::thread;
+use std::time::{Duration, Instant};
+use sysinfo::{Pid, Process};
+use wait4::{ResUse, Wait4};
+
+/// How far past its memory limit a program may go before it is stopped. A stack as large as the
+/// limit then always overflows first, and the program says so.
+const MEMORY_GRACE: u64 = 16 << 20;
+
+pub struct Running<'a> {
+    pub pid: u32,
+    task: &'a Task,
+    started: Instant,
+    /// When its CPU time was last seen to grow.
+    last_work: Instant,
+    /// The CPU time of each process that has been seen, since one may end between two looks.
+    milliseconds: HashMap<Pid, u64>,
+    peak_bytes: u64,
+    /// What the system counted for the program, and for the children that it waited for.
+    final_cpu: Duration,
+    exceeded: Option<Limit>,
+    status: Option<ExitStatus>,
+}
+
+impl<'a> Running<'a> {
+    pub fn start(
+        task: &'a Task,
+        stdin: Stdio,
+        stdout: Stdio,
+        events: &Sender<Event>,
+    ) -> Result<Self> {
+        let program = &task.program;
+        let mut command = Command::new(&program.path);
+        command.args(&program.arguments).current_dir(program.dir.as_ref().unwrap_or(&task.dir));
+        command.env_remove("RUST_BACKTRACE").env_remove("RUST_MIN_STACK");
+        command.envs(program.backtrace.iter().map(|value| ("RUST_BACKTRACE", value)));
+        command.stdin(stdin).stdout(stdout).stderr(create(&task.stderr())?);
+        platform::detach(&mut command);
+        platform::prepare(&mut command, program)?;
+        oj_bundler::log::debug(format_args!("running {command:?}"));
+        let child = command.spawn();
+        let mut child =
+            child.with_context(|| format!("cannot start {}", program.path.display()))?;
+        let (pid, events) = (child.id(), events.clone());
+        thread::spawn(move || {
+            let _ = events.send(Event::Ended { pid, result: child.wait4() });
+        });
+        Ok(Self {
+            pid,
+            task,
+            started: Instant::now(),
+            last_work: Instant::now(),
+            milliseconds: HashMap::new(),
+            peak_bytes: 0,
+            final_cpu: Duration::ZERO,
+            exceeded: None,
+            status: None,
+        })
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.status.is_some()
+    }
+
+    pub fn has_succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    /// Whether it has used no CPU time of late. One that a busy machine slows down still uses some.
+    pub fn is_idle(&self) -> bool {
+        self.last_work.elapsed() > Duration::from_millis(500)
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        self.exceeded.is_some()
+    }
+
+    /// Takes note of what its processes use, and stops them if that is too much.
+    ///
+    /// `excused` is time on the clock that was not the program's own.
+    pub fn observe(&mut self, family: &[&Process], excused: Duration) {
+        let before = self.cpu();
+        self.milliseconds.extend(family.iter().map(|it| (it.pid(), it.accumulated_cpu_time())));
+        if self.cpu() > before {
+            self.last_work = Instant::now();
+        }
+        self.peak_bytes = self.peak_bytes.max(family.iter().map(|it| it.memory()).sum());
+        let is_late = self.started.elapsed() > self.task.limits.wall + excused;
+        let passed = self.passed_limit(MEMORY_GRACE).or(is_late.then_some(Limit::Wall));
+        self.exceeded = self.exceeded.or(passed);
+        if self.exceeded.is_some() {
+            super::family::kill(self.pid, family);
+        }
+    }
+
+    pub fn end(&mut self, ResUse { status, rusage }: ResUse) {
+        self.status = Some(status);
+        self.final_cpu = rusage.utime + rusage.stime;
+        self.peak_bytes = self.peak_bytes.max(rusage.maxrss);
+    }
+
+    /// `orphans_cpu` is what the children used that the program did not wait for.
+    pub fn outcome(mut self, orphans_cpu: Duration) -> Ending {
+        self.final_cpu += orphans_cpu;
+        let failure = self.status.filter(|status| !status.success());
+        // A program that held too much may have stayed within the grace until its time ran out.
+        let exceeded = self.passed_limit(0).or(self.exceeded);
+        Ending {
+            exceeded,
+            failure: failure.map(|it| Failure { code: it.code(), words: it.to_string() }),
+            usage: Usage {
+                cpu: self.cpu(),
+                peak_bytes: Some(self.peak_bytes).filter(|&it| it > 0),
+            },
+        }
+    }
+
+    pub fn cpu(&self) -> Duration {
+        self.final_cpu.max(Duration::from_millis(self.milliseconds.values().sum()))
+    }
+
+    fn passed_limit(&self, memory_grace: u64) -> Option<Limit> {
+        let (task, limits) = (self.task, self.task.limits);
+        let size = |path| fs::metadata(path).map_or(0, |file| file.len());
+        if size(task.stdout()) > limits.output_bytes || size(task.stderr()) > STDERR_LIMIT {
+            Some(Limit::Output)
+        } else if self.peak_bytes > limits.memory_bytes + memory_grace {
+            Some(Limit::Memory)
+        } else if self.cpu() > limits.cpu {
+            Some(Limit::Cpu)
+        } else {
+            None
+        }
+    }
+}
+
+/// A new file. Some file systems flush one that was truncated, and charge the program for it.
+pub fn create(path: &Path) -> io::Result<File> {
+    let _ = fs::remove_file(path);
+    File::create(path)
+}

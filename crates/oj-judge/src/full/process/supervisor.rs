@@ -1,0 +1,117 @@
+//! The process that starts programs, watches them, and stops them.
+
+use super::family::Census;
+use super::order::{Ending, Order, Task};
+use super::platform;
+use super::running::{create, Running};
+use anyhow::{bail, Result};
+use serde::Serialize;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+use wait4::ResUse;
+
+const POLL: Duration = Duration::from_millis(20);
+
+pub enum Event {
+    Order(String),
+    Ended {
+        pid: u32,
+        result: io::Result<ResUse>,
+    },
+    /// The tool has ended, or is about to.
+    InputClosed,
+}
+
+pub struct Supervisor {
+    events: Receiver<Event>,
+    pub sender: Sender<Event>,
+    pub census: Census,
+    is_dismissed: bool,
+}
+
+/// Carries out the orders on standard input, and then removes the session's `folder`.
+pub fn supervise(folder: &Path) -> Result<()> {
+    platform::adopt_orphans();
+    let (sender, events) = mpsc::channel();
+    let orders = sender.clone();
+    thread::spawn(move || {
+        for event in io::stdin().lines().map_while(Result::ok).map(Event::Order) {
+            let _ = orders.send(event);
+        }
+        let _ = orders.send(Event::InputClosed);
+    });
+    let mut supervisor = Supervisor { events, sender, census: Census::new(), is_dismissed: false };
+    while !supervisor.is_dismissed {
+        match supervisor.events.recv()? {
+            Event::Order(order) => supervisor.carry_out(serde_json::from_str(&order)?)?,
+            Event::Ended { .. } => {}
+            Event::InputClosed => break,
+        }
+    }
+    // If the tool was killed, nobody else is left to do this.
+    if crate::session::is_folder(folder) {
+        let _ = fs::remove_dir_all(folder);
+    }
+    Ok(())
+}
+
+impl Supervisor {
+    fn carry_out(&mut self, order: Order) -> Result<()> {
+        match order {
+            Order::Run(task) => answer(self.run(&task)),
+            Order::Converse { solution, interactor } => {
+                answer(self.converse(&solution, &interactor))
+            }
+        }
+    }
+
+    fn run(&mut self, task: &Task) -> Result<Ending> {
+        let (stdin, stdout) = (File::open(task.stdin())?, create(&task.stdout())?);
+        let mut program = Running::start(task, stdin.into(), stdout.into(), &self.sender)?;
+        while !program.has_ended() {
+            if self.wait(&mut [&mut program])?.is_none() {
+                self.census.refresh();
+                program.observe(&self.census.with_orphans(program.pid, None), Duration::ZERO);
+            }
+        }
+        let orphans_cpu = self.census.end_all(&[program.pid]);
+        Ok(program.outcome(orphans_cpu))
+    }
+
+    /// Waits a moment for one of the programs to end, and returns its id if it does.
+    ///
+    /// If it fails, it has stopped them all.
+    pub fn wait(&mut self, programs: &mut [&mut Running]) -> Result<Option<u32>> {
+        let fault = match self.events.recv_timeout(POLL) {
+            Err(_) => return Ok(None),
+            Ok(Event::Ended { pid, result }) => {
+                match (programs.iter_mut().find(|program| program.pid == pid), result) {
+                    (None, _) => return Ok(None),
+                    (Some(program), Ok(ending)) => {
+                        program.end(ending);
+                        return Ok(Some(pid));
+                    }
+                    (Some(_), Err(error)) => format!("cannot wait for the program: {error}"),
+                }
+            }
+            // No order comes during a run, unless the tool is out of step.
+            Ok(Event::InputClosed | Event::Order(_)) => {
+                self.is_dismissed = true;
+                "the run was interrupted".into()
+            }
+        };
+        self.census.end_all(&programs.iter().map(|program| program.pid).collect::<Vec<_>>());
+        bail!(fault)
+    }
+}
+
+fn answer(result: Result<impl Serialize>) -> Result<()> {
+    let line = serde_json::to_string(&result.map_err(|error| format!("{error:#}")))? + "\n";
+    // If the tool has gone, the next event says so.
+    let _ = io::stdout().write_all(line.as_bytes());
+    Ok(())
+}

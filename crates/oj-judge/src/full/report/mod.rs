@@ -1,0 +1,110 @@
+//! Shows a judged run: its verdict, and all that helps to see why.
+
+mod evidence;
+mod panic;
+
+use crate::full::build::DebugBuild;
+use crate::full::judge::{Judgement, Referee, Ruling, Verdict};
+use crate::full::store::samples::Sample;
+use crate::project::{Settings, Solution};
+use crate::terminal::{say, warn};
+use crate::text::{indented, printable};
+use anyhow::Result;
+use evidence::Evidence;
+use panic::Panic;
+use std::cell::OnceCell;
+use std::fs;
+use unicode_width::UnicodeWidthStr;
+
+pub struct Reporter<'a> {
+    solution: &'a Solution,
+    referee: Referee<'a>,
+    /// The build that is judged, if that is the debug build and not the bundle.
+    judged_build: Option<&'a DebugBuild>,
+    /// Built for the first failure. It holds `None` if it could not be.
+    second_build: OnceCell<Option<DebugBuild>>,
+    pub verbosity: Verbosity,
+    /// The width of the column of names.
+    pub width: usize,
+}
+
+/// Which runs are shown with their input and output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verbosity {
+    Failures,
+    Everything,
+}
+
+impl<'a> Reporter<'a> {
+    /// Removes the output of earlier runs, so that none can be taken for a new one.
+    pub fn new(
+        solution: &'a Solution,
+        referee: Referee<'a>,
+        judged_build: Option<&'a DebugBuild>,
+    ) -> Self {
+        let _ = fs::remove_dir_all(evidence::folder(solution));
+        let (second_build, verbosity) = (OnceCell::new(), Verbosity::Failures);
+        Self { solution, referee, judged_build, second_build, verbosity, width: 0 }
+    }
+
+    pub fn show(&self, sample: &Sample, judgement: &Judgement) -> Result<()> {
+        let Judgement { finding, usage, .. } = judgement;
+        let name = printable(&sample.name);
+        let padding = " ".repeat(self.width.saturating_sub(name.width()));
+        let milliseconds = usage.cpu.as_millis();
+        let memory = match usage.peak_bytes {
+            Some(bytes) => format!("{:7} KB", bytes / 1024),
+            None => "memory cannot be measured here".into(),
+        };
+        let ruling = finding.ruling.announce(self.solution.judge.as_ref());
+        say(format_args!("  {name}{padding} {milliseconds:5} ms {memory}  {ruling}"));
+        if !finding.detail.is_empty() {
+            say(&finding.detail);
+        }
+        if finding.ruling != Ruling::ACCEPTED || self.verbosity == Verbosity::Everything {
+            let is_bundle = self.judged_build.is_none();
+            Evidence { solution: self.solution, sample, judgement, is_bundle }.show()?;
+        }
+        if let Ruling::Verdict(Verdict::WrongAnswer | Verdict::RuntimeError) = finding.ruling {
+            // The verdict stands even if it cannot be explained.
+            match self.find_panic(sample, judgement) {
+                Ok(Some(panic)) => say(indented(&format!("the debug build panics: {panic}"))),
+                Ok(None) => {}
+                Err(error) => warn(format_args!("cannot run the debug build: {error:#}")),
+            }
+        }
+        Ok(())
+    }
+
+    fn find_panic(&self, sample: &Sample, judgement: &Judgement) -> Result<Option<Panic>> {
+        let source = &self.solution.target.source;
+        // A debug build that gave a wrong answer has shown that it does not panic.
+        if self.judged_build.is_some() && judgement.finding.ruling != Verdict::RuntimeError.into() {
+            return Ok(None);
+        }
+        let settings = roomier(self.referee.settings);
+        let second_build = || {
+            let built = DebugBuild::of(self.solution, &settings);
+            built.inspect_err(|error| warn(format_args!("there is no debug build: {error:#}"))).ok()
+        };
+        let build =
+            self.judged_build.or_else(|| self.second_build.get_or_init(second_build).as_ref());
+        let Some(build) = build else { return Ok(None) };
+        let mut program = build.program.clone();
+        program.backtrace = Some("1".into());
+        let referee = Referee { program: &program, settings: &settings, ..self.referee };
+        let Some(job) = referee.run_for_a_crash(sample)? else { return Ok(None) };
+        let stderr = job.whole_stderr()?;
+        Ok(Panic::first_in(&String::from_utf8_lossy(&stderr), build, source))
+    }
+}
+
+/// Limits for a debug build, which is slower and needs more stack.
+fn roomier(settings: &Settings) -> Settings {
+    Settings {
+        time_limit_seconds: 2.0 * settings.time_limit_seconds + 1.0,
+        memory_limit_mb: settings.memory_limit_mb.saturating_add(256),
+        stack: None,
+        ..settings.clone()
+    }
+}

@@ -1,0 +1,225 @@
+//! A problem's `NAME.in` and `NAME.out` files.
+
+use crate::full::helper::is_script;
+use crate::project::safe_name;
+use crate::text::shown;
+use anyhow::{ensure, Context, Result};
+use encoding_rs::{Encoding, UTF_8};
+use oj_bundler::Judges;
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub struct Sample {
+    pub name: String,
+    pub input: Vec<u8>,
+    pub expected: Option<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub struct Samples {
+    pub list: Vec<Sample>,
+    /// Files that look like part of a sample and are not, such as `1.in.txt` or a lone `1.out`.
+    pub strays: Vec<PathBuf>,
+}
+
+impl Samples {
+    /// Reads the samples in `dir`, with `2` before `10`.
+    pub fn load(dir: &Path) -> Result<Self> {
+        let mut samples = Self::default();
+        if !dir.exists() {
+            return Ok(samples);
+        }
+        let list = || fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect();
+        let paths: std::io::Result<Vec<_>> = list();
+        let mut paths = paths.with_context(|| format!("cannot read {}", shown(dir)))?;
+        paths.retain(|path| !name(path).starts_with('.') && !path.is_dir());
+        paths.sort_by_cached_key(|path| (name(path).len(), path.clone()));
+
+        let (inputs, others): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| has_extension(path, "in"));
+        let answers = others.iter().filter(|path| has_extension(path, "out"));
+        let answers: HashMap<_, _> = answers.map(|path| (name(path), path)).collect();
+        for path in &inputs {
+            samples.list.push(Sample {
+                name: name(path),
+                input: read(path)?,
+                expected: answers.get(&name(path)).map(|path| read(path)).transpose()?,
+            });
+        }
+        let is_used = |path: &PathBuf| {
+            has_extension(path, "out") && samples.list.iter().any(|it| it.name == name(path))
+        };
+        samples.strays =
+            others.into_iter().filter(|path| looks_like_sample(path) && !is_used(path)).collect();
+        Ok(samples)
+    }
+}
+
+impl Sample {
+    /// Saves the sample, if no file has its name yet.
+    pub fn save(&self, dir: &Path) -> Result<()> {
+        let (input_path, expected_path) = self.paths(dir);
+        let create = || {
+            ensure_free(dir, &self.name)?;
+            fs::create_dir_all(dir)?;
+            if let Some(expected) = &self.expected {
+                File::create_new(expected_path)?.write_all(expected)?;
+            }
+            anyhow::Ok(File::create_new(input_path)?.write_all(&self.input)?)
+        };
+        create().with_context(|| format!("cannot add a sample to {}", shown(dir)))
+    }
+
+    /// The files of its input and of its expected output.
+    pub fn paths(&self, dir: &Path) -> (PathBuf, PathBuf) {
+        let path = |extension: &str| {
+            let file = |extension: &str| dir.join(format!("{}.{extension}", self.name));
+            let spellings = [file(extension), file(&extension.to_uppercase())];
+            spellings.into_iter().find(|path| path.exists()).unwrap_or(file(extension))
+        };
+        (path("in"), path("out"))
+    }
+
+    /// Whether its name says that it came from Competitive Companion, which trims every line.
+    pub fn is_received(&self, judges: &Judges) -> bool {
+        is_received(&self.name, judges)
+    }
+}
+
+/// Refuses a name that a user's new sample cannot have.
+pub fn check_name(dir: &Path, name: &str, judges: &Judges) -> Result<()> {
+    let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
+    ensure!(
+        is_plain && name.starts_with(char::is_alphanumeric),
+        "{name:?} cannot be a sample's name; start with a letter or a digit, \
+         and use only those, `-`, `_` and `.`"
+    );
+    ensure!(!is_received(name, judges), "names such as {name} are for received samples");
+    ensure_free(dir, name)
+}
+
+fn is_received(name: &str, judges: &Judges) -> bool {
+    let mut prefixes = judges.names().map(Some).chain([None]).map(received_prefix);
+    prefixes.any(|prefix| name.strip_prefix(&prefix).is_some_and(|it| it.parse::<u32>().is_ok()))
+}
+
+fn ensure_free(dir: &Path, name: &str) -> Result<()> {
+    ensure!(!is_taken(dir, name), "there is a sample named {name} already; nothing was changed");
+    Ok(())
+}
+
+/// What the names of the samples from a judge start with.
+pub fn received_prefix(judge: Option<&str>) -> String {
+    format!("{}-", safe_name(&judge.unwrap_or("web").to_lowercase()))
+}
+
+/// `prefix` with the first number that is free.
+pub fn free_name(dir: &Path, prefix: &str) -> String {
+    let mut number = 1;
+    while is_taken(dir, &format!("{prefix}{number}")) {
+        number += 1;
+    }
+    format!("{prefix}{number}")
+}
+
+/// The text as the judge would hold it: UTF-8 with no byte-order mark, and LF after every line.
+pub fn clean(bytes: &[u8]) -> Result<Vec<u8>> {
+    let decoded = decode(bytes).context("it is UTF-16 that is damaged; save it as UTF-8")?;
+    let mut text = Vec::with_capacity(decoded.len() + 1);
+    if decoded.contains(&b'\r') {
+        for (at, &byte) in decoded.iter().enumerate() {
+            match byte {
+                b'\r' if decoded.get(at + 1) == Some(&b'\n') => {}
+                b'\r' => text.push(b'\n'),
+                _ => text.push(byte),
+            }
+        }
+    } else {
+        text.extend_from_slice(&decoded);
+    }
+    if text.last().is_some_and(|&byte| byte != b'\n') {
+        text.push(b'\n');
+    }
+    Ok(text)
+}
+
+/// A file's [`clean`] text.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = || clean(&fs::read(path)?);
+    read().with_context(|| format!("cannot read {}", shown(path)))
+}
+
+/// Windows PowerShell's `>` writes UTF-16. Other bytes stay as they are, even if not UTF-8.
+fn decode(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    if encoding == UTF_8 {
+        return Some(bytes[mark..].into());
+    }
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
+    Some(text.into_owned().into_bytes().into())
+}
+
+fn is_taken(dir: &Path, name: &str) -> bool {
+    let exists = |extension| dir.join(format!("{name}.{extension}")).symlink_metadata().is_ok();
+    ["in", "out", "IN", "OUT"].into_iter().any(exists)
+}
+
+fn looks_like_sample(path: &Path) -> bool {
+    if is_script(path) {
+        return false;
+    }
+    let file = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let words = ["in", "input", "out", "output", "ans", "answer", "expected", "txt"];
+    file.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
+}
+
+fn name(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    stem.to_string_lossy().into()
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    let found = path.extension().unwrap_or_default();
+    found.eq_ignore_ascii_case(extension)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let saved: [&[u8]; 6] = [
+            b"a \n\nb",
+            b"a \r\n\r\nb\r\n",
+            b"a \r\rb\r",
+            b"\xef\xbb\xbfa \n\nb\n",
+            b"\xff\xfea\0 \0\r\0\n\0\n\0b\0",
+            b"\xfe\xff\0a\0 \0\n\0\n\0b",
+        ];
+        for bytes in saved {
+            assert_eq!(clean(bytes).unwrap(), b"a \n\nb\n");
+        }
+        assert!(clean(b"\xff\xfea").is_err());
+        assert_eq!(clean(b"\xb0\xa1\n").unwrap(), b"\xb0\xa1\n");
+    }
+
+    #[test]
+    fn files_are_paired_in_order_of_number() {
+        let dir = tempfile::tempdir().unwrap();
+        let files = "10.in 2.IN 2.out a.b.in a.b.out 3.out 4.in.txt .gitkeep problem.toml gen.py";
+        for file in files.split(' ') {
+            fs::write(dir.path().join(file), "").unwrap();
+        }
+        fs::create_dir(dir.path().join("other.in")).unwrap();
+        let samples = Samples::load(dir.path()).unwrap();
+        let list = samples.list.iter();
+        let found: Vec<_> = list.map(|it| (&*it.name, it.expected.is_some())).collect();
+        assert_eq!(found, [("2", true), ("10", false), ("a.b", true)]);
+        let strays = ["3.out", "4.in.txt"].map(|file| dir.path().join(file));
+        assert_eq!(samples.strays, strays);
+    }
+}

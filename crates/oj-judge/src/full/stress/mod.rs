@@ -1,0 +1,154 @@
+//! Looks for an input on which a solution fails, and then for a shorter one.
+
+mod parallel;
+mod progress;
+
+use crate::full::build::Helper;
+use crate::full::excerpt::excerpt;
+use crate::full::judge::{helper, Judgement, LineEnds, Referee, Ruling, Verdict};
+use crate::full::store::samples::Sample;
+use crate::session::lock;
+use crate::terminal::{say, warn};
+use crate::text::{count, indented};
+use anyhow::{bail, ensure, Context, Result};
+use progress::Progress;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+/// The search for a shorter input ends after this many seeds in a row have given none. A count,
+/// unlike a time, gives the same result on every run.
+const PATIENCE: u32 = 200;
+
+/// Slow programs end that search early.
+const LONGEST_SHORTENING: Duration = Duration::from_secs(15);
+
+pub struct Search<'a> {
+    pub referee: Referee<'a>,
+    pub generator: &'a Helper,
+    pub reference: Option<&'a Helper>,
+    /// How many seeds are tried at once.
+    pub jobs: NonZeroUsize,
+}
+
+pub struct Failure {
+    pub seed: u64,
+    /// It has no name yet.
+    pub sample: Sample,
+    pub judgement: Judgement,
+}
+
+impl Search<'_> {
+    /// An error is a helper's fault, and never the solution's.
+    pub fn run(&self, first_seed: u64, runs: u32) -> Result<Option<Failure>> {
+        let Some(first) = self.find(first_seed, runs)? else { return Ok(None) };
+        let ruling = first.judgement.finding.ruling.announce(None);
+        let size = count(first.sample.input.len(), "byte");
+        say(format_args!(
+            "seed {} gives {ruling}, on {size}; looking for a shorter input",
+            first.seed
+        ));
+        let shortest = self.shorten(first);
+        if self.generate(shortest.seed).is_ok_and(|input| input != shortest.sample.input) {
+            warn(format_args!("{} prints another input for the same seed", self.generator));
+        }
+        Ok(Some(shortest))
+    }
+
+    fn find(&self, first_seed: u64, runs: u32) -> Result<Option<Failure>> {
+        let progress = Mutex::new(Progress::new(runs));
+        let (first_input, has_variety) = (OnceLock::new(), AtomicBool::new(runs == 1));
+        let found = self.first_failure(first_seed, runs, |seed| {
+            let input = self.generate(seed)?;
+            if *first_input.get_or_init(|| input.clone()) != input {
+                has_variety.store(true, Ordering::SeqCst);
+            }
+            let failure = self.judge(seed, input)?;
+            if failure.is_none() {
+                lock(&progress).advance();
+            }
+            Ok(failure)
+        })?;
+        drop(progress);
+        if found.is_none() && !has_variety.into_inner() {
+            warn(format_args!("{} printed the same input for every seed", self.generator));
+        }
+        Ok(found)
+    }
+
+    fn shorten(&self, mut best: Failure) -> Failure {
+        let started = Instant::now();
+        loop {
+            let length = best.sample.input.len();
+            let shorter = self.first_failure(best.seed.wrapping_add(1), PATIENCE, |seed| {
+                ensure!(
+                    started.elapsed() < LONGEST_SHORTENING,
+                    "time ran out at seed {seed}; a later one may give a shorter input"
+                );
+                let input = self.generate(seed)?;
+                if input.len() < length {
+                    self.judge(seed, input)
+                } else {
+                    Ok(None)
+                }
+            });
+            // After an error, the failure that was found is still worth saving.
+            match shorter.inspect_err(|error| warn(format_args!("{error:#}"))) {
+                Ok(Some(failure)) => best = failure,
+                Ok(None) | Err(_) => return best,
+            }
+        }
+    }
+
+    /// The first failure or error that `attempt` gives, in order of seed.
+    fn first_failure(
+        &self,
+        first_seed: u64,
+        runs: u32,
+        attempt: impl Fn(u64) -> Result<Option<Failure>> + Sync,
+    ) -> Result<Option<Failure>> {
+        let look = |run: u32| attempt(first_seed.wrapping_add(run.into())).transpose();
+        let mut untried = 0..runs;
+        while let Some((run, failure)) = parallel::first_found(untried.clone(), self.jobs, look) {
+            let failure = failure?;
+            let is_slow = failure.judgement.finding.ruling == Verdict::TimeLimit.into();
+            if !is_slow || self.jobs.get() == 1 {
+                return Ok(Some(failure));
+            }
+            // The runs beside it may have slowed it down, so it runs again alone.
+            if let Some(failure) = self.judge(failure.seed, failure.sample.input)? {
+                return Ok(Some(failure));
+            }
+            untried.start = run + 1;
+        }
+        Ok(None)
+    }
+
+    fn generate(&self, seed: u64) -> Result<Vec<u8>> {
+        let argument = Some(seed.to_string().into());
+        let input = helper::output(self.generator, argument, b"", self.referee.settings);
+        input.with_context(|| format!("on seed {seed}"))
+    }
+
+    fn judge(&self, seed: u64, input: Vec<u8>) -> Result<Option<Failure>> {
+        let mut sample = Sample { name: String::new(), input, expected: None };
+        let mut judge = || {
+            let answer = self.reference.map(|it| self.referee.answer(it, &sample));
+            sample.expected = answer.transpose()?;
+            let judgement = self.referee.judge(&sample, LineEnds::Exact)?;
+            if let Ruling::HelperFailed(_) = judgement.finding.ruling {
+                bail!("{}", judgement.finding.detail.trim_start());
+            }
+            Ok(judgement)
+        };
+        let judgement = match judge() {
+            Ok(judgement) => judgement,
+            Err(error) => {
+                let input = indented(&format!("input:\n{}", excerpt(&sample.input)));
+                bail!("on seed {seed}: {error:#}\n{input}")
+            }
+        };
+        Ok(judgement.finding.ruling.is_failure().then_some(Failure { seed, sample, judgement }))
+    }
+}

@@ -1,0 +1,167 @@
+//! A program of the project: a binary or an example.
+
+use oj_bundler::cargo_metadata::{CrateType, Package, Target};
+use oj_bundler::{Project, Workspace};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Runnable {
+    /// What Cargo calls it.
+    pub name: String,
+    /// What messages call it. No other target has the same label.
+    pub label: String,
+    pub kind: Kind,
+    pub source: PathBuf,
+    pub required_features: Vec<String>,
+    pub package: Arc<Package>,
+    pub workspace: Arc<Workspace>,
+    /// Whether it is the package's own program, as `src/main.rs` is.
+    pub is_main: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Binary,
+    Example,
+}
+
+impl Runnable {
+    pub(super) fn all_in(package: &Package, workspace: &Arc<Workspace>) -> Vec<Self> {
+        let package = Arc::new(package.clone());
+        let main = main_target(&package);
+        let mut targets = Vec::new();
+        for target in &package.targets {
+            let Some(kind) = kind(target) else { continue };
+            let is_main = main.is_some_and(|main| main.src_path == target.src_path);
+            let label = match solution_folder(&package) {
+                Some(folder) if is_main => folder,
+                _ => &target.name,
+            };
+            targets.push(Self {
+                name: target.name.clone(),
+                label: label.to_owned(),
+                kind,
+                source: target.src_path.clone().into(),
+                required_features: target.required_features.clone(),
+                package: package.clone(),
+                workspace: workspace.clone(),
+                is_main,
+            });
+        }
+        targets
+    }
+
+    /// A label for when another target has the same name.
+    pub(super) fn full_label(&self) -> String {
+        match self.kind {
+            Kind::Binary => format!("{}/{}", self.package.name, self.name),
+            Kind::Example => format!("{}/examples/{}", self.package.name, self.name),
+        }
+    }
+
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.label == name || self.name == name || self.is_main && *self.package.name == name
+    }
+
+    /// Its package's folder.
+    pub fn dir(&self) -> &Path {
+        dir_of(&self.package)
+    }
+
+    /// How Cargo and the bundler are told to build it.
+    pub fn project(&self) -> Project {
+        let mut project = Project::default();
+        project.manifest_path = Some(self.package.manifest_path.clone().into());
+        project.package = Some(self.package.name.to_string());
+        project.features = self.required_features.clone();
+        match self.kind {
+            Kind::Binary => project.bin = Some(self.name.clone()),
+            Kind::Example => project.example = Some(self.name.clone()),
+        }
+        project
+    }
+
+    /// Whether its package has `[package.metadata.boj]`.
+    pub fn has_older_table(&self) -> bool {
+        self.package.metadata.get("boj").is_some()
+    }
+
+    pub fn samples_dir(&self) -> PathBuf {
+        let samples = self.dir().join("samples");
+        if self.is_main {
+            samples
+        } else {
+            samples.join(&self.name)
+        }
+    }
+
+    /// Whether it is a solution, and not a generator, a brute force or some other tool.
+    pub fn is_problem(&self) -> bool {
+        if self.is_main && (self.has_older_table() || solution_folder(&self.package).is_some()) {
+            return true;
+        }
+        let mut entries = fs::read_dir(self.samples_dir()).into_iter().flatten().flatten();
+        entries.any(|entry| {
+            !entry.file_name().to_string_lossy().starts_with('.') && entry.path().is_file()
+        })
+    }
+
+    /// Whether its name or its package says that it is for BOJ.
+    pub fn looks_like_boj(&self) -> bool {
+        let is_numbered = |rest: &str| rest.parse::<u32>().is_ok();
+        self.label.strip_prefix("boj").is_some_and(is_numbered)
+            || self.has_older_table()
+            || solution_folder(&self.package).is_some_and(|folder| folder.starts_with("boj"))
+    }
+
+    /// Whether a file or folder belongs to this target alone.
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        let mut places = vec![self.source.clone(), self.samples_dir()];
+        // `src/bin/a/main.rs` has its modules beside it.
+        if !self.is_main && self.source.ends_with("main.rs") {
+            places.extend(self.source.parent().map(Path::to_owned));
+        }
+        places.iter().any(|place| same_file::is_same_file(place, path).unwrap_or(false))
+    }
+}
+
+fn kind(target: &Target) -> Option<Kind> {
+    if target.is_example() {
+        (target.crate_types == [CrateType::Bin]).then_some(Kind::Example)
+    } else {
+        target.is_bin().then_some(Kind::Binary)
+    }
+}
+
+fn dir_of(package: &Package) -> &Path {
+    package.manifest_path.parent().unwrap_or(&package.manifest_path).as_std_path()
+}
+
+/// The program whose samples are right in `samples/`.
+fn main_target(package: &Package) -> Option<&Target> {
+    let binaries: Vec<_> = package.targets.iter().filter(|it| it.is_bin()).collect();
+    let usual = dir_of(package).join("src").join("main.rs");
+    if let Some(main) = binaries.iter().find(|target| target.src_path == usual) {
+        return Some(main);
+    }
+    // A package in `solutions` is one problem, wherever its source is.
+    solution_folder(package)?;
+    let main = match binaries[..] {
+        [only] => only,
+        _ => binaries.iter().find(|it| package.default_run.as_ref() == Some(&it.name))?,
+    };
+    let has_own_samples = dir_of(package).join("samples").join(&main.name).is_dir();
+    (!has_own_samples).then_some(main)
+}
+
+/// The name of the package's folder, if that is in `solutions`.
+fn solution_folder(package: &Package) -> Option<&str> {
+    let dir = dir_of(package);
+    if dir.parent()?.ends_with("solutions") {
+        dir.file_name()?.to_str()
+    } else {
+        None
+    }
+}
