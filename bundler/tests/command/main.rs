@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod comparison;
 mod credits;
+mod engine;
 mod flags;
 mod judges;
 mod limits;

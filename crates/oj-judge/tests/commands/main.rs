@@ -2,6 +2,7 @@
 
 mod bundle;
 mod cleanup;
+mod engine;
 mod judges;
 mod jury;
 mod listen;
