@@ -23,7 +23,7 @@ use crate::shake::mark;
 use crate::verify::{Attempt, Check, Checker, Verifier};
 
 /// Parsing recurses as deep as the code nests. More would not fit under a usual `ulimit -v`.
-const STACK_SIZE: usize = 256 << 20;
+pub const STACK_SIZE: usize = 256 << 20;
 
 /// Bundles one binary. It reads the program once, when that is first needed, and prints nothing.
 pub struct Bundler<'a> {
