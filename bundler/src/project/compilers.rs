@@ -1,6 +1,6 @@
 //! Finds the compiler that is most like a judge's.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::process::Command;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -66,10 +66,11 @@ impl Compilers {
     /// The judge's own version, at a path that the user set or through rustup.
     pub fn judges_own(&self, judge: &Judge) -> Result<Option<Rustc>> {
         let mut judges = self.judges.lock().unwrap_or_else(PoisonError::into_inner);
-        if !judges.contains_key(&key(judge)) {
-            judges.insert(key(judge), self.search(judge)?);
-        }
-        Ok(judges[&key(judge)].found.clone())
+        let search = match judges.entry(key(judge)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(self.search(judge)?),
+        };
+        Ok(search.found.clone())
     }
 
     /// A warning, if the judge's compiler was looked for and its variable named another.

@@ -43,7 +43,8 @@ fn most_cases_without_published_crates_fit_in_memory() {
 fn check_all(is_chosen: fn(&str) -> bool) {
     let mut failed = Vec::new();
     for (name, case) in all_cases().into_iter().filter(|(name, _)| is_chosen(name)) {
-        let thread = thread::Builder::new().name(name.clone()).stack_size(crate::bundler::STACK_SIZE);
+        let thread =
+            thread::Builder::new().name(name.clone()).stack_size(crate::bundler::STACK_SIZE);
         let check = move || crates_in_memory(&case).map(|crates| check(&case, crates)).is_some();
         if thread.spawn(check).unwrap().join().is_err() {
             failed.push(name);

@@ -39,7 +39,8 @@ fn a_kept_build_still_warns_that_it_differs() {
         "fn main() { println!(\"{}\", option_env!(\"CARGO_PRIMARY_PACKAGE\").is_some()); }",
     );
     project.sample("1", "", "false");
-    let test = || project.run("test a --allow-differences").succeeds().says("warning: `main`");
+    let test =
+        || project.run("test a --allow-differences").succeeds().says("warning: in the bundle");
     test().never_says("Fresh");
     test().says("Fresh");
 }
