@@ -48,9 +48,9 @@ pub fn put_back(
     liveness: &Liveness,
     plan: &mut CutPlan,
 ) -> Option<Guess> {
-    let suspects: Vec<Suspects> =
-        complaints.iter().map(|it| Suspects::of(it, liveness, plan)).collect();
     let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
+    let suspects: Vec<Suspects> =
+        complaints.iter().map(|it| Suspects::of(it, liveness, uses)).collect();
     for guess in CLOSEST_FIRST {
         let is_meant = |&node: &NodeId| suspects.iter().any(|it| it.include(node, guess, uses));
         let found: Vec<NodeId> = absent.iter().copied().filter(is_meant).collect();
@@ -80,8 +80,8 @@ struct Suspects {
 }
 
 impl Suspects {
-    fn of(complaint: &Complaint, liveness: &Liveness, plan: &CutPlan) -> Suspects {
-        let (uses, absent) = (&plan.uses, &liveness.cuts.absent);
+    fn of(complaint: &Complaint, liveness: &Liveness, uses: &Uses) -> Suspects {
+        let absent = &liveness.cuts.absent;
         let mut types = complaint.names.clone();
         let mut nodes: FxHashSet<NodeId> =
             absent.iter().copied().filter(|&it| is_named(it, complaint, uses)).collect();
@@ -92,7 +92,7 @@ impl Suspects {
         let mut for_bounds = FxHashSet::default();
         if nodes.is_empty() {
             // rustc does not name the trait of a missing operator, so the function's own code has to tell.
-            let targets = used_by(complaint.function.as_ref(), liveness, plan);
+            let targets = used_by(complaint.function.as_ref(), liveness, uses);
             types.extend(targets.iter().map(|&it| uses.index.nodes[it].name.clone()));
             let owners = targets.iter().filter_map(|&it| uses.owner(it));
             nodes.extend(
@@ -157,13 +157,11 @@ fn types_of<'a>(node: NodeId, uses: &Uses<'a>) -> Vec<&'a Named> {
     }
 }
 
-/// What the live code of this function refers to.
-fn used_by(function: Option<&FunctionId>, liveness: &Liveness, plan: &CutPlan) -> Vec<NodeId> {
-    let (Some(function), uses) = (function, &plan.uses) else { return Vec::new() };
-    let is_it = |&id: &NodeId| {
-        uses.index.nodes[id].name == function.name() && plan.program.function_id(id).is(function)
-    };
-    let functions = uses.index.signatures.keys().copied().filter(is_it);
+/// What the live code of this function and of its namesakes refers to. Which impls come back, and
+/// so a bundle's very text, depends on those too.
+fn used_by(function: Option<&FunctionId>, liveness: &Liveness, uses: &Uses) -> Vec<NodeId> {
+    let has_name = |&id: &NodeId| function.is_some_and(|it| it.name() == uses.index.nodes[id].name);
+    let functions = uses.index.signatures.keys().copied().filter(has_name);
     let code =
         functions.flat_map(|it| [it].into_iter().chain(uses.owner(it))).flat_map(|it| &uses.of[it]);
     code.filter(|it| liveness.has_use(it)).flat_map(|it| uses.targets(it)).collect()

@@ -17,7 +17,6 @@ use crate::project::crates::Role;
 use crate::shake::mark::{Cuts, Liveness};
 
 pub struct CutPlan<'a> {
-    pub program: &'a Program,
     pub uses: Uses<'a>,
     instantiated: FxHashSet<NodeId>,
     /// The impls and members that stay if their names are used.
@@ -58,7 +57,6 @@ impl<'a> CutPlan<'a> {
 
         let (may_run, in_play) = Default::default();
         CutPlan {
-            program,
             uses,
             instantiated: instances.functions,
             wanted,
