@@ -96,8 +96,8 @@ mod signals {
     fn an_interrupted_compiler_leaves_nothing() {
         let project = Project::moody();
         project.sample("1", "quiet\n", "");
-        let slow =
-            "[ \"$1\" = -vV ] && echo 'release: 1.73.0' && exit\necho $$ > pids\nexec sleep 500";
+        let slow = "[ \"$1\" = -vV ] && rustc -vV | sed 's/^release.*/release: 1.73.0/' && exit\n\
+                    echo $$ > pids\nexec sleep 500";
         project.write_script("slow-rustc", slow);
         let mut command = project.command("test a");
         command.env("BOJ_RUSTC", project.path("slow-rustc"));
