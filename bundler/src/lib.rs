@@ -36,7 +36,7 @@ pub use base::notes::{Note, Progress};
 pub use base::options::{Options, Project, Style};
 pub use base::place::Location;
 pub use bundler::{Bundler, Record};
-pub use output::{Builder, Bundle};
+pub use output::{Builder, Bundle, OutputFile};
 pub use project::judge::{Compare, Judge, Judges, Stack};
 pub use project::workspace::{Depth, Workspace};
 pub use tools::build::Build;
@@ -48,7 +48,7 @@ pub use cargo_metadata;
 
 // Plumbing that oj-judge shares.
 #[doc(hidden)]
-pub use {base::files::write_atomically, base::log, tools::cache::hash};
+pub use {base::files::write_atomically, base::log, output::root_round, tools::cache::hash};
 
 /// Bundles one binary. Unless told not to, it compiles the result and compares it with Cargo's build.
 ///

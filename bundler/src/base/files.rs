@@ -20,6 +20,13 @@ impl Stamp {
     }
 }
 
+/// For a walk over the user's own files. Cargo marks its target folder, whatever its name.
+pub fn is_hidden_or_built(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let is_built = || name == "target" || entry.path().join("CACHEDIR.TAG").exists();
+    entry.depth() > 0 && (name.starts_with('.') || entry.file_type().is_dir() && is_built())
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
     std::fs::read_to_string(path).map_err(|cause| Error::io("read", path, cause))
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use clap::Parser;
-use oj_bundler::{Note, Options};
+use oj_bundler::{Note, Options, OutputFile};
 
 // With glibc's allocator, a third of the time goes to the small blocks of syntax trees.
 #[cfg(all(feature = "mimalloc", target_os = "linux", target_env = "gnu"))]
@@ -18,7 +18,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(name = "cargo-oj-bundle", bin_name = "cargo oj-bundle", version)]
 struct Arguments {
-    /// Write the bundle to this file, and not to stdout
+    /// Write the bundle to this file, and not to stdout. It replaces only an earlier bundle
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Also put the bundle on the clipboard
@@ -43,16 +43,20 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
-    let bundle = oj_bundler::bundle(&arguments.options)?;
+    let project = arguments.options.project.manifest_path.as_deref().unwrap_or(".".as_ref());
+    let file = arguments.output.as_ref().map(|path| OutputFile::new(path, project));
+    file.iter().try_for_each(OutputFile::check)?;
+    let bundle = oj_bundler::bundle(&arguments.options)
+        .inspect_err(|_| file.iter().flat_map(OutputFile::withdraw).for_each(|it| it.print()))?;
     let status = |verb: &str, message: String| {
         if !arguments.options.quiet {
             Note::status(verb, message).print();
         }
     };
     let size = bundle.source().len();
-    match &arguments.output {
-        Some(path) => {
-            bundle.save(path)?;
+    match file.zip(arguments.output.as_ref()) {
+        Some((file, path)) => {
+            file.write(&bundle)?;
             status("Bundled", format!("{} ({size} bytes)", path.display()));
         }
         None => match std::io::stdout().write_all(bundle.source().as_bytes()) {

@@ -14,6 +14,7 @@ use crate::base::notes::Progress;
 use crate::base::options::Project;
 use crate::base::process;
 use crate::tools::build::Build;
+use crate::tools::cache::Cache;
 use crate::tools::cargo::{self, Cargo, Profile};
 use crate::tools::config::Config;
 use crate::tools::rustc::Rustc;
@@ -92,6 +93,7 @@ impl Workspace {
             target: binary.target.clone(),
             conditions,
             rustc: self.compilers.local.clone(),
+            cache: Cache::new(self.metadata.target_directory.as_std_path()),
             checked: Default::default(),
         }
     }

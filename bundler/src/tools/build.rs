@@ -16,7 +16,7 @@ use crate::base::process::complaint;
 // built twice, maybe with other features. In both lists, what is for the program comes first.
 #[derive(Default)]
 pub struct Build {
-    artifacts: Vec<Artifact>,
+    pub(crate) artifacts: Vec<Artifact>,
     warnings: String,
     pub(crate) scripts: Vec<BuildScript>,
     pub(crate) failure: Option<Failure>,
@@ -149,6 +149,13 @@ impl Build {
         }
         arguments
     }
+}
+
+/// All that a build script printed, some of which Cargo's messages leave out.
+pub fn printed_by(script: &BuildScript) -> String {
+    // Where Cargo keeps that depends on its version.
+    let files = ["output", "run/stdout"].map(|name| script.out_dir.with_file_name(name));
+    files.iter().find_map(|it| std::fs::read_to_string(it).ok()).unwrap_or_default()
 }
 
 /// A newer Cargo keeps a crate's code and its metadata in two files, and both are needed. The other

@@ -24,16 +24,21 @@ impl Cache {
         inputs: impl Hash,
         make: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let path = self.path(kind, inputs).with_extension("json");
-        if let Some(value) = read_sound(&path).and_then(|it| serde_json::from_slice(&it).ok()) {
+        if let Some(value) = self.get(kind, &inputs) {
             return Ok(value);
         }
-        let value = make()?;
-        if let Ok(json) = serde_json::to_vec(&value) {
+        make().inspect(|value| self.set(kind, &inputs, value))
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, kind: &str, key: impl Hash) -> Option<T> {
+        serde_json::from_slice(&read_sound(&self.path(kind, key).with_extension("json"))?).ok()
+    }
+
+    pub fn set(&self, kind: &str, key: impl Hash, value: &impl Serialize) {
+        if let Ok(json) = serde_json::to_vec(value) {
             // A cache that cannot be written only costs time.
-            let _ = write_with_sum(&path, &json);
+            let _ = write_with_sum(&self.path(kind, key).with_extension("json"), &json);
         }
-        Ok(value)
     }
 
     /// The path of a file called `name`, whose bytes `make` gives.

@@ -6,13 +6,17 @@ use std::sync::OnceLock;
 
 use cargo_metadata::Target;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::notes::Progress;
 use crate::base::options::Project;
 use crate::base::process;
 use crate::tools::build::{Build, Failure};
-use crate::tools::cache::hash;
+use crate::tools::cache::{hash, Cache};
+use crate::tools::freshness::Freshness;
 use crate::tools::rustc::{Rustc, MIR_FLAGS};
+
+/// One more is enough for a stale build, unless another run gets in between.
+const MOST_BUILDS: usize = 4;
 
 /// Cargo, aimed at one binary.
 pub struct Cargo {
@@ -25,6 +29,7 @@ pub struct Cargo {
     pub conditions: Vec<String>,
     /// The compiler that it uses.
     pub rustc: Rustc,
+    pub cache: Cache,
     pub checked: OnceLock<Build>,
 }
 
@@ -58,35 +63,27 @@ impl Cargo {
         if let Some(build) = self.checked.get() {
             return Ok(build);
         }
-        let mut build = self.run_check(self.with_mir("check"))?;
+        let mut build = self.run_check(|| self.with_mir("check"))?;
         if matches!(build.failure, Some(Failure::Other(_))) {
             // An older rustc, such as 1.73, writes a binary's MIR only if its libraries are built.
-            build = self.run_check(self.with_mir("build"))?;
+            build = self.run_check(|| self.with_mir("build"))?;
         }
         if matches!(build.failure, Some(Failure::InLibrary(_) | Failure::Other(_))) {
             // Our flags may be the cause, and then only the comparison is lost.
-            build = self.run_check(self.command("check"))?;
+            build = self.run_check(|| self.command("check"))?;
         }
         Ok(self.checked.get_or_init(|| build))
     }
 
     /// Builds the binary. `arguments` go to its compiler alone.
     pub fn build(&self, profile: Profile, arguments: &[String]) -> Result<Build> {
-        let mut command = self.command("rustc");
         // The settings are Cargo's defaults, so only a project that changes them is built twice.
-        command.args(match profile {
-            Profile::Release => [
-                "--profile=release",
-                "--config=profile.release.lto=false",
-                "--config=profile.release.panic='unwind'",
-            ],
-            Profile::Debug => [
-                "--profile=dev",
-                "--config=profile.dev.debug=true",
-                "--config=profile.dev.overflow-checks=true",
-            ],
-        });
-        let build = self.run(command, arguments)?;
+        let (name, settings) = match profile {
+            Profile::Release => ("release", ["lto=false", "panic='unwind'"]),
+            Profile::Debug => ("dev", ["debug=true", "overflow-checks=true"]),
+        };
+        let settings = settings.map(|setting| format!("--config=profile.{name}.{setting}"));
+        let build = self.run(|| self.command("rustc"), name, &settings, arguments)?;
         build.succeeded().map(|()| build)
     }
 
@@ -98,27 +95,44 @@ impl Cargo {
         command
     }
 
-    fn run_check(&self, mut command: Command) -> Result<Build> {
+    fn run_check(&self, start: impl Fn() -> Command) -> Result<Build> {
         // With `--target`, flags stay off build scripts and macros.
-        command.args(["--release", "--target", self.rustc.host()?]);
+        let mut settings = vec![format!("--target={}", self.rustc.host()?)];
         // Workspaces that share a target folder would overwrite each other's files for a package of
         // one name. A setting that differs for each, and does nothing in a check, keeps them apart.
         let own = 1 + hash(&self.root) % 1_000_000;
         for (table, units) in [("", own), (".build-override", own), (".package.\"*\"", 16)] {
-            command.arg(format!("--config=profile.release{table}.codegen-units={units}"));
+            settings.push(format!("--config=profile.release{table}.codegen-units={units}"));
         }
-        self.run(command, &[])
+        self.run(start, "release", &settings, &[])
     }
 
-    fn run(&self, mut command: Command, for_rustc: &[String]) -> Result<Build> {
+    /// Runs the command that `start` makes, and again if its result is stale.
+    fn run(
+        &self,
+        start: impl Fn() -> Command,
+        profile: &str,
+        settings: &[String],
+        for_rustc: &[String],
+    ) -> Result<Build> {
+        let freshness = Freshness { cache: &self.cache, root: &self.root };
         let kind = if self.target.is_example() { "--example" } else { "--bin" };
-        command.args(["--message-format=json", kind, &self.target.name]);
-        if !for_rustc.is_empty() {
-            command.arg("--").args(for_rustc);
+        for _ in 0..MOST_BUILDS {
+            let mut command = start();
+            command.args(["--message-format=json", "--profile", profile, kind, &self.target.name]);
+            command.args(settings).args(freshness.arguments(profile));
+            if !for_rustc.is_empty() {
+                command.arg("--").args(for_rustc);
+            }
+            let what = "the project with Cargo";
+            let output = self.progress.if_slow("Building", what, || process::run(&mut command))?;
+            let build = Build::read(&output, self.rustc.host()?);
+            if !freshness.is_stale(&build, profile) {
+                return Ok(build);
+            }
         }
-        let what = "the project with Cargo";
-        let output = self.progress.if_slow("Building", what, || process::run(&mut command))?;
-        Ok(Build::read(&output, self.rustc.host()?))
+        Err(Error::new("Cargo's build may be older than the sources, and Cargo does not redo it")
+            .help("see that the target folder can be written to, or run `cargo clean`"))
     }
 }
 

@@ -4,5 +4,6 @@ pub mod build;
 pub mod cache;
 pub mod cargo;
 pub mod config;
+pub mod freshness;
 pub mod rustc;
 pub mod standby;

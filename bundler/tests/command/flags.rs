@@ -48,16 +48,22 @@ fn output_refuses_to_overwrite_a_source() {
     }
 }
 
-#[test_gates::slow]
 #[test]
-fn output_may_replace_an_earlier_bundle_among_the_binaries() {
+fn output_replaces_only_an_earlier_bundle_and_moves_that_away_on_a_failure() {
     let case = doubling();
-    for _ in 0..2 {
-        case.bundle(&["--bin", "app", "-o", "src/bin/submit.rs"]).output();
+    let bundle_to = |file| case.bundle(&["--no-check", "--bin", "app", "-o", file]);
+    for file in ["submit.rs", "submit.rs", "src/bin/copy.rs"] {
+        bundle_to(file).output();
     }
-    case.write("app/src/bin/submit.rs", "fn main() {}");
-    case.bundle(&["--bin", "app", "-o", "src/bin/submit.rs"])
-        .assert_refused(&["will not overwrite"]);
+    bundle_to("src/bin/copy.rs").assert_refused(&["one of the project's sources"]);
+    case.write("app/notes.txt", "mine");
+    bundle_to("notes.txt").assert_refused(&["not an earlier bundle"]);
+
+    let earlier = read_to_string(case.path("app/submit.rs")).unwrap();
+    case.write("app/Cargo.toml", "[package");
+    bundle_to("submit.rs").assert_refused(&["Cargo.toml", "earlier-bundles"]);
+    assert!(!case.path("app/submit.rs").exists());
+    assert_eq!(read_to_string(case.path("target/earlier-bundles/1-submit.rs")).unwrap(), earlier);
 }
 
 #[test_gates::slow]

@@ -1,17 +1,22 @@
 //! `bundle`
 
-use crate::project::{Selection, Solution};
+use crate::caveats::Caveats;
+use crate::project::{Purpose, Selection};
 use crate::terminal::{note, say, say_exactly, warn};
 use crate::text::shown;
 use anyhow::Result;
-use oj_bundler::{Bundle, Style};
+use oj_bundler::{Bundle, OutputFile, Style};
 use std::path::{Path, PathBuf};
+
+/// For a failure under `--copy`.
+pub const NOT_COPIED: &str =
+    "the clipboard is left as it was, so it holds an earlier bundle or something else";
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// Also write the bundle to this file
+    /// Also write the bundle to this file. It replaces only an earlier bundle
     #[arg(short, long, value_name = "FILE", conflicts_with = "all")]
     output: Option<PathBuf>,
     /// Also print the bundle, and nothing else, on standard output
@@ -25,26 +30,44 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    args.selection.for_each(|_, solution| bundle(solution, args))
+    let file = args.output.as_ref().map(|path| OutputFile::new(path, &args.selection.one.place()));
+    // The file itself knows what to do if it cannot be written.
+    let mut is_made = false;
+    let result = args.selection.for_each(
+        Purpose::NewBundle,
+        |_| (),
+        |_, solution| {
+            file.iter().try_for_each(OutputFile::check)?;
+            let bundle =
+                solution.with_bundler(&solution.options(&args.style), |it| Ok(it.bundle()?))?;
+            bundle.save(&solution.bundle_path)?;
+            is_made = true;
+            file.iter().try_for_each(|file| file.write(&bundle))?;
+            hand_over(&bundle, args.output.as_ref().unwrap_or(&solution.bundle_path), args);
+            Ok(())
+        },
+    );
+    if result.is_err() && !is_made {
+        file.iter().flat_map(OutputFile::withdraw).for_each(note);
+    }
+    if result.is_err() && args.copy {
+        warn(NOT_COPIED);
+    }
+    result.map(drop)
 }
 
-fn bundle(solution: &Solution, args: &Args) -> Result<()> {
-    let bundle = solution.save_bundle(&args.style)?;
-    if let Some(path) = &args.output {
-        bundle.save(path)?;
+fn hand_over(bundle: &Bundle, path: &Path, args: &Args) {
+    if args.copy {
+        copy(bundle, path);
     }
-    let path = args.output.as_ref().unwrap_or(&solution.bundle_path);
-    let summary = format!("{} ({} bytes)", shown(path), bundle.source().len());
+    let size = bundle.source().len();
+    let summary = format!("{} ({size} bytes){}", shown(path), Caveats::of(bundle));
     if args.stdout {
         note(summary);
         say_exactly(bundle.source());
     } else {
         say(summary);
     }
-    if args.copy {
-        copy(&bundle, path);
-    }
-    Ok(())
 }
 
 /// Having no clipboard is no failure, since the bundle is saved at `path`.

@@ -21,6 +21,7 @@
 
 // The command `bundle` needs only these, so that a fresh clone's first command builds little.
 mod bundle;
+mod caveats;
 mod project;
 mod session;
 mod terminal;
@@ -42,6 +43,7 @@ use std::process::ExitCode;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod internal {
+    pub use crate::caveats::Caveats;
     #[cfg(feature = "all-commands")]
     pub use crate::full::internal::*;
     pub use crate::project::*;

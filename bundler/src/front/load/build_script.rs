@@ -9,6 +9,7 @@ use crate::project::setup::Setup;
 use crate::syntax::cfg::Flag;
 use crate::syntax::lexer::lex_str;
 use crate::syntax::tokens::list;
+use crate::tools::build::printed_by;
 
 pub fn apply(krate: &mut Crate, setup: &Setup) -> Result<()> {
     let package = &krate.package;
@@ -35,11 +36,9 @@ pub fn apply(krate: &mut Crate, setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-/// The names in `rustc-check-cfg` lines, which Cargo's messages leave out.
+/// The names in `rustc-check-cfg` lines.
 fn declared(script: &BuildScript) -> impl Iterator<Item = String> {
-    // Where Cargo keeps what a script printed depends on its version.
-    let files = ["output", "run/stdout"].map(|name| script.out_dir.with_file_name(name));
-    let printed = files.iter().find_map(|it| std::fs::read_to_string(it).ok()).unwrap_or_default();
+    let printed = printed_by(script);
     let mut names = Vec::new();
     for (_, declaration) in printed.lines().filter_map(|line| line.split_once(":rustc-check-cfg="))
     {

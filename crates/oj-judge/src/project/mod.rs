@@ -6,13 +6,16 @@
 mod address;
 mod repository;
 mod runnable;
+mod saved;
 mod select;
+mod selection;
 mod settings;
 mod solution;
 
 pub use address::{safe_name, Address, Site};
 pub use repository::Repository;
 pub use runnable::{Kind, Runnable};
-pub use select::{nearest, Problem, Selection};
+pub use select::nearest;
+pub use selection::{Problem, Purpose, Selection};
 pub use settings::{Naming, Settings, Stored, FILE as SETTINGS_FILE};
 pub use solution::Solution;

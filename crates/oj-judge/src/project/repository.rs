@@ -6,7 +6,7 @@ use anyhow::Result;
 use oj_bundler::{Depth, Judges, Progress, Project, Workspace};
 use serde_json::Value;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// A workspace, seen as a collection of solutions.
@@ -24,19 +24,12 @@ impl Repository {
         Self::load(&Project::default(), depth)
     }
 
-    /// The one that `path` is in.
-    pub fn round(path: &Path, depth: Depth) -> Result<Self> {
-        let path = std::path::absolute(path)?;
-        let mut project = Project::default();
-        project.manifest_path =
-            path.ancestors().map(|it| it.join("Cargo.toml")).find(|it| it.is_file());
-        Self::load(&project, depth)
-    }
-
-    fn load(project: &Project, depth: Depth) -> Result<Self> {
+    /// Only the manifest's path and `offline` count in `project`.
+    pub fn load(project: &Project, depth: Depth) -> Result<Self> {
         let workspace = Arc::new(Workspace::load(project, depth, Progress::Shown(terminal::show))?);
         let members = workspace.metadata().workspace_packages().into_iter();
-        let mut targets: Vec<_> = members.flat_map(|it| Runnable::all_in(it, &workspace)).collect();
+        let mut targets: Vec<_> =
+            members.flat_map(|it| Runnable::all_in(it, &workspace, project)).collect();
         tell_apart(&mut targets);
         targets.sort_by(|a, b| (a.label.len(), &a.label).cmp(&(b.label.len(), &b.label)));
         let metadata = workspace.metadata().workspace_metadata.clone();
@@ -56,7 +49,7 @@ impl Repository {
     }
 
     /// The solutions. In a project with no samples yet, every program may be one.
-    pub(super) fn problems(&self) -> Vec<&Runnable> {
+    pub fn problems(&self) -> Vec<&Runnable> {
         let problems: Vec<_> = self.targets.iter().filter(|it| it.is_problem()).collect();
         if problems.is_empty() {
             self.targets.iter().collect()

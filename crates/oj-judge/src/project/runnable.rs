@@ -14,7 +14,8 @@ pub struct Runnable {
     pub label: String,
     pub kind: Kind,
     pub source: PathBuf,
-    pub required_features: Vec<String>,
+    /// How Cargo and the bundler are told to build it.
+    pub project: Project,
     pub package: Arc<Package>,
     pub workspace: Arc<Workspace>,
     /// Whether it is the package's own program, as `src/main.rs` is.
@@ -28,7 +29,11 @@ pub enum Kind {
 }
 
 impl Runnable {
-    pub(super) fn all_in(package: &Package, workspace: &Arc<Workspace>) -> Vec<Self> {
+    pub(super) fn all_in(
+        package: &Package,
+        workspace: &Arc<Workspace>,
+        common: &Project,
+    ) -> Vec<Self> {
         let package = Arc::new(package.clone());
         let main = main_target(&package);
         let mut targets = Vec::new();
@@ -39,12 +44,20 @@ impl Runnable {
                 Some(folder) if is_main => folder,
                 _ => &target.name,
             };
+            let mut project = common.clone();
+            project.manifest_path = Some(package.manifest_path.clone().into());
+            project.package = Some(package.name.to_string());
+            project.features = target.required_features.clone();
+            match kind {
+                Kind::Binary => project.bin = Some(target.name.clone()),
+                Kind::Example => project.example = Some(target.name.clone()),
+            }
             targets.push(Self {
                 name: target.name.clone(),
                 label: label.to_owned(),
                 kind,
                 source: target.src_path.clone().into(),
-                required_features: target.required_features.clone(),
+                project,
                 package: package.clone(),
                 workspace: workspace.clone(),
                 is_main,
@@ -68,19 +81,6 @@ impl Runnable {
     /// Its package's folder.
     pub fn dir(&self) -> &Path {
         dir_of(&self.package)
-    }
-
-    /// How Cargo and the bundler are told to build it.
-    pub fn project(&self) -> Project {
-        let mut project = Project::default();
-        project.manifest_path = Some(self.package.manifest_path.clone().into());
-        project.package = Some(self.package.name.to_string());
-        project.features = self.required_features.clone();
-        match self.kind {
-            Kind::Binary => project.bin = Some(self.name.clone()),
-            Kind::Example => project.example = Some(self.name.clone()),
-        }
-        project
     }
 
     /// Whether its package has `[package.metadata.boj]`.
@@ -117,7 +117,7 @@ impl Runnable {
     }
 
     /// Whether a file or folder belongs to this target alone.
-    pub(super) fn holds(&self, path: &Path) -> bool {
+    pub fn holds(&self, path: &Path) -> bool {
         let mut places = vec![self.source.clone(), self.samples_dir()];
         // `src/bin/a/main.rs` has its modules beside it.
         if !self.is_main && self.source.ends_with("main.rs") {

@@ -1,78 +1,12 @@
 //! From what the user typed to the programs that they mean.
 
-use super::{Address, Repository, Runnable, Solution, Stored};
-use crate::terminal::{report, tool};
+use super::{Address, Repository, Runnable, Stored};
+use crate::terminal::tool;
 use crate::text::shown;
-use anyhow::{anyhow, bail, ensure, Result};
-use oj_bundler::{Depth, Judges};
+use anyhow::{anyhow, bail, Result};
+use oj_bundler::Judges;
 use std::env;
 use std::path::{self, Path};
-
-/// The one solution that a command works on.
-#[derive(clap::Args)]
-pub struct Problem {
-    /// A binary's or example's name or source file, the problem's URL, or its number on BOJ
-    /// [default: the solution whose folder this is]
-    problem: Option<String>,
-    /// Use this judge, in place of the one that the problem remembers
-    #[arg(long, value_name = "NAME")]
-    judge: Option<String>,
-}
-
-/// The solutions that a command works on.
-#[derive(clap::Args)]
-pub struct Selection {
-    #[command(flatten)]
-    pub one: Problem,
-    /// Every solution
-    #[arg(long, conflicts_with = "problem")]
-    pub all: bool,
-}
-
-impl Problem {
-    pub fn repository(&self, depth: Depth) -> Result<Repository> {
-        // An editor may name a file from any folder.
-        let path = Path::new(self.problem.as_deref().unwrap_or_default());
-        if path.components().count() < 2 || !path.exists() {
-            return Repository::find(depth);
-        }
-        Repository::round(path, depth)
-    }
-
-    pub fn target<'a>(&self, repository: &'a Repository) -> Result<&'a Runnable> {
-        repository.target_or_here(self.problem.as_deref())
-    }
-
-    pub fn solution(&self, repository: &Repository) -> Result<Solution> {
-        Solution::open(repository, self.target(repository)?, self.judge.as_deref())
-    }
-}
-
-impl Selection {
-    /// Works on every solution, even after one fails, and then fails if any did.
-    pub fn for_each(
-        &self,
-        mut work: impl FnMut(&Repository, &Solution) -> Result<()>,
-    ) -> Result<()> {
-        let repository = self.one.repository(Depth::Dependencies)?;
-        if !self.all {
-            return work(&repository, &self.one.solution(&repository)?);
-        }
-        let judge = self.one.judge.as_deref();
-        let mut work = |target| work(&repository, &Solution::open(&repository, target, judge)?);
-        let targets = repository.problems();
-        ensure!(!targets.is_empty(), "there is no solution yet; `{} new` starts one", tool());
-        let mut failed = Vec::new();
-        for target in targets {
-            if let Err(error) = work(target) {
-                report(&error);
-                failed.push(target.label.as_str());
-            }
-        }
-        ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
-        Ok(())
-    }
-}
 
 impl Repository {
     pub fn target_or_here(&self, problem: Option<&str>) -> Result<&Runnable> {
@@ -130,7 +64,9 @@ impl Repository {
     pub fn solving(&self, address: &Address, judges: &Judges) -> Result<Option<&Runnable>> {
         let by_name = self.named(&address.name)?;
         if let Some(target) = by_name {
-            if !address.contradicts(&Stored::read(&target.samples_dir())?, judges)? {
+            // If its settings are broken, that is reported when it is opened.
+            let stored = Stored::read(&target.samples_dir()).unwrap_or_default();
+            if !address.contradicts(&stored, judges)? {
                 return Ok(by_name);
             }
         }

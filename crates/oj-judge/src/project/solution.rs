@@ -1,12 +1,10 @@
 //! One problem's program and judge, and the way from its sources to a bundle.
 
-use super::{Address, Repository, Runnable, Settings, Stored, SETTINGS_FILE};
+use super::{saved, Address, Repository, Runnable, Settings, Stored, SETTINGS_FILE};
 use crate::text::shown;
 use crate::{session, terminal};
 use anyhow::{Context, Result};
-use oj_bundler::{Bundle, Bundler, Judge, Judges, Options, Style};
-use std::fs;
-use std::io::ErrorKind;
+use oj_bundler::{Bundler, Judge, Judges, Options, Style};
 use std::path::PathBuf;
 
 pub struct Solution {
@@ -38,15 +36,14 @@ impl Solution {
             (None, None, Some(url)) => judges.choose(Address::of_url(url, &judges)?.judge())?,
             (None, None, None) => judges.choose(target.looks_like_boj().then_some("boj"))?,
         };
-        let folder = |name| repository.root.join("target").join(name).join(&target.label);
         Ok(Self {
             name: target.label.clone(),
             target: target.clone(),
             judge,
             judges,
             stored,
-            bundle_path: folder("bundle").join("main.rs"),
-            work_dir: folder("oj-judge"),
+            bundle_path: saved::path(&repository.root, &target.label),
+            work_dir: repository.root.join("target").join("oj-judge").join(&target.label),
             root: repository.root.clone(),
         })
     }
@@ -70,30 +67,12 @@ impl Solution {
         })?
     }
 
-    /// Bundles and checks the solution, and saves the bundle in place of the last one.
-    pub fn save_bundle(&self, style: &Style) -> Result<Bundle> {
-        self.remove_bundle()?;
-        let bundle = self.with_bundler(&self.options(style), |bundler| Ok(bundler.bundle()?))?;
-        bundle.save(&self.bundle_path)?;
-        Ok(bundle)
-    }
-
-    /// Comes before bundling, so that no failure can leave an old bundle that looks current.
-    pub fn remove_bundle(&self) -> Result<()> {
-        match fs::remove_file(&self.bundle_path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            result => {
-                result.with_context(|| format!("cannot replace {}", shown(&self.bundle_path)))
-            }
-        }
-    }
-
     /// What to tell the bundler.
     pub fn options(&self, style: &Style) -> Options {
         let mut options = Options::default();
         options.judge = self.judge.as_ref().map(|judge| judge.name.clone());
         options.style = style.clone();
-        options.project = self.target.project();
+        options.project = self.target.project.clone();
         options
     }
 }

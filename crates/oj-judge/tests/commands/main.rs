@@ -11,6 +11,7 @@ mod new;
 mod project;
 mod quick;
 mod seeing;
+mod stale;
 mod stored;
 mod stress;
 #[path = "../support/mod.rs"]

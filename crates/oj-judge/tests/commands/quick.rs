@@ -40,10 +40,8 @@ fn every_kind_of_edit_is_seen() {
     prints("2 a false false unset");
     project.write("word.txt", "c");
     prints("2 c false false unset");
-    // Cargo goes by times, so its build misses the next edit, and differs from the bundle.
-    project.run("test a --allow-differences").succeeds();
     edit_unseen(&project, "word.txt", "c", "b");
-    project.run("test a --allow-differences").fails().never_says(FRESH).says("1 | 2 b false");
+    prints("2 b false false unset").never_says(FRESH);
     project.replace("Cargo.toml", "default = []", "default = ['f']");
     prints("2 b true false unset");
     project.set("judge = 'codeforces'");

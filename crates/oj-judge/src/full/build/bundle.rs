@@ -16,7 +16,6 @@ pub struct Built {
 
 /// Checks and saves a solution's bundle, and builds it as its judge would.
 pub fn bundle(solution: &Solution, settings: &Settings, style: &Style) -> Result<Built> {
-    solution.remove_bundle()?;
     solution.with_bundler(&solution.options(style), |bundler| {
         let builder = bundler.builder()?;
         let kept = Kept::of(solution, link_arguments(&builder, settings)?);

@@ -20,6 +20,10 @@ pub struct Helper {
 
 pub struct Helpers(Vec<Helper>);
 
+/// Every error in building a solution or a helper is wrapped in this. It holds the name.
+#[derive(Debug)]
+pub struct CannotBuild(String);
+
 /// Builds the helpers while `build_solution` runs.
 pub fn beside_helpers<T>(
     solution: &Solution,
@@ -33,7 +37,7 @@ pub fn beside_helpers<T>(
         let helpers = scope.spawn(move || plans.iter().map(build).collect::<Result<_>>());
         let built = build_solution();
         let helpers = join(helpers);
-        Ok((built.with_context(|| format!("cannot build {}", solution.name))?, Helpers(helpers?)))
+        Ok((built.with_context(|| CannotBuild(solution.name.clone()))?, Helpers(helpers?)))
     })
 }
 
@@ -50,7 +54,8 @@ impl Helper {
                 let build = with_cargo(solution, target, Profile::Release, settings);
                 // Only its text is kept, so that it cannot pass for the solution's compile error.
                 let (program, _) = build.map_err(|error| {
-                    anyhow!("cannot build the {} `{}`: {error:#}", plan.role, plan.name)
+                    anyhow!("{error:#}")
+                        .context(CannotBuild(format!("the {} `{}`", plan.role, plan.name)))
                 })?;
                 (program, plan.arguments.clone())
             }
@@ -76,5 +81,11 @@ impl Helper {
 impl fmt::Display for Helper {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "the {} `{}`", self.role, self.name)
+    }
+}
+
+impl fmt::Display for CannotBuild {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "cannot build {}", self.0)
     }
 }

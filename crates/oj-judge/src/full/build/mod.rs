@@ -8,7 +8,7 @@ mod stack;
 
 pub use bundle::{bundle, quiet_build, quiet_bundle};
 pub use debug::DebugBuild;
-pub use helper::{beside_helpers, Helper, Helpers};
+pub use helper::{beside_helpers, CannotBuild, Helper, Helpers};
 
 use crate::full::process::Program;
 use crate::project::{Runnable, Settings, Solution};
@@ -35,7 +35,7 @@ fn with_cargo(
 ) -> Result<(Program, Build)> {
     let mut arguments = solution.judge.as_ref().map(Judge::conditions).unwrap_or_default();
     arguments.extend(stack::arguments(target.workspace.host()?, settings.stack_bytes()));
-    let build = target.workspace.build(&target.project(), profile, &arguments)?;
+    let build = target.workspace.build(&target.project, profile, &arguments)?;
     let program = copy_of(build.executable().context("Cargo built no executable")?, settings)?;
     Ok((program, build))
 }

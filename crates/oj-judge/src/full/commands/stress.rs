@@ -1,17 +1,18 @@
 //! `stress`
 
 use super::test::build_all;
+use crate::caveats::Caveats;
 use crate::full::build;
 use crate::full::helper::Role;
 use crate::full::judge::Referee;
 use crate::full::report::Reporter;
 use crate::full::store::samples::{self, Sample, Samples};
 use crate::full::stress::{Failure, Search};
-use crate::project::{Problem, Solution, SETTINGS_FILE};
+use crate::project::{Problem, Purpose, Solution, SETTINGS_FILE};
 use crate::terminal::{say, tool};
 use crate::text::count;
 use anyhow::{bail, Context, Result};
-use oj_bundler::{Depth, Style};
+use oj_bundler::Style;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::thread;
 
@@ -43,8 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let repository = args.problem.repository(Depth::Dependencies)?;
-    let solution = &args.problem.solution(&repository)?;
+    let (repository, solution) = &args.problem.load(Purpose::NewBundle)?;
     let (name, settings) = (&solution.name, &solution.settings()?);
     let mut plans = repository.jury(solution)?;
     let has_jury = !plans.is_empty();
@@ -68,10 +68,11 @@ pub fn run(args: &Args) -> Result<()> {
 
     let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {
         if has_jury || search.reference.is_some() {
-            say(format_args!("{name} passed {runs}"));
+            say(format_args!("{name} passed {runs}{}", Caveats::of(&built.bundle)));
         } else {
             say(format_args!(
-                "{name} ended well in {runs}; with no reference or checker, no answer was judged"
+                "{name} ended well in {runs}; with no reference or checker, no answer was judged{}",
+                Caveats::of(&built.bundle)
             ));
         }
         return Ok(());

@@ -1,16 +1,18 @@
 //! `test`
 
+use crate::bundle::NOT_COPIED;
+use crate::caveats::Caveats;
 use crate::full::build::{self, DebugBuild, Helpers};
 use crate::full::helper::FoundHelper;
 use crate::full::judge::{LineEnds, Referee, Ruling, Verdict};
 use crate::full::report::{Reporter, Verbosity};
 use crate::full::store::samples::{self, Sample, Samples};
-use crate::full::watch::{self, Inputs};
-use crate::project::{Repository, Selection, Settings, Solution};
+use crate::full::watch;
+use crate::project::{Purpose, Repository, Selection, Settings, Solution};
 use crate::terminal::{note, say, tool, warn};
 use crate::text::{count, printable, shown};
 use anyhow::{bail, ensure, Result};
-use oj_bundler::{Depth, Style};
+use oj_bundler::Style;
 use std::env;
 use std::path::Path;
 use unicode_width::UnicodeWidthStr;
@@ -28,7 +30,7 @@ pub struct Args {
     /// Judge Cargo's debug build, with its warnings, overflow checks and RUST_BACKTRACE
     #[arg(long)]
     debug: bool,
-    /// Run again whenever a source, a sample or a setting is saved
+    /// Run again whenever a source, a sample or a setting of the solution changes
     #[arg(long)]
     watch: bool,
     /// Put the bundle on the clipboard if every sample passes
@@ -39,36 +41,33 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if !args.watch {
-        return args.selection.for_each(|repository, solution| test(repository, solution, args));
+    if args.watch {
+        return watch::repeat(&args.selection, &args.style, || test_each(args));
     }
-    let repository = args.selection.one.repository(Depth::Members)?;
-    // No save can mend a mistyped name.
-    if !args.selection.all {
-        args.selection.one.target(&repository)?;
-    }
-    watch::repeat(&repository.root, |inputs| {
-        args.selection.for_each(|repository, solution| {
-            let result = test(repository, solution, args);
-            inputs.extend(inputs_of(repository, solution, &args.style));
-            result
-        })
-    })
+    test_each(args)
 }
 
-/// The files that a test reads, as far as they can be told, even if it does not compile.
-fn inputs_of(repository: &Repository, solution: &Solution, style: &Style) -> Inputs {
-    let mut inputs = Inputs::new();
-    inputs.extend(repository.jury(solution).iter().flatten().flat_map(FoundHelper::files));
-    let read = solution.target.workspace.open(&solution.options(style), |bundler| {
-        let _ = bundler.fingerprint();
-        bundler.inputs()
-    });
-    inputs.extend(read.into_iter().flatten());
-    inputs
+fn test_each(args: &Args) -> Result<()> {
+    let purpose = if args.debug { Purpose::Other } else { Purpose::NewBundle };
+    let skip = |names: Vec<&str>| {
+        if !names.is_empty() {
+            say(format_args!("skipped, for lack of samples: {}", names.join(", ")));
+        }
+    };
+    let passed = args.selection.for_each(purpose, skip, |it, solution| test(it, solution, args));
+    if passed.is_err() && args.copy {
+        warn(NOT_COPIED);
+    }
+    let passed = passed?;
+    if args.selection.all {
+        let solutions = count(passed.len(), "solution");
+        let caveats = passed.into_iter().fold(Caveats::default(), Caveats::join);
+        say(format_args!("{solutions} passed{caveats}"));
+    }
+    Ok(())
 }
 
-fn test(repository: &Repository, solution: &Solution, args: &Args) -> Result<()> {
+fn test(repository: &Repository, solution: &Solution, args: &Args) -> Result<Caveats> {
     let (name, settings) = (&solution.name, &solution.settings()?);
     let samples = load_samples(solution, args.sample.as_deref())?;
     let jury = repository.jury(solution)?;
@@ -83,23 +82,24 @@ fn test(repository: &Repository, solution: &Solution, args: &Args) -> Result<()>
         let mut program = build.program.clone();
         program.backtrace = env::var_os("RUST_BACKTRACE");
         let referee = Referee { program: &program, settings, helpers: &helpers };
-        let judged = judge_all(solution, &samples, referee, Some(&build), args)?;
-        say(format_args!("{name} passed {judged} in its debug build"));
-        return Ok(());
+        let (judged, caveats) = judge_all(solution, &samples, referee, Some(&build), args)?;
+        say(format_args!("{name} passed {judged} in its debug build{caveats}"));
+        return Ok(caveats);
     }
 
     let bundle = || build::bundle(solution, settings, &args.style);
     let (built, helpers) = build_all(solution, settings, &jury, bundle)?;
     let referee = Referee { program: &built.program, settings, helpers: &helpers };
-    let judged = judge_all(solution, &samples, referee, None, args)?;
-    match args.sample {
-        Some(_) => say(format_args!("{name} passed {judged}")),
-        None => say(format_args!("{name} passed {judged}; paste {}", shown(&solution.bundle_path))),
-    }
+    let (judged, caveats) = judge_all(solution, &samples, referee, None, args)?;
+    let (caveats, path) = (Caveats::of(&built.bundle).join(caveats), &solution.bundle_path);
     if args.copy {
-        crate::bundle::copy(&built.bundle, &solution.bundle_path);
+        crate::bundle::copy(&built.bundle, path);
     }
-    Ok(())
+    match args.sample {
+        Some(_) => say(format_args!("{name} passed {judged}{caveats}")),
+        None => say(format_args!("{name} passed {judged}; paste {}{caveats}", shown(path))),
+    }
+    Ok(caveats)
 }
 
 /// Builds a solution and its helpers, and gives the verdict CE where that is due.
@@ -123,7 +123,7 @@ fn judge_all(
     referee: Referee,
     debug_build: Option<&DebugBuild>,
     args: &Args,
-) -> Result<String> {
+) -> Result<(String, Caveats)> {
     let mut reporter = Reporter::new(solution, referee, debug_build);
     reporter.width = samples.iter().map(|it| printable(&it.name).width()).max().unwrap_or(0);
     if args.verbose {
@@ -138,7 +138,9 @@ fn judge_all(
         rulings.push(judgement.finding.ruling);
         spaces_may_matter |= judgement.finding.spaces_may_matter;
     }
+    let mut caveats = Caveats::default();
     if spaces_may_matter {
+        caveats.add("trailing spaces not judged");
         let dir = solution.target.samples_dir();
         let name = samples::free_name(&dir, "");
         say(format_args!(
@@ -147,7 +149,11 @@ fn judge_all(
             shown(&dir.join(format!("{name}.in")))
         ));
     }
-    summarise(&solution.name, &rulings)
+    let unanswered = rulings.iter().filter(|&&it| it == Ruling::NoAnswer).count();
+    if unanswered > 0 {
+        caveats.add(format!("{} with no answer", count(unanswered, "sample")));
+    }
+    Ok((summarise(&solution.name, &rulings)?, caveats))
 }
 
 fn summarise(name: &str, rulings: &[Ruling]) -> Result<String> {

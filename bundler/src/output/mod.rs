@@ -1,12 +1,14 @@
 //! A finished bundle, and the places that it can go.
 
+mod file;
+mod sources;
+
 use std::path::{Path, PathBuf};
 
 use crate::base::clipboard;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
-use crate::emit::HEADER;
 use crate::project::compilers::Compilers;
 use crate::project::judge::Judge;
 use crate::project::provided::Provided;
@@ -14,6 +16,9 @@ use crate::tools::cargo::{Cargo, Profile};
 use crate::tools::config::Config;
 use crate::tools::rustc::{self, Rustc, Scratch};
 use crate::verify::Check;
+
+pub use self::file::OutputFile;
+pub use self::sources::root_round;
 
 /// One standalone source file.
 #[derive(Debug)]
@@ -36,17 +41,14 @@ pub struct Builder<'a> {
 #[derive(Debug)]
 pub(crate) struct Sources {
     pub read: Vec<PathBuf>,
-    /// Manifests and the roots of other targets. One of those may be where bundles are kept.
+    /// Manifests and the roots of other targets.
     pub others: Vec<PathBuf>,
 }
 
 impl Sources {
     fn contains(&self, path: &Path) -> bool {
         let is_it = |source: &PathBuf| same_file::is_same_file(source, path).unwrap_or(false);
-        let is_bundle =
-            || std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(HEADER.as_bytes()));
-        path.is_file()
-            && (self.read.iter().any(is_it) || self.others.iter().any(is_it) && !is_bundle())
+        path.is_file() && self.read.iter().chain(&self.others).any(is_it)
     }
 }
 

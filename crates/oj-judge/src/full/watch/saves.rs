@@ -1,12 +1,9 @@
-//! Repeats a piece of work whenever the user saves a file that it may depend on.
+//! Waits until the user saves a file in the project.
 
 use crate::full::helper::is_script;
-use crate::project::Repository;
-use crate::terminal::{self, note, report};
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use oj_bundler::Depth;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,47 +14,59 @@ use std::time::{Duration, Instant};
 const SETTLING: Duration = Duration::from_millis(100);
 
 /// Any other file counts only if it is known to be read, so that a log cannot start a round.
-const EXTENSIONS: [&str; 4] = ["rs", "toml", "in", "out"];
+const EXTENSIONS: [&str; 5] = ["rs", "toml", "lock", "in", "out"];
 
-/// The files that the work is known to read, whatever their names and places.
-pub type Inputs = BTreeSet<PathBuf>;
+pub type Paths = BTreeSet<PathBuf>;
 
 type Message = notify::Result<Event>;
 
-struct Watch {
+pub struct Saves {
     /// The workspace's folder, and those of the packages on the user's disk.
-    roots: BTreeSet<PathBuf>,
-    inputs: Inputs,
+    roots: Paths,
+    /// The files and folders that are known to be read, whatever their names and places.
+    inputs: Paths,
     sender: Sender<Message>,
     messages: Receiver<Message>,
     watcher: Option<RecommendedWatcher>,
 }
 
-/// Ends only with Ctrl-C, or if watching or printing fails.
-pub fn repeat(root: &Path, mut round: impl FnMut(&mut Inputs) -> Result<()>) -> Result<()> {
-    let (sender, messages) = mpsc::channel();
-    let roots = BTreeSet::from([real(root)]);
-    let mut watch = Watch { roots, inputs: Inputs::new(), sender, messages, watcher: None };
-    loop {
-        // While a manifest is broken, the packages that were last seen stay watched.
-        watch.roots.extend(own_packages(root).iter().flatten().map(|folder| real(folder)));
-        // It starts before the round, so that a save during the round leads to another.
-        watch.renew()?;
-        let mut inputs = Inputs::new();
-        if let Err(error) = round(&mut inputs) {
-            report(&error);
-        }
+impl Saves {
+    pub fn new() -> Self {
+        let (sender, messages) = mpsc::channel();
+        Self { roots: Paths::new(), inputs: Paths::new(), sender, messages, watcher: None }
+    }
+
+    /// Watches these too. While a manifest is broken, those that were last seen stay watched.
+    pub fn watch(&mut self, roots: &Paths, inputs: &Paths) -> Result<()> {
+        self.roots.extend(roots.iter().map(|path| real(path)));
         // What a build script writes would start a round of its own.
         let saved_by_hand = inputs.iter().filter(|path| !path.ancestors().any(is_cache));
-        watch.inputs.extend(saved_by_hand.map(|path| real(path)));
-        watch.renew()?;
-        note("\nwaiting for a save; Ctrl-C stops");
-        terminal::check()?;
-        watch.wait()?;
+        self.inputs.extend(saved_by_hand.map(|path| real(path)));
+        self.renew()
     }
-}
 
-impl Watch {
+    /// The files that have been saved since the last call, with no waiting.
+    pub fn so_far(&self) -> Paths {
+        self.messages.try_iter().flatten().flat_map(|event| self.saved_in(event)).collect()
+    }
+
+    /// Waits for a save, and returns the files of it and of those that follow at once.
+    pub fn next(&self) -> Result<Paths> {
+        let mut saved = Paths::new();
+        while saved.is_empty() {
+            saved = self.saved_in(self.messages.recv()?.context("cannot watch for saves")?);
+        }
+        let mut last_save = Instant::now();
+        while let Some(rest) = SETTLING.checked_sub(last_save.elapsed()) {
+            let event = self.messages.recv_timeout(rest).into_iter().flatten();
+            for path in event.flat_map(|event| self.saved_in(event)) {
+                saved.insert(path);
+                last_save = Instant::now();
+            }
+        }
+        Ok(saved)
+    }
+
     /// Watches the folders as they are now. The old watcher goes only once the new one is ready.
     fn renew(&mut self) -> Result<()> {
         let mut watcher =
@@ -69,8 +78,11 @@ impl Watch {
         };
         // An editor may replace a file, so it is the folder that is watched.
         let outside = self.inputs.iter().filter(|path| !self.is_in_project(path));
-        for folder in BTreeSet::from_iter(outside.filter_map(|path| path.parent())) {
+        for folder in BTreeSet::from_iter(outside.clone().filter_map(|path| path.parent())) {
             add(folder, RecursiveMode::NonRecursive)?;
+        }
+        for folder in outside.filter(|path| path.is_dir()) {
+            add(folder, RecursiveMode::Recursive)?;
         }
         let is_outermost =
             |root: &&PathBuf| !root.parent().is_some_and(|it| self.is_in_project(it));
@@ -86,30 +98,20 @@ impl Watch {
         Ok(())
     }
 
-    fn wait(&self) -> Result<()> {
-        while !self.is_save(&self.messages.recv()?.context("cannot watch for saves")?) {}
-        let mut last_save = Instant::now();
-        while let Some(rest) = SETTLING.checked_sub(last_save.elapsed()) {
-            if let Ok(Ok(event)) = self.messages.recv_timeout(rest) {
-                if self.is_save(&event) {
-                    last_save = Instant::now();
-                }
-            }
+    fn saved_in(&self, event: Event) -> Paths {
+        if event.need_rescan() {
+            return self.roots.clone();
         }
-        Ok(())
-    }
-
-    fn is_save(&self, event: &Event) -> bool {
         let is_new =
             matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
         let counts = |path: &PathBuf| {
             let extension = path.extension().unwrap_or_default();
             let is_read = EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
-            self.inputs.contains(path)
+            path.ancestors().any(|it| self.inputs.contains(it))
                 || self.is_in_project(path)
                     && (is_read || is_script(path) || is_new && path.is_dir())
         };
-        event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(counts)
+        event.paths.iter().filter(|it| !event.kind.is_access() && counts(it)).cloned().collect()
     }
 
     /// Whether a path is in a root, and is neither hidden nor made by a build.
@@ -129,21 +131,12 @@ impl Watch {
     }
 }
 
-/// The folders of the packages that are on the user's disk.
-fn own_packages(root: &Path) -> Result<Vec<PathBuf>> {
-    let repository = Repository::round(root, Depth::Dependencies)?;
-    let packages =
-        repository.targets.iter().take(1).flat_map(|it| &it.workspace.metadata().packages);
-    let own = packages.filter(|package| package.source.is_none());
-    Ok(own.filter_map(|package| Some(package.manifest_path.parent()?.into())).collect())
-}
-
 /// Cargo marks its target folder so, whatever its name.
 fn is_cache(folder: &Path) -> bool {
     folder.join("CACHEDIR.TAG").exists()
 }
 
 /// The path as events spell it.
-fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or(path.into())
 }

@@ -1,0 +1,121 @@
+//! The file that `-o` names. It may hold the user's work, and must never hold a stale bundle.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::{sources, Bundle};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files::write_atomically;
+use crate::base::notes::Note;
+use crate::emit::HEADER;
+
+/// A file that the user has named for a bundle.
+pub struct OutputFile {
+    path: PathBuf,
+    /// The workspace's folder.
+    root: PathBuf,
+}
+
+enum Holds {
+    /// It is missing or empty, or it is a device.
+    Nothing,
+    EarlierBundle,
+    Source,
+    SomethingElse,
+}
+
+impl OutputFile {
+    /// `place` is any file or folder of the project that is being bundled.
+    pub fn new(path: &Path, place: &Path) -> OutputFile {
+        OutputFile { path: path.into(), root: sources::root_round(place) }
+    }
+
+    /// Fails unless the file is missing, empty, a device or an earlier bundle.
+    pub fn check(&self) -> Result<()> {
+        let why = match self.holds() {
+            Holds::Nothing | Holds::EarlierBundle => return Ok(()),
+            Holds::Source => "it is one of the project's sources",
+            Holds::SomethingElse => "it is not an earlier bundle",
+        };
+        let message = format!("will not overwrite {}: {why}", self.path.display());
+        Err(Error::new(message).help("choose another file, or remove that one first"))
+    }
+
+    /// Writes the bundle if [`check`](Self::check) allows it, and creates its folder.
+    pub fn write(&self, bundle: &Bundle) -> Result<()> {
+        // Until its folders exist, `new/../notes.txt` would not be seen for what it is.
+        let folder = self.path.parent().unwrap_or(&self.path);
+        fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
+        self.check()?;
+        bundle.save(&self.path).map_err(|error| {
+            let is_stale = error.kind() == ErrorKind::Io;
+            match is_stale.then(|| self.withdraw()).flatten() {
+                Some(Note::Warning(moved)) => error.and(Error::new(moved)),
+                _ => error,
+            }
+        })
+    }
+
+    /// For when bundling has failed: moves an earlier bundle under `target`, so that it is not
+    /// pasted by mistake. It is not deleted, since it may have been edited.
+    pub fn withdraw(&self) -> Option<Note> {
+        if !matches!(self.holds(), Holds::EarlierBundle) {
+            return None;
+        }
+        let path = self.path.display();
+        Some(Note::Warning(match self.move_away() {
+            Ok(new) => format!("{path} held an earlier bundle, which is now {}", new.display()),
+            Err(cause) => format!("do not paste {path}: it holds an earlier bundle; {cause}"),
+        }))
+    }
+
+    fn move_away(&self) -> Result<PathBuf> {
+        let old = self.path.canonicalize().map_err(|cause| Error::io("find", &self.path, cause))?;
+        let folder = self.root.join("target").join("earlier-bundles");
+        let name = old.file_name().unwrap_or_default().to_string_lossy();
+        let mut numbered = (1..).map(|number| folder.join(format!("{number}-{name}")));
+        let new = numbered.find(|it| it.symlink_metadata().is_err()).expect("some number is free");
+        let _ = fs::create_dir_all(&folder);
+        if fs::rename(&old, &new).is_err() {
+            // It may be on another disk.
+            write_atomically(
+                &new,
+                &fs::read(&old).map_err(|cause| Error::io("read", &old, cause))?,
+            )?;
+            fs::remove_file(&old).map_err(|cause| Error::io("remove", &old, cause))?;
+        }
+        Ok(new)
+    }
+
+    fn holds(&self) -> Holds {
+        let Ok(file) = self.path.metadata() else { return Holds::Nothing };
+        if file.is_dir() {
+            Holds::SomethingElse
+        } else if !file.is_file() || is_own_stream(&self.path) {
+            Holds::Nothing
+        } else if sources::is_source(&self.path, &self.root) {
+            Holds::Source
+        } else if file.len() == 0 {
+            Holds::Nothing
+        } else if starts_as_a_bundle(&self.path) {
+            Holds::EarlierBundle
+        } else {
+            Holds::SomethingElse
+        }
+    }
+}
+
+/// `/dev/stdout` is a device to the user, even while the shell sends it to a file.
+fn is_own_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|device| path.starts_with(device))
+}
+
+fn starts_as_a_bundle(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    let start = String::from_utf8_lossy(&start);
+    let line = start.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
+    let edition = line.strip_prefix(HEADER).and_then(|rest| rest.strip_suffix('.'));
+    read.is_ok() && edition.is_some_and(|year| year.parse::<u16>().is_ok())
+}

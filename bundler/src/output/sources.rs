@@ -1,0 +1,125 @@
+//! Tells whether a file is a source of any of a project's programs.
+//!
+//! This asks no Cargo and follows no module tree, since it has to work while the project is broken.
+//! A file is a source if its place makes it one, or if a manifest or a Rust file names it.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use same_file::is_same_file;
+use walkdir::WalkDir;
+
+use crate::base::files::is_hidden_or_built;
+use crate::syntax::cursor::{contains, Cursor};
+use crate::syntax::lexer::lex_str;
+
+/// The folder of the workspace that `place` is in, as far as its manifests' text tells.
+pub fn root_round(place: &Path) -> PathBuf {
+    let place = std::path::absolute(place).unwrap_or(place.into());
+    let mut packages = place.ancestors().filter(|it| is_package(it));
+    let is_workspace = |folder: &&Path| {
+        let manifest = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+        manifest
+            .lines()
+            .any(|line| line.trim_start_matches(['\u{feff}', ' ']).starts_with("[workspace"))
+    };
+    let root = packages.clone().find(is_workspace).or(packages.next());
+    root.or(place.ancestors().find(|it| it.is_dir())).unwrap_or(&place).into()
+}
+
+/// It may belong to the project in `root`, or to one that it lies in.
+pub fn is_source(file: &Path, root: &Path) -> bool {
+    let Ok(file) = file.canonicalize() else { return false };
+    let mut roots = vec![root_round(root), root_round(&file)];
+    roots.retain(|it| is_package(it));
+    roots.dedup_by(|a, b| is_same_file(a, b).unwrap_or(false));
+    let walk = |root| WalkDir::new(root).into_iter().filter_entry(|it| !is_hidden_or_built(it));
+    let mut others = roots.iter().flat_map(walk).flatten();
+    has_a_sources_place(&file) || others.any(|other| names(other.path(), &file))
+}
+
+fn is_package(folder: &Path) -> bool {
+    folder.join("Cargo.toml").is_file()
+}
+
+/// Cargo and oj-judge find these with no mention anywhere.
+fn has_a_sources_place(file: &Path) -> bool {
+    let package = file.ancestors().find(|it| is_package(it));
+    let within = package.and_then(|package| file.strip_prefix(package).ok());
+    let parts: Vec<&str> = within.into_iter().flatten().filter_map(OsStr::to_str).collect();
+    match parts[..] {
+        ["Cargo.toml" | "Cargo.lock" | "build.rs"] | ["src", "main.rs" | "lib.rs"] => true,
+        [".oj-judge", ..] => true,
+        ["samples", .., name] => !name.ends_with(".rs"),
+        ["src", "bin", ref rest @ ..] | ["examples" | "tests" | "benches", ref rest @ ..] => {
+            matches!(rest, [name] if name.ends_with(".rs")) || matches!(rest, [_, "main.rs"])
+        }
+        _ => false,
+    }
+}
+
+fn names(other: &Path, file: &Path) -> bool {
+    let is_manifest = other.ends_with("Cargo.toml");
+    if !is_manifest && other.extension() != Some("rs".as_ref()) {
+        return false;
+    }
+    // `a/mod.rs` is the module `a`.
+    let module = if file.ends_with("mod.rs") { file.parent() } else { Some(file) };
+    let module = module.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+    let text = std::fs::read_to_string(other).unwrap_or_default();
+    let folder = other.parent().and_then(|it| it.canonicalize().ok()).unwrap_or_default();
+    if !text.contains(&*module) {
+        return false;
+    }
+    // As in `path = "…"` and `include!("…")`, also after `env!("CARGO_MANIFEST_DIR")`.
+    let package = folder.ancestors().find(|it| is_package(it)).unwrap_or(&folder);
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let mut quoted = text.split(['"', '\'']).filter(|it| it.ends_with(&*name));
+    let leads_there = |path: &str| {
+        let from_package = path.strip_prefix('/').map(|path| package.join(path));
+        let mut paths = from_package.into_iter().chain([folder.join(path)]);
+        paths.any(|path| is_same_file(path, file).unwrap_or(false))
+    };
+    quoted.any(leads_there) || !is_manifest && file.starts_with(&folder) && declares(&text, &module)
+}
+
+/// Code that does not lex, and code whose macros declare modules, may declare any name that it has.
+fn declares(code: &str, module: &str) -> bool {
+    let Ok(tokens) = lex_str(code.trim_start_matches('\u{feff}')) else { return true };
+    let is_named = |it: Cursor| it.get().is_some_and(|token| token.name() == module);
+    let is_declared = |it: Cursor| it.follows("mod") && is_named(it) && it.precedes(";");
+    let is_by_macro = |it: Cursor| it.is("mod") && it.next().text().starts_with('$');
+    contains(&tokens, &is_declared)
+        || contains(&tokens, &is_by_macro) && contains(&tokens, &is_named)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_is_known_by_its_place_or_by_a_mention() {
+        let root = tempfile::tempdir().unwrap();
+        let write = |path: &str, text: &str| {
+            let path = root.path().join(path);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(&path, text).map(|()| path).unwrap()
+        };
+        write("Cargo.toml", "[package\n[[bin]]\npath = 'own/place.rs'");
+        write("src/lib.rs", "mod dsu; mod r#loop; mod deep { mod er; } mod submit {} // mod old;");
+        write("src/macros.rs", "macro_rules! all { ($m:ident) => { mod $m; } } all!(made);");
+        write(
+            "src/bin/a.rs",
+            "#[path = \"../../shared/x.rs\"] mod x; const F: &str = \"main.rs\";",
+        );
+        write("src/bin/b.rs", "include!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/part.rs\"));");
+        let sources = "own/place.rs src/dsu.rs src/loop/mod.rs src/deep/er.rs src/made.rs part.rs \
+                       shared/x.rs src/bin/c/main.rs examples/e.rs .oj-judge/template.rs samples/a/1.in";
+        let others = "submit.rs main.rs dsu.rs src/submit.rs src/old.rs x.rs target/a.rs";
+        for (files, expected) in [(sources, true), (others, false)] {
+            for file in files.split(' ') {
+                assert_eq!(is_source(&write(file, ""), root.path()), expected, "{file}");
+            }
+        }
+    }
+}

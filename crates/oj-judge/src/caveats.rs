@@ -1,0 +1,53 @@
+//! The ways in which a result is less than fully to be trusted. A command's last line names them.
+
+use crate::text::count;
+use oj_bundler::{Bundle, Compared, Compiled};
+use std::fmt;
+
+/// It is displayed in brackets after a space, or as nothing if there is none.
+#[derive(Clone, Default)]
+pub struct Caveats(Vec<String>);
+
+impl Caveats {
+    /// Those that the bundle's check leaves.
+    pub fn of(bundle: &Bundle) -> Self {
+        let mut caveats = Self::default();
+        match &bundle.check().compiled {
+            Compiled::AsByTheJudge => {}
+            Compiled::WithoutRustc(version) => {
+                caveats.add(format!("not built with the judge's rustc {version}"))
+            }
+            Compiled::Not => caveats.add("not compiled"),
+        }
+        match bundle.check().compared {
+            Compared::Same(_) => {}
+            Compared::Not => caveats.add("not compared with Cargo's build"),
+            Compared::Differs(functions) => caveats
+                .add(format!("differs from Cargo's build in {}", count(functions, "function"))),
+        }
+        caveats
+    }
+
+    /// Adds one, unless it is there already.
+    pub fn add(&mut self, caveat: impl Into<String>) {
+        let caveat = caveat.into();
+        if !self.0.contains(&caveat) {
+            self.0.push(caveat);
+        }
+    }
+
+    /// Adds those of another result.
+    pub fn join(mut self, other: Self) -> Self {
+        other.0.into_iter().for_each(|caveat| self.add(caveat));
+        self
+    }
+}
+
+impl fmt::Display for Caveats {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.0.is_empty() {
+            true => Ok(()),
+            false => write!(f, " ({})", self.0.join("; ")),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! All that the test of some solutions depends on, as it is at one moment.
+
+use super::saves::{real, Paths};
+use crate::full::helper::Start;
+use crate::project::{Purpose, Repository, Runnable, Selection, Solution};
+use anyhow::Result;
+use oj_bundler::{Depth, Style};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use walkdir::WalkDir;
+
+#[derive(Default)]
+pub struct State {
+    /// Of contents, and not of times.
+    pub hash: u64,
+    /// The workspace's folder, and those of the packages on the user's disk.
+    pub roots: Paths,
+    /// The files and folders that are read.
+    pub inputs: Paths,
+    /// The programs that the test does not run.
+    others: Vec<Runnable>,
+}
+
+impl State {
+    /// An error counts as part of the state, since the round will report it.
+    pub fn of(selection: &Selection, style: &Style) -> Self {
+        let (mut state, mut hasher) = (Self::default(), DefaultHasher::new());
+        state.roots.insert(oj_bundler::root_round(&selection.one.place()));
+        let error = state.add_all(selection, style, &mut hasher).err();
+        error.map(|error| format!("{error:#}")).hash(&mut hasher);
+        for input in &state.inputs {
+            let is_shown = |it: &walkdir::DirEntry| {
+                let is_hidden = it.file_name().to_string_lossy().starts_with('.');
+                // `samples/` may hold the folders of other programs.
+                let may_be_anothers = it.depth() == 1 && it.file_type().is_dir();
+                it.depth() == 0
+                    || !(is_hidden || may_be_anothers && state.is_anothers_own(it.path()))
+            };
+            let files = WalkDir::new(input).sort_by_file_name().into_iter().filter_entry(is_shown);
+            for file in files.flatten().filter(|it| it.path().is_file()) {
+                (file.path(), std::fs::read(file.path()).ok()).hash(&mut hasher);
+            }
+        }
+        Self { hash: hasher.finish(), ..state }
+    }
+
+    /// Whether the file is one that is read by name.
+    pub fn has_source(&self, path: &Path) -> bool {
+        self.inputs.iter().any(|input| real(input) == path && !path.is_dir())
+    }
+
+    /// Whether the file belongs to another program alone.
+    pub fn is_anothers(&self, path: &Path) -> bool {
+        let owner =
+            path.ancestors().find(|it| self.inputs.contains(*it) || self.is_anothers_own(it));
+        owner.is_some_and(|it| !self.inputs.contains(it))
+    }
+
+    fn is_anothers_own(&self, path: &Path) -> bool {
+        self.others.iter().any(|other| other.holds(path))
+    }
+
+    fn add_all(
+        &mut self,
+        selection: &Selection,
+        style: &Style,
+        hasher: &mut impl Hasher,
+    ) -> Result<()> {
+        let repository = selection.one.repository(Depth::Dependencies)?;
+        self.others = repository.targets.clone();
+        let targets = match selection.all {
+            true => repository.problems(),
+            false => vec![selection.one.target(&repository)?],
+        };
+        for target in targets {
+            let packages = target.workspace.metadata().packages.iter();
+            let own = packages.filter(|package| package.source.is_none());
+            self.roots.extend(own.filter_map(|it| Some(it.manifest_path.parent()?.into())));
+            self.others.retain(|other| other.label != target.label);
+            self.inputs.insert(target.samples_dir());
+            let solution = selection.one.open(&repository, target, Purpose::Other);
+            let error = solution.and_then(|it| self.add(&repository, &it, style, hasher)).err();
+            error.map(|error| format!("{error:#}")).hash(hasher);
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        repository: &Repository,
+        solution: &Solution,
+        style: &Style,
+        hasher: &mut impl Hasher,
+    ) -> Result<()> {
+        solution.target.package.metadata.get("boj").map(ToString::to_string).hash(hasher);
+        let mut programs = vec![solution.target.clone()];
+        let jury = repository.jury(solution);
+        for helper in jury.iter().flatten() {
+            self.inputs.extend(helper.files());
+            if let Start::Binary(target) = &helper.start {
+                programs.push(target.clone());
+            }
+        }
+        crate::session::begin()?;
+        for program in programs {
+            self.others.retain(|other| other.label != program.label);
+            let mut options = solution.options(style);
+            options.project = program.project.clone();
+            let (fingerprint, inputs) = program.workspace.open(&options, |bundler| {
+                (bundler.fingerprint().map_err(|error| error.to_string()), bundler.inputs())
+            })?;
+            fingerprint.hash(hasher);
+            self.inputs.extend(inputs);
+        }
+        jury.map(drop)
+    }
+}

@@ -1,0 +1,136 @@
+//! The arguments that say which solutions a command works on.
+
+use super::{saved, Repository, Runnable, Solution};
+use crate::terminal::{report, tool};
+use anyhow::{ensure, Result};
+use oj_bundler::{Depth, Project};
+use std::path::{Path, PathBuf};
+
+/// The one solution that a command works on.
+#[derive(clap::Args)]
+pub struct Problem {
+    /// A binary's or example's name or source file, the problem's URL, or its number on BOJ
+    /// [default: the solution whose folder this is]
+    problem: Option<String>,
+    /// Use this judge, in place of the one that the problem remembers
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+    /// Use no network: fetch no crate, and install no compiler
+    #[arg(long)]
+    offline: bool,
+}
+
+/// The solutions that a command works on.
+#[derive(clap::Args)]
+pub struct Selection {
+    #[command(flatten)]
+    pub one: Problem,
+    /// Every solution
+    #[arg(long, conflicts_with = "problem")]
+    pub all: bool,
+}
+
+/// What a solution is opened for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Its saved bundle is removed first, so that a failure cannot leave that to be pasted.
+    NewBundle,
+    Other,
+}
+
+impl Problem {
+    /// A file or folder in the problem's workspace. An editor may name a file from any folder.
+    pub fn place(&self) -> PathBuf {
+        let path = Path::new(self.problem.as_deref().unwrap_or_default());
+        let is_path = path.components().count() > 1 && path.exists();
+        std::path::absolute(if is_path { path } else { ".".as_ref() }).unwrap_or_default()
+    }
+
+    pub fn repository(&self, depth: Depth) -> Result<Repository> {
+        let mut project = Project::default();
+        let place = self.place();
+        let mut manifests = place.ancestors().map(|it| it.join("Cargo.toml"));
+        project.manifest_path = manifests.find(|it| it.is_file());
+        project.offline = self.offline;
+        Repository::load(&project, depth)
+    }
+
+    pub fn target<'a>(&self, repository: &'a Repository) -> Result<&'a Runnable> {
+        repository.target_or_here(self.problem.as_deref())
+    }
+
+    pub fn solution(&self, repository: &Repository) -> Result<Solution> {
+        self.open(repository, self.target(repository)?, Purpose::Other)
+    }
+
+    /// The solution and its repository, for a command that builds it.
+    pub fn load(&self, purpose: Purpose) -> Result<(Repository, Solution)> {
+        let repository = self.repository_to_build(purpose)?;
+        let target = self.target(&repository).inspect_err(|_| {
+            // A mistyped name has no bundle, but a number or a URL needs the judges' table.
+            if repository.judges(None).and_then(|judges| Ok(judges.all()?)).is_err() {
+                self.give_up(&repository.root, purpose);
+            }
+        })?;
+        let solution = self.open(&repository, target, purpose)?;
+        Ok((repository, solution))
+    }
+
+    fn repository_to_build(&self, purpose: Purpose) -> Result<Repository> {
+        let give_up = |_: &_| self.give_up(&oj_bundler::root_round(&self.place()), purpose);
+        self.repository(Depth::Dependencies).inspect_err(give_up)
+    }
+
+    fn give_up(&self, root: &Path, purpose: Purpose) {
+        if purpose == Purpose::NewBundle {
+            saved::remove_by_guess(root, self.problem.as_deref());
+        }
+    }
+
+    pub fn open(
+        &self,
+        repository: &Repository,
+        target: &Runnable,
+        purpose: Purpose,
+    ) -> Result<Solution> {
+        if purpose == Purpose::NewBundle {
+            saved::remove(&repository.root, &target.label)?;
+        }
+        Solution::open(repository, target, self.judge.as_deref())
+    }
+}
+
+impl Selection {
+    /// Works on every solution, even after one fails, and then fails if any did.
+    ///
+    /// With `--all`, `skip` is first told of the programs that are no solutions.
+    pub fn for_each<T>(
+        &self,
+        purpose: Purpose,
+        skip: impl FnOnce(Vec<&str>),
+        mut work: impl FnMut(&Repository, &Solution) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        if !self.all {
+            let (repository, solution) = self.one.load(purpose)?;
+            return Ok(vec![work(&repository, &solution)?]);
+        }
+        let repository = self.one.repository_to_build(purpose)?;
+        let targets = repository.problems();
+        ensure!(!targets.is_empty(), "there is no solution yet; `{} new` starts one", tool());
+        let labels = repository.targets.iter().map(|it| it.label.as_str());
+        skip(labels.filter(|&label| targets.iter().all(|it| it.label != label)).collect());
+        let (mut results, mut failed) = (Vec::new(), Vec::new());
+        for target in targets {
+            match self.one.open(&repository, target, purpose).and_then(|it| work(&repository, &it))
+            {
+                Ok(result) => results.push(result),
+                Err(error) => {
+                    report(&error);
+                    failed.push(target.label.as_str());
+                }
+            }
+        }
+        ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+        Ok(results)
+    }
+}
