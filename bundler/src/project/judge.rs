@@ -133,7 +133,7 @@ impl Judge {
     }
 
     /// The `--cfg` arguments among its flags.
-    pub fn conditions(&self) -> Vec<String> {
+    pub(crate) fn conditions(&self) -> Vec<String> {
         let after_flag =
             self.flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| &pair[1][..]);
         let joined = self.flags.iter().filter_map(|flag| flag.strip_prefix("--cfg="));

@@ -7,7 +7,7 @@ use cargo_metadata::{Metadata, Package};
 use serde_json::Value;
 
 use super::compilers::Compilers;
-use super::judge::Judges;
+use super::judge::{Judge, Judges};
 use super::metadata::select::{self, Binary};
 use crate::base::error::{Error, Result};
 use crate::base::notes::Progress;
@@ -69,15 +69,18 @@ impl Workspace {
         self.compilers.local.host()
     }
 
-    /// Builds a binary with Cargo. `arguments` go to the compiler of that binary alone.
+    /// Builds a binary with Cargo, and with a judge's `--cfg` flags. `arguments` go to the compiler
+    /// of that binary alone.
     pub fn build(
         &self,
         project: &Project,
+        judge: Option<&Judge>,
         profile: Profile,
         arguments: &[String],
     ) -> Result<Build> {
         let binary = select::binary(&self.metadata, project)?;
-        self.cargo(project, &binary, Vec::new()).build(profile, arguments)
+        let conditions = judge.map(Judge::conditions).unwrap_or_default();
+        self.cargo(project, &binary, conditions).build(profile, arguments)
     }
 
     pub(crate) fn cargo(

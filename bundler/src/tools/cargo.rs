@@ -63,10 +63,10 @@ impl Cargo {
         if let Some(build) = self.checked.get() {
             return Ok(build);
         }
-        let mut build = self.run_check(|| self.with_mir("check"))?;
+        let mut build = self.run_check(|| self.with_flags("check", &MIR_FLAGS))?;
         if matches!(build.failure, Some(Failure::Other(_))) {
             // An older rustc, such as 1.73, writes a binary's MIR only if its libraries are built.
-            build = self.run_check(|| self.with_mir("build"))?;
+            build = self.run_check(|| self.with_flags("build", &MIR_FLAGS))?;
         }
         if matches!(build.failure, Some(Failure::InLibrary(_) | Failure::Other(_))) {
             // Our flags may be the cause, and then only the comparison is lost.
@@ -83,21 +83,32 @@ impl Cargo {
             Profile::Debug => ("dev", ["debug=true", "overflow-checks=true"]),
         };
         let settings = settings.map(|setting| format!("--config=profile.{name}.{setting}"));
-        let build = self.run(|| self.command("rustc"), name, &settings, arguments)?;
+        let build = if profile == Profile::Debug && !self.conditions.is_empty() {
+            // It stands for the bundle, in which the libraries have the judge's flags too.
+            let settings = [&settings[..], &[self.for_host()?]].concat();
+            self.run(|| self.with_flags("rustc", &[]), name, &settings, arguments)?
+        } else {
+            let arguments = [&self.conditions, arguments].concat();
+            self.run(|| self.command("rustc"), name, &settings, &arguments)?
+        };
         build.succeeded().map(|()| build)
     }
 
-    fn with_mir(&self, subcommand: &str) -> Command {
+    fn with_flags(&self, subcommand: &str, flags: &[&str]) -> Command {
         // These replace the user's own flags, which a judge does not have either.
-        let flags = MIR_FLAGS.into_iter().chain(self.conditions.iter().map(String::as_str));
+        let flags = flags.iter().copied().chain(self.conditions.iter().map(String::as_str));
         let mut command = self.command(subcommand);
         command.env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(flags).join("\x1f"));
         command
     }
 
+    /// With `--target`, flags stay off build scripts and macros, and off the user's own builds.
+    fn for_host(&self) -> Result<String> {
+        Ok(format!("--target={}", self.rustc.host()?))
+    }
+
     fn run_check(&self, start: impl Fn() -> Command) -> Result<Build> {
-        // With `--target`, flags stay off build scripts and macros.
-        let mut settings = vec![format!("--target={}", self.rustc.host()?)];
+        let mut settings = vec![self.for_host()?];
         // Workspaces that share a target folder would overwrite each other's files for a package of
         // one name. A setting that differs for each, and does nothing in a check, keeps them apart.
         let own = 1 + hash(&self.root) % 1_000_000;

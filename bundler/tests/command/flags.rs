@@ -17,15 +17,15 @@ fn the_same_sources_give_the_same_bytes_in_any_folder() {
 }
 
 #[test]
-fn output_replaces_its_file_only_on_success() {
+fn output_has_a_file_only_after_a_success() {
     let case = doubling();
     assert_eq!(case.bundle(&["-o", "out/main.rs"]).output(), "");
     let saved = read_to_string(case.path("app/out/main.rs")).unwrap();
     assert_eq!(case.run_bundle(&saved, "-O"), "8\n");
     case.write("app/src/main.rs", "fn main() { missing() }");
     case.bundle(&["-o", "out/main.rs"]).assert_refused(&["main.rs:1"]);
-    assert_eq!(read_to_string(case.path("app/out/main.rs")).unwrap(), saved);
-    assert_eq!(case.path("app/out").read_dir().unwrap().count(), 1);
+    assert_eq!(read_to_string(case.path("target/earlier-bundles/1-main.rs")).unwrap(), saved);
+    assert_eq!(case.path("app/out").read_dir().unwrap().count(), 0);
 }
 
 #[test]

@@ -45,3 +45,13 @@ fn a_project_can_add_a_judge_with_its_addresses_and_rules() {
     project.write("samples/task7/1.out", "a b");
     project.run("test http://oj.test/task/7").fails().says("Checked for school").says("PE untidy");
 }
+
+#[test_gates::slow]
+#[test]
+fn the_debug_build_has_the_judges_flags_in_its_libraries_too() {
+    let project = Project::solving("fn main() { println!(\"{}\", mine::IS_ONLINE); }");
+    project.write("src/lib.rs", "pub const IS_ONLINE: bool = cfg!(ONLINE_JUDGE);");
+    project.sample("1", "", "true");
+    project.run("test a --debug --judge codeforces").succeeds();
+    project.run("test a --debug").fails().gives("1", "WA");
+}

@@ -77,5 +77,8 @@ fn all_takes_binaries_and_examples_that_have_samples() {
     project.write("samples/1.out", "main");
     project.sample("1", "", "example");
     let output = project.run("test --all").succeeds().never_says("warning");
-    output.says("mine passed 1 sample").says("a passed 1 sample").never_says("brute");
+    output
+        .says("mine passed 1 sample")
+        .says("a passed 1 sample")
+        .says("skipped, for lack of samples: brute\n");
 }

@@ -14,7 +14,7 @@ use crate::full::process::Program;
 use crate::project::{Runnable, Settings, Solution};
 use crate::session;
 use anyhow::{Context, Result};
-use oj_bundler::{Build, Judge, Profile};
+use oj_bundler::{Build, Profile};
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::Path;
@@ -33,9 +33,9 @@ fn with_cargo(
     profile: Profile,
     settings: &Settings,
 ) -> Result<(Program, Build)> {
-    let mut arguments = solution.judge.as_ref().map(Judge::conditions).unwrap_or_default();
-    arguments.extend(stack::arguments(target.workspace.host()?, settings.stack_bytes()));
-    let build = target.workspace.build(&target.project, profile, &arguments)?;
+    let stack = stack::arguments(target.workspace.host()?, settings.stack_bytes());
+    let build =
+        target.workspace.build(&target.project, solution.judge.as_ref(), profile, &stack)?;
     let program = copy_of(build.executable().context("Cargo built no executable")?, settings)?;
     Ok((program, build))
 }
