@@ -8,8 +8,9 @@ use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::process::complaint;
+use crate::tools::rustc::{ran_out_of_room, DISK_FULL};
 
 /// What one run of Cargo made.
 // It has what was made before a failure too. A crate that a build script or a macro also uses is
@@ -28,6 +29,7 @@ pub enum Failure {
     InLibrary(String),
     /// With Cargo's own, or the compiler's if they name no line.
     Other(String),
+    DiskFull,
 }
 
 impl Build {
@@ -45,6 +47,7 @@ impl Build {
     pub(crate) fn read(output: &Output, target: &str) -> Build {
         let mut build = Build::default();
         let (mut errors, mut is_in_binary, mut is_in_library) = (String::new(), false, false);
+        let mut blames_code = false;
         for message in Message::parse_stream(&output.stdout[..]).flatten() {
             match message {
                 Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
@@ -53,6 +56,7 @@ impl Build {
                     let is_binary = said.target.is_bin() || said.target.is_example();
                     is_in_binary |= is_binary && !said.message.spans.is_empty();
                     is_in_library |= !is_binary;
+                    blames_code |= !said.message.spans.is_empty();
                     errors += &said.message.rendered.unwrap_or(said.message.message);
                 }
                 Message::CompilerMessage(said) => build.warnings.extend(said.message.rendered),
@@ -71,6 +75,10 @@ impl Build {
         };
         build.failure = if output.status.success() {
             None
+        } else if !blames_code
+            && ran_out_of_room(&(complaint(output) + &errors), &tempfile::env::temp_dir())
+        {
+            Some(Failure::DiskFull)
         } else if errors.is_empty() {
             Some(Failure::Other(tidy(&complaint(output))))
         } else if is_in_binary {
@@ -91,6 +99,9 @@ impl Build {
             }
             Some(Failure::Other(said)) => {
                 Err(Error::new(format!("the project does not compile\n{said}")))
+            }
+            Some(Failure::DiskFull) => {
+                Err(Error::of_kind(ErrorKind::Io, format!("Cargo cannot build: {DISK_FULL}")))
             }
             None => Ok(()),
         }

@@ -1,5 +1,6 @@
 //! Runs a compiler on one file in an empty folder, as a judge does.
 
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::{Arc, OnceLock};
@@ -166,6 +167,12 @@ impl Diagnosis {
             return Ok(diagnosis);
         }
         let errors: String = diagnosis.errors().filter_map(|it| it.rendered.as_deref()).collect();
+        if diagnosis.errors().all(|error| error.spans.is_empty()) {
+            let folder = tempfile::env::temp_dir();
+            if ran_out_of_room(&said, &folder) {
+                return Err(Error::io("compile in", &folder, DISK_FULL));
+            }
+        }
         if errors.is_empty() || output.status.code() != Some(1) {
             let words: Vec<&str> =
                 said.lines().filter(|line| !line.starts_with('{')).take(10).collect();
@@ -185,6 +192,24 @@ impl Diagnosis {
             it.level == DiagnosticLevel::Error && !it.message.starts_with("aborting due")
         })
     }
+}
+
+pub const DISK_FULL: &str = "the disk is full (no space left on device)";
+
+/// Whether a build that failed, and blamed no line of code, did so for a full disk.
+///
+/// A compiler removes its files as it fails, so the disk may have some room again. And a linker may
+/// die without a word. So this goes by what was `said`, and by the room in `folder`.
+pub fn ran_out_of_room(said: &str, folder: &Path) -> bool {
+    /// More than the files of one program take.
+    const ROOM: u64 = 32 << 20;
+    // A linker that maps its output into memory gets a bus error.
+    let signs = ["No space left on device", "quota exceeded", "not enough space", "[Bus error]"];
+    let fill = || io::copy(&mut io::repeat(0).take(ROOM), &mut tempfile::tempfile_in(folder)?);
+    let is_full = |error: io::Error| {
+        matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+    };
+    signs.iter().any(|sign| said.contains(sign)) || fill().is_err_and(is_full)
 }
 
 pub fn run(command: &mut Command) -> Result<Diagnosis> {

@@ -23,6 +23,18 @@ pub fn needs_boj_rustc(_: TokenStream, test: TokenStream) -> TokenStream {
     }
 }
 
+/// The test runs only where a process can mount a small disk that it alone sees.
+#[proc_macro_attribute]
+pub fn needs_own_mounts(_: TokenStream, test: TokenStream) -> TokenStream {
+    let mut mount = std::process::Command::new("unshare");
+    mount.args(["-rm", "mount", "-t", "tmpfs", "tmpfs"]).arg(std::env::temp_dir());
+    if mount.output().is_ok_and(|output| output.status.success()) {
+        test
+    } else {
+        ignore(test, "`unshare -rm` cannot mount a tmpfs here")
+    }
+}
+
 fn ignore(test: TokenStream, reason: &str) -> TokenStream {
     // Both gates may ignore one test, and rustc warns of the second attribute.
     let attributes = format!("#[allow(unused_attributes)] #[ignore = {reason:?}]");

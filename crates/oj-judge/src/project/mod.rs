@@ -4,6 +4,7 @@
 #![allow(missing_docs)]
 
 mod address;
+mod files;
 mod repository;
 mod runnable;
 mod saved;
@@ -13,6 +14,7 @@ mod settings;
 mod solution;
 
 pub use address::{safe_name, Address, Site};
+pub use files::{FileName, Files};
 pub use repository::Repository;
 pub use runnable::{Kind, Runnable};
 pub use select::nearest;

@@ -1,7 +1,6 @@
 //! A problem's settings: `problem.toml`, over the older `[package.metadata.boj]`, over its judge's.
 
-use super::Runnable;
-use crate::terminal::warn;
+use super::{FileName, Files, Runnable};
 use crate::text::shown;
 use anyhow::{ensure, Context, Result};
 use oj_bundler::{Compare, Judge, Stack};
@@ -19,10 +18,12 @@ pub struct Settings {
     pub memory_limit_mb: u32,
     pub stack: Option<Stack>,
     pub compare: Compare,
-    /// Whether words are equal in any letter case.
+    /// Whether letters are equal in any letter case.
     pub ignore_case: bool,
     /// The absolute or relative error that a number in the output may have.
     pub tolerance: Option<f64>,
+    pub files: Files,
+    pub lacks_interactor: bool,
 }
 
 /// The settings that one file gives.
@@ -36,6 +37,10 @@ pub struct Stored {
     pub memory_limit_mb: Option<u32>,
     pub tolerance: Option<f64>,
     pub compare: Option<Compare>,
+    pub ignore_case: Option<bool>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub interactive: Option<bool>,
     pub checker: Option<Naming>,
     pub interactor: Option<Naming>,
     pub generator: Option<Naming>,
@@ -65,14 +70,36 @@ impl Settings {
     pub const DEFAULT_MEGABYTES: u32 = 256;
 
     pub(super) fn of(stored: &Stored, judge: Option<&Judge>) -> Self {
+        let compare = stored.compare.or(judge.map(|judge| judge.compare)).unwrap_or_default();
+        let judge_ignores_case =
+            compare == Compare::Words && judge.is_some_and(|it| it.ignore_case);
         Self {
             time_limit_seconds: stored.seconds(),
             memory_limit_mb: stored.megabytes(),
             stack: judge.and_then(|judge| judge.stack_mb),
-            compare: stored.compare.or(judge.map(|judge| judge.compare)).unwrap_or_default(),
-            ignore_case: judge.is_some_and(|judge| judge.ignore_case),
+            compare,
+            ignore_case: stored.ignore_case.unwrap_or(judge_ignores_case),
             tolerance: stored.tolerance,
+            files: Files { input: stored.input_file.clone(), output: stored.output_file.clone() },
+            lacks_interactor: stored.lacks_interactor(),
         }
+    }
+
+    /// Fails if a verdict under these settings would mean nothing. A bundle does not need them.
+    pub fn ensure_judgeable(&self, name: &str) -> Result<()> {
+        ensure!(
+            !self.lacks_interactor,
+            "{name} was not judged: the problem is interactive; set `interactor` in its {FILE}"
+        );
+        // Only the older table opens with such a tolerance.
+        if let Some(tolerance) = self.tolerance {
+            ensure!(
+                tolerance < 1.0,
+                "{name} was not judged: under [package.metadata.boj] in its Cargo.toml, {}",
+                too_tolerant(tolerance)
+            );
+        }
+        Ok(())
     }
 
     /// Such as "2 s, 256 MB".
@@ -129,9 +156,6 @@ impl Stored {
         let merge = || {
             // By way of TOML, whose errors name the key.
             let older: OlderTable = toml::Value::deserialize(table)?.try_into()?;
-            if let (None, Some(tolerance @ 1.0..)) = (self.tolerance, older.tolerance) {
-                warn(format_args!("in {manifest}, {}", too_tolerant(tolerance)));
-            }
             let merged = Self {
                 title: self.title.or(older.title),
                 time_limit_seconds: self.time_limit_seconds.or(older.time_limit_seconds),
@@ -142,6 +166,10 @@ impl Stored {
             merged.validate().map(|()| merged)
         };
         merge().with_context(|| format!("bad [package.metadata.boj] in {manifest}"))
+    }
+
+    pub fn lacks_interactor(&self) -> bool {
+        self.interactive == Some(true) && self.interactor.is_none()
     }
 
     pub fn seconds(&self) -> f64 {
@@ -160,6 +188,12 @@ impl Stored {
             );
         }
         ensure!(self.memory_limit_mb != Some(0), "memory-limit-mb must be above 0");
+        if let (Some(input), Some(output)) = (&self.input_file, &self.output_file) {
+            ensure!(
+                !input.as_str().eq_ignore_ascii_case(output.as_str()),
+                "input-file and output-file must differ"
+            );
+        }
         if let Some(tolerance) = self.tolerance {
             ensure!(
                 tolerance >= 0.0 && tolerance.is_finite(),
@@ -194,6 +228,15 @@ mod tests {
             "tolerance = 1",
             "tolerance = 1e6",
             "compare = 'lines'",
+            "ignore-case = 'yes'",
+            "input-file = '../a'",
+            "input-file = '/a'",
+            "input-file = '..'",
+            "input-file = ''",
+            "output-file = 'C:a'",
+            "output-file = 'a\\b'",
+            "output-file = 'NUL.txt'",
+            "output-file = 'a'\ninput-file = 'A'",
             "checker = 1",
             "generator = ['gen', 5]",
         ] {

@@ -76,7 +76,7 @@ fn problems_of_an_unknown_site_get_safe_names_of_their_own() {
     assert_reply(&post("https://oj.test/../../a/b", "One"), 200, "compared by words");
     assert_reply(&post("https://oj.test/a.b", "One"), 200, "created");
     assert_reply(&post("https://oj.test/a.b", "Two"), 200, "created");
-    assert_reply(&post("https://oj.test/a.b", "One"), 200, "updated");
+    assert_reply(&post("https://oj.test/a.b", "One"), 200, "nothing changed in oj_a_b_2");
     assert_reply(&post("", "../x"), 200, "created");
     assert_eq!(project.list("samples"), ["oj_a_b", "oj_a_b_2", "oj_a_b_3", "problem"]);
     assert!(project.read("samples/oj_a_b/problem.toml").contains("compare = \"words\""));

@@ -1,10 +1,15 @@
 //! Runs `cargo oj-judge` as a user would, each test in a project of its own.
 
 mod bundle;
+mod busy;
 mod cleanup;
+mod clicks;
 mod engine;
+mod files;
+mod full_disk;
 mod judges;
 mod jury;
+mod killed;
 mod listen;
 mod naming;
 mod new;
@@ -12,6 +17,7 @@ mod project;
 mod quick;
 mod seeing;
 mod stale;
+mod settings;
 mod stored;
 mod stress;
 #[path = "../support/mod.rs"]

@@ -64,7 +64,6 @@ impl Helper {
                 (Program { arguments, ..Program::from(path) }, Vec::new())
             }
         };
-        program.is_helper = true;
         program.dir = Some(plan.dir.clone());
         program.stack_bytes = Some(settings.stack_bytes());
         Ok(Self { role: plan.role, name: plan.name.clone(), program, last_arguments })

@@ -2,7 +2,7 @@
 
 use crate::full::store::samples::{self, Sample};
 use crate::project::Problem;
-use crate::terminal::{note, say};
+use crate::terminal::{note, say, warn};
 use crate::text::shown;
 use anyhow::{ensure, Context, Result};
 use std::io::{stdin, IsTerminal, Read};
@@ -55,6 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
     let name = args.name.clone().unwrap_or_else(|| samples::free_name(&dir, ""));
     let sample = Sample { name, input, expected };
     sample.save(&dir)?;
+    sample.encoding_faults(&dir).into_iter().for_each(warn);
     let (input_path, expected_path) = sample.paths(&dir);
     let (input_path, expected_path) = (shown(&input_path), shown(&expected_path));
     match sample.expected {

@@ -46,6 +46,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let (repository, solution) = &args.problem.load(Purpose::NewBundle)?;
     let (name, settings) = (&solution.name, &solution.settings()?);
+    settings.ensure_judgeable(name)?;
     let mut plans = repository.jury(solution)?;
     let has_jury = !plans.is_empty();
     let generator = repository.helper(solution, Role::Generator, args.generator.as_deref())?;

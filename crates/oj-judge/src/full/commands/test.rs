@@ -69,6 +69,7 @@ fn test_each(args: &Args) -> Result<()> {
 
 fn test(repository: &Repository, solution: &Solution, args: &Args) -> Result<Caveats> {
     let (name, settings) = (&solution.name, &solution.settings()?);
+    settings.ensure_judgeable(name)?;
     let samples = load_samples(solution, args.sample.as_deref())?;
     let jury = repository.jury(solution)?;
     say(format_args!("{name}: {}, {}", count(samples.len(), "sample"), settings.limits_in_words()));

@@ -10,8 +10,34 @@ pub fn compare(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Fi
     if expected == output {
         return None;
     }
-    let Settings { compare, ignore_case, tolerance, .. } = *settings;
-    let rule = Rule { ignore_case: ignore_case && compare == Compare::Words, tolerance };
+    let in_same_case = in_case_of(expected, output);
+    if settings.ignore_case {
+        return find(expected, &in_same_case, settings);
+    }
+    let mut finding = find(expected, output, settings)?;
+    if in_same_case != output && find(expected, &in_same_case, settings).is_none() {
+        finding.add(&format!(
+            "if the problem allows any letter case, set `ignore-case = true` in {SETTINGS_FILE}"
+        ));
+    }
+    Some(finding)
+}
+
+/// `output`, with each word spelt as the expected one in its place if only their case differs.
+fn in_case_of(expected: &[u8], output: &[u8]) -> Vec<u8> {
+    let mut output = output.to_vec();
+    let wanted = expected.split(is_space).filter(|word| !word.is_empty());
+    for (want, got) in wanted.zip(output.split_mut(is_space).filter(|word| !word.is_empty())) {
+        if want.eq_ignore_ascii_case(got) {
+            got.copy_from_slice(want);
+        }
+    }
+    output
+}
+
+fn find(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Finding> {
+    let Settings { compare, tolerance, .. } = *settings;
+    let rule = Rule { tolerance };
     let difference = match (compare, tolerance) {
         (Compare::Boj, None) => lines::as_boj(expected, output)?,
         (Compare::Exact, None) => lines::exactly(expected, output)?,
@@ -54,6 +80,8 @@ mod tests {
             compare,
             ignore_case: false,
             tolerance: None,
+            files: Default::default(),
+            lacks_interactor: false,
         }
     }
 
@@ -134,10 +162,22 @@ mod tests {
     }
 
     #[test]
-    fn letter_case_is_ignored_only_between_words() {
-        let in_any_case = |compare| Settings { ignore_case: true, ..by(compare) };
-        assert_eq!(verdict("Yes\n", "YES", &in_any_case(Compare::Words)), Accepted);
-        assert_eq!(verdict("Yes\n", "YES\n", &in_any_case(Compare::Exact)), WrongAnswer);
+    fn letter_case_can_be_ignored_under_every_comparison() {
+        for compare in [Compare::Boj, Compare::Words, Compare::Exact] {
+            let in_any_case = Settings { ignore_case: true, ..by(compare) };
+            assert_eq!(verdict("Yes\nno\n", "YES\nNo\n", &in_any_case), Accepted);
+            assert_eq!(verdict("Yes\nno\n", "YES\nYes\n", &in_any_case), WrongAnswer);
+            let indented = if compare == Compare::Words { Accepted } else { PresentationError };
+            assert_eq!(verdict("Yes\n", " YES\n", &in_any_case), indented);
+        }
+        let both = Settings { ignore_case: true, ..within(0.1) };
+        assert_eq!(verdict("0.50 Yes\n", "0.5 YES\n", &both), Accepted);
+    }
+
+    #[test]
+    fn ignoring_case_is_suggested_only_where_it_is_enough() {
+        assert!(explain("Yes\nNo\n", "YES\nNO\n").contains("ignore-case = true"));
+        assert!(!explain("Yes\nNo\n", "YES\nYES\n").contains("ignore-case"));
     }
 
     #[test]

@@ -30,17 +30,11 @@ pub fn run(helper: &Helper, job: &Job) -> Result<Ending> {
 }
 
 /// What a helper prints, as a sample's file would give it, or an error that says how it failed.
-pub fn output(
-    helper: &Helper,
-    argument: Option<OsString>,
-    input: &[u8],
-    settings: &Settings,
-) -> Result<Vec<u8>> {
-    let job = job(helper, argument, input, settings)?;
-    if let Some(failure) = failure(helper, &job, &run(helper, &job)?)? {
+pub fn output(helper: &Helper, job: &Job) -> Result<Vec<u8>> {
+    if let Some(failure) = failure(helper, job, &run(helper, job)?)? {
         bail!(failure);
     }
-    samples::clean(&job.stdout()?).with_context(|| format!("cannot read what {helper} printed"))
+    samples::clean(&job.output()?).with_context(|| format!("cannot read what {helper} printed"))
 }
 
 /// How a helper ended, and what it said, if it did not end well.

@@ -79,10 +79,20 @@ impl Referee<'_> {
             return Ok(Judgement { finding, usage, job });
         }
         let outcome = job.run()?;
-        let finding = match ending::find(&job, &outcome, self.settings)? {
-            Some(finding) => finding,
-            None => self.judge_output(sample, ends, &job.stdout()?)?,
+        let files = &self.settings.files;
+        let mut finding = match (ending::find(&job, &outcome, self.settings)?, &files.output) {
+            (Some(finding), _) => finding,
+            (None, Some(name)) if job.lacks_output_file() => {
+                let name = name.as_str();
+                let detail =
+                    format!("    the output belongs in {name}, which the program did not write");
+                Finding::new(Verdict::WrongAnswer, detail)
+            }
+            (None, _) => self.judge_output(sample, ends, &job.output()?)?,
         };
+        if let Some(name) = files.input.as_ref().filter(|_| finding.ruling.is_failure()) {
+            finding.add(&format!("the input is in {}, and standard input is empty", name.as_str()));
+        }
         Ok(Judgement { finding, usage: outcome.usage, job })
     }
 
@@ -102,7 +112,12 @@ impl Referee<'_> {
     /// In an interactive problem it is what the interactor writes after a dialogue with it.
     pub fn answer(&self, reference: &Helper, sample: &Sample) -> Result<Vec<u8>> {
         let Some(interactor) = self.helpers.get(Role::Interactor) else {
-            return helper::output(reference, None, &sample.input, self.settings);
+            // It may use the problem's files or the standard streams.
+            let job = helper::job(reference, None, &sample.input, self.settings)?;
+            return helper::output(
+                reference,
+                &job.with_files(&self.settings.files, &sample.input)?,
+            );
         };
         let job = helper::job(reference, None, b"", self.settings)?;
         let Interaction { finding, papers, .. } = self.interact(&job, interactor, sample)?;
@@ -147,11 +162,21 @@ impl Referee<'_> {
         };
         let cpu = Duration::from_secs_f64(self.settings.time_limit_seconds);
         let limits = Limits::new(cpu, u64::from(self.settings.memory_limit_mb) << 20, output_bytes);
-        Job::new(self.program.clone(), &sample.input, limits)
+        if self.helpers.get(Role::Interactor).is_some() {
+            return Job::new(self.program.clone(), b"", limits);
+        }
+        let files = &self.settings.files;
+        let stdin = if files.input.is_some() { &[][..] } else { &sample.input };
+        Job::new(self.program.clone(), stdin, limits)?.with_files(files, &sample.input)
     }
 }
 
 impl Finding {
+    fn add(&mut self, line: &str) {
+        let separator = if self.detail.is_empty() { "" } else { "\n" };
+        self.detail += &format!("{separator}    {line}");
+    }
+
     fn new(ruling: impl Into<Ruling>, detail: String) -> Self {
         Self { ruling: ruling.into(), detail, first_difference: None, spaces_may_matter: false }
     }

@@ -6,7 +6,6 @@ use crate::text::printable;
 
 #[derive(Clone, Copy)]
 pub struct Rule {
-    pub ignore_case: bool,
     /// How far a number may be off, absolutely or relatively.
     pub tolerance: Option<f64>,
 }
@@ -32,12 +31,12 @@ impl Rule {
             return None;
         }
         [1e-6, 1e-5, 1e-4, 1e-3, 1e-2].into_iter().find(|&tolerance| {
-            Self { tolerance: Some(tolerance), ..self }.compare(expected, output).is_none()
+            Self { tolerance: Some(tolerance) }.compare(expected, output).is_none()
         })
     }
 
     fn agree(self, want: &[u8], got: &[u8]) -> bool {
-        if want == got || self.ignore_case && want.eq_ignore_ascii_case(got) {
+        if want == got {
             return true;
         }
         let (Some(tolerance), Some(want), Some(got)) = (self.tolerance, number(want), number(got))

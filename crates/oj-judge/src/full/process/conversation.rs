@@ -1,5 +1,6 @@
 //! Runs a solution and an interactor, each reading what the other prints.
 
+use super::clock::Activity;
 use super::family;
 use super::order::{Conversation, Task};
 use super::relay::{Crashed, Relay, Speaker, Transcript};
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::sync::Mutex;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The most time on the clock that one sign of the interactor's work can account for.
 const LONGEST_EXCUSE: Duration = Duration::from_millis(200);
@@ -31,13 +32,6 @@ struct Party<'a> {
     hold: Option<Sender<Crashed>>,
     /// Whether the other one has been shown the end of its output.
     has_closed: &'a AtomicBool,
-}
-
-/// The time that the solution has spent waiting for an interactor that was at work.
-struct Waiting {
-    total: Duration,
-    interactor_cpu: Duration,
-    last_work: Instant,
 }
 
 impl Supervisor {
@@ -78,11 +72,7 @@ impl Supervisor {
         mut solution: Party<'a>,
         mut interactor: Party<'a>,
     ) -> Result<Conversation> {
-        let started = Instant::now();
-        let mut waiting =
-            Waiting { total: Duration::ZERO, interactor_cpu: Duration::ZERO, last_work: started };
-        let (mut solution_lasted, mut interactor_was_first) = (None, false);
-        let mut solution_was_idle = false;
+        let (mut interactor_was_first, mut solution_was_idle) = (false, false);
         while !(solution.running.has_ended() && interactor.running.has_ended()) {
             match self.wait(&mut [&mut solution.running, &mut interactor.running])? {
                 Some(pid) if pid == interactor.running.pid => {
@@ -91,32 +81,37 @@ impl Supervisor {
                     solution.hold = None;
                 }
                 Some(_) => {
-                    solution_lasted = Some(started.elapsed());
                     solution_was_idle = solution.running.is_idle();
                     // It may have died on a pipe that the interactor closed on its way out.
                     let found_pipe_closed = interactor.has_closed.load(Ordering::SeqCst);
                     interactor_was_first |= found_pipe_closed && !solution.running.was_stopped();
                     solution.report_end();
                 }
-                None => {
-                    self.census.refresh();
-                    let theirs = self.census.family(interactor.running.pid);
-                    // The interactor's clock starts when the solution has ended.
-                    interactor.observe(&theirs, solution_lasted.unwrap_or(started.elapsed()));
-                    waiting.update(interactor.running.cpu());
-                    let stranger = Some(interactor.running.pid);
-                    let ours = self.census.with_orphans(solution.running.pid, stranger);
-                    solution.observe(&ours, waiting.total);
-                }
+                None => self.look(&mut solution, &mut interactor),
             }
         }
         let orphans_cpu = self.census.end_all(&[solution.running.pid, interactor.running.pid]);
         Ok(Conversation {
-            solution: solution.running.outcome(orphans_cpu),
-            interactor: interactor.running.outcome(Duration::ZERO),
+            solution: solution.running.outcome(orphans_cpu)?,
+            interactor: interactor.running.outcome(Duration::ZERO)?,
             interactor_was_first,
             solution_was_idle,
         })
+    }
+
+    fn look(&mut self, solution: &mut Party, interactor: &mut Party) {
+        self.census.refresh();
+        let theirs = self.census.family(interactor.running.pid);
+        let ours = self.census.with_orphans(solution.running.pid, Some(interactor.running.pid));
+        let their_activity = self.census.activity(&interactor.running, &theirs);
+        // The interactor's clock starts when the solution has ended.
+        let is_alone = solution.running.has_ended();
+        interactor.observe(&theirs, if is_alone { their_activity } else { Activity::Awake });
+        // In a quick exchange, each may be asleep at the moment when it is looked at.
+        let is_excused = their_activity == Activity::Awake
+            || interactor.running.has_worked_within(LONGEST_EXCUSE);
+        let our_activity = self.census.activity(&solution.running, &ours);
+        solution.observe(&ours, if is_excused { Activity::Awake } else { our_activity });
     }
 }
 
@@ -138,21 +133,12 @@ impl Party<'_> {
         }
     }
 
-    fn observe(&mut self, family: &[&sysinfo::Process], excused: Duration) {
+    fn observe(&mut self, family: &[&sysinfo::Process], activity: Activity) {
         if self.running.has_ended() {
             // A child that it left would hold its pipe open.
             family::kill(self.running.pid, family);
         } else {
-            self.running.observe(family, excused);
-        }
-    }
-}
-
-impl Waiting {
-    fn update(&mut self, interactor_cpu: Duration) {
-        if interactor_cpu > self.interactor_cpu {
-            self.total += self.last_work.elapsed().min(LONGEST_EXCUSE);
-            (self.interactor_cpu, self.last_work) = (interactor_cpu, Instant::now());
+            self.running.observe(family, activity);
         }
     }
 }

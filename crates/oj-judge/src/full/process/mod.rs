@@ -5,6 +5,7 @@
 //! program even if this tool is killed. One supervisor carries out many orders, one at a time.
 
 mod client;
+mod clock;
 mod conversation;
 mod family;
 mod order;
@@ -13,12 +14,14 @@ mod program;
 mod relay;
 mod running;
 mod supervisor;
+mod threads;
 
 pub use order::{Conversation, Ending, Limit, Limits, Usage};
 pub use platform::stack_ceiling;
 pub use program::Program;
 pub use supervisor::supervise;
 
+use crate::project::Files;
 use crate::session;
 use anyhow::{Context, Result};
 use order::{Order, Task};
@@ -35,9 +38,29 @@ pub struct Job {
 impl Job {
     pub fn new(program: impl Into<Program>, input: &[u8], limits: Limits) -> Result<Self> {
         let dir = session::temporary_folder()?;
-        let task = Task { program: program.into(), dir: dir.path().into(), limits };
+        let task = Task {
+            program: program.into(),
+            dir: dir.path().into(),
+            limits,
+            files: Files::default(),
+        };
         fs::write(task.stdin(), input).context("cannot write a temporary file")?;
         Ok(Self { task, _dir: dir })
+    }
+
+    /// Has the program run in a new folder, with `input` in the problem's input file.
+    pub(crate) fn with_files(mut self, files: &Files, input: &[u8]) -> Result<Self> {
+        if !files.are_used() {
+            return Ok(self);
+        }
+        self.task.program = self.task.program.moved_out(files);
+        self.task.files = files.clone();
+        let dir = self.task.working_dir();
+        fs::create_dir(&dir).context("cannot create a temporary folder")?;
+        if let Some(name) = &files.input {
+            fs::write(dir.join(name.as_str()), input).context("cannot write a temporary file")?;
+        }
+        Ok(self)
     }
 
     /// Runs the program. When this returns, every process that it started has ended.
@@ -68,6 +91,17 @@ impl Job {
     pub(crate) fn has_backtrace(&self) -> Result<bool> {
         Ok(self.task.program.backtrace.is_some()
             && String::from_utf8_lossy(&self.whole_stderr()?).contains("\nstack backtrace:\n"))
+    }
+
+    /// Whether the problem has an output file, and the program has not made it.
+    pub(crate) fn lacks_output_file(&self) -> bool {
+        self.task.output_file().is_some_and(|path| !path.is_file())
+    }
+
+    /// The output file if the program has made one, and else its standard output.
+    pub(crate) fn output(&self) -> Result<Vec<u8>> {
+        let file = self.task.output_file().filter(|path| path.is_file());
+        Ok(fs::read(file.unwrap_or(self.task.stdout()))?)
     }
 
     pub fn stdout(&self) -> Result<Vec<u8>> {

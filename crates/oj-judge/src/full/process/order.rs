@@ -1,6 +1,7 @@
 //! What a supervisor is told, and what it answers. Each travels as one line of JSON.
 
 use super::Program;
+use crate::project::Files;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::PathBuf;
@@ -21,11 +22,13 @@ pub struct Task {
     /// Where its streams are.
     pub dir: PathBuf,
     pub limits: Limits,
+    pub files: Files,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
+    /// For its sleep and its work together.
     pub wall: Duration,
     pub memory_bytes: u64,
     pub output_bytes: u64,
@@ -76,6 +79,19 @@ pub struct Usage {
 }
 
 impl Task {
+    /// A problem's files have a folder of their own, where no name is taken.
+    pub fn working_dir(&self) -> PathBuf {
+        match &self.program.dir {
+            Some(dir) => dir.clone(),
+            None if self.files.are_used() => self.dir.join("files"),
+            None => self.dir.clone(),
+        }
+    }
+
+    pub fn output_file(&self) -> Option<PathBuf> {
+        self.files.output.as_ref().map(|name| self.working_dir().join(name.as_str()))
+    }
+
     pub fn stdin(&self) -> PathBuf {
         self.dir.join("stdin")
     }
@@ -98,7 +114,7 @@ impl Limits {
     pub(crate) const ANY_OUTPUT: u64 = 256 << 20;
 
     pub(crate) fn new(cpu: Duration, memory_bytes: u64, output_bytes: u64) -> Self {
-        // The extra second is for a busy machine; a program that sleeps is still stopped.
+        // Sleep is measured by looking now and then, so it gets a second to spare.
         Self { cpu, wall: cpu + Duration::from_secs(1), memory_bytes, output_bytes }
     }
 

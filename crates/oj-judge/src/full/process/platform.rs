@@ -15,7 +15,7 @@ pub enum Children {
 #[cfg(unix)]
 mod implementation {
     use super::Children;
-    use crate::full::process::Program;
+    use crate::full::process::order::Task;
     use nix::sys::resource::{getrlimit, getrusage, setrlimit, Resource, UsageWho};
     use nix::sys::signal::{killpg, Signal};
     use nix::sys::time::TimeValLike;
@@ -33,20 +33,27 @@ mod implementation {
     }
 
     /// Sets the program's stack, and keeps it from dumping core. It inherits both limits from here.
-    pub fn prepare(command: &mut Command, program: &Program) -> io::Result<()> {
+    ///
+    /// It also gets the means to end if the supervisor is killed.
+    pub fn prepare(command: &mut Command, task: &Task) -> io::Result<()> {
         static USUAL_STACK: OnceLock<u64> = OnceLock::new();
         setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
         if let Some(ceiling) = stack_ceiling() {
             let (current, _) = getrlimit(Resource::RLIMIT_STACK)?;
-            let wanted = program.stack_bytes.unwrap_or(*USUAL_STACK.get_or_init(|| current));
+            let wanted = task.program.stack_bytes.unwrap_or(*USUAL_STACK.get_or_init(|| current));
             setrlimit(Resource::RLIMIT_STACK, wanted.min(ceiling), ceiling)?;
         }
-        // Linux carries this process's peak memory over `posix_spawn`, and any hook makes std use
-        // `fork` instead. That is slower, and nobody is shown a helper's memory.
-        if !program.is_helper {
-            // SAFETY: the hook does nothing.
-            unsafe { command.pre_exec(|| Ok(())) };
-        }
+        // Over a second above our own limit, so a program that it ends has passed that too.
+        let seconds = (task.limits.cpu.as_secs() + 3).min(getrlimit(Resource::RLIMIT_CPU)?.1);
+        let limit = move || {
+            #[cfg(target_os = "linux")]
+            nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
+            Ok(setrlimit(Resource::RLIMIT_CPU, seconds, seconds)?)
+        };
+        // A hook also makes std use `fork`. Over `posix_spawn`, Linux would carry this process's
+        // peak memory into the program's.
+        // SAFETY: the hook only makes system calls, and allocates nothing.
+        unsafe { command.pre_exec(limit) };
         Ok(())
     }
 
@@ -96,7 +103,7 @@ mod implementation {
 #[cfg(windows)]
 mod implementation {
     use super::Children;
-    use crate::full::process::Program;
+    use crate::full::process::order::Task;
     use std::io;
     use std::os::windows::process::CommandExt;
     use std::process::Command;
@@ -108,7 +115,7 @@ mod implementation {
         command.creation_flags(CREATE_NEW_PROCESS_GROUP);
     }
 
-    pub fn prepare(_: &mut Command, _: &Program) -> io::Result<()> {
+    pub fn prepare(_: &mut Command, _: &Task) -> io::Result<()> {
         Ok(())
     }
 

@@ -1,12 +1,13 @@
 //! One program, from its start to its outcome.
 
+use super::clock::{Activity, Clock, Reading};
 use super::order::{Ending, Failure, Limit, Task, Usage, STDERR_LIMIT};
 use super::platform;
 use super::supervisor::Event;
-use anyhow::{Context, Result};
+use anyhow::{ensure, Context, Result};
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::Sender;
@@ -19,10 +20,15 @@ use wait4::{ResUse, Wait4};
 /// limit then always overflows first, and the program says so.
 const MEMORY_GRACE: u64 = 16 << 20;
 
+/// A disk with less room than this may have refused some of a program's output.
+const SPARE_BYTES: usize = 32 << 10;
+
 pub struct Running<'a> {
     pub pid: u32,
     task: &'a Task,
     started: Instant,
+    clock: Clock,
+    is_starved: bool,
     /// When its CPU time was last seen to grow.
     last_work: Instant,
     /// The CPU time of each process that has been seen, since one may end between two looks.
@@ -43,12 +49,12 @@ impl<'a> Running<'a> {
     ) -> Result<Self> {
         let program = &task.program;
         let mut command = Command::new(&program.path);
-        command.args(&program.arguments).current_dir(program.dir.as_ref().unwrap_or(&task.dir));
+        command.args(&program.arguments).current_dir(task.working_dir());
         command.env_remove("RUST_BACKTRACE").env_remove("RUST_MIN_STACK");
         command.envs(program.backtrace.iter().map(|value| ("RUST_BACKTRACE", value)));
         command.stdin(stdin).stdout(stdout).stderr(create(&task.stderr())?);
         platform::detach(&mut command);
-        platform::prepare(&mut command, program)?;
+        platform::prepare(&mut command, task)?;
         oj_bundler::log::debug(format_args!("running {command:?}"));
         let child = command.spawn();
         let mut child =
@@ -61,6 +67,8 @@ impl<'a> Running<'a> {
             pid,
             task,
             started: Instant::now(),
+            clock: Clock::default(),
+            is_starved: false,
             last_work: Instant::now(),
             milliseconds: HashMap::new(),
             peak_bytes: 0,
@@ -80,7 +88,11 @@ impl<'a> Running<'a> {
 
     /// Whether it has used no CPU time of late. One that a busy machine slows down still uses some.
     pub fn is_idle(&self) -> bool {
-        self.last_work.elapsed() > Duration::from_millis(500)
+        !self.has_worked_within(Duration::from_millis(500))
+    }
+
+    pub fn has_worked_within(&self, time: Duration) -> bool {
+        self.last_work.elapsed() <= time
     }
 
     pub fn was_stopped(&self) -> bool {
@@ -88,19 +100,19 @@ impl<'a> Running<'a> {
     }
 
     /// Takes note of what its processes use, and stops them if that is too much.
-    ///
-    /// `excused` is time on the clock that was not the program's own.
-    pub fn observe(&mut self, family: &[&Process], excused: Duration) {
+    pub fn observe(&mut self, family: &[&Process], activity: Activity) {
         let before = self.cpu();
         self.milliseconds.extend(family.iter().map(|it| (it.pid(), it.accumulated_cpu_time())));
         if self.cpu() > before {
             self.last_work = Instant::now();
         }
         self.peak_bytes = self.peak_bytes.max(family.iter().map(|it| it.memory()).sum());
-        let is_late = self.started.elapsed() > self.task.limits.wall + excused;
-        let passed = self.passed_limit(MEMORY_GRACE).or(is_late.then_some(Limit::Wall));
-        self.exceeded = self.exceeded.or(passed);
-        if self.exceeded.is_some() {
+        self.clock.look(self.started.elapsed(), activity);
+        let reading = self.clock.read(self.cpu(), self.task.limits.wall);
+        let late = (reading == Reading::Late).then_some(Limit::Wall);
+        self.exceeded = self.exceeded.or(self.passed_limit(MEMORY_GRACE)).or(late);
+        self.is_starved |= reading == Reading::Starved && self.exceeded.is_none();
+        if self.exceeded.is_some() || self.is_starved {
             super::family::kill(self.pid, family);
         }
     }
@@ -112,19 +124,30 @@ impl<'a> Running<'a> {
     }
 
     /// `orphans_cpu` is what the children used that the program did not wait for.
-    pub fn outcome(mut self, orphans_cpu: Duration) -> Ending {
+    ///
+    /// It fails if the machine has spoilt the run, so that no verdict can come of it.
+    pub fn outcome(mut self, orphans_cpu: Duration) -> Result<Ending> {
+        ensure!(
+            !self.is_starved,
+            "there is no verdict: the machine is so busy that the program got {} ms of CPU time in {} s",
+            self.cpu().as_millis(),
+            self.started.elapsed().as_secs()
+        );
         self.final_cpu += orphans_cpu;
         let failure = self.status.filter(|status| !status.success());
         // A program that held too much may have stayed within the grace until its time ran out.
         let exceeded = self.passed_limit(0).or(self.exceeded);
-        Ending {
+        if exceeded != Some(Limit::Output) {
+            ensure_room(&self.task.dir)?;
+        }
+        Ok(Ending {
             exceeded,
             failure: failure.map(|it| Failure { code: it.code(), words: it.to_string() }),
             usage: Usage {
                 cpu: self.cpu(),
                 peak_bytes: Some(self.peak_bytes).filter(|&it| it > 0),
             },
-        }
+        })
     }
 
     pub fn cpu(&self) -> Duration {
@@ -134,7 +157,14 @@ impl<'a> Running<'a> {
     fn passed_limit(&self, memory_grace: u64) -> Option<Limit> {
         let (task, limits) = (self.task, self.task.limits);
         let size = |path| fs::metadata(path).map_or(0, |file| file.len());
-        if size(task.stdout()) > limits.output_bytes || size(task.stderr()) > STDERR_LIMIT {
+        let is_flood = match task.output_file() {
+            Some(file) => {
+                size(file) > limits.output_bytes
+                    || size(task.stdout()) > limits.output_bytes.max(STDERR_LIMIT)
+            }
+            None => size(task.stdout()) > limits.output_bytes,
+        };
+        if is_flood || size(task.stderr()) > STDERR_LIMIT {
             Some(Limit::Output)
         } else if self.peak_bytes > limits.memory_bytes + memory_grace {
             Some(Limit::Memory)
@@ -144,6 +174,13 @@ impl<'a> Running<'a> {
             None
         }
     }
+}
+
+/// A program need not notice a write that fails. But its files are still here, so the disk is
+/// still full.
+fn ensure_room(dir: &Path) -> Result<()> {
+    let written = tempfile::tempfile_in(dir).and_then(|mut file| file.write_all(&[0; SPARE_BYTES]));
+    written.with_context(|| format!("there is no verdict: cannot write in {}", dir.display()))
 }
 
 /// A new file. Some file systems flush one that was truncated, and charge the program for it.

@@ -24,31 +24,37 @@ pub enum Event {
     },
     /// The tool has ended, or is about to.
     InputClosed,
+    /// This process has been asked to end.
+    Signalled,
 }
 
 pub struct Supervisor {
     events: Receiver<Event>,
     pub sender: Sender<Event>,
     pub census: Census,
-    is_dismissed: bool,
+    /// What has cut a run short, and ends the supervisor too.
+    dismissal: Option<Event>,
 }
 
 /// Carries out the orders on standard input, and then removes the session's `folder`.
 pub fn supervise(folder: &Path) -> Result<()> {
     platform::adopt_orphans();
     let (sender, events) = mpsc::channel();
-    let orders = sender.clone();
+    let (orders, signals) = (sender.clone(), sender.clone());
+    ctrlc::set_handler(move || drop(signals.send(Event::Signalled)))?;
     thread::spawn(move || {
         for event in io::stdin().lines().map_while(Result::ok).map(Event::Order) {
             let _ = orders.send(event);
         }
         let _ = orders.send(Event::InputClosed);
     });
-    let mut supervisor = Supervisor { events, sender, census: Census::new(), is_dismissed: false };
-    while !supervisor.is_dismissed {
-        match supervisor.events.recv()? {
+    let mut supervisor = Supervisor { events, sender, census: Census::new(), dismissal: None };
+    loop {
+        match supervisor.dismissal.take().map_or_else(|| supervisor.events.recv(), Ok)? {
             Event::Order(order) => supervisor.carry_out(serde_json::from_str(&order)?)?,
             Event::Ended { .. } => {}
+            // The tool may go on, and need its folder.
+            Event::Signalled => return Ok(()),
             Event::InputClosed => break,
         }
     }
@@ -75,11 +81,12 @@ impl Supervisor {
         while !program.has_ended() {
             if self.wait(&mut [&mut program])?.is_none() {
                 self.census.refresh();
-                program.observe(&self.census.with_orphans(program.pid, None), Duration::ZERO);
+                let family = self.census.with_orphans(program.pid, None);
+                program.observe(&family, self.census.activity(&program, &family));
             }
         }
         let orphans_cpu = self.census.end_all(&[program.pid]);
-        Ok(program.outcome(orphans_cpu))
+        program.outcome(orphans_cpu)
     }
 
     /// Waits a moment for one of the programs to end, and returns its id if it does.
@@ -98,9 +105,10 @@ impl Supervisor {
                     (Some(_), Err(error)) => format!("cannot wait for the program: {error}"),
                 }
             }
-            // No order comes during a run, unless the tool is out of step.
-            Ok(Event::InputClosed | Event::Order(_)) => {
-                self.is_dismissed = true;
+            Ok(event) => {
+                // No order comes during a run, unless the tool is out of step.
+                let is_order = matches!(event, Event::Order(_));
+                self.dismissal = Some(if is_order { Event::InputClosed } else { event });
                 "the run was interrupted".into()
             }
         };

@@ -39,7 +39,7 @@ impl Evidence<'_> {
             if let Some(expected) = &self.sample.expected {
                 section("expected", &expected_path, expected, expected_cut);
             }
-            let output = job.stdout()?;
+            let output = job.output()?;
             section("output", &self.keep("stdout", &output), &output, output_cut);
         }
         self.show_stderr(&job.whole_stderr()?)

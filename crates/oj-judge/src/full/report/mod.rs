@@ -61,6 +61,11 @@ impl<'a> Reporter<'a> {
         if !finding.detail.is_empty() {
             say(&finding.detail);
         }
+        if finding.ruling != Ruling::ACCEPTED {
+            for fault in sample.encoding_faults(&self.solution.target.samples_dir()) {
+                say(indented(&fault));
+            }
+        }
         if finding.ruling != Ruling::ACCEPTED || self.verbosity == Verbosity::Everything {
             let is_bundle = self.judged_build.is_none();
             Evidence { solution: self.solution, sample, judgement, is_bundle }.show()?;

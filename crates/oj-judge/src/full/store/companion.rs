@@ -1,20 +1,24 @@
 //! Stores a problem that Competitive Companion sent.
 
+use super::last_click::LastClick;
+use super::layout::Home;
 use super::samples::{self, Sample, Samples};
 use super::{edit, settings_of, Layout};
 use crate::full::judge::without_trailing_spaces;
-use crate::project::{Address, Settings, Stored, SETTINGS_FILE};
+use crate::project::{Address, FileName, Settings, Stored, SETTINGS_FILE};
 use crate::text::{count, printable, shown};
 use anyhow::{ensure, Context, Result};
+use oj_bundler::Judges;
 use serde::Deserialize;
+use std::fs;
 use std::path::Path;
 
 const LONGEST_URL: usize = 4096;
 
-/// A problem whose limits have been checked.
+/// A problem whose settings have been checked.
 pub struct Received {
     message: Message,
-    limits: Stored,
+    settings: Stored,
 }
 
 #[derive(Deserialize)]
@@ -28,6 +32,19 @@ struct Message {
     memory_limit: Option<f64>,
     tests: Vec<Test>,
     interactive: Option<bool>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum Stream {
+    File {
+        #[serde(rename = "fileName")]
+        name: FileName,
+    },
+    #[serde(other)]
+    Standard,
 }
 
 #[derive(Deserialize)]
@@ -43,14 +60,23 @@ impl Received {
         ensure!(message.url.len() <= LONGEST_URL, "the URL is over {LONGEST_URL} bytes");
         // The extension sends null or 0 for a limit that it could not read.
         let given = |limit: Option<f64>| limit.filter(|&limit| limit != 0.0);
-        let limits = Stored {
+        let file = |stream: &Option<Stream>| match stream {
+            Some(Stream::File { name }) => Some(name.clone()),
+            Some(Stream::Standard) | None => None,
+        };
+        let settings = Stored {
+            input_file: file(&message.input),
+            output_file: file(&message.output),
+            interactive: message.interactive.filter(|&is_interactive| is_interactive),
             time_limit_seconds: given(message.time_limit).map(|limit| limit / 1000.0),
             memory_limit_mb: given(message.memory_limit).map(|limit| limit.ceil() as u32),
             ..Stored::default()
         };
-        let valid = limits.validate();
-        valid.with_context(|| format!("{:.200} came with a bad limit", printable(&message.url)))?;
-        Ok(Self { message, limits })
+        let valid = settings.validate();
+        valid.with_context(|| {
+            format!("{:.200} came with a bad limit or file", printable(&message.url))
+        })?;
+        Ok(Self { message, settings })
     }
 
     /// Creates the solution if it is missing, stores the rest, and says what was done.
@@ -59,50 +85,41 @@ impl Received {
         let title = format!("{:.200}", self.message.name);
         let mut address = Address::of_url(&self.message.url, &layout.judges()?)?;
         address.title = Some(title.clone());
-        let settings = Stored {
-            time_limit_seconds: self.limits.time_limit_seconds,
-            memory_limit_mb: self.limits.memory_limit_mb,
-            ..settings_of(&address)
-        };
+        let Stored { judge, url, compare, .. } = settings_of(&address);
+        let sent =
+            Stored { judge, url, compare, title: Some(title.clone()), ..self.settings.clone() };
         let home = layout.home_of(&address)?;
-        let action = if home.source.exists() {
-            edit::store_settings(&home.samples_dir, &settings)?;
-            "updated"
-        } else {
-            layout.create(&home, &settings)?;
-            "created"
-        };
+        let (dir, settings_path) = (&home.samples_dir, home.samples_dir.join(SETTINGS_FILE));
+        let (is_new, old_text) = (!home.source.exists(), fs::read(&settings_path).ok());
 
+        let last = last_click(&home, &sent, &layout.judges()?)?;
+        let unedited = last.without_edits(&sent, &Stored::read(dir)?, &home.settings()?);
+        if is_new {
+            layout.create(&home, &unedited)?;
+        } else {
+            edit::store_settings(dir, &unedited)?;
+        }
+        last.record(&sent, dir)?;
         let mut notes = Vec::new();
-        let added = self.add_samples(&home.samples_dir, address.judge(), &mut notes)?;
-        let mut stored = Stored::read(&home.samples_dir)?;
-        if let Some(target) = &home.target {
-            stored = stored.over_older_table(target)?;
-        }
-        let (seconds, megabytes) = (stored.seconds(), stored.megabytes());
-        if settings.time_limit_seconds.is_none() {
-            let which = if seconds == Settings::DEFAULT_SECONDS { "default" } else { "stored" };
-            notes.push(format!("no time limit came with it, so it has the {which} {seconds} s"));
-        }
-        if settings.memory_limit_mb.is_none() {
-            let which = if megabytes == Settings::DEFAULT_MEGABYTES { "default" } else { "stored" };
-            notes.push(format!(
-                "no memory limit came with it, so it has the {which} {megabytes} MB"
-            ));
-        }
-        if address.judge().is_none() {
-            notes.push("the site is not a known judge, so output is compared by words".into());
-        }
-        if self.message.interactive == Some(true) && stored.interactor.is_none() {
-            notes.push(format!(
-                "the problem is interactive; to judge it, set `interactor` in {SETTINGS_FILE}"
-            ));
-        }
+        let added = self.add_samples(dir, address.judge(), &mut notes)?;
+
+        let action = if is_new {
+            format!("created {}", shown(&home.source))
+        } else if fs::read(&settings_path).ok() != old_text {
+            format!("updated {}", shown(&settings_path))
+        } else if added > 0 {
+            format!("added to {}", shown(dir))
+        } else {
+            format!("nothing changed in {}", home.name)
+        };
+        let stored = home.settings()?;
+        notes.extend(remarks(&sent, &stored));
         let notes: String = notes.iter().map(|note| format!("\n  note: {note}")).collect();
         Ok(format!(
-            "{action} {} ({}): {seconds} s, {megabytes} MB, {}{notes}",
-            shown(&home.source),
+            "{action} ({}): {} s, {} MB, {}{notes}",
             printable(&title),
+            stored.seconds(),
+            stored.megabytes(),
             count(added, "new sample"),
         ))
     }
@@ -136,4 +153,62 @@ impl Received {
         }
         Ok(known.len() - before)
     }
+}
+
+/// A problem may have been received with no record of it. All of its settings then count as edits.
+fn last_click(home: &Home, sent: &Stored, judges: &Judges) -> Result<LastClick> {
+    let dir = &home.samples_dir;
+    if let Some(last) = LastClick::read(dir) {
+        return Ok(last);
+    }
+    let stored = Stored::read(dir)?;
+    let was_received = stored.title == sent.title
+        || stored.time_limit_seconds.is_some()
+            && Samples::load(dir)?.list.iter().any(|sample| sample.is_received(judges));
+    Ok(if was_received { LastClick::default() } else { LastClick::none_yet() })
+}
+
+/// What the user should know about the settings that the problem has now.
+fn remarks(sent: &Stored, stored: &Stored) -> Vec<String> {
+    let mut notes = Vec::new();
+    let (seconds, megabytes) = (stored.seconds(), stored.megabytes());
+    match sent.time_limit_seconds {
+        None => {
+            let which = if seconds == Settings::DEFAULT_SECONDS { "default" } else { "stored" };
+            notes.push(format!("no time limit came with it, so it has the {which} {seconds} s"));
+        }
+        Some(theirs) if theirs != seconds => {
+            notes.push(format!("your time limit of {seconds} s stays; the page says {theirs} s"));
+        }
+        Some(_) => {}
+    }
+    match sent.memory_limit_mb {
+        None => {
+            let which = if megabytes == Settings::DEFAULT_MEGABYTES { "default" } else { "stored" };
+            notes.push(format!(
+                "no memory limit came with it, so it has the {which} {megabytes} MB"
+            ));
+        }
+        Some(theirs) if theirs != megabytes => {
+            notes.push(format!(
+                "your memory limit of {megabytes} MB stays; the page says {theirs} MB"
+            ));
+        }
+        Some(_) => {}
+    }
+    if sent.judge.is_none() {
+        notes.push("the site is not a known judge, so output is compared by words".into());
+    }
+    if let Some(name) = &stored.input_file {
+        notes.push(format!("the program must read {}", name.as_str()));
+    }
+    if let Some(name) = &stored.output_file {
+        notes.push(format!("the program must write {}", name.as_str()));
+    }
+    if stored.lacks_interactor() {
+        notes.push(format!(
+            "the problem is interactive; to judge it, set `interactor` in {SETTINGS_FILE}"
+        ));
+    }
+    notes
 }

@@ -31,6 +31,14 @@ pub fn store_settings(dir: &Path, new: &Stored) -> Result<()> {
         if let Some(megabytes) = new.memory_limit_mb {
             set(document, "memory-limit-mb", i64::from(megabytes).into());
         }
+        for (key, name) in [("input-file", &new.input_file), ("output-file", &new.output_file)] {
+            if let Some(name) = name {
+                set(document, key, name.as_str().into());
+            }
+        }
+        if let Some(interactive) = new.interactive {
+            set(document, "interactive", interactive.into());
+        }
         if new.compare == Some(Compare::Words) {
             document.entry("compare").or_insert("words".into());
         }

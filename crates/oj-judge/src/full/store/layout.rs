@@ -1,5 +1,6 @@
 //! Decides where a problem's solution is, or is to be created.
 
+use super::last_click::LastClick;
 use crate::project::{Address, Repository, Runnable, Stored};
 use crate::text::shown;
 use anyhow::{Context, Result};
@@ -48,7 +49,7 @@ impl Layout {
         }
         let mut home = self.home(&address.name)?;
         let mut number = 1;
-        while address.contradicts(&Stored::read(&home.samples_dir)?, &judges)? {
+        while address.contradicts(&home.as_received()?, &judges)? {
             number += 1;
             home = self.home(&format!("{}_{number}", address.name))?;
         }
@@ -102,6 +103,22 @@ impl Layout {
 }
 
 impl Home {
+    /// Its `problem.toml`, over the older table.
+    pub(super) fn settings(&self) -> Result<Stored> {
+        let stored = Stored::read(&self.samples_dir)?;
+        match &self.target {
+            Some(target) => stored.over_older_table(target),
+            None => Ok(stored),
+        }
+    }
+
+    /// Its `problem.toml` with the site's own title, which tells problems at one address apart.
+    fn as_received(&self) -> Result<Stored> {
+        let stored = Stored::read(&self.samples_dir)?;
+        let title = LastClick::read(&self.samples_dir).and_then(|click| click.title);
+        Ok(Stored { title: title.or(stored.title), ..stored })
+    }
+
     fn of(target: &Runnable) -> Self {
         Self {
             name: target.label.clone(),

@@ -5,6 +5,7 @@
 mod companion;
 mod edit;
 pub mod http;
+mod last_click;
 mod layout;
 pub mod samples;
 mod scaffold;
@@ -12,3 +13,15 @@ mod scaffold;
 pub use companion::Received;
 pub use layout::Layout;
 pub use scaffold::settings_of;
+
+use anyhow::Result;
+use std::fs::{self, File};
+use std::path::Path;
+
+/// Writes a file that does not exist yet, whole or not at all.
+fn create_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::create_new(path)?;
+    let written = oj_bundler::write_atomically(path, contents.as_ref());
+    Ok(written.inspect_err(|_| drop(fs::remove_file(path)))?)
+}

@@ -1,15 +1,15 @@
 //! A problem's `NAME.in` and `NAME.out` files.
 
+use super::create_file;
 use crate::full::helper::is_script;
 use crate::project::safe_name;
-use crate::text::shown;
+use crate::text::{printable, shown};
 use anyhow::{ensure, Context, Result};
 use encoding_rs::{Encoding, UTF_8};
 use oj_bundler::Judges;
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 pub struct Sample {
@@ -59,18 +59,31 @@ impl Samples {
 }
 
 impl Sample {
-    /// Saves the sample, if no file has its name yet.
+    /// Saves the sample whole or not at all, if no file has its name yet.
     pub fn save(&self, dir: &Path) -> Result<()> {
         let (input_path, expected_path) = self.paths(dir);
         let create = || {
             ensure_free(dir, &self.name)?;
-            fs::create_dir_all(dir)?;
-            if let Some(expected) = &self.expected {
-                File::create_new(expected_path)?.write_all(expected)?;
-            }
-            anyhow::Ok(File::create_new(input_path)?.write_all(&self.input)?)
+            let Some(expected) = &self.expected else {
+                return create_file(&input_path, &self.input);
+            };
+            // The input comes last, since an answer alone is no sample.
+            create_file(&expected_path, expected)?;
+            create_file(&input_path, &self.input)
+                .inspect_err(|_| drop(fs::remove_file(&expected_path)))
         };
         create().with_context(|| format!("cannot add a sample to {}", shown(dir)))
+    }
+
+    /// Names each of its files that is not UTF-8 text. Such a file still runs, as it may be meant.
+    pub fn encoding_faults(&self, dir: &Path) -> Vec<String> {
+        let (input_path, expected_path) = self.paths(dir);
+        let files = [(input_path, Some(&self.input)), (expected_path, self.expected.as_ref())];
+        let describe = |(path, text): (PathBuf, Option<&Vec<u8>>)| {
+            let (path, fault) = (printable(&shown(&path).to_string()), encoding_fault(text?)?);
+            Some(format!("{path} is not UTF-8 text: {fault}; save it as UTF-8"))
+        };
+        files.into_iter().filter_map(describe).collect()
     }
 
     /// The files of its input and of its expected output.
@@ -160,6 +173,15 @@ fn decode(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
     }
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
     Some(text.into_owned().into_bytes().into())
+}
+
+fn encoding_fault(text: &[u8]) -> Option<String> {
+    if text.contains(&0) {
+        return Some("it has NUL bytes, as UTF-16 without a byte-order mark does".into());
+    }
+    let valid = &text[..std::str::from_utf8(text).err()?.valid_up_to()];
+    let line = valid.split(|&byte| byte == b'\n').count();
+    Some(format!("line {line} is in another encoding, such as CP949 or Latin-1"))
 }
 
 fn is_taken(dir: &Path, name: &str) -> bool {

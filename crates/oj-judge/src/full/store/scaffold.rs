@@ -1,14 +1,12 @@
 //! Creates a solution from the user's template, or from the built-in one.
 
 use super::layout::Home;
-use super::{edit, samples, Layout};
+use super::{create_file, edit, samples, Layout};
 use crate::project::{Address, Stored};
 use crate::text::shown;
 use anyhow::{ensure, Context, Result};
 use oj_bundler::Compare;
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::Path;
+use std::fs;
 use toml_edit::{value, ArrayOfTables, DocumentMut, Item, Table};
 
 /// In the project's root, with the files below in it.
@@ -82,7 +80,7 @@ impl Layout {
         let draft = staging.path().join("draft");
         let mut manifest = self.package_manifest(name)?;
         add_dependencies(&mut manifest, dependencies)?;
-        create_file(&draft.join("Cargo.toml"), &manifest.to_string())?;
+        create_file(&draft.join("Cargo.toml"), manifest.to_string())?;
         create_file(&draft.join("src/main.rs"), source)?;
         edit::start_settings(&draft.join("samples"), settings)?;
         let place = root.join(dir);
@@ -157,9 +155,4 @@ fn inert(url: &str) -> String {
         }
     };
     url.bytes().map(encode).collect()
-}
-
-fn create_file(path: &Path, text: &str) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    Ok(File::create_new(path)?.write_all(text.as_bytes())?)
 }

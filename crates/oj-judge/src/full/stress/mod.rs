@@ -40,7 +40,7 @@ pub struct Failure {
 }
 
 impl Search<'_> {
-    /// An error is a helper's fault, and never the solution's.
+    /// An error is a helper's fault or the machine's, and never the solution's.
     pub fn run(&self, first_seed: u64, runs: u32) -> Result<Option<Failure>> {
         let Some(first) = self.find(first_seed, runs)? else { return Ok(None) };
         let ruling = first.judgement.finding.ruling.announce(None);
@@ -127,8 +127,8 @@ impl Search<'_> {
 
     fn generate(&self, seed: u64) -> Result<Vec<u8>> {
         let argument = Some(seed.to_string().into());
-        let input = helper::output(self.generator, argument, b"", self.referee.settings);
-        input.with_context(|| format!("on seed {seed}"))
+        let job = helper::job(self.generator, argument, b"", self.referee.settings)?;
+        helper::output(self.generator, &job).with_context(|| format!("on seed {seed}"))
     }
 
     fn judge(&self, seed: u64, input: Vec<u8>) -> Result<Option<Failure>> {

@@ -1,0 +1,61 @@
+//! The files through which some problems take their input and output.
+
+use anyhow::{ensure, Error, Result};
+use serde::{Deserialize, Serialize};
+
+/// `None` stands for the standard stream.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Files {
+    pub input: Option<FileName>,
+    pub output: Option<FileName>,
+}
+
+/// A name that means a plain file in the current folder on every platform.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct FileName(String);
+
+impl Files {
+    pub fn are_used(&self) -> bool {
+        self.names().next().is_some()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &FileName> {
+        self.input.iter().chain(&self.output)
+    }
+}
+
+impl FileName {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for FileName {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_.+ ".contains(it))
+            && (1..=200).contains(&name.len())
+            && !name.ends_with(['.', ' ']);
+        ensure!(
+            is_plain && !is_windows_device(&name),
+            "{name:?} is not a plain file name, such as input.txt"
+        );
+        Ok(Self(name))
+    }
+}
+
+/// Some versions of Windows take `nul.txt` for the device too, and a project may move there.
+fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    matches!(
+        stem.as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9']
+    )
+}
