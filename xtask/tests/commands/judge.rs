@@ -83,7 +83,10 @@ fn settings_in_the_manifest_still_open_beside_a_second_binary() {
 
     scratch.replace(manifest, "1e-6", "6");
     scratch.write("solutions/boj7/samples/problem.toml", "time-limit-seconds = 3");
-    scratch.xtask("test 7").succeeds().says("3 s, 512 MB").says("a tolerance of 6 accepts");
+    scratch.xtask("test 7").fails().says("not judged").says("a tolerance of 6 accepts");
+    scratch.xtask("bundle 7").succeeds();
+    scratch.replace(manifest, "tolerance = 6", "tolerance = 1e-6");
+    scratch.xtask("test 7").succeeds().says("3 s, 512 MB");
     scratch.replace(manifest, "tolerance", "tolerence");
     scratch.xtask("test 7").fails().says("unknown field `tolerence`");
 }
