@@ -10,7 +10,7 @@ use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::process::complaint;
-use crate::tools::rustc::{ran_out_of_room, DISK_FULL};
+use crate::tools::rustc::{tells_of_full_disk, DISK_FULL};
 
 /// What one run of Cargo made.
 // It has what was made before a failure too. A crate that a build script or a macro also uses is
@@ -75,9 +75,7 @@ impl Build {
         };
         build.failure = if output.status.success() {
             None
-        } else if !blames_code
-            && ran_out_of_room(&(complaint(output) + &errors), &tempfile::env::temp_dir())
-        {
+        } else if !blames_code && tells_of_full_disk(&(complaint(output) + &errors)) {
             Some(Failure::DiskFull)
         } else if errors.is_empty() {
             Some(Failure::Other(tidy(&complaint(output))))

@@ -169,7 +169,7 @@ impl Diagnosis {
         let errors: String = diagnosis.errors().filter_map(|it| it.rendered.as_deref()).collect();
         if diagnosis.errors().all(|error| error.spans.is_empty()) {
             let folder = tempfile::env::temp_dir();
-            if ran_out_of_room(&said, &folder) {
+            if tells_of_full_disk(&said) || is_nearly_full(&folder) {
                 return Err(Error::io("compile in", &folder, DISK_FULL));
             }
         }
@@ -196,20 +196,21 @@ impl Diagnosis {
 
 pub const DISK_FULL: &str = "the disk is full (no space left on device)";
 
-/// Whether a build that failed, and blamed no line of code, did so for a full disk.
-///
-/// A compiler removes its files as it fails, so the disk may have some room again. And a linker may
-/// die without a word. So this goes by what was `said`, and by the room in `folder`.
-pub fn ran_out_of_room(said: &str, folder: &Path) -> bool {
-    /// More than the files of one program take.
-    const ROOM: u64 = 32 << 20;
+/// Whether a failed build's words show a full disk. The system's own words are all that it gives.
+pub fn tells_of_full_disk(said: &str) -> bool {
     // A linker that maps its output into memory gets a bus error.
     let signs = ["No space left on device", "quota exceeded", "not enough space", "[Bus error]"];
+    signs.iter().any(|sign| said.contains(sign))
+}
+
+/// A compiler removes its files as it fails, so a disk that it filled has a little room again.
+fn is_nearly_full(folder: &Path) -> bool {
+    /// More than the files of one program take.
+    const ROOM: u64 = 32 << 20;
     let fill = || io::copy(&mut io::repeat(0).take(ROOM), &mut tempfile::tempfile_in(folder)?);
-    let is_full = |error: io::Error| {
+    fill().is_err_and(|error| {
         matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
-    };
-    signs.iter().any(|sign| said.contains(sign)) || fill().is_err_and(is_full)
+    })
 }
 
 pub fn run(command: &mut Command) -> Result<Diagnosis> {
