@@ -50,7 +50,10 @@ fn output_that_does_not_fit_gets_no_verdict_and_a_flood_gets_ole() {
 
     project.write_script("say", "echo checked");
     project.write_script("fill", "head -c 50000000 /dev/zero > \"$2\"");
-    assert_full(test("stress a --generator ./say"));
+    // One run may free the room that another lacked.
+    for _ in 0..10 {
+        assert_full(test("stress a --generator ./say --jobs 4"));
+    }
     assert!(!project.path("samples/a/stress-1.in").exists());
     for role in ["checker", "interactor"] {
         project.set(&format!("{role} = ['./fill']"));

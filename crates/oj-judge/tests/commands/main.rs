@@ -16,8 +16,8 @@ mod new;
 mod project;
 mod quick;
 mod seeing;
-mod stale;
 mod settings;
+mod stale;
 mod stored;
 mod stress;
 #[path = "../support/mod.rs"]

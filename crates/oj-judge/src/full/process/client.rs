@@ -11,6 +11,10 @@ use std::sync::{Arc, Mutex};
 
 static FREE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
 
+/// Why each run failed that did. What spoils one run, such as a full disk, spoils those beside it,
+/// which cannot tell once its files are gone.
+static FAULTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
 struct Supervisor {
     /// Shared with the session, which ends it.
     process: Arc<Mutex<Child>>,
@@ -18,11 +22,25 @@ struct Supervisor {
 }
 
 pub fn send<T: DeserializeOwned>(order: &Order) -> Result<T> {
+    let earlier_faults = lock(&FAULTS).len();
     let free = lock(&FREE).pop();
     let mut supervisor = free.map_or_else(Supervisor::start, Ok)?;
     let answer = supervisor.ask(order).context("cannot run the program")?;
     lock(&FREE).push(supervisor);
-    serde_json::from_str::<Result<T, String>>(&answer)?.map_err(|error| anyhow!(error))
+    let result = serde_json::from_str::<Result<T, String>>(&answer)?;
+    let mut faults = lock(&FAULTS);
+    let result = match (result, faults.get(earlier_faults)) {
+        (Err(fault), _) => {
+            // With the lock held, so that no run starts on the full disk and ends on a free one.
+            let (Order::Run(task) | Order::Converse { solution: task, .. }) = order;
+            let _ = std::fs::remove_dir_all(&task.dir);
+            faults.push(fault.clone());
+            Err(fault)
+        }
+        (Ok(_), Some(fault)) => Err(fault.clone()),
+        (Ok(outcome), None) => Ok(outcome),
+    };
+    result.map_err(|fault| anyhow!(fault))
 }
 
 impl Supervisor {
