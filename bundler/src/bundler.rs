@@ -16,11 +16,11 @@ use crate::front::{self, Libraries, Program};
 use crate::output::{Builder, Bundle, Sources};
 use crate::project::crates::{Role, SOLUTION};
 use crate::project::provided::Provided;
-use crate::project::setup::Setup;
+use crate::project::setup::{Setup, Toolchain};
 use crate::project::workspace::Workspace;
 use crate::search::{self, Search};
 use crate::shake::mark;
-use crate::verify::{Attempt, Check, Checker, Verifier};
+use crate::verify::{self, Attempt, Check, Checker, Verifier};
 
 /// Parsing recurses as deep as the code nests. More would not fit under a usual `ulimit -v`.
 pub const STACK_SIZE: usize = 256 << 20;
@@ -74,7 +74,7 @@ impl<'a> Bundler<'a> {
     /// Makes the bundle. Unless told not to, it compiles that and compares it with Cargo's build.
     pub fn bundle(&mut self) -> Result<Bundle> {
         let (setup, options, edition) = (self.setup, self.options, self.edition);
-        let start = |provided| Checker::start(setup, &provided, edition);
+        let start = |provided| Checker::start(setup, provided, edition);
         // The compilers load while the program is read, unless it has to tell which they are.
         let is_settled = setup.crates.iter().all(|krate| krate.role != Role::Provided);
         let mut checker = None;
@@ -84,7 +84,7 @@ impl<'a> Bundler<'a> {
         self.program()?;
         let program = self.program.as_ref().expect("it has just been read");
         if !options.no_check && !is_settled {
-            checker = Some(start(Provided::in_use(&program.crates))?);
+            checker = Some(start(Provided::in_use(&program.crates, setup.judge.as_ref()))?);
         }
         let verifier = checker.map(|checker| Verifier::new(checker, program));
         let first =
@@ -92,7 +92,13 @@ impl<'a> Bundler<'a> {
 
         let mut search = Search::new(program, first, setup, verifier.as_ref());
         search.run()?;
-        self.notes = search.notes()?;
+        let draft = &search.attempt().draft;
+        self.notes.clear();
+        if let Some(judge) = &setup.judge {
+            verify::refuse_other_systems(search.program(), &draft.liveness, judge)?;
+            self.notes = verify::blocked_text(draft, judge)?;
+        }
+        self.notes.splice(..0, search.notes()?);
         if let Some(path) = &options.style.why {
             let liveness = &search.attempt().draft.liveness;
             self.notes.push(Note::Why(mark::why(path, program, search.program(), liveness)?));
@@ -126,9 +132,10 @@ impl<'a> Bundler<'a> {
     /// Builds this binary's bundles, on any thread.
     pub fn builder(&mut self) -> Result<Builder<'a>> {
         let setup = self.setup;
-        let provided = Provided::in_use(&self.program()?.crates);
-        let rustc = setup.workspace.compilers.rustc(&setup.compiler(&provided)?).clone();
-        Ok(Builder { rustc, provided, cargo: &setup.cargo })
+        let provided = Provided::in_use(&self.program()?.crates, setup.judge.as_ref());
+        let Toolchain { compiler, replica } = setup.toolchain(&provided)?;
+        let rustc = setup.workspace.compilers.rustc(compiler).clone();
+        Ok(Builder { rustc, provided, replica: replica.as_ref(), cargo: &setup.cargo })
     }
 
     /// A hash of all that can change the bundle, its check or what it compiles to.
@@ -147,9 +154,9 @@ impl<'a> Bundler<'a> {
             BTreeMap::from_iter(std::env::vars_os()).hash(&mut hasher);
         }
         let compilers = &setup.workspace.compilers;
-        let compiler = setup.compiler(&Provided::in_use(crates))?;
-        (compilers.local.identity()?, compilers.rustc(&compiler).identity()?).hash(&mut hasher);
-        (std::mem::discriminant(&compiler), &setup.inputs, options.no_check).hash(&mut hasher);
+        let compiler = &setup.toolchain(&Provided::in_use(crates, setup.judge.as_ref()))?.compiler;
+        (compilers.local.identity()?, compilers.rustc(compiler).identity()?).hash(&mut hasher);
+        (std::mem::discriminant(compiler), &setup.inputs, options.no_check).hash(&mut hasher);
         format!("{:?} {:?}", options.style, setup.judge).hash(&mut hasher);
         std::env::current_exe().ok().and_then(|tool| Stamp::of(&tool)).hash(&mut hasher);
         Ok(hasher.finish())

@@ -12,6 +12,7 @@ use crate::base::files::write_atomically;
 use crate::project::compilers::Compilers;
 use crate::project::judge::Judge;
 use crate::project::provided::Provided;
+use crate::project::replica::Replica;
 use crate::tools::cargo::{Cargo, Profile};
 use crate::tools::config::Config;
 use crate::tools::rustc::{self, Rustc, Scratch};
@@ -34,6 +35,7 @@ pub struct Bundle {
 pub struct Builder<'a> {
     pub(crate) rustc: Rustc,
     pub(crate) provided: Provided,
+    pub(crate) replica: Option<&'a Replica>,
     pub(crate) cargo: &'a Cargo,
 }
 
@@ -121,7 +123,9 @@ impl Builder<'_> {
     /// Builds an executable with `rustc -O`, the judge's flags and crates, and more `arguments`.
     pub fn build(&self, bundle: &Bundle, arguments: &[String], executable: &Path) -> Result<()> {
         let mut arguments = arguments.to_vec();
-        if !self.provided.is_empty() {
+        if let Some(replica) = self.replica {
+            arguments.extend_from_slice(&replica.externs);
+        } else if !self.provided.is_empty() {
             // Asked only to print, rustc skips the binary itself, and its dependencies are left built.
             let build = self.cargo.build(Profile::Release, &["--print=sysroot".into()])?;
             arguments.extend(self.provided.arguments(&build));

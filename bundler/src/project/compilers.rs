@@ -1,13 +1,15 @@
 //! Finds the compiler that is most like a judge's.
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::process::Command;
+use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cargo_metadata::semver::Version;
 
 use super::judge::Judge;
+use super::rustup;
 use crate::base::error::{Error, Result};
+use crate::base::notes::Progress;
 use crate::base::process;
 use crate::tools::rustc::Rustc;
 
@@ -73,6 +75,20 @@ impl Compilers {
         Ok(search.found.clone())
     }
 
+    /// Installs the judge's compiler if it is missing. `folder` is where a failure is remembered.
+    pub fn install(&self, judge: &Judge, folder: &Path, progress: Progress) -> Result<()> {
+        if self.judges_own(judge)?.is_some()
+            || self.missed_version(&Compiler::Local, judge)?.is_none()
+        {
+            return Ok(());
+        }
+        let mut judges = self.judges.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(search) = judges.get_mut(&key(judge)).filter(|it| it.found.is_none()) {
+            search.found = rustup::install(judge, folder, progress);
+        }
+        Ok(())
+    }
+
     /// A warning, if the judge's compiler was looked for and its variable named another.
     pub fn unused_variable(&self, judge: &Judge) -> Option<String> {
         let judges = self.judges.lock().unwrap_or_else(PoisonError::into_inner);
@@ -105,6 +121,12 @@ impl Compilers {
             Compiler::Clippy(..) => format!("and clippy's check for calls newer than {wanted}"),
             _ => "only".into(),
         };
+        if self.judges_own(judge)?.is_some() {
+            return Ok(format!(
+                "for {name} with the local rustc {version} {more}, since Cargo cannot build \
+                 your versions of its crates with rustc {wanted}"
+            ));
+        }
         Ok(format!(
             "for {name} with the local rustc {version} {more}; for its own compiler, \
              run `rustup toolchain install {wanted}` or set {}",
@@ -128,21 +150,9 @@ impl Compilers {
                 judge.name
             ));
         }
-        let found = judge.rustc.as_ref().and_then(|wanted| from_rustup(&wanted.version));
+        let found = judge.rustc.as_ref().and_then(rustup::find);
         Ok(Search { found, warning })
     }
-}
-
-fn from_rustup(version: &Version) -> Option<Rustc> {
-    let rustup = |words: &[&str]| process::output_of(Command::new("rustup").args(words)).ok();
-    let prefix = format!("{}.{}", version.major, version.minor);
-    let is_wanted = |name: &&str| {
-        name.strip_prefix(&prefix)
-            .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    let installed = rustup(&["toolchain", "list"])?;
-    let name = installed.split_whitespace().find(is_wanted)?;
-    Some(Rustc::at(rustup(&["which", "--toolchain", name, "rustc"])?.trim()))
 }
 
 /// Packages may give one judge different versions.

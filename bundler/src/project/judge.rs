@@ -1,6 +1,6 @@
 //! The judges' table: the built-in one, with a project's own settings laid over it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
 use cargo_metadata::semver::Version;
@@ -36,7 +36,11 @@ pub struct Judge {
     pub(crate) source_limit: Option<usize>,
     /// Arguments for rustc.
     pub flags: Vec<String>,
-    crates: BTreeMap<String, LooseVersion>,
+    crates: BTreeMap<String, JudgesCrate>,
+    /// `None` if it is not known.
+    pub(crate) platform: Option<System>,
+    /// Regular expressions, by name, for text that its site may turn away.
+    pub(crate) blocked_text: BTreeMap<String, String>,
     /// `None` if it is not known.
     pub stack_mb: Option<Stack>,
     /// How it compares output, unless a problem says otherwise.
@@ -45,8 +49,28 @@ pub struct Judge {
     pub ignore_case: bool,
     /// Patterns of its problems' addresses, each with the pattern of a solution's name.
     pub addresses: BTreeMap<String, String>,
+    /// Other hosts of its site, each with the one that `addresses` has.
+    pub mirrors: BTreeMap<String, String>,
     /// Its own words for each verdict, by codes such as `AC`.
     pub verdicts: BTreeMap<String, String>,
+}
+
+/// A published crate, as a judge asks for it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct JudgesCrate {
+    version: LooseVersion,
+    /// Besides its default ones.
+    #[serde(default)]
+    features: Vec<String>,
+}
+
+/// The operating system that a judge compiles for.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    Linux,
+    Windows,
 }
 
 /// A way to compare a program's output with the expected one.
@@ -85,8 +109,12 @@ impl Judges {
     pub fn read(metadata: [&Value; 2]) -> Result<Judges> {
         let mut settings = json!({ "judges": built_in() });
         for table in metadata.iter().filter_map(|table| table.get("oj-bundle")) {
-            respell(&mut settings, table);
-            overlay(&mut settings, table);
+            let mut table = table.clone();
+            if let Some(judges) = table.get_mut("judges") {
+                spell_out_crates(judges);
+            }
+            respell(&mut settings, &table);
+            overlay(&mut settings, &table);
         }
         Judges::deserialize(settings).map_err(|cause| invalid("", cause))
     }
@@ -144,6 +172,21 @@ impl Judge {
         is_published(package) && self.has_crate(&package.name, &package.version.to_string())
     }
 
+    /// The features that it asks of one of its crates, with all that those imply.
+    pub(crate) fn features_of(&self, package: &Package) -> BTreeSet<String> {
+        let asked = self.crates.get(package.name.as_str()).into_iter().flat_map(|it| &it.features);
+        let mut queue: Vec<&str> = asked.map(String::as_str).chain(["default"]).collect();
+        let mut found = BTreeSet::new();
+        while let Some(effect) = queue.pop() {
+            // `name/feature` also turns on the feature `name`, if there is one.
+            let name = effect.split('/').next().unwrap_or(effect);
+            if found.insert(name.to_owned()) {
+                queue.extend(package.features.get(name).into_iter().flatten().map(String::as_str));
+            }
+        }
+        found
+    }
+
     /// Whether it provides any published crates.
     pub fn has_crates(&self) -> bool {
         !self.crates.is_empty()
@@ -157,8 +200,18 @@ impl Judge {
             (major, _) => [major, 0, 0],
         };
         match (self.crates.get(name), version.parse()) {
-            (Some(its), Ok(version)) => series(&its.version) == series(&version),
+            (Some(its), Ok(version)) => series(&its.version.version) == series(&version),
             _ => false,
+        }
+    }
+}
+
+impl System {
+    /// The modules of `std::os` that a user's machine may have, and that it lacks.
+    pub fn absent_modules(self) -> &'static [&'static str] {
+        match self {
+            System::Linux => &["windows", "macos", "darwin"],
+            System::Windows => &["unix", "fd", "linux", "macos", "darwin"],
         }
     }
 }
@@ -189,15 +242,27 @@ impl TryFrom<String> for LooseVersion {
     }
 }
 
-/// The words in the flags of this judge and of all in the table, such as the `name` of `--cfg name`.
-pub fn flag_names(judge: Option<&Judge>) -> std::collections::BTreeSet<String> {
+/// The words in the `--cfg` flags of this judge and of all in the table, such as the `name` of `--cfg name`.
+pub fn flag_names(judge: Option<&Judge>) -> BTreeSet<String> {
     let table = BTreeMap::<String, Judge>::deserialize(built_in()).unwrap_or_default();
-    let flags = table.values().chain(judge).flat_map(|judge| &judge.flags);
-    flags.flat_map(|flag| flag.split(['=', ' '])).map(String::from).collect()
+    let flags = table.values().chain(judge).flat_map(Judge::conditions);
+    let flags: Vec<String> = flags.collect();
+    flags.iter().flat_map(|flag| flag.split(['=', ' '])).map(String::from).collect()
 }
 
 fn built_in() -> Value {
-    toml::from_str(include_str!("judges.toml")).unwrap_or_default()
+    let mut judges = toml::from_str(include_str!("judges.toml")).unwrap_or_default();
+    spell_out_crates(&mut judges);
+    judges
+}
+
+/// Turns each `name = "1.0"` into a table, so that a version and features can be set apart.
+fn spell_out_crates(judges: &mut Value) {
+    let judges = judges.as_object_mut().into_iter().flat_map(|it| it.values_mut());
+    let crates = judges.filter_map(|judge| judge.get_mut("crates")?.as_object_mut());
+    for krate in crates.flat_map(|it| it.values_mut()).filter(|it| it.is_string()) {
+        *krate = json!({ "version": krate.take() });
+    }
 }
 
 fn invalid(table: &str, cause: serde_json::Error) -> Error {
@@ -248,6 +313,15 @@ mod tests {
         assert_eq!((&*judge.name, judge.source_limit), ("DMOJ", Some(9)));
         assert_eq!((&*judge.rustc.unwrap().text, &*judge.flags[0]), ("1.70", "-g"));
         assert_eq!(judge.stack_mb, Some(Stack::Unlimited));
+    }
+
+    #[test]
+    fn a_crates_version_and_its_features_are_set_apart() {
+        let crates = json!({ "proconio": "0.6.0", "rand": { "features": ["serde"] } });
+        let judge = choose(json!({ "atcoder": { "crates": crates } }), "atcoder").unwrap();
+        assert!(judge.has_crate("proconio", "0.6.1") && judge.has_crate("rand", "0.9.0"));
+        assert_eq!(judge.crates["proconio"].features, ["derive"]);
+        assert_eq!(judge.crates["rand"].features, ["serde"]);
     }
 
     #[test]

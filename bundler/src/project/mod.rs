@@ -6,5 +6,7 @@ pub mod inputs;
 pub mod judge;
 mod metadata;
 pub mod provided;
+pub mod replica;
+mod rustup;
 pub mod setup;
 pub mod workspace;

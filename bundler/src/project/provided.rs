@@ -1,25 +1,35 @@
 //! The published crates that a judge provides. A bundle leaves them out, so Cargo builds them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use cargo_metadata::semver::Version;
 use cargo_metadata::PackageId;
 
 use super::crates::{Crate, Crates, Role};
+use super::judge::Judge;
 use crate::syntax::cursor::{contains, Cursor};
 use crate::tools::build::Build;
 
 /// Those that a bundle may use.
 #[derive(Clone, Default)]
-pub struct Provided(Vec<Library>);
+pub struct Provided(BTreeMap<PackageId, Library>);
 
 #[derive(Clone)]
-struct Library {
+pub struct Library {
     /// As the judge's code spells it.
     name: String,
-    package: PackageId,
+    pub package_name: String,
+    pub version: Version,
+    /// The features in the project's build that the judge asks for too.
+    pub shared_features: BTreeSet<String>,
+    /// The rest. The judge has one of these only if another of its crates turns it on.
+    other_features: BTreeSet<String>,
 }
 
 impl Provided {
     /// None, unless the code names one. If it does, that one's macros may name any other.
-    pub fn in_use(crates: &Crates) -> Provided {
+    pub fn in_use(crates: &Crates, judge: Option<&Judge>) -> Provided {
+        let Some(judge) = judge else { return Provided::default() };
         let bundled = || crates.iter().filter(|it| it.is_bundled());
         let dependencies = bundled().flat_map(|it| &it.dependencies);
         let provided: Vec<_> =
@@ -29,17 +39,51 @@ impl Provided {
             return Provided::default();
         }
         let libraries = provided.iter().map(|it| &crates[it.target]);
-        let library =
-            |it: &Crate| Library { name: it.name.clone(), package: it.package.id.clone() };
-        Provided(libraries.map(library).collect())
+        Provided(libraries.map(|it| (it.package.id.clone(), Library::new(it, judge))).collect())
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    pub fn libraries(&self) -> impl Iterator<Item = &Library> {
+        self.0.values()
+    }
+
+    /// Whether the project's build has a feature that the judge does not ask for.
+    pub fn has_other_features(&self) -> bool {
+        self.libraries().any(|it| !it.other_features.is_empty())
+    }
+
+    /// The project's features that this build does not have, each as `crate/feature`.
+    pub fn lacking_in(&self, build: &Build) -> Vec<String> {
+        let mut lacking = Vec::new();
+        for (id, library) in &self.0 {
+            let built = build.library(id).map_or(&[][..], |it| &it.features);
+            let absent = library.other_features.iter().filter(|it| !built.contains(it));
+            lacking.extend(absent.map(|feature| format!("{}/{feature}", library.package_name)));
+        }
+        lacking
+    }
+
     /// The arguments that give rustc the copies in this build.
     pub fn arguments(&self, build: &Build) -> Vec<String> {
-        build.extern_arguments(self.0.iter().map(|it| (it.name.as_str(), &it.package)))
+        build.extern_arguments(self.0.iter().map(|(id, it)| (it.name.as_str(), id)))
+    }
+}
+
+impl Library {
+    fn new(krate: &Crate, judge: &Judge) -> Library {
+        let judges = judge.features_of(&krate.package);
+        let features = krate.flags.on.iter().filter(|flag| flag.name == "feature");
+        let (shared_features, other_features) =
+            features.filter_map(|flag| flag.value.clone()).partition(|it| judges.contains(it));
+        Library {
+            name: krate.name.clone(),
+            package_name: krate.package.name.to_string(),
+            version: krate.package.version.clone(),
+            shared_features,
+            other_features,
+        }
     }
 }

@@ -88,7 +88,7 @@ impl ByNames {
             }
             Findings::Differs(_) => self.for_complaints()?,
             Findings::Rejected(_)
-                if verifier.checker.is_only_too_new(&self.last.draft.printed.source)? =>
+                if verifier.checker.compiles_only_here(&self.last.draft.printed.source)? =>
             {
                 None
             }

@@ -118,9 +118,18 @@ impl Search<'_> {
 fn headline(attempt: &Attempt, rejection: &Rejection, verifier: &Verifier) -> Result<Error> {
     let checker = &verifier.checker;
     if let Some(judge) = &checker.setup.judge {
-        if checker.is_only_too_new(&attempt.draft.printed.source)? {
+        let (name, source) = (&judge.name, &attempt.draft.printed.source);
+        if checker.compiles_only_here(source)? {
+            let features = checker.needed_features(source)?.join("`, `");
+            if !features.is_empty() {
+                let message =
+                    format!("this needs a feature that {name}'s crates lack: `{features}`");
+                return Ok(Error::compile(message).help(format!(
+                    "do without it, or put the crate in the bundle with `crates.NAME = false` \
+                     under `[workspace.metadata.oj-bundle.judges.{name}]`"
+                )));
+            }
             let version = judge.rustc.as_ref().map_or("of another version", |it| &it.text);
-            let name = &judge.name;
             return Ok(Error::compile(format!(
                 "{name} has rustc {version}, which cannot compile this"
             )));

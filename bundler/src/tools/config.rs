@@ -61,6 +61,14 @@ impl Config {
         })
     }
 
+    /// Whether Cargo is told to stay off the network, other than by its flag.
+    pub fn is_offline(&self) -> bool {
+        match std::env::var("CARGO_NET_OFFLINE") {
+            Ok(value) => value == "true",
+            Err(_) => self.find(&["net", "offline"]).and_then(|it| it.0.as_bool()) == Some(true),
+        }
+    }
+
     /// A setting of the release profile, which wins over the manifest's.
     pub fn release_setting(&self, name: &str) -> Option<&Value> {
         Some(self.find(&["profile", "release", name])?.0)

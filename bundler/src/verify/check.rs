@@ -14,7 +14,8 @@ use crate::emit::Draft;
 use crate::front::borrows;
 use crate::project::compilers::Compiler;
 use crate::project::provided::Provided;
-use crate::project::setup::Setup;
+use crate::project::replica::Replica;
+use crate::project::setup::{Setup, Toolchain};
 use crate::syntax::functions::{FunctionId, LaidOut};
 use crate::syntax::source::Source;
 use crate::tools::rustc::{self, Scratch, LLVM_FLAGS, MIR_FLAGS};
@@ -26,8 +27,11 @@ pub struct Checker<'a> {
     pub setup: &'a Setup<'a>,
     pub compiler: Compiler,
     pub edition: Edition,
-    /// The arguments that give rustc the crates that the judge provides.
+    provided: Provided,
+    /// The arguments that give rustc the project's own build of the crates that the judge provides.
     externs: Vec<String>,
+    /// What the check has in place of that build.
+    replica: Option<&'a Replica>,
     /// Hidden after the first check, so that later drafts do not repeat its status line.
     progress: Cell<Progress>,
     waiting: Cell<Option<Waiting>>,
@@ -57,12 +61,14 @@ pub struct Complaint {
 }
 
 impl<'a> Checker<'a> {
-    pub fn start(setup: &'a Setup<'a>, provided: &Provided, edition: Edition) -> Result<Self> {
-        let compiler = setup.compiler(provided)?;
+    pub fn start(setup: &'a Setup<'a>, provided: Provided, edition: Edition) -> Result<Self> {
+        let Toolchain { compiler, replica } = setup.toolchain(&provided)?;
+        let (compiler, replica) = (compiler.clone(), replica.as_ref());
         let externs =
             if provided.is_empty() { Vec::new() } else { provided.arguments(setup.cargo.check()?) };
         let (progress, waiting) = (setup.progress.into(), Cell::default());
-        let checker = Checker { setup, compiler, edition, externs, progress, waiting };
+        let checker =
+            Checker { setup, compiler, edition, provided, externs, replica, progress, waiting };
         checker.get_ready(Stubs::None)?;
         Ok(checker)
     }
@@ -79,7 +85,7 @@ impl<'a> Checker<'a> {
         }
         let mut arguments = MIR_FLAGS.to_vec();
         arguments.extend(if stubs == Stubs::Allowed { &LLVM_FLAGS[..] } else { &[] });
-        let check = self.start_with(&self.compiler)?;
+        let check = self.start_with(&self.compiler, self.replica)?;
         Ok(Waiting { check, probe: self.start_local(&arguments)?, stubs })
     }
 
@@ -92,19 +98,34 @@ impl<'a> Checker<'a> {
         Standby::start(command, scratch)
     }
 
-    /// Whether the only fault is that the judge's compiler is older than this machine's.
-    pub fn is_only_too_new(&self, source: &str) -> Result<bool> {
-        Ok(!matches!(self.compiler, Compiler::Local)
-            && self.check(&Compiler::Local, source)?.is_none())
+    /// Whether the only fault is that the judge has an older compiler or fewer features.
+    pub fn compiles_only_here(&self, source: &str) -> Result<bool> {
+        Ok((!matches!(self.compiler, Compiler::Local) || self.replica.is_some())
+            && self.check(&Compiler::Local, None, source)?.is_none())
     }
 
-    fn check(&self, compiler: &Compiler, source: &str) -> Result<Option<Rejection>> {
-        let mut standby = self.start_with(compiler)?;
+    /// The features that the judge's crates lack, if even this machine's compiler needs one.
+    pub fn needed_features(&self, source: &str) -> Result<Vec<String>> {
+        if self.replica.is_none_or(|it| it.lacking.is_empty()) {
+            return Ok(Vec::new());
+        }
+        let replica = self.setup.replica(&self.provided, &self.setup.cargo.rustc)?;
+        let rejection = self.check(&Compiler::Local, Some(&replica), source)?;
+        Ok(rejection.map_or(Vec::new(), |_| replica.lacking))
+    }
+
+    fn check(
+        &self,
+        compiler: &Compiler,
+        replica: Option<&Replica>,
+        source: &str,
+    ) -> Result<Option<Rejection>> {
+        let mut standby = self.start_with(compiler, replica)?;
         standby.feed(source);
         self.finish(standby)
     }
 
-    fn start_with(&self, compiler: &Compiler) -> Result<Standby> {
+    fn start_with(&self, compiler: &Compiler, replica: Option<&Replica>) -> Result<Standby> {
         let scratch = Scratch::for_stdin()?;
         let mut command = match compiler {
             Compiler::Local => scratch.check(&self.setup.cargo.rustc, self.edition),
@@ -121,7 +142,7 @@ impl<'a> Checker<'a> {
             }
         };
         // Only with MIR does rustc find `[1][3]` and failing constants, as it will at the judge.
-        command.arg("--emit=mir").args(&self.externs);
+        command.arg("--emit=mir").args(replica.map_or(&self.externs, |it| &it.externs));
         command.args(self.setup.judge.iter().flat_map(|judge| &judge.flags));
         Standby::start(command, scratch)
     }
@@ -147,7 +168,9 @@ impl<'a> Checker<'a> {
         rejection: &Rejection,
         plain: &Text,
     ) -> Result<Error> {
-        let Some(Rejection { errors, .. }) = self.check(&self.compiler, plain.as_str())? else {
+        let Some(Rejection { errors, .. }) =
+            self.check(&self.compiler, self.replica, plain.as_str())?
+        else {
             return Ok(headline.and(Error::new(rejection.said.trim_end())));
         };
         for error in errors.iter().take(SHOWN) {

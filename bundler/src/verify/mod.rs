@@ -1,16 +1,20 @@
 //! Compiles a draft as the judge will, and compares it with Cargo's own build.
 
+mod blocked;
 mod check;
 mod compare;
 mod findings;
+mod system;
 
 use self::compare::{Comparison, Renames};
 use crate::base::error::Result;
 use crate::front::Program;
 
+pub use self::blocked::blocked_text;
 pub use self::check::{Checker, Complaint, Rejection};
 pub use self::compare::{Difference, Probe, Stubs};
 pub use self::findings::{Attempt, Check, Compared, Compiled, Findings, SHOWN};
+pub use self::system::refuse_other_systems;
 
 pub struct Verifier<'a> {
     pub checker: Checker<'a>,

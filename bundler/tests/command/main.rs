@@ -1,15 +1,20 @@
 //! Tests of `cargo oj-bundle` that one case file cannot express.
 
+mod blocked;
 #[cfg(unix)]
 mod comparison;
 mod credits;
 mod engine;
 mod flags;
+#[cfg(unix)]
+mod installing;
 mod judges;
 mod limits;
+mod provided;
 mod sizes;
 #[path = "../support/mod.rs"]
 mod support;
+mod systems;
 #[cfg(unix)]
 mod tools;
 

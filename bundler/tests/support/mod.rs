@@ -64,7 +64,7 @@ impl Case {
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("app")).env("CARGO_TARGET_DIR", self.path("target"));
-        command.env_remove("CLICOLOR_FORCE");
+        command.env_remove("CLICOLOR_FORCE").env("RUSTUP_AUTO_INSTALL", "0");
         command
     }
 

@@ -72,6 +72,7 @@ impl Package {
     /// A command that runs here. `arguments` are split at spaces.
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
+        command.env("RUSTUP_AUTO_INSTALL", "0");
         command.args(arguments.split(' ')).current_dir(&self.0);
         command
     }

@@ -4,6 +4,7 @@
 //! every drop has its place, so a function that means something else reads differently. Nothing here
 //! uses what the earlier layers worked out about names or macros: `subject` has all that they tell it.
 
+mod aliases;
 mod body;
 mod definitions;
 mod drops;

@@ -60,6 +60,24 @@ impl<'a> Paths<'a> {
 
     /// `original` is in the MIR of `krate`.
     pub fn same(&self, krate: CrateId, original: &[&'a str], bundle: &[&'a str]) -> bool {
+        self.same_by_name(krate, original, bundle) || self.same_by_alias(original, bundle)
+    }
+
+    /// Whether they are two names of an item in one of the judge's crates.
+    fn same_by_alias(&self, original: &[&'a str], bundle: &[&'a str]) -> bool {
+        let are_one = |one, other| self.renames.provided.are_one(one, other);
+        let is_outside = self.may_be_short(bundle) || self.is_provided(bundle[0]);
+        is_outside
+            && match (original, bundle) {
+                ([.., owner, name], [.., other_owner, other]) if may_be_type(owner) => {
+                    owner != other_owner && name == other && are_one(owner, other_owner)
+                }
+                ([.., name], [.., other]) => name != other && are_one(name, other),
+                _ => false,
+            }
+    }
+
+    fn same_by_name(&self, krate: CrateId, original: &[&'a str], bundle: &[&'a str]) -> bool {
         // A trait may be spelled by a re-export `as _`.
         if original == bundle
             || original.last() == Some(&"_")

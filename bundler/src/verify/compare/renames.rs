@@ -2,12 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
+use super::aliases::Aliases;
 use crate::project::crates::{CrateId, Crates, Dependency, PerCrate, SOLUTION};
 use crate::syntax::cursor::walk;
 use crate::syntax::source::Source;
 
 #[derive(Default)]
-pub struct Renames(PerCrate<Imports>);
+pub struct Renames {
+    crates: PerCrate<Imports>,
+    /// Those of the judge's crates, which are not among the loaded ones.
+    pub provided: Aliases,
+}
 
 /// What the `use`s of one crate say.
 #[derive(Default)]
@@ -21,26 +26,27 @@ pub struct Imports {
 impl Renames {
     /// The crates have to be whole, since rustc also prints a name that nothing uses.
     pub fn find(crates: &Crates) -> Renames {
-        crates.iter().map(|it| Imports::read(&it.source, &it.dependencies)).collect()
+        let imports = crates.iter().map(|it| Imports::read(&it.source, &it.dependencies));
+        Renames { crates: imports.collect(), provided: Aliases::new(crates) }
     }
 
     pub fn is_new_name(&self, name: &str) -> bool {
-        self.0.iter().any(|it| it.new_names.contains(name))
+        self.crates.iter().any(|it| it.new_names.contains(name))
     }
 
     /// Whether an item of `library` with this name may be exported under another, by the library
     /// itself or by a crate that re-exports it.
     pub fn is_old_name(&self, library: CrateId, name: &str) -> bool {
         // Nothing can import from the solution, and no crate depends on itself.
-        let mut others = self.0.iter_enumerated().filter(|&(id, _)| id != SOLUTION);
-        self.0[library].old_names.contains(name)
+        let mut others = self.crates.iter_enumerated().filter(|&(id, _)| id != SOLUTION);
+        self.crates[library].old_names.contains(name)
             || others.any(|(id, it)| it.reexported.contains(&library) && self.is_old_name(id, name))
     }
 }
 
 impl FromIterator<Imports> for Renames {
     fn from_iter<I: IntoIterator<Item = Imports>>(crates: I) -> Renames {
-        Renames(crates.into_iter().collect())
+        Renames { crates: crates.into_iter().collect(), provided: Aliases::default() }
     }
 }
 

@@ -66,11 +66,13 @@ impl Address {
             identity: whole.into(),
         };
         for judge in judges.all()? {
+            let mirror = judge.mirrors.iter().find(|(mirror, _)| is_on(host, mirror));
+            let host = mirror.map_or(host, |(_, main)| main);
             for (pattern, name) in &judge.addresses {
                 let pattern = pattern.to_ascii_lowercase();
                 let parts: Vec<_> = pattern.split('/').filter(|part| !part.is_empty()).collect();
                 let Some((domain, parts)) = parts.split_first() else { continue };
-                if host != *domain && !host.ends_with(&format!(".{domain}")) {
+                if !is_on(host, domain) {
                     continue;
                 }
                 if let Some(name) = fill(parts, &segments, &name.to_ascii_lowercase()) {
@@ -107,6 +109,10 @@ impl Address {
     }
 }
 
+fn is_on(host: &str, domain: &str) -> bool {
+    host == domain || host.ends_with(&format!(".{domain}"))
+}
+
 /// `name` with its holes filled, if the segments match the pattern's parts.
 fn fill(parts: &[&str], segments: &[&str], name: &str) -> Option<String> {
     let Some((&part, later_parts)) = parts.split_first() else {
@@ -132,11 +138,24 @@ fn number(digits: &str) -> Option<NonZeroU64> {
 
 /// The site's name, and the last words of the address, where a problem's number usually is.
 fn name_on_any_site(host: &str, whole: &str) -> String {
-    let site = host.rsplit('.').nth(1).unwrap_or(host);
+    let site = site_name(host);
     let rest = whole.strip_prefix(host).unwrap_or(whole);
     let words = rest.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let words: Vec<_> = words.collect();
     safe_name(&format!("{site}_{}", words[words.len().saturating_sub(3)..].join("_")))
+}
+
+/// The label before the host's suffix. Under a country, that may be two labels, as in `co.kr`.
+fn site_name(host: &str) -> &str {
+    const KINDS: [&str; 19] = [
+        "ac", "co", "com", "ed", "edu", "go", "gob", "gov", "hs", "ms", "ne", "net", "or", "org",
+        "pe", "re", "res", "sch", "web",
+    ];
+    match Vec::from_iter(host.split('.'))[..] {
+        [.., site, kind, country] if country.len() == 2 && KINDS.contains(&kind) => site,
+        [.., site, _] => site,
+        _ => host,
+    }
 }
 
 /// A name that Cargo and every file system accept. A name that they do is left as it is.
@@ -218,6 +237,10 @@ mod tests {
             ("m1.codeforces.com/problemset/problem/1850/A1", "codeforces", "cf1850_a1"),
             ("codeforces.com/gym/102001/problem/B", "codeforces", "cf102001_b"),
             ("codeforces.com/group/Ab1/contest/7/problem/C", "codeforces", "cf7_c"),
+            ("codeforces.com/problemset/gymProblem/102001/B", "codeforces", "cf102001_b"),
+            ("codeforces.net/contest/4/problem/A", "codeforces", "cf4_a"),
+            ("m2.codeforces.ml/problemset/problem/4/A", "codeforces", "cf4_a"),
+            ("codeforc.es/gym/102001/problem/B", "codeforces", "cf102001_b"),
             ("judge.yosupo.jp/problem/unionfind", "library-checker", "yosupo_unionfind"),
             ("open.kattis.com/problems/hello", "kattis", "kattis_hello"),
             ("nus.kattis.com/contests/x/problems/a.b", "kattis", "kattis_a_b"),
@@ -239,6 +262,10 @@ mod tests {
             ("https://notcodeforces.com/contest/1/problem/A", None, "notcodeforces_1_problem_a"),
             ("https://acmicpc.net/problem/../../1", Some("boj"), "acmicpc_problem_1"),
             ("https://예.한국/문제", None, "problem"),
+            ("https://jungol.co.kr/problem/1000", None, "jungol_problem_1000"),
+            ("https://acm.hdu.edu.cn/p/1", None, "hdu_p_1"),
+            ("https://www.luogu.com.cn/problem/P1", None, "luogu_problem_p1"),
+            ("https://solved.ac/p/1", None, "solved_p_1"),
             ("http://con/", None, "p_con"),
         ] {
             let address = parse(url).unwrap();

@@ -15,6 +15,7 @@ impl Folder {
     /// A command that runs here. `arguments` are split at spaces.
     pub fn command_for(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
+        command.env("RUSTUP_AUTO_INSTALL", "0");
         command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
         command.env_remove("CARGO_TARGET_DIR").env_remove("RUST_BACKTRACE");
         command

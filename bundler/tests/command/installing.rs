@@ -1,0 +1,75 @@
+//! Installing the judge's compiler, with a mock of rustup.
+
+use std::process::Command;
+
+use crate::support::{run, Case, Ran};
+
+/// Its files in the workspace: `log` has its calls, `default` the default toolchain, and `broken`
+/// makes an install fail.
+const RUSTUP: &str = r#"cd "$(dirname "$0")/.."; echo "$*" >> log
+case "$*" in
+    "toolchain install 1.73 --profile minimal --no-self-update")
+        [ ! -e broken ] && touch installed && { [ -e default ] || echo 1.73-host > default; };;
+    "toolchain list") [ ! -e installed ] || echo 1.73-host;;
+    "which --toolchain 1.73-host rustc") echo "$OLD_RUSTC";;
+    default) cat default;;
+    "default none") rm default;;
+    *) exit 1;;
+esac"#;
+
+fn with_rustup(main: &str) -> Case {
+    let case = crate::project("", main);
+    case.write_script("mocks/rustup", RUSTUP);
+    case
+}
+
+fn bundler(case: &Case, flags: &[&str]) -> Command {
+    let path = format!("{}:{}", case.path("mocks").display(), std::env::var("PATH").unwrap());
+    let mut command = case.bundler(&[&["--judge", "boj"], flags].concat());
+    command.env("PATH", path).env("OLD_RUSTC", std::env::var_os("BOJ_RUSTC").unwrap());
+    command.env_remove("BOJ_RUSTC").env_remove("RUSTUP_AUTO_INSTALL");
+    command.env("CARGO_NET_OFFLINE", "false");
+    command
+}
+
+fn bundle(case: &Case) -> Ran {
+    run(&mut bundler(case, &[]), "")
+}
+
+fn installs(case: &Case) -> usize {
+    std::fs::read_to_string(case.path("log")).unwrap().matches("install").count()
+}
+
+#[test_gates::needs_boj_rustc]
+#[test_gates::slow]
+#[test]
+fn a_missing_compiler_is_installed_unless_that_is_forbidden() {
+    let case = with_rustup("fn main() { let _: Vec<u8> = Vec::from(&[6u8; 1]); }");
+    for flag in ["--offline", "--no-check"] {
+        run(&mut bundler(&case, &[flag]), "").output();
+    }
+    for (name, value) in [("RUSTUP_AUTO_INSTALL", "0"), ("CARGO_NET_OFFLINE", "true")] {
+        run(bundler(&case, &[]).env(name, value), "").output();
+    }
+    assert_eq!(installs(&case), 0);
+    bundle(&case).assert_refused(&["Installing rustc 1.73", "main.rs:1"]);
+    bundle(&case).assert_refused(&["has rustc 1.73"]);
+    assert_eq!(installs(&case), 1);
+    assert!(!case.path("default").exists());
+}
+
+#[test_gates::needs_boj_rustc]
+#[test_gates::slow]
+#[test]
+fn a_failed_install_is_not_repeated_and_a_later_one_is_found() {
+    let case = with_rustup("fn main() {}");
+    case.write("broken", "");
+    case.write("default", "stable-host");
+    for _ in 0..2 {
+        bundle(&case).assert_says(&["the local rustc", "rustup toolchain install 1.73"]);
+    }
+    assert_eq!(installs(&case), 1);
+    case.write("installed", "");
+    bundle(&case).assert_says(&["for boj with rustc 1.73"]);
+    assert!(case.path("default").exists());
+}
