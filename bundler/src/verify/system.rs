@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::error::{Error, Result};
 use crate::front::Program;
-use crate::names::index::{Def, Form, Namespace, NodeKind, Path, ScopeId, Site, Used};
+use crate::names::index::{Def, Form, Index, Namespace, NodeKind, Path, ScopeId, Site, Used};
 use crate::project::crates::{CrateId, SOLUTION};
 use crate::project::judge::{Judge, System};
 use crate::shake::mark::Liveness;
@@ -29,6 +29,7 @@ pub fn refuse_other_systems(program: &Program, liveness: &Liveness, judge: &Judg
         let site = index.layout.of_span(span);
         if there.crates.contains(&index.scopes[scope].krate)
             && there.holds(condition.as_deref())
+            && !may_be_under_unread_cfg(index, path)
             && !site.as_ref().is_some_and(|it| there.is_in_absent_macro(it))
         {
             let name = &judge.name;
@@ -40,6 +41,19 @@ pub fn refuse_other_systems(program: &Program, liveness: &Liveness, judge: &Judg
         }
     }
     Ok(())
+}
+
+/// Whether the path is among the tokens of a call that was not expanded, and so is a `cfg`.
+/// The index lists each path in such tokens as a macro too.
+fn may_be_under_unread_cfg(index: &Index, path: &Path) -> bool {
+    let macros = || {
+        index.uses.iter().filter_map(|it| match &it.what {
+            Used::Macro(path, _) => Some((it.node, path)),
+            _ => None,
+        })
+    };
+    let mut copies = macros().filter(|(_, it)| it.span.byte_range() == path.span.byte_range());
+    copies.any(|(node, _)| macros().any(|(other, it)| other == node && it.segments == ["cfg"]))
 }
 
 /// What of a program the judge's compiler sees.

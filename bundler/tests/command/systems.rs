@@ -67,6 +67,7 @@ fn code_that_the_judge_does_not_compile_may_name_it() {
         "macro_rules! m { () => { use std::os::fd; } } #[cfg(unix)] m!();",
         "#[cfg(unix)] macro_rules! m { () => { use std::os::fd; } } #[cfg(windows)] macro_rules! m { () => {} } m!();",
         "mod os { pub mod unix { pub struct A; } } use os::unix::A; use os::*; type B = unix::A;",
+        "unknown! { #[cfg(unix)] use std::os::fd; }",
         "use std::os::*; fn f(fd: raw::c_int) -> i32 { fd }",
         "const A: [&str; 2] = [\"std::os::fd\", stringify!(std::os::fd)]; // std::os::unix",
     ] {
@@ -98,4 +99,20 @@ fn a_dependency_of_another_platform_may_name_it() {
     let manifest = manifest.replace("[dependencies]", "[target.'cfg(unix)'.dependencies]");
     case.write("app/Cargo.toml", manifest);
     assert!(case.bundle(&UNCHECKED).output().contains("RawFd"));
+}
+
+#[cfg(unix)]
+#[test_gates::slow]
+#[test]
+fn published_crates_that_choose_by_platform_are_not_refused() {
+    let main =
+        "cfg_if::cfg_if! { if #[cfg(unix)] { use std::os::fd; } else { use std::os::raw; } }\n\
+        fn main() { rand::random::<u8>(); }";
+    let case = project("depends: cfg-if = \"1\"; rand = \"0.8\"", main);
+    case.write(
+        "Cargo.toml",
+        "[workspace]\nresolver = \"2\"\nmembers = [\"app\"]\n\
+        [workspace.metadata.oj-bundle]\njudges.codeforces.source-limit = false",
+    );
+    case.bundle(&UNCHECKED).output();
 }

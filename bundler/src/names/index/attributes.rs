@@ -66,7 +66,7 @@ impl Builder<'_> {
         let mut found = Attributes::default();
         for attribute in attributes {
             let before = self.cx.condition.clone();
-            self.meta(&attribute.meta, Truth::Yes, &mut found)?;
+            self.meta(&attribute.meta, &[], &mut found)?;
             if self.cx.condition != before && self.cx.part == Part::Body {
                 self.index.undecided.push(self.cx.node);
             }
@@ -81,12 +81,15 @@ impl Builder<'_> {
         Some(found)
     }
 
-    fn meta(&mut self, meta: &Meta, applies: Truth, found: &mut Attributes) -> Option<()> {
+    /// `open` has the predicates of the `cfg_attr`s around it that are left to the judge.
+    fn meta(&mut self, meta: &Meta, open: &[String], found: &mut Attributes) -> Option<()> {
         if matches!(meta, Meta::NameValue(it) if it.path.is_ident("doc") && matches!(it.value, syn::Expr::Lit(_)))
         {
             return Some(());
         }
-        let (applies, inner) = match Conditional::read(meta.to_token_stream()) {
+        let applies = if open.is_empty() { Truth::Yes } else { Truth::Open };
+        let mut open = open.to_vec();
+        let inner = match Conditional::read(meta.to_token_stream()) {
             Conditional::Test if applies == Truth::Yes => return None,
             Conditional::Cfg { predicate } => {
                 let predicate = TokenStream::from_iter(predicate);
@@ -94,24 +97,30 @@ impl Builder<'_> {
                     (Truth::Yes, _) => {}
                     (Truth::No, Truth::Yes) => return None,
                     (_, Truth::Yes) => self.cx.require(&predicate.to_string()),
-                    _ => self.cx.is_conditional = true,
+                    _ => {
+                        self.cx.require(&format!("any(not(all({})), {predicate})", open.join(", ")))
+                    }
                 }
                 return Some(());
             }
             Conditional::CfgAttr { predicate, attributes } => {
-                (applies.and(self.predicate(&TokenStream::from_iter(predicate))), attributes)
+                let predicate = TokenStream::from_iter(predicate);
+                match self.predicate(&predicate) {
+                    Truth::Yes => {}
+                    Truth::No => return Some(()),
+                    Truth::Open => open.push(predicate.to_string()),
+                }
+                attributes
             }
-            Conditional::Unsafe { attribute } => (applies, vec![attribute]),
+            Conditional::Unsafe { attribute } => vec![attribute],
             Conditional::Test | Conditional::Other => {
                 found.may_derive |= applies == Truth::Open && meta.path().is_ident("derive");
                 found.all.push(meta.clone());
                 return Some(());
             }
         };
-        if applies != Truth::No {
-            for meta in inner.into_iter().map(TokenStream::from_iter).flat_map(syn::parse2) {
-                self.meta(&meta, applies, found)?;
-            }
+        for meta in inner.into_iter().map(TokenStream::from_iter).flat_map(syn::parse2) {
+            self.meta(&meta, &open, found)?;
         }
         Some(())
     }
