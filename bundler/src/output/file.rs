@@ -92,7 +92,7 @@ impl OutputFile {
         let Ok(file) = self.path.metadata() else { return Holds::Nothing };
         if file.is_dir() {
             Holds::SomethingElse
-        } else if !file.is_file() || is_own_stream(&self.path) {
+        } else if !file.is_file() {
             Holds::Nothing
         } else if sources::is_source(&self.path, &self.root) {
             Holds::Source
@@ -104,11 +104,6 @@ impl OutputFile {
             Holds::SomethingElse
         }
     }
-}
-
-/// `/dev/stdout` is a device to the user, even while the shell sends it to a file.
-fn is_own_stream(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|device| path.starts_with(device))
 }
 
 fn starts_as_a_bundle(path: &Path) -> bool {
