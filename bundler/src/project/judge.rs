@@ -75,13 +75,16 @@ pub enum System {
 
 /// A way to compare a program's output with the expected one.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Compare {
     /// BOJ's rule, which forgives only a few differences in whitespace.
     Boj,
     /// Whitespace only separates words.
     #[default]
     Words,
+    /// As `Words`, but each line must have the same words. Blank lines do not count.
+    WordsByLine,
     /// Byte for byte.
     Exact,
 }

@@ -29,7 +29,7 @@ pub struct FoundHelper {
 }
 
 pub enum Start {
-    Binary(Runnable),
+    Binary(Box<Runnable>),
     Command(PathBuf),
 }
 
@@ -100,7 +100,7 @@ impl Repository {
             Naming::Words(_) => None,
         };
         let start = match (binary, naming) {
-            (Some(target), _) => Start::Binary(target.clone()),
+            (Some(target), _) => Start::Binary(target.clone().into()),
             (None, Naming::Text(_)) if matches!(role, Role::Checker | Role::Interactor) => bail!(
                 "no binary is named {first:?}; any other command is a list, as in \
                  `{role} = [\"python3\", \"{role}.py\"]`{}",

@@ -102,6 +102,11 @@ impl Settings {
         Ok(())
     }
 
+    /// Whether the comparison minds how many spaces there are.
+    pub fn sees_spaces(&self) -> bool {
+        matches!(self.compare, Compare::Boj | Compare::Exact)
+    }
+
     /// Such as "2 s, 256 MB".
     pub fn limits_in_words(&self) -> String {
         format!("{} s, {} MB", self.time_limit_seconds, self.memory_limit_mb)

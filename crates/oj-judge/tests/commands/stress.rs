@@ -82,3 +82,13 @@ fn commands_serve_as_helpers_and_their_failures_are_their_own() {
     let checker = "checker = ['sh', '-c', '! grep -q 10 \"$2\"', 'checker']";
     stress(&format!("{generator}\n{checker}")).fails().gives("stress-2", "WA").says("seed 10,");
 }
+
+#[test_gates::slow]
+#[test]
+#[cfg(unix)]
+fn a_reference_whose_runs_share_a_file_gives_no_false_failure() {
+    let echo = "fn main() { print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap()) }";
+    let project = Project::solving(echo);
+    project.write_script("brute", "cat > shared; sleep 0.2; cat shared");
+    project.run("stress a --generator echo --reference ./brute --runs 4 --jobs 4").succeeds();
+}

@@ -37,14 +37,14 @@ fn in_case_of(expected: &[u8], output: &[u8]) -> Vec<u8> {
 
 fn find(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Finding> {
     let Settings { compare, tolerance, .. } = *settings;
-    let rule = Rule { tolerance };
+    let rule = Rule { tolerance, by_line: compare == Compare::WordsByLine };
     let difference = match (compare, tolerance) {
         (Compare::Boj, None) => lines::as_boj(expected, output)?,
         (Compare::Exact, None) => lines::exactly(expected, output)?,
         // Numbers are words, so a tolerance means comparing by words.
-        (Compare::Words, _) | (_, Some(_)) => rule.compare(expected, output)?,
+        _ => rule.compare(expected, output)?,
     };
-    let is_only_layout = compare != Compare::Words && ink(expected).eq(ink(output));
+    let is_only_layout = settings.sees_spaces() && ink(expected).eq(ink(output));
     let verdict = if is_only_layout { Verdict::PresentationError } else { Verdict::WrongAnswer };
     let mut detail = difference.to_string();
     if tolerance.is_none() {
@@ -172,6 +172,15 @@ mod tests {
         }
         let both = Settings { ignore_case: true, ..within(0.1) };
         assert_eq!(verdict("0.50 Yes\n", "0.5 YES\n", &both), Accepted);
+    }
+
+    #[test]
+    fn words_by_line_minds_line_breaks_and_no_other_whitespace() {
+        let by_line = |output| verdict("1 2\n3\n", output, &by(Compare::WordsByLine));
+        assert_eq!(
+            ["\n 1  2 \n\n3", "1 2 3\n", "1\n2\n3\n"].map(by_line),
+            [Accepted, WrongAnswer, WrongAnswer]
+        );
     }
 
     #[test]

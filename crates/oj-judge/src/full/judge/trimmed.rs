@@ -2,7 +2,6 @@
 
 use super::{compare, Finding};
 use crate::project::Settings;
-use oj_bundler::Compare;
 
 pub fn compare(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Finding> {
     let [expected, output] = [expected, output].map(without_trailing_spaces);
@@ -11,7 +10,7 @@ pub fn compare(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Fi
 
 /// Whether an output that was accepted might fail on the spaces that were not judged.
 pub fn may_matter(expected: &[u8], output: &[u8], settings: &Settings) -> bool {
-    if settings.compare == Compare::Words || settings.tolerance.is_some() {
+    if !settings.sees_spaces() || settings.tolerance.is_some() {
         return false;
     }
     is_picture(expected) || compare::compare(expected, output, settings).is_some()

@@ -6,6 +6,8 @@ use crate::text::printable;
 
 #[derive(Clone, Copy)]
 pub struct Rule {
+    /// Whether lines must break between the same words.
+    pub by_line: bool,
     /// How far a number may be off, absolutely or relatively.
     pub tolerance: Option<f64>,
 }
@@ -14,8 +16,12 @@ impl Rule {
     pub fn compare<'a>(self, expected: &'a [u8], output: &'a [u8]) -> Option<Difference<'a>> {
         let (expected, output) = first_mismatch(words(expected), words(output), |want, got| {
             self.agree(want.map_or(&[], word), got.map_or(&[], word))
+                && (!self.by_line || want.map(starts_line) == got.map(starts_line))
         })?;
         let cause = match (expected.map(word), output.map(word)) {
+            (Some(want), Some(got)) if self.agree(want, got) => {
+                Some("the lines break at another place".into())
+            }
             (Some(want), Some(got)) => self.cause(want, got),
             _ => cause::of_lines(expected, output),
         };
@@ -31,7 +37,7 @@ impl Rule {
             return None;
         }
         [1e-6, 1e-5, 1e-4, 1e-3, 1e-2].into_iter().find(|&tolerance| {
-            Self { tolerance: Some(tolerance) }.compare(expected, output).is_none()
+            Self { tolerance: Some(tolerance), ..self }.compare(expected, output).is_none()
         })
     }
 
@@ -69,6 +75,10 @@ fn words(text: &[u8]) -> impl Iterator<Item = Place<'_>> {
         let offsets = (0..line.len()).filter(starts);
         offsets.map(move |offset| Place { offset, ..place })
     })
+}
+
+fn starts_line(place: Place) -> bool {
+    place.line[..place.offset].iter().all(is_space)
 }
 
 fn word(place: Place<'_>) -> &[u8] {

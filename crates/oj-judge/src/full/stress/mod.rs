@@ -5,6 +5,7 @@ mod progress;
 
 use crate::full::build::Helper;
 use crate::full::excerpt::excerpt;
+use crate::full::helper::Role;
 use crate::full::judge::{helper, Judgement, LineEnds, Referee, Ruling, Verdict};
 use crate::full::store::samples::Sample;
 use crate::session::lock;
@@ -109,20 +110,38 @@ impl Search<'_> {
         attempt: impl Fn(u64) -> Result<Option<Failure>> + Sync,
     ) -> Result<Option<Failure>> {
         let look = |run: u32| attempt(first_seed.wrapping_add(run.into())).transpose();
-        let mut untried = 0..runs;
-        while let Some((run, failure)) = parallel::first_found(untried.clone(), self.jobs, look) {
+        let (mut untried, mut jobs) = (0..runs, self.jobs);
+        while let Some((run, failure)) = parallel::first_found(untried.clone(), jobs, look) {
             let failure = failure?;
-            let is_slow = failure.judgement.finding.ruling == Verdict::TimeLimit.into();
-            if !is_slow || self.jobs.get() == 1 {
+            if jobs.get() == 1 {
+                return Ok(Some(failure));
+            }
+            untried.start = run;
+            if !self.has_same_answer(&failure.sample)? {
+                // The reference's runs may disturb each other, as through a file that they share.
+                jobs = NonZeroUsize::MIN;
+                continue;
+            }
+            if failure.judgement.finding.ruling != Verdict::TimeLimit.into() {
                 return Ok(Some(failure));
             }
             // The runs beside it may have slowed it down, so it runs again alone.
             if let Some(failure) = self.judge(failure.seed, failure.sample.input)? {
                 return Ok(Some(failure));
             }
-            untried.start = run + 1;
+            untried.start += 1;
         }
         Ok(None)
+    }
+
+    /// Whether the reference's answer is the same when nothing runs beside it.
+    fn has_same_answer(&self, sample: &Sample) -> Result<bool> {
+        // Where there is a checker, a reference may give any of several answers.
+        let reference =
+            self.reference.filter(|_| self.referee.helpers.get(Role::Checker).is_none());
+        let Some(reference) = reference else { return Ok(true) };
+        let input = Sample { name: String::new(), input: sample.input.clone(), expected: None };
+        Ok(Some(self.referee.answer(reference, &input)?) == sample.expected)
     }
 
     fn generate(&self, seed: u64) -> Result<Vec<u8>> {

@@ -98,7 +98,7 @@ impl State {
         for helper in jury.iter().flatten() {
             self.inputs.extend(helper.files());
             if let Start::Binary(target) = &helper.start {
-                programs.push(target.clone());
+                programs.push(*target.clone());
             }
         }
         crate::session::begin()?;
