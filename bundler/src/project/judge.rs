@@ -190,6 +190,12 @@ impl Judge {
         found
     }
 
+    /// A version such as "0.8" stands for any of its releases.
+    pub(crate) fn has_older(&self, package: &Package) -> bool {
+        let its = self.crates.get(package.name.as_str()).map(|it| &it.version);
+        its.is_some_and(|it| it.text.matches('.').count() == 2 && it.version < package.version)
+    }
+
     /// Whether it provides any published crates.
     pub fn has_crates(&self) -> bool {
         !self.crates.is_empty()

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use cargo_metadata::semver::Version;
 use cargo_metadata::PackageId;
 
-use super::crates::{Crate, Crates, Role};
+use super::crates::{Crate, CrateId, Crates, Role};
 use super::judge::Judge;
-use crate::syntax::cursor::{contains, Cursor};
+use crate::syntax::cursor::walk;
 use crate::tools::build::Build;
 
 /// Those that a bundle may use.
@@ -24,6 +24,8 @@ pub struct Library {
     pub shared_features: BTreeSet<String>,
     /// The rest. The judge has one of these only if another of its crates turns it on.
     other_features: BTreeSet<String>,
+    /// Whether the code names it, and the judge has an earlier version.
+    is_newer: bool,
 }
 
 impl Provided {
@@ -34,12 +36,29 @@ impl Provided {
         let dependencies = bundled().flat_map(|it| &it.dependencies);
         let provided: Vec<_> =
             dependencies.filter(|it| crates[it.target].role == Role::Provided).collect();
-        let is_name = |word: Cursor| provided.iter().any(|it| word.is(&it.name));
-        if provided.is_empty() || !bundled().any(|it| contains(it.source.tokens(), &is_name)) {
+        let mut named = BTreeSet::new();
+        for krate in bundled().filter(|_| !provided.is_empty()) {
+            walk(krate.source.tokens(), &mut |word| {
+                named.extend(provided.iter().filter(|it| word.is(&it.name)).map(|it| it.target));
+            });
+        }
+        if named.is_empty() {
             return Provided::default();
         }
-        let libraries = provided.iter().map(|it| &crates[it.target]);
-        Provided(libraries.map(|it| (it.package.id.clone(), Library::new(it, judge))).collect())
+        let library = |id: CrateId| {
+            let is_newer = named.contains(&id) && judge.has_older(&crates[id].package);
+            (
+                crates[id].package.id.clone(),
+                Library { is_newer, ..Library::new(&crates[id], judge) },
+            )
+        };
+        Provided(provided.iter().map(|it| library(it.target)).collect())
+    }
+
+    /// Those that the code names in a later version than the judge's, each as `name version`.
+    pub fn newer(&self) -> Vec<String> {
+        let newer = self.libraries().filter(|it| it.is_newer);
+        newer.map(|it| format!("{} {}", it.package_name, it.version)).collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -84,6 +103,7 @@ impl Library {
             version: krate.package.version.clone(),
             shared_features,
             other_features,
+            is_newer: false,
         }
     }
 }

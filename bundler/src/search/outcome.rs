@@ -38,7 +38,8 @@ impl Search<'_> {
             Findings::Differs(differences) => Compared::Differs(differences.len()),
             _ => Compared::Not,
         };
-        Ok(Check { compiled, compared })
+        let newer_crates = self.verifier.map(|it| it.checker.provided.newer()).unwrap_or_default();
+        Ok(Check { compiled, compared, newer_crates })
     }
 
     pub fn notes(&self) -> Result<Vec<Note>> {

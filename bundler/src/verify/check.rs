@@ -27,7 +27,7 @@ pub struct Checker<'a> {
     pub setup: &'a Setup<'a>,
     pub compiler: Compiler,
     pub edition: Edition,
-    provided: Provided,
+    pub provided: Provided,
     /// The arguments that give rustc the project's own build of the crates that the judge provides.
     externs: Vec<String>,
     /// What the check has in place of that build.

@@ -36,6 +36,8 @@ pub struct Check {
     pub compiled: Compiled,
     /// What its comparison with Cargo's build showed.
     pub compared: Compared,
+    /// The judge's crates that it was built with in a later version, each as `name version`.
+    pub newer_crates: Vec<String>,
 }
 
 /// Which compiler accepted a bundle.

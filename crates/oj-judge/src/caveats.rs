@@ -25,6 +25,9 @@ impl Caveats {
             Compared::Differs(functions) => caveats
                 .add(format!("differs from Cargo's build in {}", count(functions, "function"))),
         }
+        for newer in &bundle.check().newer_crates {
+            caveats.add(format!("built with {newer}, which is newer than the judge's"));
+        }
         caveats
     }
 

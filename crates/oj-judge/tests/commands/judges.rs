@@ -31,6 +31,9 @@ fn a_crate_that_the_judge_provides_stays_out_and_the_program_still_runs() {
     project.set("judge = 'atcoder'");
     project.run("test a").succeeds();
     assert!(!project.read("target/bundle/a/main.rs").contains("FxHasher"));
+    let older = "\n[package.metadata.oj-bundle.judges.atcoder]\ncrates.rustc-hash = '2.0.0'";
+    project.write("Cargo.toml", project.read("Cargo.toml") + older);
+    project.run("test a").succeeds().says("which is newer than the judge's)");
 }
 
 #[test_gates::slow]
