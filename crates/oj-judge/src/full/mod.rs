@@ -10,6 +10,7 @@ mod process;
 mod report;
 mod store;
 mod stress;
+mod suite;
 mod watch;
 
 pub use commands::Command;

@@ -19,5 +19,5 @@ pub use repository::Repository;
 pub use runnable::{Kind, Runnable};
 pub use select::nearest;
 pub use selection::{Problem, Purpose, Selection};
-pub use settings::{Naming, Settings, Stored, FILE as SETTINGS_FILE};
+pub use settings::{CheckerStyle, Naming, Settings, Stored, FILE as SETTINGS_FILE};
 pub use solution::Solution;

@@ -42,9 +42,19 @@ pub struct Stored {
     pub output_file: Option<FileName>,
     pub interactive: Option<bool>,
     pub checker: Option<Naming>,
+    pub checker_style: Option<CheckerStyle>,
     pub interactor: Option<Naming>,
     pub generator: Option<Naming>,
     pub reference: Option<Naming>,
+}
+
+/// The conventions that a checker or an interactor follows.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckerStyle {
+    Testlib,
+    Boj,
+    Kattis,
 }
 
 /// A helper program, as the user wrote it.

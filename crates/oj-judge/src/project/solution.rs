@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use oj_bundler::{Bundler, Judge, Judges, Options, Style};
 use std::path::PathBuf;
 
+#[derive(Clone)]
 pub struct Solution {
     /// What messages call it, such as `boj2447`.
     pub name: String,
