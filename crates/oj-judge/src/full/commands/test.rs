@@ -158,7 +158,7 @@ fn judge_all(
 }
 
 fn summarise(name: &str, rulings: &[Ruling]) -> Result<String> {
-    let verdicts = rulings.iter().filter(|it| matches!(it, Ruling::Verdict(_))).count();
+    let verdicts = rulings.iter().filter(|it| it.is_pass() || it.is_failure()).count();
     let failed = rulings.iter().filter(|it| it.is_failure()).count();
     let judged = count(verdicts, "sample");
     let failure = (failed > 0).then(|| format!("{name} failed {failed} of {judged}"));

@@ -7,11 +7,14 @@ mod ending;
 pub mod helper;
 mod interaction;
 mod lines;
+mod points;
+mod probe;
 mod testlib;
 mod trimmed;
 mod verdict;
 mod words;
 
+pub use points::Points;
 pub use trimmed::without_trailing_spaces;
 pub use verdict::{Ruling, Verdict};
 
@@ -22,6 +25,7 @@ use crate::full::store::samples::{self, Sample};
 use crate::project::Settings;
 use anyhow::{ensure, Result};
 use interaction::Interaction;
+use oj_bundler::Judge;
 use std::time::Duration;
 use testlib::Papers;
 
@@ -51,6 +55,8 @@ pub struct Judgement {
 /// A ruling with its reason.
 pub struct Finding {
     pub ruling: Ruling,
+    /// There are some exactly if the ruling is `Scored`.
+    pub points: Option<f64>,
     /// Indented lines that explain it, or nothing.
     pub detail: String,
     pub first_difference: Option<LineNumbers>,
@@ -172,12 +178,27 @@ impl Referee<'_> {
 }
 
 impl Finding {
+    /// Its ruling, with the points if there are any.
+    pub fn announce(&self, judge: Option<&Judge>) -> String {
+        let ruling = self.ruling.announce(judge);
+        match self.points {
+            Some(points) => format!("{ruling} {}", Points(points)),
+            None => ruling,
+        }
+    }
+
     fn add(&mut self, line: &str) {
         let separator = if self.detail.is_empty() { "" } else { "\n" };
         self.detail += &format!("{separator}    {line}");
     }
 
     fn new(ruling: impl Into<Ruling>, detail: String) -> Self {
-        Self { ruling: ruling.into(), detail, first_difference: None, spaces_may_matter: false }
+        Self {
+            ruling: ruling.into(),
+            points: None,
+            detail,
+            first_difference: None,
+            spaces_may_matter: false,
+        }
     }
 }

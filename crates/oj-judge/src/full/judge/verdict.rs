@@ -22,6 +22,8 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ruling {
     Verdict(Verdict),
+    /// The output is valid, and is worth `Finding::points`. It counts as a pass.
+    Scored,
     /// The program ran well, but there is nothing to judge its output by.
     NoAnswer,
     HelperFailed(Role),
@@ -41,9 +43,15 @@ impl Ruling {
         matches!(self, Self::Verdict(_)) && self != Self::ACCEPTED
     }
 
+    /// Whether the output was judged, and found right or worth points.
+    pub fn is_pass(self) -> bool {
+        matches!(self, Self::ACCEPTED | Self::Scored)
+    }
+
     pub fn announce(self, judge: Option<&Judge>) -> String {
         match self {
             Self::Verdict(verdict) => verdict.announce(judge),
+            Self::Scored => format!("{GOOD}scored{GOOD:#}"),
             Self::NoAnswer => "not judged: there is no .out file".into(),
             Self::HelperFailed(role) => format!("not judged: {BAD}the {role} failed{BAD:#}"),
         }

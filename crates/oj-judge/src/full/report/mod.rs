@@ -56,17 +56,17 @@ impl<'a> Reporter<'a> {
             Some(bytes) => format!("{:7} KB", bytes / 1024),
             None => "memory cannot be measured here".into(),
         };
-        let ruling = finding.ruling.announce(self.solution.judge.as_ref());
+        let ruling = finding.announce(self.solution.judge.as_ref());
         say(format_args!("  {name}{padding} {milliseconds:5} ms {memory}  {ruling}"));
         if !finding.detail.is_empty() {
             say(&finding.detail);
         }
-        if finding.ruling != Ruling::ACCEPTED {
+        if !finding.ruling.is_pass() {
             for fault in sample.encoding_faults(&self.solution.target.samples_dir()) {
                 say(indented(&fault));
             }
         }
-        if finding.ruling != Ruling::ACCEPTED || self.verbosity == Verbosity::Everything {
+        if !finding.ruling.is_pass() || self.verbosity == Verbosity::Everything {
             let is_bundle = self.judged_build.is_none();
             Evidence { solution: self.solution, sample, judgement, is_bundle }.show()?;
         }
