@@ -39,6 +39,11 @@ impl Caveats {
         }
     }
 
+    /// Each of them, in words.
+    pub fn list(&self) -> &[String] {
+        &self.0
+    }
+
     /// Adds those of another result.
     pub fn join(mut self, other: Self) -> Self {
         other.0.into_iter().for_each(|caveat| self.add(caveat));

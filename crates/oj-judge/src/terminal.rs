@@ -16,6 +16,9 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 static TOOL: OnceLock<&str> = OnceLock::new();
 static FAILED_WRITE: OnceLock<io::Error> = OnceLock::new();
 static IS_MUTED: AtomicBool = AtomicBool::new(false);
+static IS_STDOUT_RESERVED: AtomicBool = AtomicBool::new(false);
+/// Whether the last line is one that [`overwrite`] has left.
+static HAS_PASSING_LINE: AtomicBool = AtomicBool::new(false);
 
 /// Sets what [`tool`] returns.
 pub fn set_tool(name: &'static str) {
@@ -27,8 +30,16 @@ pub fn tool() -> &'static str {
     TOOL.get().unwrap_or(&"cargo oj-judge")
 }
 
+/// Keeps standard output for [`say_exactly`]. From now on, [`say`] prints on standard error.
+pub fn reserve_stdout() {
+    IS_STDOUT_RESERVED.store(true, Ordering::SeqCst);
+}
+
 /// Prints a line on standard output.
 pub fn say(line: impl Display) {
+    if IS_STDOUT_RESERVED.load(Ordering::SeqCst) {
+        return note(line);
+    }
     write(anstream::stdout(), format_args!("{line}\n"));
 }
 
@@ -48,8 +59,11 @@ pub fn show(line: &Note) {
 }
 
 /// Replaces the last line of a terminal's standard error, and leaves the cursor at its start.
+/// Whatever is printed next wipes it out.
 pub fn overwrite(line: &str) {
+    HAS_PASSING_LINE.store(false, Ordering::SeqCst);
     write(anstream::stderr(), format_args!("{line:60}\r"));
+    HAS_PASSING_LINE.store(!line.is_empty(), Ordering::SeqCst);
 }
 
 /// Prints a warning on standard error.
@@ -86,6 +100,9 @@ pub fn check() -> Result<()> {
 }
 
 fn write(mut stream: impl Write, text: impl Display) {
+    if HAS_PASSING_LINE.load(Ordering::SeqCst) {
+        overwrite("");
+    }
     if !IS_MUTED.load(Ordering::SeqCst) {
         record(write!(stream, "{text}").and_then(|()| stream.flush()));
     }

@@ -8,6 +8,7 @@ mod judge;
 #[allow(missing_docs)]
 mod process;
 mod report;
+mod runner;
 mod store;
 mod stress;
 mod suite;

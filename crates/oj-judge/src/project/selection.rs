@@ -110,9 +110,19 @@ impl Selection {
         skip: impl FnOnce(Vec<&str>),
         mut work: impl FnMut(&Repository, &Solution) -> Result<T>,
     ) -> Result<Vec<T>> {
+        self.try_each(purpose, skip, |repository, _, solution| work(repository, &solution?))
+    }
+
+    /// The same, but under `--all`, `work` also gets the name of a solution that does not open.
+    pub fn try_each<T>(
+        &self,
+        purpose: Purpose,
+        skip: impl FnOnce(Vec<&str>),
+        mut work: impl FnMut(&Repository, &str, Result<Solution>) -> Result<T>,
+    ) -> Result<Vec<T>> {
         if !self.all {
             let (repository, solution) = self.one.load(purpose)?;
-            return Ok(vec![work(&repository, &solution)?]);
+            return Ok(vec![work(&repository, &solution.name.clone(), Ok(solution))?]);
         }
         let repository = self.one.repository_to_build(purpose)?;
         let targets = repository.problems();
@@ -121,8 +131,7 @@ impl Selection {
         skip(labels.filter(|&label| targets.iter().all(|it| it.label != label)).collect());
         let (mut results, mut failed) = (Vec::new(), Vec::new());
         for target in targets {
-            match self.one.open(&repository, target, purpose).and_then(|it| work(&repository, &it))
-            {
+            match work(&repository, &target.label, self.one.open(&repository, target, purpose)) {
                 Ok(result) => results.push(result),
                 Err(error) => {
                     report(&error);

@@ -42,6 +42,13 @@ pub fn beside_helpers<T>(
 }
 
 impl Helpers {
+    /// Makes each run of this helper wait until no other is under way.
+    pub fn take_turns(&mut self, role: Role) {
+        for helper in self.0.iter_mut().filter(|helper| helper.role == role) {
+            helper.program.turn = Some(Default::default());
+        }
+    }
+
     pub fn get(&self, role: Role) -> Option<&Helper> {
         self.0.iter().find(|helper| helper.role == role)
     }

@@ -1,11 +1,11 @@
 //! `stress`
 
-use super::test::build_all;
 use crate::caveats::Caveats;
 use crate::full::build;
 use crate::full::helper::Role;
 use crate::full::judge::Referee;
 use crate::full::report::Reporter;
+use crate::full::runner::{build_all, usual_jobs};
 use crate::full::store::samples::{self, Sample, Samples};
 use crate::full::stress::{Failure, Search};
 use crate::project::{Problem, Purpose, Solution, SETTINGS_FILE};
@@ -14,10 +14,6 @@ use crate::text::count;
 use anyhow::{bail, Context, Result};
 use oj_bundler::Style;
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::thread;
-
-/// Each job may take the whole memory limit.
-const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,8 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (built, helpers) = build_all(solution, settings, &plans, bundle)?;
     let referee = Referee { program: &built.program, settings, helpers: &helpers };
     let generator = helpers.get(Role::Generator).context("the generator was not built")?;
-    let processors = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let jobs = args.jobs.unwrap_or(processors.min(MOST_JOBS));
+    let jobs = args.jobs.unwrap_or_else(usual_jobs);
     let search = Search { referee, generator, reference: helpers.get(Role::Reference), jobs };
 
     let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {

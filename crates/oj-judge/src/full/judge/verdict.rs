@@ -48,6 +48,16 @@ impl Ruling {
         matches!(self, Self::ACCEPTED | Self::Scored)
     }
 
+    /// One word for it, in a summary and in JSON.
+    pub fn code(self) -> String {
+        match self {
+            Self::Verdict(verdict) => verdict.names().0.into(),
+            Self::Scored => "scored".into(),
+            Self::NoAnswer => "no-answer".into(),
+            Self::HelperFailed(role) => format!("{role}-failed"),
+        }
+    }
+
     pub fn announce(self, judge: Option<&Judge>) -> String {
         match self {
             Self::Verdict(verdict) => verdict.announce(judge),
@@ -69,9 +79,9 @@ impl From<Limit> for Verdict {
 }
 
 impl Verdict {
-    /// Its code, and then the judge's own words for it or the English ones.
-    pub fn announce(self, judge: Option<&Judge>) -> String {
-        let (code, english) = match self {
+    /// Its code, and the English words for it.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
             Self::Accepted => ("AC", "accepted"),
             Self::PresentationError => ("PE", "presentation error"),
             Self::WrongAnswer => ("WA", "wrong answer"),
@@ -80,7 +90,12 @@ impl Verdict {
             Self::OutputLimit => ("OLE", "output limit exceeded"),
             Self::RuntimeError => ("RE", "runtime error"),
             Self::CompileError => ("CE", "compile error"),
-        };
+        }
+    }
+
+    /// Its code, and then the judge's own words for it or the English ones.
+    pub fn announce(self, judge: Option<&Judge>) -> String {
+        let (code, english) = self.names();
         let words =
             judge.and_then(|judge| judge.verdicts.get(code)).map_or(english, String::as_str);
         let style = if self == Self::Accepted { GOOD } else { BAD };

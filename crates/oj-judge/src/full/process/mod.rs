@@ -27,11 +27,13 @@ use anyhow::{Context, Result};
 use order::{Order, Task};
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
+use std::sync::atomic::{AtomicBool, Ordering};
 use tempfile::TempDir;
 
 /// A program and its input, with a folder of its own for the streams.
 pub struct Job {
     task: Task,
+    was_signalled: AtomicBool,
     _dir: TempDir,
 }
 
@@ -45,7 +47,7 @@ impl Job {
             files: Files::default(),
         };
         fs::write(task.stdin(), input).context("cannot write a temporary file")?;
-        Ok(Self { task, _dir: dir })
+        Ok(Self { task, was_signalled: AtomicBool::new(false), _dir: dir })
     }
 
     /// Has the program run in a new folder, with `input` in the problem's input file.
@@ -65,7 +67,19 @@ impl Job {
 
     /// Runs the program. When this returns, every process that it started has ended.
     pub fn run(&self) -> Result<Ending> {
-        client::send(&Order::Run(self.task.clone()))
+        let _turn = self.task.program.turn.as_deref().map(session::lock);
+        let ending: Ending = client::send(&Order::Run(self.task.clone()))?;
+        let was_signalled = ending.failure.as_ref().is_some_and(|it| it.code.is_none());
+        self.was_signalled.store(was_signalled, Ordering::SeqCst);
+        Ok(ending)
+    }
+
+    /// Whether its last run ended as one does when the machine is short of memory or of threads:
+    /// by a signal, or with an error of the system's.
+    pub(crate) fn may_have_met_a_shortage(&self) -> Result<bool> {
+        let stderr = String::from_utf8_lossy(&self.stderr()?).into_owned();
+        let has_system_error = ["(os error ", "Os { code: "].iter().any(|it| stderr.contains(it));
+        Ok(self.was_signalled.load(Ordering::SeqCst) || has_system_error)
     }
 
     /// Runs the program with its standard input and output joined to the interactor's.

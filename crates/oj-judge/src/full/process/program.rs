@@ -4,7 +4,7 @@ use crate::project::Files;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Program {
     pub(crate) stack_bytes: Option<u64>,
     /// Its `RUST_BACKTRACE`.
     pub(crate) backtrace: Option<OsString>,
+    /// Held during a run, if its runs must not overlap.
+    #[serde(skip)]
+    pub(crate) turn: Option<Arc<Mutex<()>>>,
     /// Keeps a temporary executable for as long as it may be run.
     #[serde(skip)]
     pub(crate) _folder: Option<Arc<TempDir>>,

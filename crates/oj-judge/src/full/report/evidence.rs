@@ -3,6 +3,7 @@
 use crate::full::excerpt::Cut;
 use crate::full::judge::Judgement;
 use crate::full::store::samples::Sample;
+use crate::full::suite::Test;
 use crate::project::Solution;
 use crate::terminal::{say, warn};
 use crate::text::{indented, printable, shown};
@@ -13,6 +14,7 @@ const ADVICE: &str = "note: run with `RUST_BACKTRACE=1`";
 
 pub struct Evidence<'a> {
     pub solution: &'a Solution,
+    pub test: &'a Test,
     pub sample: &'a Sample,
     pub judgement: &'a Judgement,
     pub is_bundle: bool,
@@ -26,7 +28,12 @@ pub fn folder(solution: &Solution) -> PathBuf {
 impl Evidence<'_> {
     pub fn show(&self) -> Result<()> {
         let Judgement { finding, job, .. } = self.judgement;
-        let (input_path, expected_path) = self.sample.paths(&self.solution.target.samples_dir());
+        let (input_path, expected_path) = self.lasting_paths();
+        if !finding.ruling.is_pass() {
+            for fault in self.sample.encoding_faults_at(&input_path, &expected_path) {
+                say(indented(&fault));
+            }
+        }
         section("input", &input_path, &self.sample.input, Cut::Start(20));
         if let Some(dialogue) = job.dialogue() {
             let title = "dialogue (> solution, < interactor)";
@@ -43,6 +50,16 @@ impl Evidence<'_> {
             section("output", &self.keep("stdout", &output), &output, output_cut);
         }
         self.show_stderr(&job.whole_stderr()?)
+    }
+
+    /// Where the user can open the input and the answer once the command has ended.
+    fn lasting_paths(&self) -> (PathBuf, PathBuf) {
+        let Self { test, sample, .. } = self;
+        if !test.is_temporary {
+            return (test.input.clone(), test.answer.clone().unwrap_or_default());
+        }
+        let answer = sample.expected.as_ref().map(|text| self.keep("out", text));
+        (self.keep("in", &sample.input), answer.unwrap_or_default())
     }
 
     fn show_stderr(&self, stderr: &[u8]) -> Result<()> {
@@ -68,7 +85,7 @@ impl Evidence<'_> {
     }
 
     fn keep(&self, extension: &str, text: &[u8]) -> PathBuf {
-        let path = folder(self.solution).join(format!("{}.{extension}", self.sample.name));
+        let path = folder(self.solution).join(format!("{}.{extension}", self.test.name));
         if let Err(error) = oj_bundler::write_atomically(&path, text) {
             warn(error);
         }

@@ -1,11 +1,18 @@
 //! Shows a judged run: its verdict, and all that helps to see why.
 
 mod evidence;
+pub mod json;
 mod panic;
+pub mod summary;
+mod tally;
+
+pub use json::Format;
+pub use tally::Tally;
 
 use crate::full::build::DebugBuild;
 use crate::full::judge::{Judgement, Referee, Ruling, Verdict};
 use crate::full::store::samples::Sample;
+use crate::full::suite::Test;
 use crate::project::{Settings, Solution};
 use crate::terminal::{say, warn};
 use crate::text::{indented, printable};
@@ -23,16 +30,19 @@ pub struct Reporter<'a> {
     judged_build: Option<&'a DebugBuild>,
     /// Built for the first failure. It holds `None` if it could not be.
     second_build: OnceCell<Option<DebugBuild>>,
-    pub verbosity: Verbosity,
+    pub format: Format,
     /// The width of the column of names.
     pub width: usize,
 }
 
-/// Which runs are shown with their input and output.
+/// How much of a run is shown.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verbosity {
-    Failures,
-    Everything,
+pub enum Depth {
+    Line,
+    /// Also the reason for its verdict, such as the checker's message.
+    Reason,
+    /// Also its input and output, and what the debug build finds.
+    Full,
 }
 
 impl<'a> Reporter<'a> {
@@ -43,13 +53,26 @@ impl<'a> Reporter<'a> {
         judged_build: Option<&'a DebugBuild>,
     ) -> Self {
         let _ = fs::remove_dir_all(evidence::folder(solution));
-        let (second_build, verbosity) = (OnceCell::new(), Verbosity::Failures);
-        Self { solution, referee, judged_build, second_build, verbosity, width: 0 }
+        let (second_build, format) = (OnceCell::new(), Format::Human);
+        Self { solution, referee, judged_build, second_build, format, width: 0 }
     }
 
+    /// Shows all of a run on a sample in the solution's own folder.
     pub fn show(&self, sample: &Sample, judgement: &Judgement) -> Result<()> {
+        self.show_test(&Test::of_saved(sample, self.solution), judgement, Depth::Full, || ())
+    }
+
+    /// `quieten` waits for the programs that are being measured, which a debug run would disturb.
+    pub fn show_test(
+        &self,
+        test: &Test,
+        judgement: &Judgement,
+        depth: Depth,
+        quieten: impl FnOnce(),
+    ) -> Result<()> {
+        json::test(self.format, &self.solution.name, test, judgement);
         let Judgement { finding, usage, .. } = judgement;
-        let name = printable(&sample.name);
+        let name = printable(&test.name);
         let padding = " ".repeat(self.width.saturating_sub(name.width()));
         let milliseconds = usage.cpu.as_millis();
         let memory = match usage.peak_bytes {
@@ -58,19 +81,16 @@ impl<'a> Reporter<'a> {
         };
         let ruling = finding.announce(self.solution.judge.as_ref());
         say(format_args!("  {name}{padding} {milliseconds:5} ms {memory}  {ruling}"));
-        if !finding.detail.is_empty() {
+        if depth != Depth::Line && !finding.detail.is_empty() {
             say(&finding.detail);
         }
-        if !finding.ruling.is_pass() {
-            for fault in sample.encoding_faults(&self.solution.target.samples_dir()) {
-                say(indented(&fault));
-            }
+        if depth != Depth::Full {
+            return Ok(());
         }
-        if !finding.ruling.is_pass() || self.verbosity == Verbosity::Everything {
-            let is_bundle = self.judged_build.is_none();
-            Evidence { solution: self.solution, sample, judgement, is_bundle }.show()?;
-        }
+        let (sample, is_bundle) = (&test.read()?, self.judged_build.is_none());
+        Evidence { solution: self.solution, test, sample, judgement, is_bundle }.show()?;
         if let Ruling::Verdict(Verdict::WrongAnswer | Verdict::RuntimeError) = finding.ruling {
+            quieten();
             // The verdict stands even if it cannot be explained.
             match self.find_panic(sample, judgement) {
                 Ok(Some(panic)) => say(indented(&format!("the debug build panics: {panic}"))),

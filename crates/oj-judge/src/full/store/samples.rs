@@ -78,9 +78,14 @@ impl Sample {
     /// Names each of its files that is not UTF-8 text. Such a file still runs, as it may be meant.
     pub fn encoding_faults(&self, dir: &Path) -> Vec<String> {
         let (input_path, expected_path) = self.paths(dir);
+        self.encoding_faults_at(&input_path, &expected_path)
+    }
+
+    /// The same, for files with any names.
+    pub fn encoding_faults_at(&self, input_path: &Path, expected_path: &Path) -> Vec<String> {
         let files = [(input_path, Some(&self.input)), (expected_path, self.expected.as_ref())];
-        let describe = |(path, text): (PathBuf, Option<&Vec<u8>>)| {
-            let (path, fault) = (printable(&shown(&path).to_string()), encoding_fault(text?)?);
+        let describe = |(path, text): (&Path, Option<&Vec<u8>>)| {
+            let (path, fault) = (printable(&shown(path).to_string()), encoding_fault(text?)?);
             Some(format!("{path} is not UTF-8 text: {fault}; save it as UTF-8"))
         };
         files.into_iter().filter_map(describe).collect()

@@ -13,16 +13,22 @@ use anyhow::Result;
 use oj_bundler::{Depth, Style};
 use saves::Saves;
 use state::State;
+use std::path::Path;
 
 /// Ends only with Ctrl-C, or if watching or printing fails.
-pub fn repeat(selection: &Selection, style: &Style, round: impl Fn() -> Result<()>) -> Result<()> {
+pub fn repeat(
+    selection: &Selection,
+    style: &Style,
+    tests: Option<&Path>,
+    round: impl Fn() -> Result<()>,
+) -> Result<()> {
     // No save can mend a mistyped name.
     if let (Ok(repository), false) = (selection.one.repository(Depth::Members), selection.all) {
         selection.one.target(&repository)?;
     }
     let mut saves = Saves::new();
     let look = |saves: &mut Saves| {
-        let state = State::of(selection, style);
+        let state = State::of(selection, style, tests);
         saves.watch(&state.roots, &state.inputs).map(|()| state)
     };
     let mut state = look(&mut saves)?;

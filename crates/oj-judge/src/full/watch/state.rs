@@ -23,9 +23,10 @@ pub struct State {
 
 impl State {
     /// An error counts as part of the state, since the round will report it.
-    pub fn of(selection: &Selection, style: &Style) -> Self {
+    pub fn of(selection: &Selection, style: &Style, tests: Option<&Path>) -> Self {
         let (mut state, mut hasher) = (Self::default(), DefaultHasher::new());
         state.roots.insert(oj_bundler::root_round(&selection.one.place()));
+        state.inputs.extend(tests.and_then(|path| std::path::absolute(path).ok()));
         let error = state.add_all(selection, style, &mut hasher).err();
         error.map(|error| format!("{error:#}")).hash(&mut hasher);
         for input in &state.inputs {
