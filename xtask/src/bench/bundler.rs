@@ -35,7 +35,11 @@ fn against_floor(workspace: &Repository, bundler: &Path) -> Result<Vec<Pair<Cost
     let floor = || {
         let metadata = tool::cost(package.command("cargo", "metadata --format-version 1"))?;
         let check = tool::cost(package.command("rustc", CHECK))?;
-        Ok(Cost { wall: metadata.wall + check.wall, cpu: metadata.cpu + check.cpu })
+        Ok(Cost {
+            wall: metadata.wall + check.wall,
+            cpu: metadata.cpu + check.cpu,
+            peak_bytes: metadata.peak_bytes.max(check.peak_bytes),
+        })
     };
     alternate(21, || tool::cost(package.command(bundler, "oj-bundle")), floor)
 }

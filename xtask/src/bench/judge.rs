@@ -1,4 +1,4 @@
-//! `cargo oj-judge`, built for release: its quick loop, its stress test, and a crowded package.
+//! `cargo oj-judge`, built for release: its quick loop, its stress test, many tests, and a crowded package.
 
 use super::tool::{self, Cost, Package, Table};
 use super::{alternate, output, Pair};
@@ -21,6 +21,8 @@ const GENERATOR: &str = "fn main() { println!(\"{} 2\", std::env::args().nth(1).
 
 const STRESS_RUNS: usize = 1000;
 
+const MANY_TESTS: usize = 200;
+
 /// Prints a table, and returns the names of the benchmarks that miss their target.
 pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     note("building the judge for release");
@@ -40,7 +42,9 @@ pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     }
     if cfg!(unix) {
         table.row("stress / shell loop", 1.0, &stress(judge)?, |it| it.wall);
+        table.row("200 tests / shell loop", 1.0, &small_tests(judge)?, |it| it.wall);
     }
+    table.memory_row("MiB: 200 large tests / 20", 1.2, &large_tests(judge)?);
     let (many, few) = (sums(500)?, sums(10)?);
     for command in ["test p7", "bundle p7", "new"] {
         let number = Cell::new(0);
@@ -80,6 +84,43 @@ fn stress(judge: &Path) -> Result<Vec<Pair<Cost>>> {
         || tool::cost(package.command(judge, &arguments)),
         || tool::cost(package.command("sh", "loop.sh")),
     )
+}
+
+/// The command with its kept build, against a loop over the ready program.
+fn small_tests(judge: &Path) -> Result<Vec<Pair<Cost>>> {
+    let package = with_tests(judge, MANY_TESTS, 2)?;
+    output(&mut package.command("cargo", "build --release --target-dir ready"))?;
+    let script = "for input in samples/p0/*.in; do
+            ready/release/p0 < $input > output
+            cmp output ${input%.in}.out || exit 1
+        done";
+    package.write("loop.sh", script)?;
+    alternate(
+        11,
+        || tool::cost(package.command(judge, "test p0")),
+        || tool::cost(package.command("sh", "loop.sh")),
+    )
+}
+
+/// Each input has 1 MiB, so a few that are held show above what Cargo takes.
+fn large_tests(judge: &Path) -> Result<Vec<Pair<Cost>>> {
+    let package = |tests| with_tests(judge, tests, 1 << 19);
+    let (many, few) = (package(MANY_TESTS)?, package(MANY_TESTS / 10)?);
+    let test = |package: &Package| tool::cost(package.command(judge, "test p0"));
+    alternate(3, || test(&many), || test(&few))
+}
+
+/// A sum that has been built, and has passed `tests` tests of so many `numbers` each.
+fn with_tests(judge: &Path, tests: usize, numbers: usize) -> Result<Package> {
+    let package = sums(1)?;
+    for test in 1..=tests {
+        package.write(&format!("samples/p0/{test}.in"), &"1 ".repeat(numbers))?;
+        package.write(&format!("samples/p0/{test}.out"), &format!("{numbers}\n"))?;
+    }
+    let said = output(&mut package.command(judge, "test p0"))?;
+    let passed = format!("passed {tests} samples");
+    ensure!(String::from_utf8_lossy(&said).contains(&passed), "`test` did not run every test");
+    Ok(package)
 }
 
 /// A package of problems `p0`, `p1` and so on, each of which adds numbers.

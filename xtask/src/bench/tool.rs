@@ -15,6 +15,8 @@ pub struct Cost {
     pub wall: Duration,
     /// Of the command, and of every process that it waited for.
     pub cpu: Duration,
+    /// Of the largest of those processes.
+    pub peak_bytes: u64,
 }
 
 /// A package in a temporary folder.
@@ -45,7 +47,11 @@ pub fn cost(mut command: Command) -> Result<Cost> {
     let wall = started.elapsed();
     stderr.rewind()?;
     ensure!(ending.status.success(), "{command:?} failed\n{}", read_to_string(stderr)?);
-    Ok(Cost { wall, cpu: ending.rusage.utime + ending.rusage.stime })
+    Ok(Cost {
+        wall,
+        cpu: ending.rusage.utime + ending.rusage.stime,
+        peak_bytes: ending.rusage.maxrss,
+    })
 }
 
 impl Package {
@@ -91,10 +97,25 @@ impl Table {
         pairs: &[Pair<Cost>],
         of: fn(&Cost) -> Duration,
     ) {
-        let time = median(pairs, |pair| of(&pair.subject).as_secs_f64() * 1e3);
-        let baseline = median(pairs, |pair| of(&pair.baseline).as_secs_f64() * 1e3);
-        let ratio = median(pairs, |pair| of(&pair.subject).div_duration_f64(of(&pair.baseline)));
-        say(format_args!("{name:34} {time:8.0} {baseline:12.0} {ratio:6.2} {target:7.2}"));
+        self.figures(name, target, pairs, |cost| of(cost).as_secs_f64() * 1e3);
+    }
+
+    /// A row in MiB, where the others are in milliseconds.
+    pub fn memory_row(&mut self, name: &str, target: f64, pairs: &[Pair<Cost>]) {
+        self.figures(name, target, pairs, |cost| cost.peak_bytes as f64 / f64::from(1 << 20));
+    }
+
+    fn figures(
+        &mut self,
+        name: &str,
+        target: f64,
+        pairs: &[Pair<Cost>],
+        of: impl Fn(&Cost) -> f64,
+    ) {
+        let subject = median(pairs, |pair| of(&pair.subject));
+        let baseline = median(pairs, |pair| of(&pair.baseline));
+        let ratio = median(pairs, |pair| of(&pair.subject) / of(&pair.baseline));
+        say(format_args!("{name:34} {subject:8.0} {baseline:12.0} {ratio:6.2} {target:7.2}"));
         if ratio > target {
             self.misses.push(name.into());
         }

@@ -11,6 +11,7 @@ mod judges;
 mod jury;
 mod killed;
 mod listen;
+mod many;
 mod naming;
 mod new;
 mod project;
