@@ -8,7 +8,7 @@ use crate::text::count;
 use std::io::{stderr, IsTerminal};
 use std::time::Duration;
 
-/// After this many, only the first failure of each kind is shown in full.
+/// Of each verdict, since another verdict usually has another cause.
 const FAILURES_IN_FULL: usize = 3;
 
 /// The output of a test with no answer is for the user to judge, but nobody reads a hundred.
@@ -80,7 +80,7 @@ impl Tally {
             _ if ruling.is_pass() => Depth::Reason,
             Ruling::NoAnswer if alike < UNANSWERED_IN_FULL => Depth::Full,
             Ruling::NoAnswer => Depth::Line,
-            _ if self.faults() < FAILURES_IN_FULL || alike == 0 => Depth::Full,
+            _ if alike < FAILURES_IN_FULL => Depth::Full,
             _ => Depth::Line,
         }
     }
