@@ -28,7 +28,7 @@ pub fn conclude(solution: &Solution, tally: &Tally) -> Result<Caveats> {
             shown(&dir.join(format!("{name}.in")))
         ));
     }
-    if tally.faults() > 0 || tally.total > FEW_TESTS {
+    if (tally.faults() > 0 && tally.total > 1) || tally.total > FEW_TESTS {
         show(tally);
     }
     let mut unanswered = Caveats::default();
