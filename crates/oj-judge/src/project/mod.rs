@@ -5,6 +5,7 @@
 
 mod address;
 mod files;
+mod other_tools;
 mod repository;
 mod runnable;
 mod saved;
@@ -19,5 +20,7 @@ pub use repository::Repository;
 pub use runnable::{Kind, Runnable};
 pub use select::nearest;
 pub use selection::{Problem, Purpose, Selection};
-pub use settings::{CheckerStyle, Naming, Settings, Stored, FILE as SETTINGS_FILE};
+pub use settings::{
+    CheckerStyle, Naming, Settings, Stored, Tolerance, FILE as SETTINGS_FILE, NEW_FILES_COMMENT,
+};
 pub use solution::Solution;

@@ -75,7 +75,10 @@ impl Runnable {
     }
 
     pub fn answers_to(&self, name: &str) -> bool {
-        self.label == name || self.name == name || self.is_main && *self.package.name == name
+        self.label == name
+            || self.name == name
+            || self.competed().is_some_and(|it| it.alias == name)
+            || self.is_main && *self.package.name == name
     }
 
     /// Its package's folder.
@@ -103,9 +106,23 @@ impl Runnable {
             return true;
         }
         let mut entries = fs::read_dir(self.samples_dir()).into_iter().flatten().flatten();
-        entries.any(|entry| {
-            !entry.file_name().to_string_lossy().starts_with('.') && entry.path().is_file()
-        })
+        let is_own = |entry: fs::DirEntry| {
+            !entry.file_name().to_string_lossy().starts_with('.')
+                && !self.is_anothers_samples(&entry.path())
+        };
+        entries.any(is_own) || !self.tests_of_other_tools().is_empty()
+    }
+
+    /// Whether a path is the folder of another program, among the samples of a package's own.
+    pub fn is_anothers_samples(&self, path: &Path) -> bool {
+        let is_named =
+            |it: &Target| kind(it).is_some() && it.name != self.name && path.ends_with(&it.name);
+        // One with settings may be that of a program which is gone.
+        self.is_main
+            && path.parent() == Some(&self.samples_dir())
+            && path.is_dir()
+            && (self.package.targets.iter().any(is_named)
+                || path.join(super::SETTINGS_FILE).exists())
     }
 
     /// Whether its name or its package says that it is for BOJ.

@@ -71,10 +71,11 @@ impl Repository {
             }
         }
         for target in &self.targets {
-            // Another problem's broken settings are no reason to fail.
-            let Some(stored) = Stored::read_if_it_has(&target.samples_dir(), &address.clue) else {
-                continue;
-            };
+            let mut stored =
+                Stored::read_if_it_has(&target.samples_dir(), &address.clue).unwrap_or_default();
+            let competed = target.competed().and_then(|it| it.url);
+            let competed = competed.filter(|url| url.to_ascii_lowercase().contains(&address.clue));
+            stored.url = stored.url.or(competed.map(String::from));
             if stored.url.is_some() && !address.contradicts(&stored, judges)? {
                 return Ok(Some(target));
             }

@@ -7,9 +7,12 @@ use oj_bundler::{Compare, Judge, Stack};
 use serde::Deserialize;
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "problem.toml";
+
+/// What a file that the tool has started ends with.
+pub const NEW_FILES_COMMENT: &str = "# tolerance = 1e-6";
 
 /// What a run is judged by.
 #[derive(Clone, Debug)]
@@ -20,10 +23,16 @@ pub struct Settings {
     pub compare: Compare,
     /// Whether letters are equal in any letter case.
     pub ignore_case: bool,
-    /// The absolute or relative error that a number in the output may have.
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
     pub files: Files,
     pub lacks_interactor: bool,
+}
+
+/// How far a number in the output may be off. Being within either is enough.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
 }
 
 /// The settings that one file gives.
@@ -36,6 +45,10 @@ pub struct Stored {
     pub time_limit_seconds: Option<f64>,
     pub memory_limit_mb: Option<u32>,
     pub tolerance: Option<f64>,
+    /// Only a package of tests gives one. `tolerance` wins over it.
+    #[serde(skip)]
+    pub split_tolerance: Option<Tolerance>,
+    pub tests: Option<PathBuf>,
     pub compare: Option<Compare>,
     pub ignore_case: Option<bool>,
     pub input_file: Option<FileName>,
@@ -89,7 +102,7 @@ impl Settings {
             stack: judge.and_then(|judge| judge.stack_mb),
             compare,
             ignore_case: stored.ignore_case.unwrap_or(judge_ignores_case),
-            tolerance: stored.tolerance,
+            tolerance: stored.tolerance.map(Tolerance::of).or(stored.split_tolerance),
             files: Files { input: stored.input_file.clone(), output: stored.output_file.clone() },
             lacks_interactor: stored.lacks_interactor(),
         }
@@ -102,7 +115,7 @@ impl Settings {
             "{name} was not judged: the problem is interactive; set `interactor` in its {FILE}"
         );
         // Only the older table opens with such a tolerance.
-        if let Some(tolerance) = self.tolerance {
+        if let Some(Tolerance { relative: tolerance, .. }) = self.tolerance {
             ensure!(
                 tolerance < 1.0,
                 "{name} was not judged: under [package.metadata.boj] in its Cargo.toml, {}",
@@ -132,6 +145,25 @@ impl Settings {
     }
 }
 
+impl Tolerance {
+    pub fn of(error: f64) -> Self {
+        Self { absolute: error, relative: error }
+    }
+}
+
+impl std::fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match *self {
+            Self { absolute, relative } if absolute == relative => write!(f, "{absolute:e}"),
+            Self { absolute, relative: 0.0 } => write!(f, "{absolute:e} (absolute)"),
+            Self { absolute: 0.0, relative } => write!(f, "{relative:e} (relative)"),
+            Self { absolute, relative } => {
+                write!(f, "{absolute:e} (absolute) or {relative:e} (relative)")
+            }
+        }
+    }
+}
+
 impl Stored {
     /// The `problem.toml` in a folder of samples, which need not have one.
     pub fn read(dir: &Path) -> Result<Self> {
@@ -147,12 +179,26 @@ impl Stored {
         read().with_context(|| format!("cannot use {}", shown(&path)))
     }
 
+    /// Without the default limits that `new` wrote for the user to edit, which are not the user's
+    /// own choice. `dir` is the folder that they were read from.
+    pub(super) fn without_placeholders(mut self, dir: &Path) -> Self {
+        let text = fs::read_to_string(dir.join(FILE)).unwrap_or_default();
+        // A click brings a title, and the page's own limits.
+        if self.title.is_none() && text.contains(NEW_FILES_COMMENT) {
+            self.time_limit_seconds.take_if(|it| *it == Settings::DEFAULT_SECONDS);
+            self.memory_limit_mb.take_if(|it| *it == Settings::DEFAULT_MEGABYTES);
+        }
+        self
+    }
+
     /// A quick way through many folders: it parses only a file that has the lower-case `clue`.
     pub(super) fn read_if_it_has(dir: &Path, clue: &str) -> Option<Self> {
         let text = fs::read_to_string(dir.join(FILE)).ok()?;
         let is_url = |line: &&str| line.contains("url");
-        text.lines().filter(is_url).find(|line| line.to_ascii_lowercase().contains(clue))?;
-        Self::parse(&text).ok()
+        let line =
+            text.lines().filter(is_url).find(|line| line.to_ascii_lowercase().contains(clue))?;
+        // A mistake elsewhere in the file is reported when the solution is opened.
+        Self::parse(&text).or_else(|_| Self::parse(line)).ok()
     }
 
     fn parse(text: &str) -> Result<Self> {

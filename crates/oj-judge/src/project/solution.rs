@@ -26,7 +26,12 @@ pub struct Solution {
 
 impl Solution {
     pub fn open(repository: &Repository, target: &Runnable, asked: Option<&str>) -> Result<Self> {
-        let stored = Stored::read(&target.samples_dir())?;
+        let dir = target.samples_dir();
+        let mut stored = Stored::read(&dir)?;
+        if !target.has_older_table() {
+            stored = stored.without_placeholders(&dir);
+        }
+        stored.url = stored.url.or(target.competed().and_then(|it| it.url).map(String::from));
         let judges = repository.judges(Some(target))?;
         let judge = match (asked, &stored.judge, &stored.url) {
             (Some(name), _, _) => judges.choose(Some(name))?,

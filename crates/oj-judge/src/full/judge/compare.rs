@@ -86,7 +86,7 @@ mod tests {
     }
 
     fn within(tolerance: f64) -> Settings {
-        Settings { tolerance: Some(tolerance), ..by(Compare::Boj) }
+        Settings { tolerance: Some(crate::project::Tolerance::of(tolerance)), ..by(Compare::Boj) }
     }
 
     fn verdict(expected: &str, output: &str, settings: &Settings) -> Verdict {

@@ -2,14 +2,14 @@
 
 use super::cause;
 use super::difference::{first_mismatch, lines, Difference, Place};
+use crate::project::Tolerance;
 use crate::text::printable;
 
 #[derive(Clone, Copy)]
 pub struct Rule {
     /// Whether lines must break between the same words.
     pub by_line: bool,
-    /// How far a number may be off, absolutely or relatively.
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
 }
 
 impl Rule {
@@ -37,7 +37,9 @@ impl Rule {
             return None;
         }
         [1e-6, 1e-5, 1e-4, 1e-3, 1e-2].into_iter().find(|&tolerance| {
-            Self { tolerance: Some(tolerance), ..self }.compare(expected, output).is_none()
+            Self { tolerance: Some(Tolerance::of(tolerance)), ..self }
+                .compare(expected, output)
+                .is_none()
         })
     }
 
@@ -50,7 +52,8 @@ impl Rule {
             return false;
         };
         // The epsilon keeps rounding from refusing an error of exactly the tolerance.
-        (want - got).abs() <= (tolerance + 2.0 * f64::EPSILON) * want.abs().max(1.0)
+        let rounding = 2.0 * f64::EPSILON * want.abs().max(1.0);
+        (want - got).abs() <= tolerance.absolute.max(tolerance.relative * want.abs()) + rounding
     }
 
     fn cause(self, want: &[u8], got: &[u8]) -> Option<String> {
@@ -59,7 +62,7 @@ impl Rule {
         }
         let tolerance = number(want).and(number(got)).and(self.tolerance)?;
         let [want, got] = [want, got].map(|word| printable(&String::from_utf8_lossy(word)));
-        Some(format!("{got:.40} is not within {tolerance:e} of {want:.40}"))
+        Some(format!("{got:.40} is not within {tolerance} of {want:.40}"))
     }
 }
 

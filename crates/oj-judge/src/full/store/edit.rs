@@ -1,6 +1,6 @@
 //! Changes a TOML file, and keeps its comments, layout and line ends.
 
-use crate::project::{Stored, SETTINGS_FILE};
+use crate::project::{Stored, NEW_FILES_COMMENT, SETTINGS_FILE};
 use crate::text::shown;
 use anyhow::{Context, Result};
 use oj_bundler::Compare;
@@ -13,7 +13,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 pub fn store_settings(dir: &Path, new: &Stored) -> Result<()> {
     change(&dir.join(SETTINGS_FILE), |document| {
         if document.to_string().is_empty() {
-            document.set_trailing("# tolerance = 1e-6\n");
+            document.set_trailing(format!("{NEW_FILES_COMMENT}\n"));
         }
         if let Some(judge) = &new.judge {
             document.entry("judge").or_insert(judge.into());

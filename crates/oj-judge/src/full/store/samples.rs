@@ -2,6 +2,7 @@
 
 use super::create_file;
 use crate::full::helper::is_script;
+use crate::full::suite::read_name;
 use crate::project::safe_name;
 use crate::text::{printable, shown};
 use anyhow::{ensure, Context, Result};
@@ -107,6 +108,11 @@ impl Sample {
     }
 }
 
+/// Whether the folder itself has a sample.
+pub fn any_in(dir: &Path) -> bool {
+    fs::read_dir(dir).into_iter().flatten().flatten().any(|it| has_extension(&it.path(), "in"))
+}
+
 /// Refuses a name that a user's new sample cannot have.
 pub fn check_name(dir: &Path, name: &str, judges: &Judges) -> Result<()> {
     let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
@@ -119,7 +125,8 @@ pub fn check_name(dir: &Path, name: &str, judges: &Judges) -> Result<()> {
     ensure_free(dir, name)
 }
 
-fn is_received(name: &str, judges: &Judges) -> bool {
+/// Whether Competitive Companion sent the sample of this name.
+pub fn is_received(name: &str, judges: &Judges) -> bool {
     let mut prefixes = judges.names().map(Some).chain([None]).map(received_prefix);
     prefixes.any(|prefix| name.strip_prefix(&prefix).is_some_and(|it| it.parse::<u32>().is_ok()))
 }
@@ -191,7 +198,11 @@ fn encoding_fault(text: &[u8]) -> Option<String> {
 
 fn is_taken(dir: &Path, name: &str) -> bool {
     let exists = |extension| dir.join(format!("{name}.{extension}")).symlink_metadata().is_ok();
-    ["in", "out", "IN", "OUT"].into_iter().any(exists)
+    // Any other spelling of a test with this name would make it ambiguous.
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    let mut names = entries.map(|it| read_name(&it.file_name().to_string_lossy()));
+    ["in", "out"].into_iter().any(exists)
+        || names.any(|(side, test)| side.is_some() && test == name)
 }
 
 fn looks_like_sample(path: &Path) -> bool {

@@ -1,0 +1,108 @@
+//! The settings that come with tests. The user's own win over them.
+
+use crate::project::{Naming, Stored, Tolerance, SETTINGS_FILE};
+use anyhow::{bail, Context, Result};
+use oj_bundler::Compare;
+use std::path::Path;
+
+#[derive(Default)]
+pub struct Offer {
+    /// The package or the file that they are from.
+    pub source: String,
+    pub settings: Stored,
+    /// Why its way to judge an output cannot be used. The user may have a checker in its place.
+    pub unsupported_jury: Option<String>,
+    pub remark: Option<String>,
+}
+
+/// What became of each setting, in words.
+#[derive(Default)]
+struct Account {
+    taken: Vec<String>,
+    declined: Vec<String>,
+}
+
+impl Offer {
+    /// Fills in what `own` lacks, and returns a line that says what that was.
+    pub fn complete(self, own: &mut Stored) -> Result<String> {
+        let Self { source, settings: theirs, unsupported_jury, remark } = self;
+        theirs.validate().with_context(|| format!("cannot use {source}"))?;
+        let mut account = Account::default();
+        let lacks_time = own.time_limit_seconds.or(theirs.time_limit_seconds).is_none();
+        account
+            .take(&mut own.time_limit_seconds, theirs.time_limit_seconds, |it| format!("{it} s"));
+        account.take(&mut own.memory_limit_mb, theirs.memory_limit_mb, |it| format!("{it} MB"));
+        account
+            .take(&mut own.compare, theirs.compare, |it| format!("comparison {}", in_words(*it)));
+        account.take(&mut own.ignore_case, theirs.ignore_case, |&is_ignored| {
+            if is_ignored { "any letter case" } else { "exact letter case" }.into()
+        });
+        // Settings prefer a tolerance of the user's, which has one figure.
+        let mut tolerance = own.tolerance.map(Tolerance::of).or(own.split_tolerance);
+        account.take(&mut tolerance, theirs.split_tolerance, |it| format!("tolerance {it}"));
+        own.split_tolerance = tolerance;
+        own.interactive = own.interactive.or(theirs.interactive);
+
+        // A checker and an interactor share one style, so the user's are never mixed with these.
+        let jury = [("checker", &theirs.checker), ("interactor", &theirs.interactor)];
+        let jury = jury
+            .into_iter()
+            .filter_map(|(role, it)| Some(format!("the {role} {}", file_of(it.as_ref()?))));
+        if own.checker.is_some() || own.interactor.is_some() {
+            account.declined.extend(jury);
+        } else if let Some(reason) = unsupported_jury {
+            bail!(
+                "cannot use {source}: {reason}; set `checker` or `interactor` in {SETTINGS_FILE}"
+            );
+        } else {
+            account.taken.extend(jury);
+            own.checker_style = own.checker_style.or(theirs.checker_style);
+            (own.checker, own.interactor) = (theirs.checker, theirs.interactor);
+        }
+
+        let Account { taken, declined } = account;
+        let taken = if taken.is_empty() { "nothing".into() } else { taken.join(", ") };
+        let mut parts = vec![format!("took from {source}: {taken}")];
+        if !declined.is_empty() {
+            parts.push(format!("your own settings win over {}", declined.join(", ")));
+        }
+        parts.extend(lacks_time.then(|| "it names no time limit".into()));
+        parts.extend(remark);
+        Ok(parts.join("; "))
+    }
+}
+
+impl Account {
+    fn take<T: PartialEq>(
+        &mut self,
+        own: &mut Option<T>,
+        theirs: Option<T>,
+        words: impl Fn(&T) -> String,
+    ) {
+        let Some(theirs) = theirs else { return };
+        if own.as_ref().is_some_and(|own| *own != theirs) {
+            self.declined.push(words(&theirs));
+        } else {
+            self.taken.push(words(&theirs));
+            *own = Some(theirs);
+        }
+    }
+}
+
+fn in_words(compare: Compare) -> &'static str {
+    match compare {
+        Compare::Exact => "byte for byte",
+        Compare::WordsByLine => "by the words of each line",
+        _ => "by words",
+    }
+}
+
+/// The name of a package's helper, and its flags.
+fn file_of(naming: &Naming) -> String {
+    let words = match naming {
+        Naming::Text(text) => std::slice::from_ref(text),
+        Naming::Words(words) => words,
+    };
+    let name = words.first().and_then(|path| Path::new(path).file_name()?.to_str());
+    Vec::from_iter(name.into_iter().chain(words.iter().skip(1).map(String::as_str))).join(" ")
+}

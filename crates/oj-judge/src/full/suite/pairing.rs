@@ -1,0 +1,241 @@
+//! The one rule that pairs inputs with answers, in any layout.
+//!
+//! A file's path has a word that says which of the two it is. Two files are a pair if their paths are
+//! the same without that word.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    Input,
+    Answer,
+}
+
+/// Where in a name a spelling counts. Short ones would be found in too many other names.
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    Anywhere,
+    Ending,
+    BeforeFirstDot,
+}
+
+const SPELLINGS: [(&str, Side, Position); 15] = [
+    ("in", Side::Input, Position::Anywhere),
+    ("input", Side::Input, Position::Anywhere),
+    ("inputs", Side::Input, Position::Anywhere),
+    ("i", Side::Input, Position::BeforeFirstDot),
+    ("out", Side::Answer, Position::Anywhere),
+    ("output", Side::Answer, Position::Anywhere),
+    ("outputs", Side::Answer, Position::Anywhere),
+    ("ans", Side::Answer, Position::Anywhere),
+    ("answer", Side::Answer, Position::Anywhere),
+    ("answers", Side::Answer, Position::Anywhere),
+    ("expected", Side::Answer, Position::Anywhere),
+    ("a", Side::Answer, Position::Ending),
+    ("ok", Side::Answer, Position::Ending),
+    ("sol", Side::Answer, Position::Ending),
+    ("o", Side::Answer, Position::BeforeFirstDot),
+];
+
+/// Endings that say only that a file is text.
+const PLAIN_ENDINGS: [&str; 2] = ["txt", "dat"];
+const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
+
+/// Files are given by their place in the list that was paired.
+#[derive(Debug, Default)]
+pub struct Pairing {
+    pub pairs: Vec<Pair>,
+    pub lone_answers: Vec<usize>,
+    /// The files of each test that has two inputs or two answers.
+    pub ambiguous: Vec<Vec<usize>>,
+    /// Those that are neither inputs nor answers.
+    pub others: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub struct Pair {
+    pub name: String,
+    pub input: usize,
+    pub answer: Option<usize>,
+}
+
+#[derive(Default)]
+struct Candidates {
+    inputs: Vec<usize>,
+    answers: Vec<usize>,
+    /// With no word of either side, as `01` beside `01.a`.
+    bare: Vec<usize>,
+}
+
+/// The paths are relative, with `/` between their parts.
+pub fn pair(paths: &[&str]) -> Pairing {
+    let twins = twin_folders(paths);
+    let mut tests = BTreeMap::<String, Candidates>::new();
+    for (file, path) in paths.iter().enumerate() {
+        let (side, name) = read_path(path, &twins);
+        let test = tests.entry(name).or_default();
+        match side {
+            Some(Side::Input) => test.inputs.push(file),
+            Some(Side::Answer) => test.answers.push(file),
+            None => test.bare.push(file),
+        }
+    }
+    let mut pairing = Pairing::default();
+    for (name, Candidates { mut inputs, answers, mut bare }) in tests {
+        let is_number = |&file: &usize| last_part(paths[file]).parse::<u32>().is_ok();
+        if inputs.is_empty() && (!answers.is_empty() || bare.iter().all(is_number)) {
+            inputs.append(&mut bare);
+        }
+        pairing.others.extend(bare);
+        match (&inputs[..], &answers[..]) {
+            ([], _) => pairing.lone_answers.extend(answers),
+            (&[input], [] | [_]) => {
+                // `input.txt` and `output.txt` have nothing else in their names.
+                let name = if name.is_empty() { paths[input].into() } else { name };
+                pairing.pairs.push(Pair { name, input, answer: answers.first().copied() });
+            }
+            _ => pairing.ambiguous.push([inputs, answers].concat()),
+        }
+    }
+    pairing
+}
+
+/// The side that a file's own name gives it, and that name without the word.
+pub fn read_name(name: &str) -> (Option<Side>, String) {
+    let is_plain = |ending: &str| PLAIN_ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it));
+    let name = name.rsplit_once('.').filter(|it| is_plain(it.1)).map_or(name, |it| it.0);
+    let side_of = |word: &Range<usize>| {
+        let fits = |position| match position {
+            Position::Anywhere => true,
+            Position::Ending => word.end == name.len() && name[..word.start].ends_with('.'),
+            Position::BeforeFirstDot => word.start == 0 && name[word.end..].starts_with('.'),
+        };
+        let mut spellings = SPELLINGS.iter().filter(|(_, _, position)| fits(*position));
+        Some(spellings.find(|(text, ..)| name[word.clone()].eq_ignore_ascii_case(text))?.1)
+    };
+    // The last one counts, so that `in-order.out` is an answer.
+    let Some((side, word)) = words(name).rev().find_map(|it| Some((side_of(&it)?, it))) else {
+        return (None, name.into());
+    };
+    let (before, after) = (&name[..word.start], &name[word.end..]);
+    let rest = match before.strip_suffix(SEPARATORS) {
+        Some(before) if after.is_empty() || after.starts_with(SEPARATORS) => [before, after],
+        _ if before.is_empty() => ["", after.strip_prefix(SEPARATORS).unwrap_or(after)],
+        _ => [before, after],
+    };
+    (Some(side), rest.concat())
+}
+
+/// The side of a file, and the name of its test.
+fn read_path(path: &str, twins: &BTreeSet<&str>) -> (Option<Side>, String) {
+    let (own_side, own_name) = read_name(last_part(path));
+    let (mut side, mut parts) = (own_side, Vec::new());
+    for folder in folders_of(path) {
+        match read_name(last_part(folder)) {
+            // Under `in` and `out`, both files may be called `1.in`.
+            (Some(folders_side), rest) if twins.contains(folder) => {
+                side = Some(folders_side);
+                parts.push(rest);
+            }
+            (folders_side, rest) => {
+                side = side.or(folders_side.filter(|_| rest.is_empty()));
+                parts.push(last_part(folder).into());
+            }
+        }
+    }
+    parts.push(own_name);
+    parts.retain(|part| !part.is_empty());
+    (side, parts.join("/"))
+}
+
+/// The folders such as `in` that have one such as `out` beside them, and those.
+fn twin_folders<'a>(paths: &[&'a str]) -> BTreeSet<&'a str> {
+    let folders: BTreeSet<&str> = paths.iter().flat_map(|path| folders_of(path)).collect();
+    let mut alike = BTreeMap::<_, Vec<(Side, &str)>>::new();
+    for folder in folders {
+        if let (Some(side), rest) = read_name(last_part(folder)) {
+            let parent = folder.rsplit_once('/').map(|it| it.0);
+            alike.entry((parent, rest)).or_default().push((side, folder));
+        }
+    }
+    let has_both = |group: &Vec<(Side, &str)>| group.iter().any(|it| it.0 != group[0].0);
+    alike.into_values().filter(has_both).flatten().map(|(_, folder)| folder).collect()
+}
+
+/// `a` and `a/b`, for `a/b/c`.
+fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(at, _)| &path[..at])
+}
+
+pub fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Each run of letters.
+fn words(name: &str) -> std::vec::IntoIter<Range<usize>> {
+    let (mut words, mut start) = (Vec::new(), 0);
+    for piece in name.split_inclusive(|it: char| !it.is_alphabetic()) {
+        words.push(start..start + piece.trim_end_matches(|it: char| !it.is_alphabetic()).len());
+        start += piece.len();
+    }
+    words.into_iter()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each test as `name=input+answer`, and then what is wrong or left over.
+    fn paired(files: &str) -> String {
+        let paths: Vec<_> = files.split(' ').collect();
+        let Pairing { pairs, lone_answers, ambiguous, others } = pair(&paths);
+        let answer = |it: &Pair| it.answer.map_or("", |file| paths[file]);
+        let pairs =
+            pairs.iter().map(|it| format!("{}={}+{}", it.name, paths[it.input], answer(it)));
+        let lists = [("lone", lone_answers), ("ambiguous", ambiguous.concat()), ("other", others)];
+        let rest = lists.iter().flat_map(|(what, files)| files.iter().map(move |it| (what, it)));
+        let rest = rest.map(|(what, &file)| format!("{what}:{}", paths[file]));
+        Vec::from_iter(pairs.chain(rest)).join(" ")
+    }
+
+    #[test]
+    fn every_layout_is_paired() {
+        for (name, input, answer) in [
+            ("1", "1.in", "1.out"),
+            ("a.b", "a.b.IN", "a.b.Out"),
+            ("a", "a.in", "a.out"),
+            ("i", "i.in", "i.out"),
+            ("in-order", "in-order.in", "in-order.out"),
+            ("max_ans", "max_ans.in", "max_ans.ans"),
+            ("secret/g/1", "secret/g/1.in", "secret/g/1.ans"),
+            ("random_00", "in/random_00.in", "out/random_00.out"),
+            ("01", "01", "01.a"),
+            ("1", "I.1", "O.1"),
+            ("task.1a", "task.in.1a", "task.out.1a"),
+            ("1", "input1.txt", "output1.txt"),
+            ("1", "1.in.txt", "1.out.txt"),
+            ("00", "input/input00.txt", "output/output00.txt"),
+            ("A/01", "A/in/01.in", "A/out/01.in"),
+            ("max_1", "in/max_ans_1.txt", "out/max_ans_1.txt"),
+            ("7", "7/input.txt", "7/output.txt"),
+            ("input.txt", "input.txt", "output.txt"),
+            ("out/1", "out/1.in", "out/1.out"),
+            ("예제 1", "예제 1.in", "예제 1.out"),
+        ] {
+            let pairing = pair(&[answer, input]);
+            let found = pairing.pairs.iter().map(|it| (&*it.name, it.input, it.answer));
+            assert_eq!(Vec::from_iter(found), [(name, 1, Some(0))], "{input}: {pairing:?}");
+        }
+    }
+
+    #[test]
+    fn every_file_that_has_no_pair_is_accounted_for() {
+        assert_eq!(paired("1.in 2.out 3 x.res"), "1=1.in+ 3=3+ lone:2.out other:x.res");
+        assert_eq!(paired("a/1.in b/1.out"), "a/1=a/1.in+ lone:b/1.out");
+        assert_eq!(paired("1.in 1.out 1.ans"), "ambiguous:1.in ambiguous:1.out ambiguous:1.ans");
+        assert_eq!(paired("in/1.txt out/2.txt"), "1=in/1.txt+ lone:out/2.txt");
+        assert_eq!(paired("in/1.txt"), "in/1=in/1.txt+");
+        assert_eq!(paired("out/1.txt"), "lone:out/1.txt");
+    }
+}
