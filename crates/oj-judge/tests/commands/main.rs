@@ -6,6 +6,7 @@ mod cleanup;
 mod clicks;
 mod engine;
 mod files;
+mod finding;
 mod full_disk;
 mod judges;
 mod jury;

@@ -141,7 +141,7 @@ fn lies_in(path: &Path, folder: &Path) -> bool {
 /// The tests in order, and the titles of the files that are part of none.
 fn paired(files: &[Listed], solution: &Solution) -> Result<(Vec<Test>, Vec<String>)> {
     let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
-    let Pairing { pairs, lone_answers, ambiguous, others } = pairing::pair(&names);
+    let Pairing { pairs, lone_answers, ambiguous, mut others } = pairing::pair(&names);
     let titles = |list: &[usize]| Vec::from_iter(list.iter().map(|&it| files[it].title.clone()));
     ensure!(
         lone_answers.is_empty(),
@@ -174,6 +174,10 @@ fn paired(files: &[Listed], solution: &Solution) -> Result<(Vec<Test>, Vec<Strin
     tests.sort_by_cached_key(|test| {
         let name = test.name.to_lowercase();
         (!is_own(test), !is_own(test) && !name.contains("sample") && !name.contains("example"))
+    });
+    // With no number and no ending, it is a program such as `checker`.
+    others.retain(|&file| {
+        pairing::last_part(names[file]).contains(|it: char| it == '.' || it.is_ascii_digit())
     });
     Ok((tests, titles(&others)))
 }
