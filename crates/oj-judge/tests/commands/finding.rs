@@ -1,7 +1,7 @@
 //! Tests as people download them: in folders, zip files and packages. The task is to double a number.
 
 use crate::project::{Project, MANIFEST};
-use crate::support::{problem, Run};
+use crate::support::{problem_with, Run};
 use std::io::Write;
 use test_gates::slow;
 use zip::write::SimpleFileOptions;
@@ -192,7 +192,7 @@ fn a_package_of_cargo_compete_works_as_it_stands() {
     for name in ["a", url] {
         assert_eq!(verdicts(&project.run(&format!("test {name}"))), "sample1=AC #2=AC a/x=WA");
     }
-    project.listen().post(&problem(url));
+    project.listen().post(problem_with("url", url));
     assert_eq!(project.list("src/bin"), ["a.rs"]);
     assert!(project.path("samples/abc300-a/problem.toml").exists());
 }

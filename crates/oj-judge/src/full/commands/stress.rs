@@ -6,7 +6,7 @@ use crate::full::helper::Role;
 use crate::full::judge::Referee;
 use crate::full::report::Reporter;
 use crate::full::runner::{build_all, usual_jobs};
-use crate::full::store::samples::{self, Sample, Samples};
+use crate::full::store::samples::{self, Sample};
 use crate::full::stress::{Failure, Search};
 use crate::project::{Problem, Purpose, Solution, SETTINGS_FILE};
 use crate::terminal::{say, tool};
@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
     })?);
     plans.extend(repository.helper(solution, Role::Reference, args.reference.as_deref())?);
     // A sample that cannot be read would stop a failure from being saved.
-    let known = Samples::load(&solution.target.samples_dir())?.list;
+    let known = samples::saved_in(&solution.target.samples_dir())?;
 
     let runs = count(args.runs.get() as usize, "run");
     say(format_args!("{name}: {runs} from seed {}, {}", args.seed, settings.limits_in_words()));

@@ -80,7 +80,6 @@ fn test(
     let mut suite = Suite::find(&options.applied_to(solution), options.tests.as_deref())?;
     let solution = &suite.solution;
     let (name, settings) = (&solution.name, &solution.settings()?);
-    settings.ensure_judgeable(name)?;
     if let Some(wanted) = &options.sample {
         suite.tests = vec![pick::named(&suite.tests, wanted, name)?];
     }
@@ -98,7 +97,11 @@ fn test(
         reporter.width = widths.max().unwrap_or(0);
         reporter.format = options.message_format;
         Judging { referee, reporter, options, tally }.run(&suite.tests)?;
-        summary::conclude(solution, tally)
+        let mut caveats = summary::conclude(solution, tally)?;
+        if suite.skipped > 0 {
+            caveats.add(format!("{} skipped", count(suite.skipped, "file")));
+        }
+        anyhow::Ok(caveats)
     };
 
     if options.debug {

@@ -2,7 +2,7 @@
 
 use super::last_click::LastClick;
 use super::layout::Home;
-use super::samples::{self, Sample, Samples};
+use super::samples::{self, Sample};
 use super::{edit, settings_of, Layout};
 use crate::full::judge::without_trailing_spaces;
 use crate::project::{Address, FileName, Settings, Stored, SETTINGS_FILE};
@@ -131,7 +131,7 @@ impl Received {
         judge: Option<&str>,
         notes: &mut Vec<String>,
     ) -> Result<usize> {
-        let mut known = Samples::load(dir)?.list;
+        let mut known = samples::saved_in(dir)?;
         let before = known.len();
         for test in &self.message.tests {
             let input = samples::clean(test.input.as_bytes())?;
@@ -164,7 +164,7 @@ fn last_click(home: &Home, sent: &Stored, judges: &Judges) -> Result<LastClick> 
     let stored = Stored::read(dir)?;
     let was_received = stored.title == sent.title
         || stored.time_limit_seconds.is_some()
-            && Samples::load(dir)?.list.iter().any(|sample| sample.is_received(judges));
+            && samples::saved_in(dir)?.iter().any(|sample| sample.is_received(judges));
     Ok(if was_received { LastClick::default() } else { LastClick::none_yet() })
 }
 

@@ -1,7 +1,6 @@
 //! A problem's `NAME.in` and `NAME.out` files.
 
 use super::create_file;
-use crate::full::helper::is_script;
 use crate::full::suite::read_name;
 use crate::project::safe_name;
 use crate::text::{printable, shown};
@@ -9,7 +8,6 @@ use anyhow::{ensure, Context, Result};
 use encoding_rs::{Encoding, UTF_8};
 use oj_bundler::Judges;
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,44 +17,26 @@ pub struct Sample {
     pub expected: Option<Vec<u8>>,
 }
 
-#[derive(Default)]
-pub struct Samples {
-    pub list: Vec<Sample>,
-    /// Files that look like part of a sample and are not, such as `1.in.txt` or a lone `1.out`.
-    pub strays: Vec<PathBuf>,
+/// The samples that were saved as `NAME.in` in `dir` itself, to tell whether a new one is there.
+pub fn saved_in(dir: &Path) -> Result<Vec<Sample>> {
+    let read_sample = |input: PathBuf| {
+        let name = input.file_stem().unwrap_or_default().to_string_lossy().into();
+        let sample = Sample { name, input: read(&input)?, expected: None };
+        let (_, answer) = sample.paths(dir);
+        Ok(Sample { expected: answer.exists().then(|| read(&answer)).transpose()?, ..sample })
+    };
+    inputs_in(dir).into_iter().map(read_sample).collect()
 }
 
-impl Samples {
-    /// Reads the samples in `dir`, with `2` before `10`.
-    pub fn load(dir: &Path) -> Result<Self> {
-        let mut samples = Self::default();
-        if !dir.exists() {
-            return Ok(samples);
-        }
-        let list = || fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect();
-        let paths: std::io::Result<Vec<_>> = list();
-        let mut paths = paths.with_context(|| format!("cannot read {}", shown(dir)))?;
-        paths.retain(|path| !name(path).starts_with('.') && !path.is_dir());
-        paths.sort_by_cached_key(|path| (name(path).len(), path.clone()));
-
-        let (inputs, others): (Vec<_>, Vec<_>) =
-            paths.into_iter().partition(|path| has_extension(path, "in"));
-        let answers = others.iter().filter(|path| has_extension(path, "out"));
-        let answers: HashMap<_, _> = answers.map(|path| (name(path), path)).collect();
-        for path in &inputs {
-            samples.list.push(Sample {
-                name: name(path),
-                input: read(path)?,
-                expected: answers.get(&name(path)).map(|path| read(path)).transpose()?,
-            });
-        }
-        let is_used = |path: &PathBuf| {
-            has_extension(path, "out") && samples.list.iter().any(|it| it.name == name(path))
-        };
-        samples.strays =
-            others.into_iter().filter(|path| looks_like_sample(path) && !is_used(path)).collect();
-        Ok(samples)
-    }
+pub fn inputs_in(dir: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    let shown = entries.filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
+    let is_input = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("in")) && path.is_file()
+    };
+    let mut paths: Vec<_> = shown.map(|it| it.path()).filter(is_input).collect();
+    paths.sort();
+    paths
 }
 
 impl Sample {
@@ -106,11 +86,6 @@ impl Sample {
     pub fn is_received(&self, judges: &Judges) -> bool {
         is_received(&self.name, judges)
     }
-}
-
-/// Whether the folder itself has a sample.
-pub fn any_in(dir: &Path) -> bool {
-    fs::read_dir(dir).into_iter().flatten().flatten().any(|it| has_extension(&it.path(), "in"))
 }
 
 /// Refuses a name that a user's new sample cannot have.
@@ -205,25 +180,6 @@ fn is_taken(dir: &Path, name: &str) -> bool {
         || names.any(|(side, test)| side.is_some() && test == name)
 }
 
-fn looks_like_sample(path: &Path) -> bool {
-    if is_script(path) {
-        return false;
-    }
-    let file = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let words = ["in", "input", "out", "output", "ans", "answer", "expected", "txt"];
-    file.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
-}
-
-fn name(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default();
-    stem.to_string_lossy().into()
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    let found = path.extension().unwrap_or_default();
-    found.eq_ignore_ascii_case(extension)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -243,21 +199,5 @@ mod tests {
         }
         assert!(clean(b"\xff\xfea").is_err());
         assert_eq!(clean(b"\xb0\xa1\n").unwrap(), b"\xb0\xa1\n");
-    }
-
-    #[test]
-    fn files_are_paired_in_order_of_number() {
-        let dir = tempfile::tempdir().unwrap();
-        let files = "10.in 2.IN 2.out a.b.in a.b.out 3.out 4.in.txt .gitkeep problem.toml gen.py";
-        for file in files.split(' ') {
-            fs::write(dir.path().join(file), "").unwrap();
-        }
-        fs::create_dir(dir.path().join("other.in")).unwrap();
-        let samples = Samples::load(dir.path()).unwrap();
-        let list = samples.list.iter();
-        let found: Vec<_> = list.map(|it| (&*it.name, it.expected.is_some())).collect();
-        assert_eq!(found, [("2", true), ("10", false), ("a.b", true)]);
-        let strays = ["3.out", "4.in.txt"].map(|file| dir.path().join(file));
-        assert_eq!(samples.strays, strays);
     }
 }

@@ -56,6 +56,13 @@ pub struct Test {
 impl Suite {
     /// `asked` is a folder or a zip file that takes the place of the solution's own tests.
     pub fn find(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
+        let suite = Self::maybe_empty(solution, asked)?;
+        ensure!(!suite.tests.is_empty(), no_tests(solution, asked));
+        Ok(suite)
+    }
+
+    /// As `find`, for a command that only needs the settings.
+    pub fn maybe_empty(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
         let (mut listing, mut offers) = (Listing::default(), Vec::new());
         let own = solution.target.samples_dir();
         let sources = match asked {
@@ -105,8 +112,7 @@ impl Suite {
         let notes = offers.into_iter().map(|offer| offer.complete(&mut solution.stored));
         let mut notes: Vec<_> = notes.collect::<Result<_>>()?;
         solution.settings()?.ensure_judgeable(&solution.name)?;
-        ensure!(!tests.is_empty(), no_tests(&solution, asked));
-        if asked.is_some_and(|path| !lies_in(path, &own)) && samples::any_in(&own) {
+        if asked.is_some_and(|path| !lies_in(path, &own)) && !samples::inputs_in(&own).is_empty() {
             notes.push(format!("with --tests, the samples in {} are not run", shown(&own)));
         }
         Ok(Self { tests, solution, notes, skipped: skipped.len(), _temporary: listing.temporary })

@@ -2,6 +2,7 @@
 
 use super::saves::{real, Paths};
 use crate::full::helper::Start;
+use crate::full::suite;
 use crate::project::{Purpose, Repository, Runnable, Selection, Solution};
 use anyhow::Result;
 use oj_bundler::{Depth, Style};
@@ -39,7 +40,7 @@ impl State {
             };
             let files = WalkDir::new(input).sort_by_file_name().into_iter().filter_entry(is_shown);
             for file in files.flatten().filter(|it| it.path().is_file()) {
-                (file.path(), std::fs::read(file.path()).ok()).hash(&mut hasher);
+                hash_file(file.path(), &mut hasher);
             }
         }
         Self { hash: hasher.finish(), ..state }
@@ -94,6 +95,7 @@ impl State {
         hasher: &mut impl Hasher,
     ) -> Result<()> {
         solution.target.package.metadata.get("boj").map(ToString::to_string).hash(hasher);
+        self.inputs.extend(suite::sources(solution).into_iter().flatten());
         let mut programs = vec![solution.target.clone()];
         let jury = repository.jury(solution);
         for helper in jury.iter().flatten() {
@@ -114,5 +116,15 @@ impl State {
             self.inputs.extend(inputs);
         }
         jury.map(drop)
+    }
+}
+
+/// A contest's data is too large to read at each save, and is not edited by hand.
+fn hash_file(path: &Path, hasher: &mut impl Hasher) {
+    const LARGE: u64 = 1 << 20;
+    path.hash(hasher);
+    match path.metadata() {
+        Ok(file) if file.len() > LARGE => (file.len(), file.modified().ok()).hash(hasher),
+        _ => std::fs::read(path).ok().hash(hasher),
     }
 }
