@@ -134,6 +134,7 @@ fn a_kattis_package_brings_its_settings_and_the_users_own_win() {
             "t/problem.yaml",
             "limits:\n  memory: 512\nvalidator_flags: float_absolute_tolerance 1e-2",
         ),
+        ("t/data/testdata.yaml", "accept_score: 1\naccept_score: .inf"),
         ("t/.timelimit", "3\n"),
         ("t/data/secret/1.in", "1000"),
         ("t/data/secret/1.ans", "2000.5"),

@@ -68,7 +68,7 @@ struct Extension {
 pub fn add(path: &Path, listing: &mut Listing) -> Result<Offer> {
     let source = shown(path).to_string();
     let mut add = || {
-        let file: File = read_yaml(path)?;
+        let file: File = read_yaml(path, Default::default())?;
         let offer = file.offer()?;
         add_cases(&file.cases, &source, listing)?;
         for extension in &file.extend {

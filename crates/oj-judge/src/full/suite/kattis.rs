@@ -160,8 +160,13 @@ fn read_default_flags(flags: &[String], settings: &mut Stored) -> Result<()> {
 
 /// A file that is missing or has only comments gives `null`.
 fn settings_in(path: &Path) -> Result<Value> {
+    // Kattis's own reader takes both.
+    let options = serde_saphyr::options! {
+        duplicate_keys: serde_saphyr::options::DuplicateKeyPolicy::LastWins,
+        reject_non_finite_typeless_float: false,
+    };
     if path.exists() {
-        read_yaml(path)
+        read_yaml(path, options)
     } else {
         Ok(Value::Null)
     }
