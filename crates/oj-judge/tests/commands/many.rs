@@ -140,3 +140,20 @@ fn a_checkers_runs_may_share_a_file() {
     project.write("samples/a/check.sh", "cp \"$2\" seen; sleep 0.05; cmp -s seen \"$3\"");
     project.run("test a --jobs 4").fails().says("summary: 11 AC, 1 WA\n  WA: 12\n");
 }
+
+#[cfg(unix)]
+#[test_gates::slow]
+#[test]
+fn points_are_added_up_and_count_as_a_pass() {
+    let project = Project::moody();
+    project.set("checker = ['sh', 'score.sh']");
+    project.write("samples/a/score.sh", "echo \"points $(cat \"$2\")\" >&2; exit 7");
+    project.write("samples/a/1.in", "echo\n60.5");
+    project.write("samples/a/2.in", "echo\n100.5");
+    project.run("test a").succeeds().says("a scored 161 points on 2 samples; paste ");
+    let lines = objects(&project.run("test a --message-format json").succeeds());
+    assert_eq!(
+        Value::from_iter(lines.iter().map(|it| it["points"].clone())),
+        json!([60.5, 100.5, 161.0])
+    );
+}
