@@ -25,6 +25,8 @@ pub struct Settings {
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
     pub files: Files,
+    /// `None` is testlib's, once the checker has shown that it reads the output.
+    pub checker_style: Option<CheckerStyle>,
     pub lacks_interactor: bool,
 }
 
@@ -104,6 +106,7 @@ impl Settings {
             ignore_case: stored.ignore_case.unwrap_or(judge_ignores_case),
             tolerance: stored.tolerance.map(Tolerance::of).or(stored.split_tolerance),
             files: Files { input: stored.input_file.clone(), output: stored.output_file.clone() },
+            checker_style: stored.checker_style,
             lacks_interactor: stored.lacks_interactor(),
         }
     }

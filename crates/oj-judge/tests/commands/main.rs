@@ -2,6 +2,7 @@
 
 mod bundle;
 mod busy;
+mod checkers;
 mod cleanup;
 mod clicks;
 mod engine;

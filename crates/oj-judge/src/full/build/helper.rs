@@ -1,9 +1,9 @@
 //! Builds generators, references, checkers and interactors.
 
-use super::{join, with_cargo};
-use crate::full::helper::{FoundHelper, Role, Start};
+use super::{foreign, join, with_cargo};
+use crate::full::helper::{is_script, FoundHelper, Role, Start};
 use crate::full::process::Program;
-use crate::project::{Settings, Solution};
+use crate::project::{CheckerStyle, Settings, Solution};
 use anyhow::{anyhow, Context, Result};
 use oj_bundler::Profile;
 use std::ffi::OsString;
@@ -14,7 +14,7 @@ pub struct Helper {
     pub role: Role,
     name: String,
     program: Program,
-    /// A binary's own arguments, which follow those of a run.
+    /// Its own arguments, which follow those of a run.
     last_arguments: Vec<String>,
 }
 
@@ -56,22 +56,36 @@ impl Helpers {
 
 impl Helper {
     fn build(plan: &FoundHelper, solution: &Solution, settings: &Settings) -> Result<Self> {
-        let (mut program, last_arguments) = match &plan.start {
+        let built = match &plan.start {
+            Start::Command(path) => Ok(Program::from(path)),
+            Start::Interpreted { interpreter, script } => {
+                Ok(Program { arguments: vec![script.into()], ..Program::from(interpreter) })
+            }
             Start::Binary(target) => {
-                let build = with_cargo(solution, target, Profile::Release, settings);
-                // Only its text is kept, so that it cannot pass for the solution's compile error.
-                let (program, _) = build.map_err(|error| {
-                    anyhow!("{error:#}")
-                        .context(CannotBuild(format!("the {} `{}`", plan.role, plan.name)))
-                })?;
-                (program, plan.arguments.clone())
+                with_cargo(solution, target, Profile::Release, settings).map(|it| it.0)
             }
-            Start::Command(path) => {
-                let arguments = plan.arguments.iter().map(OsString::from).collect();
-                (Program { arguments, ..Program::from(path) }, Vec::new())
-            }
+            Start::Compiled(sources) => foreign::compile(sources, solution, settings),
+            Start::Scripts(folder) => foreign::with_scripts(folder),
         };
-        program.dir = Some(plan.dir.clone());
+        // Only its text is kept, so that it cannot pass for the solution's compile error.
+        let mut program = built.map_err(|error| {
+            anyhow!("{error:#}").context(CannotBuild(format!("the {} `{}`", plan.role, plan.name)))
+        })?;
+        // A command's first words may be an interpreter's, so a run's arguments follow them. Only a
+        // Kattis validator's flags, after its script, are known to be the helper's own.
+        let is_kattis = settings.checker_style == Some(CheckerStyle::Kattis)
+            && matches!(plan.role, Role::Checker | Role::Interactor);
+        let leading = match &plan.start {
+            Start::Command(_) if is_kattis => {
+                plan.arguments.iter().position(|it| is_script(it.as_ref())).map_or(0, |at| at + 1)
+            }
+            Start::Command(_) => plan.arguments.len(),
+            _ => 0,
+        };
+        let (leading, last_arguments) = plan.arguments.split_at(leading);
+        let last_arguments = last_arguments.to_vec();
+        program.arguments.extend(leading.iter().map(OsString::from));
+        program.dir.get_or_insert(plan.dir.clone());
         program.stack_bytes = Some(settings.stack_bytes());
         Ok(Self { role: plan.role, name: plan.name.clone(), program, last_arguments })
     }

@@ -3,6 +3,7 @@
 mod bundle;
 mod cache;
 mod debug;
+mod foreign;
 mod helper;
 mod stack;
 

@@ -3,12 +3,14 @@
 use crate::caveats::Caveats;
 use crate::full::build;
 use crate::full::helper::Role;
-use crate::full::judge::Referee;
+use crate::full::judge::{Points, Referee};
 use crate::full::report::Reporter;
 use crate::full::runner::{build_all, usual_jobs};
 use crate::full::store::samples::{self, Sample};
 use crate::full::stress::{Failure, Search};
+use crate::full::suite::Suite;
 use crate::project::{Problem, Purpose, Solution, SETTINGS_FILE};
+use crate::session::lock;
 use crate::terminal::{say, tool};
 use crate::text::count;
 use anyhow::{bail, Context, Result};
@@ -41,8 +43,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (repository, solution) = &args.problem.load(Purpose::NewBundle)?;
+    // A package of tests may bring the limits and the checker.
+    let suite = Suite::maybe_empty(solution, None)?;
+    let solution = &suite.solution;
     let (name, settings) = (&solution.name, &solution.settings()?);
-    settings.ensure_judgeable(name)?;
     let mut plans = repository.jury(solution)?;
     let has_jury = !plans.is_empty();
     let generator = repository.helper(solution, Role::Generator, args.generator.as_deref())?;
@@ -55,15 +59,28 @@ pub fn run(args: &Args) -> Result<()> {
 
     let runs = count(args.runs.get() as usize, "run");
     say(format_args!("{name}: {runs} from seed {}, {}", args.seed, settings.limits_in_words()));
+    suite.notes.iter().for_each(say);
     let bundle = || build::bundle(solution, settings, &args.style);
-    let (built, helpers) = build_all(solution, settings, &plans, bundle)?;
+    let (built, mut helpers) = build_all(solution, settings, &plans, bundle)?;
+    helpers.take_turns(Role::Checker);
     let referee = Referee { program: &built.program, settings, helpers: &helpers };
     let generator = helpers.get(Role::Generator).context("the generator was not built")?;
     let jobs = args.jobs.unwrap_or_else(usual_jobs);
-    let search = Search { referee, generator, reference: helpers.get(Role::Reference), jobs };
+    let (reference, (is_checker_checked, points)) =
+        (helpers.get(Role::Reference), Default::default());
+    let search = Search { referee, generator, reference, jobs, is_checker_checked, points };
 
     let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {
-        if has_jury || search.reference.is_some() {
+        let points = lock(&search.points);
+        if !points.is_empty() {
+            let total: f64 = points.values().sum();
+            let (mean, caveats) =
+                (Points(total / f64::from(args.runs.get())), Caveats::of(&built.bundle));
+            say(format_args!(
+                "{name} scored {} in {runs}, a mean of {mean}{caveats}",
+                Points(total)
+            ));
+        } else if has_jury || search.reference.is_some() {
             say(format_args!("{name} passed {runs}{}", Caveats::of(&built.bundle)));
         } else {
             say(format_args!(

@@ -81,6 +81,7 @@ mod tests {
             ignore_case: false,
             tolerance: None,
             files: Default::default(),
+            checker_style: None,
             lacks_interactor: false,
         }
     }

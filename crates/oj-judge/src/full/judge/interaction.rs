@@ -1,7 +1,7 @@
 //! Judges a run against an interactor, and decides whose fault a failure is.
 
-use super::testlib::{self, Papers};
-use super::{ending, helper, Finding, Referee, Ruling};
+use super::jury::Papers;
+use super::{ending, helper, Finding, Referee};
 use crate::full::build::Helper;
 use crate::full::process::{Conversation, Job, Limit, Usage};
 use crate::full::store::samples::Sample;
@@ -24,19 +24,18 @@ impl Referee<'_> {
         interactor: &Helper,
         sample: &Sample,
     ) -> Result<Interaction> {
-        let papers = Papers::new(sample, b"")?;
-        let count = if sample.expected.is_some() { 3 } else { 2 };
-        let arguments = papers.paths().into_iter().take(count);
+        let papers = Papers::new(sample, b"", self.settings)?;
+        let arguments = papers.arguments_of_interactor(sample);
         let partner = helper::job(interactor, arguments, b"", self.settings)?;
         let Conversation { solution, interactor: ended, interactor_was_first, solution_was_idle } =
             job.converse(&partner)?;
 
-        let theirs = testlib::read(interactor, &partner, &ended, &partner.stderr()?)?;
+        let theirs = papers.read(interactor, &partner, &ended)?;
         let is_stuck = solution_was_idle && solution.exceeded == Some(Limit::Wall);
         let finding = match ending::find(job, &solution, self.settings)? {
             None => theirs,
             // Whatever the solution did next, it did to a closed pipe.
-            Some(_) if interactor_was_first && theirs.ruling != Ruling::ACCEPTED => theirs,
+            Some(_) if interactor_was_first && !theirs.ruling.is_pass() => theirs,
             // One that was waiting for a query would have woken when its input closed.
             Some(_) if is_stuck && ended.exceeded == Some(Limit::Wall) => theirs,
             Some(ours) if is_stuck && !interactor_was_first => {

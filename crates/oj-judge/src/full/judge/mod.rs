@@ -6,10 +6,10 @@ mod difference;
 mod ending;
 pub mod helper;
 mod interaction;
+mod jury;
 mod lines;
 mod points;
 mod probe;
-mod testlib;
 mod trimmed;
 mod verdict;
 mod words;
@@ -25,9 +25,9 @@ use crate::full::store::samples::{self, Sample};
 use crate::project::Settings;
 use anyhow::{ensure, Result};
 use interaction::Interaction;
+use jury::Papers;
 use oj_bundler::Judge;
 use std::time::Duration;
-use testlib::Papers;
 
 /// Judges runs of one solution.
 #[derive(Clone, Copy)]
@@ -77,10 +77,10 @@ impl Referee<'_> {
         if let Some(interactor) = self.helpers.get(Role::Interactor) {
             let Interaction { mut finding, usage, papers } =
                 self.interact(&job, interactor, sample)?;
-            if let (Ruling::ACCEPTED, Some(checker)) =
-                (finding.ruling, self.helpers.get(Role::Checker))
+            if let Some(checker) =
+                self.helpers.get(Role::Checker).filter(|_| finding.ruling.is_pass())
             {
-                finding = testlib::check(checker, &papers, self.settings)?;
+                finding = papers.check(checker, self.settings)?;
             }
             return Ok(Judgement { finding, usage, job });
         }
@@ -128,7 +128,7 @@ impl Referee<'_> {
         let job = helper::job(reference, None, b"", self.settings)?;
         let Interaction { finding, papers, .. } = self.interact(&job, interactor, sample)?;
         ensure!(
-            finding.ruling == Ruling::ACCEPTED,
+            finding.ruling.is_pass(),
             "{reference} got {}\n{}",
             finding.ruling.announce(None),
             finding.detail
@@ -138,7 +138,7 @@ impl Referee<'_> {
 
     fn judge_output(&self, sample: &Sample, ends: LineEnds, output: &[u8]) -> Result<Finding> {
         if let Some(checker) = self.helpers.get(Role::Checker) {
-            return testlib::check(checker, &Papers::new(sample, output)?, self.settings);
+            return Papers::new(sample, output, self.settings)?.check(checker, self.settings);
         }
         let Some(expected) = &sample.expected else {
             return Ok(Finding::new(Ruling::NoAnswer, String::new()));

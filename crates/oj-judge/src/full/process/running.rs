@@ -51,6 +51,8 @@ impl<'a> Running<'a> {
         let mut command = Command::new(&program.path);
         command.args(&program.arguments).current_dir(task.working_dir());
         command.env_remove("RUST_BACKTRACE").env_remove("RUST_MIN_STACK");
+        // A script in a download must not leave its cache there.
+        command.env("PYTHONDONTWRITEBYTECODE", "1");
         command.envs(program.backtrace.iter().map(|value| ("RUST_BACKTRACE", value)));
         command.stdin(stdin).stdout(stdout).stderr(create(&task.stderr())?);
         platform::detach(&mut command);

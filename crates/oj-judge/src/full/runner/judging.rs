@@ -102,12 +102,12 @@ fn is_interactive(referee: Referee) -> bool {
 }
 
 fn check_the_checker(referee: Referee, tests: &[Test]) -> Result<()> {
-    if referee.helpers.get(Role::Checker).is_none() {
+    if !referee.doubts_the_checker() {
         return Ok(());
     }
     for test in tests.iter().filter(|test| test.answer.is_some()) {
         let sample = test.read()?;
-        if sample.expected.as_ref().is_some_and(|answer| !answer.trim_ascii().is_empty()) {
+        if referee.can_check_the_checker(&sample) {
             return referee.check_the_checker(&sample);
         }
     }

@@ -13,6 +13,7 @@ use crate::terminal::{say, warn};
 use crate::text::{count, indented};
 use anyhow::{bail, ensure, Context, Result};
 use progress::Progress;
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
@@ -31,6 +32,10 @@ pub struct Search<'a> {
     pub reference: Option<&'a Helper>,
     /// How many seeds are tried at once.
     pub jobs: NonZeroUsize,
+    /// Whether the checker has been tried on an empty output.
+    pub is_checker_checked: Mutex<bool>,
+    /// By seed, so that each counts once, and the sum is the same on every run.
+    pub points: Mutex<BTreeMap<u64, f64>>,
 }
 
 pub struct Failure {
@@ -155,7 +160,15 @@ impl Search<'_> {
         let mut judge = || {
             let answer = self.reference.map(|it| self.referee.answer(it, &sample));
             sample.expected = answer.transpose()?;
+            if self.referee.can_check_the_checker(&sample) {
+                let mut is_checked = lock(&self.is_checker_checked);
+                if !*is_checked {
+                    self.referee.check_the_checker(&sample)?;
+                    *is_checked = true;
+                }
+            }
             let judgement = self.referee.judge(&sample, LineEnds::Exact)?;
+            lock(&self.points).extend(judgement.finding.points.map(|points| (seed, points)));
             if let Ruling::HelperFailed(_) = judgement.finding.ruling {
                 bail!("{}", judgement.finding.detail.trim_start());
             }

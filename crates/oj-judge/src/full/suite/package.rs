@@ -112,5 +112,6 @@ pub fn text_of(path: &Path) -> Result<String> {
 
 pub fn read_yaml<T: DeserializeOwned>(path: &Path, options: serde_saphyr::Options) -> Result<T> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    serde_saphyr::from_str_with_options(&text_of(path)?, options).with_context(|| format!("cannot read {name}"))
+    serde_saphyr::from_str_with_options(&text_of(path)?, options)
+        .with_context(|| format!("cannot read {name}"))
 }

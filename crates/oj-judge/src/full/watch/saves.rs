@@ -1,6 +1,6 @@
 //! Waits until the user saves a file in the project.
 
-use crate::full::helper::is_script;
+use crate::full::helper::{is_c, is_script};
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
@@ -109,7 +109,7 @@ impl Saves {
             let is_read = EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
             path.ancestors().any(|it| self.inputs.contains(it))
                 || self.is_in_project(path)
-                    && (is_read || is_script(path) || is_new && path.is_dir())
+                    && (is_read || is_script(path) || is_c(path) || is_new && path.is_dir())
         };
         event.paths.iter().filter(|it| !event.kind.is_access() && counts(it)).cloned().collect()
     }

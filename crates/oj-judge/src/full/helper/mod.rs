@@ -1,13 +1,14 @@
 //! The programs that help to judge a solution, and how the user names them.
 
+mod sources;
+
+pub use sources::{is_c, is_script, CSources};
+
 use crate::project::{nearest, Naming, Repository, Runnable, Solution, SETTINGS_FILE};
 use crate::text::{printable, shown};
 use anyhow::{bail, ensure, Context, Result};
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
-
-/// The endings of the files that are given to an interpreter.
-const SCRIPTS: [&str; 6] = ["py", "sh", "js", "rb", "pl", "jar"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -31,6 +32,13 @@ pub struct FoundHelper {
 pub enum Start {
     Binary(Box<Runnable>),
     Command(PathBuf),
+    Interpreted {
+        interpreter: PathBuf,
+        script: PathBuf,
+    },
+    Compiled(CSources),
+    /// A folder with the scripts `build` and `run`, or one of them.
+    Scripts(PathBuf),
 }
 
 impl Repository {
@@ -99,32 +107,43 @@ impl Repository {
             Naming::Text(_) => self.beside(of, first, dir)?,
             Naming::Words(_) => None,
         };
-        let start = match (binary, naming) {
-            (Some(target), _) => Start::Binary(target.clone().into()),
-            (None, Naming::Text(_)) if matches!(role, Role::Checker | Role::Interactor) => bail!(
-                "no binary is named {first:?}; any other command is a list, as in \
-                 `{role} = [\"python3\", \"{role}.py\"]`{}",
-                self.names_like(first)
-            ),
-            (None, _) => Start::Command(self.command(first, arguments, dir)?),
+        let start = match binary {
+            Some(target) => Start::Binary(target.clone().into()),
+            None => self.command(first, arguments, dir, folders)?,
         };
-        let name = printable(&words.join(" "));
+        // A package's helper has a whole path, which may be in a temporary folder.
+        let file = Path::new(first).file_name().filter(|_| Path::new(first).is_absolute());
+        let title = file.map_or(first.into(), |name| name.to_string_lossy().into_owned());
+        let name = printable(&[&[title], arguments].concat().join(" "));
         Ok(FoundHelper { role, name, start, arguments: arguments.into(), dir: dir.clone() })
     }
 
-    /// The executable that a command starts.
-    fn command(&self, first: &str, arguments: &[String], dir: &Path) -> Result<PathBuf> {
+    /// What a command starts.
+    fn command(
+        &self,
+        first: &str,
+        arguments: &[String],
+        dir: &Path,
+        folders: &[PathBuf],
+    ) -> Result<Start> {
         // An interpreter that lacks its script exits with a status that would pass for a verdict.
         if let Some(script) = arguments.first().filter(|word| is_script(Path::new(word))) {
             ensure!(dir.join(script).exists(), "there is no {}", dir.join(script).display());
         }
         let found = which::which_in(first, env::var_os("PATH"), dir);
-        found.or_else(|_| which::which_in(Path::new(".").join(first), None::<&str>, dir)).or_else(
-            |_| match dir.join(first).is_file() {
-                true => bail!("{first} cannot be run; name its interpreter, or make it executable"),
-                false => bail!("no binary or command is named {first:?}{}", self.names_like(first)),
-            },
-        )
+        let found =
+            found.or_else(|_| which::which_in(Path::new(".").join(first), None::<&str>, dir));
+        // On a disk from Windows, every file is marked as executable.
+        if let Some(executable) = found.ok().filter(|it| !is_c(it)) {
+            return Ok(Start::Command(executable));
+        }
+        let mut paths = folders.iter().map(|folder| folder.join(first));
+        let Some(path) = paths.find(|path| path.exists()) else {
+            bail!("no binary or command is named {first:?}{}", self.names_like(first));
+        };
+        sources::start_of(&path, folders)?.with_context(|| {
+            format!("{first} cannot be run; name its interpreter, or make it executable")
+        })
     }
 
     /// The program that `word` names, by its name or its source. One of `other`'s package wins.
@@ -148,14 +167,15 @@ impl Repository {
 impl FoundHelper {
     /// The files that a command names. A binary's sources are the project's.
     pub fn files(&self) -> Vec<PathBuf> {
-        let Start::Command(executable) = &self.start else { return Vec::new() };
+        let own = match &self.start {
+            Start::Binary(_) => return Vec::new(),
+            Start::Command(path) | Start::Scripts(path) => vec![path.clone()],
+            Start::Interpreted { script, .. } => vec![script.clone()],
+            Start::Compiled(sources) => sources.with_headers(),
+        };
         let named = self.arguments.iter().map(|word| self.dir.join(word));
-        named.filter(|path| path.is_file()).chain([executable.clone()]).collect()
+        named.filter(|path| path.is_file()).chain(own).collect()
     }
-}
-
-pub fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|found| SCRIPTS.iter().any(|known| found == *known))
 }
 
 /// The words of a command line. Quotes group words, and nothing is expanded.

@@ -1,0 +1,111 @@
+//! A helper that is given as its source: C or C++, a script, or the folder of a Kattis validator.
+
+use super::Start;
+use crate::text::shown;
+use anyhow::{bail, ensure, Context, Result};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const C_ENDINGS: [&str; 5] = ["c", "cc", "cpp", "cxx", "c++"];
+
+/// The endings of scripts, each with the commands that may run it.
+const INTERPRETERS: [(&str, &[&str]); 5] = [
+    // On Windows, `python3` may be only a link to a shop.
+    ("py", if cfg!(windows) { &["py", "python"] } else { &["python3", "python"] }),
+    ("sh", &["sh"]),
+    ("js", &["node"]),
+    ("rb", &["ruby"]),
+    ("pl", &["perl"]),
+];
+
+/// What is compiled into one program.
+pub struct CSources {
+    pub files: Vec<PathBuf>,
+    /// Where headers are looked for, in order.
+    pub include_dirs: Vec<PathBuf>,
+}
+
+/// `None` if `path` is no source. `folders` are the user's, where testlib.h may be.
+pub fn start_of(path: &Path, folders: &[PathBuf]) -> Result<Option<Start>> {
+    if is_c(path) && path.is_file() {
+        return Ok(Some(Start::Compiled(CSources::new(vec![path.into()], folders))));
+    }
+    if !path.is_dir() {
+        return interpreted(path);
+    }
+    if path.join("build").is_file() || path.join("run").is_file() {
+        return Ok(Some(Start::Scripts(path.into())));
+    }
+    let entries = fs::read_dir(path).with_context(|| format!("cannot read {}", shown(path)))?;
+    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    files.retain(|file| !file.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
+    files.sort();
+    let in_c: Vec<_> = files.iter().filter(|file| is_c(file)).cloned().collect();
+    if !in_c.is_empty() {
+        return Ok(Some(Start::Compiled(CSources::new(in_c, folders))));
+    }
+    let scripts: Vec<_> = files.iter().filter(|file| interpreters_of(file).is_some()).collect();
+    let is_main =
+        |file: &&&PathBuf| file.file_stem().is_some_and(|it| it == "main" || it == "__main__");
+    match (&scripts[..], scripts.iter().find(is_main)) {
+        ([script], _) | (_, Some(script)) => interpreted(script),
+        _ => {
+            let names = files.iter().filter_map(|file| file.file_name()?.to_str());
+            let names = Vec::from_iter(names).join(", ");
+            bail!(
+                "only C, C++, one script, or `build` and `run` are supported, and it has: {names}"
+            )
+        }
+    }
+}
+
+fn interpreted(script: &Path) -> Result<Option<Start>> {
+    let Some(names) = interpreters_of(script).filter(|_| script.is_file()) else { return Ok(None) };
+    let found = names.iter().find_map(|name| which::which(name).ok());
+    ensure!(found.is_some(), "{} needs {}, which is not installed", shown(script), names[0]);
+    Ok(found.map(|interpreter| Start::Interpreted { interpreter, script: script.into() }))
+}
+
+fn interpreters_of(script: &Path) -> Option<&'static [&'static str]> {
+    let ending = script.extension()?;
+    INTERPRETERS.iter().find(|(known, _)| ending == *known).map(|(_, names)| *names)
+}
+
+/// Whether it is given to an interpreter.
+pub fn is_script(path: &Path) -> bool {
+    interpreters_of(path).is_some() || path.extension().is_some_and(|it| it == "jar")
+}
+
+pub fn is_c(path: &Path) -> bool {
+    path.extension().is_some_and(|found| C_ENDINGS.iter().any(|it| found.eq_ignore_ascii_case(it)))
+}
+
+impl CSources {
+    fn new(files: Vec<PathBuf>, folders: &[PathBuf]) -> Self {
+        let own = files[0].with_file_name("");
+        // Library Checker keeps testlib.h in `common`, at the top of its repository.
+        let whole = own.canonicalize().unwrap_or(own.clone());
+        let common = whole.ancestors().map(|folder| folder.join("common"));
+        let users = folders.iter().flat_map(|folder| [folder.clone(), folder.join(".oj-judge")]);
+        let others = common.chain(users).filter(|folder| folder.join("testlib.h").is_file());
+        Self { include_dirs: [own.clone()].into_iter().chain(others).collect(), files }
+    }
+
+    /// The files, and the headers that they may include, but for the compiler's own.
+    pub fn with_headers(&self) -> Vec<PathBuf> {
+        let mut all = self.files.clone();
+        let mut done = 0;
+        while let Some(file) = all.get(done).cloned() {
+            done += 1;
+            let text = String::from_utf8_lossy(&fs::read(&file).unwrap_or_default()).into_owned();
+            let lines = text.lines().filter(|line| line.contains('#') && line.contains("include"));
+            for name in lines.filter_map(|line| line.split(['"', '<', '>']).nth(1)) {
+                let elsewhere = self.include_dirs.iter().map(|folder| folder.join(name));
+                let mut places = [file.with_file_name(name)].into_iter().chain(elsewhere);
+                let header = places.find(|it| it.is_file()).and_then(|it| it.canonicalize().ok());
+                all.extend(header.filter(|header| !all.contains(header)));
+            }
+        }
+        all
+    }
+}

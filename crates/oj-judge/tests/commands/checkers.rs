@@ -1,0 +1,97 @@
+//! Checkers and interactors of each style, as contests publish them. The task is to print 6.
+#![cfg(unix)]
+
+use crate::project::{printing, Project};
+use crate::support::run;
+use test_gates::slow;
+
+const BOJ_CHECKER: &str = r#"#include <cassert>
+#include <fstream>
+#include "limit.h"
+int main(int, char **paths) {
+    long output = 0;
+    std::ifstream(paths[3]) >> output;
+    assert(output == WANTED);
+}
+"#;
+
+fn printing_six() -> Project {
+    let project = Project::solving(&printing("6"));
+    project.sample("1", "3", "6");
+    project
+}
+
+#[slow]
+#[test]
+fn a_checker_in_cpp_is_compiled_once_and_again_when_its_header_changes() {
+    let project = printing_six();
+    project.set("checker = 'spj.cpp'\nchecker-style = 'boj'");
+    project.write("samples/a/spj.cpp", BOJ_CHECKER);
+    project.write("samples/a/limit.h", "#define WANTED 6");
+    project.run("test a").succeeds().says("Compiling spj.cpp");
+    project.run("test a").succeeds().never_says("Compiling");
+    for file in project.list("target/oj-judge/.helpers") {
+        project.write(&format!("target/oj-judge/.helpers/{file}"), "");
+    }
+    project.run("test a").succeeds().says("Compiling spj.cpp");
+    project.write("samples/a/limit.h", "#define WANTED 7");
+    project.run("test a").fails().gives("1", "WA");
+
+    run(project.command("test a").env("CXX", "none"), "").fails().says("install g++");
+    project.write("samples/a/limit.h", "#include \"testlib.h\"");
+    project.run("test a").fails().says("it needs testlib.h").never_says("CE");
+    project.write(".oj-judge/testlib.h", "#define WANTED 6");
+    project.run("test a").succeeds();
+}
+
+#[slow]
+#[test]
+fn a_checker_of_another_style_passes_nothing() {
+    let project = printing_six();
+    project.write("src/bin/a.rs", printing("7"));
+    project.write("samples/a/six.sh", "echo 6");
+    project.set("checker = 'spj.sh'");
+    for script in ["grep -q 6 \"$3\"", "grep -q 6 \"$2\" || kill -ABRT $$"] {
+        project.write("samples/a/spj.sh", script);
+        for command in ["test a", "stress a --generator echo --reference six.sh"] {
+            project.run(command).fails().says("an empty output").says("set `checker-style`");
+        }
+    }
+    project.write("samples/a/spj.sh", "exit 42");
+    project.run("test a").fails().says("checker-style = \"kattis\"");
+}
+
+#[slow]
+#[test]
+fn points_come_from_each_style_and_stress_adds_them_up() {
+    let project = printing_six();
+    for (style, script, points) in [
+        ("testlib", "echo 'points 2.5 good' >&2; seq 5000 >&2; exit 7", "2.5 points"),
+        ("testlib", "echo 'partially correct (0) poor' >&2", "0 points"),
+        ("testlib", "echo 'partially correct (2) fair' >&2; exit 2", "2 points"),
+        ("kattis", "cat > \"$3\"score.txt; exit 42", "6 points"),
+    ] {
+        project.set(&format!("checker = 'sh score.sh'\nchecker-style = '{style}'"));
+        project.write("samples/a/score.sh", script);
+        project.run("test a").succeeds().says(&format!("a scored {points}")).never_says("passed");
+    }
+    project.write("samples/a/score.sh", "cat \"$1\" > \"$3\"score.txt; exit 42");
+    let stress = project.run("stress a --generator echo --runs 4").succeeds();
+    stress.says("scored 10 points in 4 runs, a mean of 2.5 points");
+}
+
+#[slow]
+#[test]
+fn an_interactive_validator_is_built_by_its_own_script_away_from_the_download() {
+    let project = printing_six();
+    project.write("t/problem.yaml", "validation: custom interactive\nvalidator_flags: '6'");
+    project.write("t/data/secret/1.in", "");
+    project.write("t/output_validators/v/build", "cp source run");
+    let validator =
+        "read n; echo \"got $n\" > \"$3/judgemessage.txt\"; [ $n = $4 ] && exit 42; exit 43";
+    project.write("t/output_validators/v/source", validator);
+    project.run("test a --tests t").succeeds().says("the interactor v 6");
+    project.write("src/bin/a.rs", printing("7"));
+    project.run("test a --tests t").fails().gives("secret/1", "WA").says("interactor: got 7");
+    assert_eq!(project.list("t/output_validators/v"), ["build", "source"]);
+}
