@@ -1,5 +1,4 @@
 //! Checkers and interactors of each style, as contests publish them. The task is to print 6.
-#![cfg(unix)]
 
 use crate::project::{printing, Project};
 use crate::support::run;

@@ -19,7 +19,7 @@ fn guessing(moods: &[&str], settings: &str) -> Project {
 fn a_checkers_exit_status_is_the_verdict_and_its_failure_is_not() {
     let project = Project::moody();
     project.write("src/bin/jury.rs", JURY);
-    project.set("checker = 'jury'\ntime-limit-seconds = 1");
+    project.set("checker = 'jury'\nchecker-style = 'testlib'\ntime-limit-seconds = 1");
     let add = |last_line: &str| {
         project.write(&format!("samples/a/{last_line}.in"), format!("echo\r\n{last_line}"));
     };

@@ -2,12 +2,14 @@
 
 mod bundle;
 mod busy;
+#[cfg(unix)]
 mod checkers;
 mod cleanup;
 mod clicks;
 mod engine;
 mod files;
 mod finding;
+#[cfg(unix)]
 mod full_disk;
 mod judges;
 mod jury;

@@ -79,9 +79,9 @@ fn samples_may_come_from_windows_or_lack_an_answer() {
     project.run("test a").fails().says("look at me").says("no sample has a .out");
 
     project.sample("1", "\u{feff}echo\r\na\r\nb", "\u{feff}a\r\nb\r\n");
-    project.write("samples/a/2.in.txt", "");
+    project.write("samples/a/2.res", "");
     let output = project.run("test a").succeeds().says("look at me");
-    output.says("passed 1 sample").says("2.in.txt").never_says("problem.toml");
+    output.says("passed 1 sample").says("2.res").never_says("problem.toml");
 }
 
 #[test_gates::slow]

@@ -44,7 +44,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let (repository, solution) = &args.problem.load(Purpose::NewBundle)?;
     // A package of tests may bring the limits and the checker.
-    let suite = Suite::maybe_empty(solution, None)?;
+    let suite = Suite::as_it_is(solution, None)?;
     let solution = &suite.solution;
     let (name, settings) = (&solution.name, &solution.settings()?);
     let mut plans = repository.jury(solution)?;

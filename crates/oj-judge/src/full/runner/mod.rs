@@ -98,8 +98,8 @@ fn test(
         reporter.format = options.message_format;
         Judging { referee, reporter, options, tally }.run(&suite.tests)?;
         let mut caveats = summary::conclude(solution, tally)?;
-        if suite.skipped > 0 {
-            caveats.add(format!("{} skipped", count(suite.skipped, "file")));
+        if !suite.leftovers.skipped.is_empty() {
+            caveats.add(format!("{} skipped", count(suite.leftovers.skipped.len(), "file")));
         }
         anyhow::Ok(caveats)
     };

@@ -163,7 +163,7 @@ fn settings_in(path: &Path) -> Result<Value> {
     // Kattis's own reader takes both.
     let options = serde_saphyr::options! {
         duplicate_keys: serde_saphyr::options::DuplicateKeyPolicy::LastWins,
-        reject_non_finite_typeless_float: false,
+        non_finite_float_policy: serde_saphyr::options::NonFiniteFloatPolicy::AsString,
     };
     if path.exists() {
         read_yaml(path, options)

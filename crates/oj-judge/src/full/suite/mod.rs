@@ -35,10 +35,17 @@ pub struct Suite {
     pub solution: Solution,
     /// Lines that say what was taken from that package.
     pub notes: Vec<String>,
-    /// How many files may hold tests, and were not used. A warning has named them.
-    pub skipped: usize,
+    pub leftovers: Leftovers,
     /// The tests and the checker may be in these.
     _temporary: Vec<Arc<TempDir>>,
+}
+
+/// The files that are part of no test, by what messages call them.
+pub struct Leftovers {
+    lone_answers: Vec<String>,
+    ambiguous: Vec<String>,
+    /// They may hold tests in a form that is not known.
+    pub skipped: Vec<String>,
 }
 
 /// It is only read when its turn comes, so that memory does not grow with the number of tests.
@@ -56,13 +63,30 @@ pub struct Test {
 impl Suite {
     /// `asked` is a folder or a zip file that takes the place of the solution's own tests.
     pub fn find(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
-        let suite = Self::maybe_empty(solution, asked)?;
+        let suite = Self::as_it_is(solution, asked)?;
+        let Leftovers { lone_answers, ambiguous, skipped } = &suite.leftovers;
+        ensure!(
+            lone_answers.is_empty(),
+            "there is no input for {}; add it, even if it is empty, or remove what looks like an answer",
+            some_of(lone_answers)
+        );
+        ensure!(
+            ambiguous.is_empty(),
+            "cannot tell which input goes with which answer among {}; rename or remove one",
+            some_of(ambiguous)
+        );
+        if !skipped.is_empty() {
+            warn(format_args!(
+                "skipped, as no input or answer that can be read: {}",
+                some_of(skipped)
+            ));
+        }
         ensure!(!suite.tests.is_empty(), no_tests(solution, asked));
         Ok(suite)
     }
 
-    /// As `find`, for a command that only needs the settings.
-    pub fn maybe_empty(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
+    /// Even with no tests or with stray files, for a command that only needs the settings.
+    pub fn as_it_is(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
         let (mut listing, mut offers) = (Listing::default(), Vec::new());
         let own = solution.target.samples_dir();
         let sources = match asked {
@@ -96,14 +120,8 @@ impl Suite {
             bail!("{first} and {second} are each a problem's package; give one to --tests");
         }
 
-        let (tests, mut skipped) = paired(&listing.files, solution)?;
-        skipped.append(&mut listing.unread);
-        if !skipped.is_empty() {
-            warn(format_args!(
-                "skipped, as no input or answer that can be read: {}",
-                some_of(&skipped)
-            ));
-        }
+        let (tests, mut leftovers) = paired(&listing.files, solution);
+        leftovers.skipped.append(&mut listing.unread);
         for package in &listing.packages {
             offers.insert(0, package.offer(&tests)?);
         }
@@ -115,7 +133,7 @@ impl Suite {
         if asked.is_some_and(|path| !lies_in(path, &own)) && !samples::inputs_in(&own).is_empty() {
             notes.push(format!("with --tests, the samples in {} are not run", shown(&own)));
         }
-        Ok(Self { tests, solution, notes, skipped: skipped.len(), _temporary: listing.temporary })
+        Ok(Self { tests, solution, notes, leftovers, _temporary: listing.temporary })
     }
 }
 
@@ -144,21 +162,11 @@ fn lies_in(path: &Path, folder: &Path) -> bool {
     path.ancestors().any(|it| is_same_file(it, folder).unwrap_or(false))
 }
 
-/// The tests in order, and the titles of the files that are part of none.
-fn paired(files: &[Listed], solution: &Solution) -> Result<(Vec<Test>, Vec<String>)> {
+/// The tests, in order.
+fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
     let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
     let Pairing { pairs, lone_answers, ambiguous, mut others } = pairing::pair(&names);
     let titles = |list: &[usize]| Vec::from_iter(list.iter().map(|&it| files[it].title.clone()));
-    ensure!(
-        lone_answers.is_empty(),
-        "there is no input for {}; add it, even if it is empty, or remove what looks like an answer",
-        some_of(&titles(&lone_answers))
-    );
-    ensure!(
-        ambiguous.is_empty(),
-        "cannot tell which input goes with which answer among {}; rename or remove one",
-        some_of(&titles(&ambiguous.concat()))
-    );
     let own = solution.target.samples_dir();
     let is_own = |test: &Test| test.input.parent() == Some(&own);
     let test = |pair: pairing::Pair| {
@@ -185,7 +193,8 @@ fn paired(files: &[Listed], solution: &Solution) -> Result<(Vec<Test>, Vec<Strin
     others.retain(|&file| {
         pairing::last_part(names[file]).contains(|it: char| it == '.' || it.is_ascii_digit())
     });
-    Ok((tests, titles(&others)))
+    let (lone_answers, ambiguous) = (titles(&lone_answers), titles(&ambiguous.concat()));
+    (tests, Leftovers { lone_answers, ambiguous, skipped: titles(&others) })
 }
 
 fn no_tests(solution: &Solution, asked: Option<&Path>) -> String {
