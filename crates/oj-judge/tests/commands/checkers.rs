@@ -27,6 +27,7 @@ fn a_checker_in_cpp_is_compiled_once_and_again_when_its_header_changes() {
     project.set("checker = 'spj.cpp'\nchecker-style = 'boj'");
     project.write("samples/a/spj.cpp", BOJ_CHECKER);
     project.write("samples/a/limit.h", "#define WANTED 6");
+    project.write("samples/a/fstream", "a file with the name of a standard header");
     project.run("test a").succeeds().says("Compiling spj.cpp");
     project.run("test a").succeeds().never_says("Compiling");
     for file in project.list("target/oj-judge/.helpers") {
@@ -93,4 +94,34 @@ fn an_interactive_validator_is_built_by_its_own_script_away_from_the_download() 
     project.write("src/bin/a.rs", printing("7"));
     project.run("test a --tests t").fails().gives("secret/1", "WA").says("interactor: got 7");
     assert_eq!(project.list("t/output_validators/v"), ["build", "source"]);
+}
+
+#[slow]
+#[test]
+fn a_checkers_status_decides_whatever_it_quotes() {
+    let project = printing_six();
+    for (style, script) in
+        [("testlib", "echo 'partially correct (50)' >&2; exit 1"), ("boj", "exit 255")]
+    {
+        project.set(&format!("checker = 'sh check.sh'\nchecker-style = '{style}'"));
+        project.write("samples/a/check.sh", script);
+        project.run("test a").fails().gives("1", "WA");
+    }
+}
+
+#[cfg(unix)]
+#[slow]
+#[test]
+fn a_script_that_is_marked_executable_needs_no_first_line_and_writes_nothing_into_a_package() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = printing_six();
+    project.write("samples/a/problem.yaml", "validation: custom");
+    project.write("samples/a/data/secret/1.in", "");
+    project.write("samples/a/data/secret/1.ans", "6");
+    let script = "samples/a/output_validators/check.sh";
+    project.write(script, "echo seen > log; exit 42");
+    std::fs::set_permissions(project.path(script), PermissionsExt::from_mode(0o755)).unwrap();
+    let before = project.list("samples/a");
+    project.run("test a --tests samples/a").succeeds().says("check.sh");
+    assert_eq!(project.list("samples/a"), before);
 }

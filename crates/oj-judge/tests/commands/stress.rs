@@ -38,6 +38,7 @@ fn the_shortest_failing_input_is_saved_with_the_references_answer() {
         .fails()
         .says("seed 15, whose input is already sample stress-2");
     assert_eq!(project.list("samples/a").len(), 4);
+    project.write("samples/a/stress-1.in", "1");
     project.run("test a").fails().gives("stress-2", "WA");
 
     project.set("generator = 'echo'");

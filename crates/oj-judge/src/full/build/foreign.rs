@@ -25,9 +25,10 @@ pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> 
         flags.iter().filter_map(|it| it.strip_prefix("-Clink-arg=")).map(String::from).collect();
     flags.retain(|flag| flag.starts_with("-Wl,"));
     // By contents alone, since a zip file is unpacked in another folder each time.
-    let texts: Vec<_> = sources.with_headers().iter().map(|it| fs::read(it).ok()).collect();
+    let read = || Vec::from_iter(sources.with_headers().iter().map(|it| fs::read(it).ok()));
+    let texts = read();
     let installed = compiler.path.metadata().and_then(|it| it.modified()).ok();
-    let key = hash((texts, &compiler.path, &compiler.arguments, installed, &flags));
+    let key = hash((&texts, &compiler.path, &compiler.arguments, installed, &flags));
     let kept = solution.root.join(format!("target/oj-judge/.helpers/{key:016x}"));
     let sum_of = |program: &Program| fs::read(&program.path).map(|it| hash(it).to_string());
     if let (Ok(program), Ok(sum)) =
@@ -42,6 +43,9 @@ pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> 
     terminal::show(&Note::status("Compiling", name.display()));
     let program = unbuilt(settings)?;
     compiler.run(sources, &flags, &program.path)?;
+    if read() != texts {
+        return Ok(program);
+    }
     // A program that cannot be kept only costs time.
     let _ = fs::create_dir_all(kept.with_file_name(""))
         .and_then(|()| fs::copy(&program.path, &kept))
@@ -117,7 +121,8 @@ impl Compiler {
                 .args(&self.arguments)
                 .args(["-O2", "-w", &format!("-std={standard}")])
                 .args(flags);
-            let include = |folder: &PathBuf| [OsString::from("-I"), folder.into()];
+            // These come last, so that a file named `set` there does not hide the compiler's.
+            let include = |folder: &PathBuf| [OsString::from("-idirafter"), folder.into()];
             command.args(sources.include_dirs.iter().flat_map(include)).args(&sources.files);
             let output = output_of(command.args(["-lm", "-o"]).arg(executable))?;
             if output.status.success() {

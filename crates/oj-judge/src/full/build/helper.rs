@@ -85,7 +85,7 @@ impl Helper {
         let (leading, last_arguments) = plan.arguments.split_at(leading);
         let last_arguments = last_arguments.to_vec();
         program.arguments.extend(leading.iter().map(OsString::from));
-        program.dir.get_or_insert(plan.dir.clone());
+        program.dir = program.dir.or(plan.dir.clone());
         program.stack_bytes = Some(settings.stack_bytes());
         Ok(Self { role: plan.role, name: plan.name.clone(), program, last_arguments })
     }

@@ -25,8 +25,8 @@ pub struct FoundHelper {
     pub name: String,
     pub start: Start,
     pub arguments: Vec<String>,
-    /// Where it runs.
-    pub dir: PathBuf,
+    /// Where it runs. A package's own has none, and so cannot write into the download.
+    pub dir: Option<PathBuf>,
 }
 
 pub enum Start {
@@ -115,7 +115,9 @@ impl Repository {
         let file = Path::new(first).file_name().filter(|_| Path::new(first).is_absolute());
         let title = file.map_or(first.into(), |name| name.to_string_lossy().into_owned());
         let name = printable(&[&[title], arguments].concat().join(" "));
-        Ok(FoundHelper { role, name, start, arguments: arguments.into(), dir: dir.clone() })
+        let is_a_packages = file.is_some() && !folders.iter().any(|it| has_file(&it));
+        let dir = (!is_a_packages).then(|| dir.clone());
+        Ok(FoundHelper { role, name, start, arguments: arguments.into(), dir })
     }
 
     /// What a command starts.
@@ -133,11 +135,10 @@ impl Repository {
         let found = which::which_in(first, env::var_os("PATH"), dir);
         let found =
             found.or_else(|_| which::which_in(Path::new(".").join(first), None::<&str>, dir));
-        // On a disk from Windows, every file is marked as executable.
-        if let Some(executable) = found.ok().filter(|it| !is_c(it)) {
-            return Ok(Start::Command(executable));
+        if let Some(executable) = found.as_ref().ok().filter(|it| sources::starts_itself(it)) {
+            return Ok(Start::Command(executable.clone()));
         }
-        let mut paths = folders.iter().map(|folder| folder.join(first));
+        let mut paths = found.into_iter().chain(folders.iter().map(|folder| folder.join(first)));
         let Some(path) = paths.find(|path| path.exists()) else {
             bail!("no binary or command is named {first:?}{}", self.names_like(first));
         };
@@ -173,7 +174,8 @@ impl FoundHelper {
             Start::Interpreted { script, .. } => vec![script.clone()],
             Start::Compiled(sources) => sources.with_headers(),
         };
-        let named = self.arguments.iter().map(|word| self.dir.join(word));
+        let dir = self.dir.clone().unwrap_or_default();
+        let named = self.arguments.iter().map(|word| dir.join(word));
         named.filter(|path| path.is_file()).chain(own).collect()
     }
 }

@@ -71,6 +71,16 @@ fn interpreters_of(script: &Path) -> Option<&'static [&'static str]> {
     INTERPRETERS.iter().find(|(known, _)| ending == *known).map(|(_, names)| *names)
 }
 
+/// Whether a file that is marked as executable really is. On a disk from Windows, all are marked.
+pub fn starts_itself(path: &Path) -> bool {
+    if interpreters_of(path).is_none() {
+        return !is_c(path);
+    }
+    let text = fs::read(path).unwrap_or_default();
+    let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    cfg!(unix) && first_line.starts_with(b"#!") && !first_line.ends_with(b"\r")
+}
+
 /// Whether it is given to an interpreter.
 pub fn is_script(path: &Path) -> bool {
     interpreters_of(path).is_some() || path.extension().is_some_and(|it| it == "jar")

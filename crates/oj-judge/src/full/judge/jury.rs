@@ -16,6 +16,7 @@ use tempfile::TempDir;
 
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
+const WINDOWS_ABORT: i32 = 0xc000_0409_u32.cast_signed();
 
 /// A sample and an output, as clean files.
 pub struct Papers {
@@ -125,8 +126,8 @@ impl Papers {
             },
             (CheckerStyle::Boj, Some(0)) => Verdict::Accepted,
             (CheckerStyle::Boj, None) if has_aborted => Verdict::WrongAnswer,
-            // A shell ends with 126 or 127 if it cannot start a command.
-            (CheckerStyle::Boj, Some(1..=125 | 134)) => {
+            // A shell ends with 126 or 127 if it cannot start a command, and above that for a signal.
+            (CheckerStyle::Boj, Some(1..=125 | 134 | 255 | -1 | WINDOWS_ABORT)) => {
                 if is_python_exception(message) && !message.contains("AssertionError") {
                     return None;
                 }
@@ -159,6 +160,8 @@ fn points_of_testlib(code: i32, message: &str) -> Option<f64> {
     let after = |start: &str| message.lines().rev().find_map(|line| line.strip_prefix(start));
     let partial =
         after("partially correct (").and_then(|rest| first_number(rest.split(')').next()?));
+    // A wrong output may have those words, and a checker may quote it.
+    let partial = partial.filter(|&points| points % 256.0 == f64::from(code % 256));
     partial.or_else(|| first_number(after("points ").filter(|_| code == 7)?))
 }
 
