@@ -88,7 +88,7 @@ impl<'a> Bundler<'a> {
         }
         let verifier = checker.map(|checker| Verifier::new(checker, program));
         let first =
-            self.first.take().map_or_else(|| search::first_attempt(program, options), Ok)?;
+            self.first.take().map_or_else(|| search::first_attempt(program, options, setup), Ok)?;
 
         let mut search = Search::new(program, first, setup, verifier.as_ref());
         search.run()?;
@@ -109,8 +109,8 @@ impl<'a> Bundler<'a> {
 
     /// The text before any check, to start compiling. The bundle is nearly always the same.
     pub fn draft(&mut self) -> Result<Bundle> {
-        let options = self.options;
-        let first = search::first_attempt(self.program()?, options)?;
+        let (options, setup) = (self.options, self.setup);
+        let first = search::first_attempt(self.program()?, options, setup)?;
         let draft = self.finished(first.draft.printed.source.clone(), Check::default());
         self.first = Some(first);
         Ok(draft)

@@ -2,11 +2,13 @@
 
 mod link;
 mod print;
+pub mod stand_ins;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 use self::print::Printed;
+use self::stand_ins::StandIns;
 use crate::base::error::Result;
 use crate::base::options::Style;
 use crate::front::borrows::{self, Pins};
@@ -34,6 +36,7 @@ pub struct Recipe {
     pub pins: Pins,
     /// Lints that are errors by default, and that Cargo hides in dependencies.
     pub allowed_lints: BTreeSet<String>,
+    pub stand_ins: StandIns,
 }
 
 /// A bundle that has not been checked.
@@ -42,13 +45,22 @@ pub struct Draft {
     pub pins: Pins,
     pub linked: Linked,
     pub printed: Printed,
+    /// The same without its stand-ins, if it has any.
+    bare: Option<Box<Draft>>,
+}
+
+impl Draft {
+    /// What is compared with Cargo's build. This machine's std has all that it calls.
+    pub fn without_stand_ins(&self) -> &Draft {
+        self.bare.as_deref().unwrap_or(self)
+    }
 }
 
 impl Recipe {
     pub fn new(style: &Style) -> Recipe {
         let shaking = if style.no_shake { Shaking::Off } else { Shaking::Tight };
-        let (put_back, cuts, pins, allowed_lints) = Default::default();
-        Recipe { style: style.clone(), shaking, put_back, cuts, pins, allowed_lints }
+        let (put_back, cuts, pins, allowed_lints, stand_ins) = Default::default();
+        Recipe { style: style.clone(), shaking, put_back, cuts, pins, allowed_lints, stand_ins }
     }
 
     pub fn mark(&self, program: &Program) -> Liveness {
@@ -65,9 +77,9 @@ impl Recipe {
 /// For the log.
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Recipe { style, shaking, put_back, cuts, pins, allowed_lints } = self;
+        let Recipe { style, shaking, put_back, cuts, pins, allowed_lints, stand_ins } = self;
         write!(f, "{style:?}, shaking {shaking:?}, put back {put_back:?}, {pins:?}, ")?;
-        write!(f, "allowed lints {allowed_lints:?}")?;
+        write!(f, "allowed lints {allowed_lints:?}, {stand_ins:?}")?;
         match cuts {
             Some(Cuts { absent, stubs }) => {
                 write!(f, ", by types {} items cut and {} stubs", absent.len(), stubs.len())
@@ -85,7 +97,14 @@ pub fn draft(program: &Program, recipe: &Recipe) -> Result<Draft> {
 pub fn draft_of(program: &Program, recipe: &Recipe, liveness: Liveness) -> Result<Draft> {
     let linked = link(program, recipe, &liveness, sweep::sweep(program, &liveness)?)?;
     let printed = print::print(&linked, program, &recipe.style)?;
-    Ok(Draft { liveness, pins: recipe.pins.clone(), linked, printed })
+    let bare = Draft { liveness, pins: recipe.pins.clone(), linked, printed, bare: None };
+    if recipe.stand_ins.chosen.is_empty() {
+        return Ok(bare);
+    }
+    let linked = stand_ins::add(&bare.linked, &recipe.stand_ins)?;
+    let printed = print::print(&linked, program, &recipe.style)?;
+    let (liveness, pins) = (bare.liveness.clone(), bare.pins.clone());
+    Ok(Draft { liveness, pins, linked, printed, bare: Some(bare.into()) })
 }
 
 /// `edits` delete what is not live.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::base::error::Result;
 use crate::base::log;
+use crate::emit::stand_ins::StandIns;
 use crate::emit::{self, Recipe};
 use crate::front::Program;
 use crate::shake::mark::Shaking;
@@ -15,6 +16,8 @@ pub struct ByNames {
     pub last: Attempt,
     /// Whether no remedy is needed, or none is left.
     pub is_settled: bool,
+    /// Whether the last is rejected only because the judge's compiler is older.
+    pub is_too_new: bool,
     /// With every remedy so far. It is ahead of `last` if one of them changed nothing in the text.
     recipe: Recipe,
     nearest: Option<Attempt>,
@@ -30,11 +33,18 @@ enum Remedy {
     ShakeCautiously,
     DoNotShake,
     AllowLints(BTreeSet<String>),
+    UseStandIns(StandIns),
 }
 
 impl ByNames {
     pub fn new(first: Attempt) -> ByNames {
-        ByNames { recipe: first.recipe.clone(), last: first, is_settled: false, nearest: None }
+        ByNames {
+            recipe: first.recipe.clone(),
+            last: first,
+            is_settled: false,
+            is_too_new: false,
+            nearest: None,
+        }
     }
 
     /// Tries the next remedy. Returns whether `last` is now waiting to be examined.
@@ -49,7 +59,8 @@ impl ByNames {
         log::debug(format_args!("remedy: {remedy:?}"));
         remedy.apply(&mut self.recipe);
         let draft = emit::draft(program, &self.recipe)?;
-        if draft.printed.source == self.last.draft.printed.source {
+        let is_unfinished = matches!(self.last.findings, Findings::Lacks(_));
+        if draft.printed.source == self.last.draft.printed.source && !is_unfinished {
             return Ok(false);
         }
         let next = Attempt::unchecked(draft, self.recipe.clone());
@@ -78,7 +89,7 @@ impl ByNames {
     }
 
     /// The smallest change that may help.
-    fn remedy(&self, verifier: &Verifier) -> Result<Option<Remedy>> {
+    fn remedy(&mut self, verifier: &Verifier) -> Result<Option<Remedy>> {
         let recipe = &self.recipe;
         Ok(match &self.last.findings {
             Findings::Unchecked | Findings::Same(_) => None,
@@ -86,10 +97,12 @@ impl ByNames {
             Findings::NotCompared(_) => {
                 (!recipe.pins.everywhere).then_some(Remedy::SpellOutDropsEverywhere)
             }
+            Findings::Lacks(stand_ins) => Some(Remedy::UseStandIns(stand_ins.clone())),
             Findings::Differs(_) => self.for_complaints()?,
             Findings::Rejected(_)
                 if verifier.checker.compiles_only_here(&self.last.draft.printed.source)? =>
             {
+                self.is_too_new = true;
                 None
             }
             // This comes last, as a lint that only the shaken bundle breaks is a sign of a wrong shake.
@@ -128,6 +141,7 @@ impl Remedy {
             Remedy::SpellOutDropsEverywhere => recipe.pins.everywhere = true,
             Remedy::PutBack(names) => recipe.put_back.extend(names),
             Remedy::ShakeCautiously => recipe.shaking = Shaking::Cautious,
+            Remedy::UseStandIns(stand_ins) => recipe.stand_ins = stand_ins,
             Remedy::DoNotShake => recipe.shaking = Shaking::Off,
             Remedy::AllowLints(lints) => {
                 recipe.allowed_lints.extend(lints);
@@ -144,6 +158,6 @@ fn distance(attempt: &Attempt) -> usize {
     match &attempt.findings {
         Findings::Same(_) | Findings::NotCompared(_) => 0,
         Findings::Differs(differences) => differences.len(),
-        Findings::Unchecked | Findings::Rejected(_) => usize::MAX,
+        Findings::Unchecked | Findings::Rejected(_) | Findings::Lacks(_) => usize::MAX,
     }
 }

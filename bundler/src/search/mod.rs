@@ -10,6 +10,7 @@ use self::by_names::ByNames;
 use crate::base::error::{Error, Result};
 use crate::base::log;
 use crate::base::options::Options;
+use crate::emit::stand_ins::StandIns;
 use crate::emit::{self, Recipe};
 use crate::front::borrows::Pins;
 use crate::front::Program;
@@ -31,6 +32,7 @@ pub struct Search<'a> {
     branched_from: Option<String>,
     /// Why the bundle is not shaken by types, though it should be.
     failure_by_types: Option<Error>,
+    has_tried_without_new_calls: bool,
     rounds: usize,
 }
 
@@ -47,10 +49,12 @@ enum Aim {
     Smaller,
     /// A function that differs does no harm if it never runs, and types can tell that.
     WithoutDifferences,
+    /// Nor does one that is too new for the judge's compiler.
+    WithoutNewCalls,
 }
 
 /// The draft that a search starts from. It is nearly always right.
-pub fn first_attempt(program: &Program, options: &Options) -> Result<Attempt> {
+pub fn first_attempt(program: &Program, options: &Options, setup: &Setup) -> Result<Attempt> {
     let mut recipe = Recipe::new(&options.style);
     if options.no_check {
         // Only the check can tell where the order of drops matters.
@@ -58,7 +62,14 @@ pub fn first_attempt(program: &Program, options: &Options) -> Result<Attempt> {
     } else {
         recipe.pins.functions = Pins::for_undecided(program);
     }
-    Ok(Attempt::unchecked(emit::draft(program, &recipe)?, recipe))
+    let mut draft = emit::draft(program, &recipe)?;
+    if options.no_check {
+        recipe.stand_ins = StandIns::by_names(program, &draft.linked, setup.judge.as_ref());
+        if !recipe.stand_ins.chosen.is_empty() {
+            draft = emit::draft(program, &recipe)?;
+        }
+    }
+    Ok(Attempt::unchecked(draft, recipe))
 }
 
 impl<'a> Search<'a> {
@@ -78,6 +89,7 @@ impl<'a> Search<'a> {
             types,
             branched_from,
             failure_by_types,
+            has_tried_without_new_calls: false,
             rounds: 0,
         }
     }
@@ -97,7 +109,7 @@ impl<'a> Search<'a> {
                 let first = self.branch(aim, verifier);
                 self.follow(first, aim);
             } else if self.names.is_settled {
-                return outcome::accept(&self.names.last, verifier);
+                return outcome::accept(&self.names.last, self.program, verifier);
             } else {
                 self.round_by_names(verifier)?;
             }
@@ -120,7 +132,7 @@ impl<'a> Search<'a> {
     fn minified_size(&mut self) -> Result<usize> {
         log::debug("remedy: minify, to see whether that would fit");
         self.names.minify(self.program)?;
-        self.types = None;
+        (self.types, self.has_tried_without_new_calls) = (None, false);
         self.run()?;
         Ok(self.attempt().size())
     }
@@ -136,13 +148,16 @@ impl<'a> Search<'a> {
     fn round_by_types(&self, mut branch: Branch, verifier: &Verifier) -> Result<Option<Branch>> {
         let mut attempt = branch.drafts.draft(verifier)?;
         // Drafts only grow from here, and with macros written out they can grow very large.
-        if attempt.size() >= self.names.last.size() {
+        let bare_size = |it: &Attempt| it.draft.without_stand_ins().printed.source.len();
+        if bare_size(&attempt) >= bare_size(&self.names.last) && branch.aim != Aim::WithoutNewCalls
+        {
             return Ok(None);
         }
         attempt.findings = self.examine(branch.drafts.program(), &attempt, verifier)?;
         match attempt.findings {
             Findings::Same(_) => branch.right = Some(attempt),
             Findings::NotCompared(cause) => return Err(cause),
+            Findings::Lacks(stand_ins) => branch.drafts.use_stand_ins(stand_ins),
             _ => branch.drafts.put_back(&attempt)?,
         }
         Ok(Some(branch))
@@ -170,6 +185,13 @@ impl<'a> Search<'a> {
     /// Whether to branch off from the latest draft by names.
     fn aim_for_types(&self) -> Option<Aim> {
         let Attempt { recipe, draft, findings } = &self.names.last;
+        if matches!(findings, Findings::Rejected(_))
+            && self.names.is_too_new
+            && !recipe.style.no_shake
+        {
+            // An earlier branch from this text did not know which functions are at fault.
+            return (!self.has_tried_without_new_calls).then_some(Aim::WithoutNewCalls);
+        }
         if recipe.style.no_shake || self.branched_from.as_ref() == Some(&draft.printed.source) {
             return None;
         }
@@ -185,6 +207,7 @@ impl<'a> Search<'a> {
 
     fn branch(&mut self, aim: Aim, verifier: &Verifier) -> Result<Option<Branch>> {
         log::debug(format_args!("remedy: shake by types ({aim:?})"));
+        self.has_tried_without_new_calls |= aim == Aim::WithoutNewCalls;
         self.branched_from = Some(self.names.last.draft.printed.source.clone());
         let drafts = ByTypes::start(self.program, &self.names.last, verifier)?;
         Ok(drafts.map(|drafts| Branch { aim, drafts, right: None }))

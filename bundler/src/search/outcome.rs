@@ -3,20 +3,24 @@
 use super::{Aim, Search};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::notes::Note;
+use crate::front::Program;
 use crate::shake::mark::Shaking;
+use crate::syntax::cursor::contains;
 use crate::verify::{
-    Attempt, Check, Compared, Compiled, Difference, Findings, Rejection, Verifier, SHOWN,
+    Attempt, Check, Compared, Compiled, Covered, Difference, Findings, Rejection, Verifier, SHOWN,
 };
 
 /// Fails unless the draft may be handed over.
-pub fn accept(attempt: &Attempt, verifier: &Verifier) -> Result<()> {
+pub fn accept(attempt: &Attempt, program: &Program, verifier: &Verifier) -> Result<()> {
     match &attempt.findings {
         Findings::Differs(differences) if !attempt.recipe.style.allow_differences => {
             Err(refusal(differences))
         }
         Findings::Rejected(rejection) => {
             let headline = headline(attempt, rejection, verifier)?;
-            Err(verifier.checker.explain(headline, rejection, &attempt.draft.linked.plain())?)
+            let (plain, covered) =
+                (attempt.draft.linked.plain(), Covered::by(&attempt.recipe.stand_ins, program));
+            Err(verifier.checker.explain(headline, rejection, &plain, &covered)?)
         }
         _ => Ok(()),
     }
@@ -50,11 +54,24 @@ impl Search<'_> {
                 "Shaken",
                 "by types, to leave out a function that would differ and that never runs",
             )),
+            (Some(branch), _) if branch.aim == Aim::WithoutNewCalls => notes.push(Note::status(
+                "Shaken",
+                "by types, to leave out a function that is too new for the judge and that never runs",
+            )),
             (None, Some(cause)) => notes.push(Note::status(
                 "Shaken",
                 format!("by names alone, since shaking by types failed: {cause}"),
             )),
             _ => {}
+        }
+        let bare = self.attempt().draft.without_stand_ins();
+        let is_used = |name: &&str| {
+            bare.linked.sources().any(|it| contains(it.tokens(), &|word| word.is(name)))
+        };
+        let names: Vec<_> = recipe.stand_ins.names().into_iter().filter(is_used).collect();
+        if !names.is_empty() {
+            let text = format!("stand-ins for what the judge's std lacks: {}", names.join(", "));
+            notes.push(Note::status("Added", text));
         }
         if let (Some(verifier), Some(judge)) = (self.verifier, &self.setup.judge) {
             let how = self.setup.workspace.compilers.describe(&verifier.checker.compiler, judge)?;
@@ -72,7 +89,7 @@ impl Search<'_> {
             Findings::Differs(differences) => notes.extend(
                 differences.iter().take(SHOWN).map(|it| Note::Warning(it.to_error().to_string())),
             ),
-            Findings::Unchecked | Findings::Rejected(_) => {}
+            Findings::Unchecked | Findings::Rejected(_) | Findings::Lacks(_) => {}
         }
         match recipe.shaking {
             Shaking::Cautious => notes.push(Note::status(

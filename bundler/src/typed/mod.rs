@@ -14,14 +14,16 @@ mod uses;
 use self::plan::CutPlan;
 use crate::base::error::{Error, Result};
 use crate::base::log;
+use crate::emit::stand_ins::StandIns;
 use crate::emit::{self, Recipe};
 use crate::front::{self, Goal, Program};
 use crate::names::index::NodeKind;
 use crate::project::crates::Crates;
 use crate::shake::mark::Liveness;
 use crate::shake::sweep::sweep;
+use crate::syntax::functions::FunctionId;
 use crate::syntax::source::Source;
-use crate::verify::{Attempt, Stubs, Verifier};
+use crate::verify::{Attempt, Findings, Stubs, Verifier};
 
 /// Each round puts back one more layer of what bounds ask for. After these, all goes back at once,
 /// and only the bodies of functions are saved.
@@ -50,8 +52,14 @@ impl ByTypes {
         verifier: &Verifier,
     ) -> Result<Option<Self>> {
         let (recipe, liveness) = (by_names.recipe.clone(), &by_names.draft.liveness);
+        let rejected: Vec<FunctionId> = match by_names.findings {
+            Findings::Rejected(_) => {
+                by_names.complaints()?.into_iter().filter_map(|it| it.function).collect()
+            }
+            _ => Vec::new(),
+        };
         let may_go = |node| liveness.has(node) && !program.index.nodes[node].is_fixed;
-        if !program.index.signatures.keys().copied().any(may_go) {
+        if rejected.is_empty() && !program.index.signatures.keys().copied().any(may_go) {
             return Ok(None);
         }
         let setup = verifier.checker.setup;
@@ -67,7 +75,8 @@ impl ByTypes {
         // If a macro cannot be written out, its calls still stay or go whole.
         let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
         let instances = query.ask(&program, &recipe)?;
-        let planned = Planned::new(program.into(), |program| CutPlan::new(program, instances));
+        let planned =
+            Planned::new(program.into(), |program| CutPlan::new(program, instances, &rejected));
         Ok(Some(ByTypes { planned, recipe, rounds: 0 }))
     }
 
@@ -87,6 +96,11 @@ impl ByTypes {
             }
         });
         Ok(Attempt::unchecked(emit::draft_of(self.program(), &recipe, liveness)?, recipe))
+    }
+
+    pub fn use_stand_ins(&mut self, stand_ins: StandIns) {
+        log::debug(format_args!("remedy: use {stand_ins:?}"));
+        self.recipe.stand_ins = stand_ins;
     }
 
     /// The remedy for a draft that was not right. It fails if there is none.

@@ -15,6 +15,7 @@ use crate::names::index::{Def, Extent, Named, NodeId, NodeKind, Part, Use, Used}
 use crate::names::std_names;
 use crate::project::crates::Role;
 use crate::shake::mark::{Cuts, Liveness};
+use crate::syntax::functions::FunctionId;
 
 pub struct CutPlan<'a> {
     pub uses: Uses<'a>,
@@ -26,12 +27,14 @@ pub struct CutPlan<'a> {
     /// Items with code whose needs the compiler does not tell, as under a `cfg` that is false here.
     unseen: FxHashSet<NodeId>,
     polyfills: Vec<Polyfill>,
+    /// The functions that the judge's compiler rejects. Even the solution's may lose their bodies.
+    rejected: Vec<NodeId>,
     /// What live code of that kind may handle.
     in_play: FxHashSet<NodeId>,
 }
 
 impl<'a> CutPlan<'a> {
-    pub fn new(program: &'a Program, instances: Instances) -> Self {
+    pub fn new(program: &'a Program, instances: Instances, rejected: &[FunctionId]) -> Self {
         let index = &program.index;
         let uses = Uses::new(index);
         let unseen = undecided::items(&uses, &instances.flags);
@@ -55,6 +58,12 @@ impl<'a> CutPlan<'a> {
             instances.functions.iter().copied().chain(kept).flat_map(|it| index.ancestors(it)),
         );
 
+        let is_rejected = |&id: &NodeId| {
+            rejected
+                .iter()
+                .any(|it| it.name() == index.nodes[id].name && it.is(&program.function_id(id)))
+        };
+        let rejected = index.signatures.keys().copied().filter(is_rejected).collect();
         let (may_run, in_play) = Default::default();
         CutPlan {
             uses,
@@ -63,6 +72,7 @@ impl<'a> CutPlan<'a> {
             may_run,
             unseen,
             polyfills,
+            rejected,
             in_play,
         }
     }
@@ -101,6 +111,11 @@ impl<'a> CutPlan<'a> {
             }
             cuts.stubs.insert(id);
         }
+        let may_be_stub = |id: &&NodeId| {
+            let function = &index.signatures[id];
+            !function.is_const && !function.is_opaque && !self.unseen.contains(id)
+        };
+        cuts.stubs.extend(self.rejected.iter().filter(may_be_stub));
         let holders =
             self.instantiated.iter().chain(&self.may_run).flat_map(|&it| index.ancestors(it));
         for holder in holders {

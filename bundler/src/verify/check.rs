@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
+use super::lacking::{blamed_words, Covered};
 use super::{Probe, Stubs, SHOWN};
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
@@ -101,7 +102,7 @@ impl<'a> Checker<'a> {
     /// Whether the only fault is that the judge has an older compiler or fewer features.
     pub fn compiles_only_here(&self, source: &str) -> Result<bool> {
         Ok((!matches!(self.compiler, Compiler::Local) || self.replica.is_some())
-            && self.check(&Compiler::Local, None, source)?.is_none())
+            && self.check(&Compiler::Local, None, source, &Covered::default())?.is_none())
     }
 
     /// The features that the judge's crates lack, if even this machine's compiler needs one.
@@ -110,7 +111,8 @@ impl<'a> Checker<'a> {
             return Ok(Vec::new());
         }
         let replica = self.setup.replica(&self.provided, &self.setup.cargo.rustc)?;
-        let rejection = self.check(&Compiler::Local, Some(&replica), source)?;
+        let rejection =
+            self.check(&Compiler::Local, Some(&replica), source, &Covered::default())?;
         Ok(rejection.map_or(Vec::new(), |_| replica.lacking))
     }
 
@@ -119,10 +121,19 @@ impl<'a> Checker<'a> {
         compiler: &Compiler,
         replica: Option<&Replica>,
         source: &str,
+        covered: &Covered,
     ) -> Result<Option<Rejection>> {
         let mut standby = self.start_with(compiler, replica)?;
-        standby.feed(source);
-        self.finish(standby)
+        standby.feed(&self.as_checked(source, covered)?);
+        self.finish(standby, covered)
+    }
+
+    /// The text that the checking compiler is given. Its offsets are those of `source`.
+    pub fn as_checked(&self, source: &str, covered: &Covered) -> Result<String> {
+        match self.compiler {
+            Compiler::Judges(_) => Ok(source.into()),
+            Compiler::Local | Compiler::Clippy(..) => covered.disguise(source),
+        }
     }
 
     fn start_with(&self, compiler: &Compiler, replica: Option<&Replica>) -> Result<Standby> {
@@ -147,10 +158,13 @@ impl<'a> Checker<'a> {
         Standby::start(command, scratch)
     }
 
-    pub fn finish(&self, mut standby: Standby) -> Result<Option<Rejection>> {
+    pub fn finish(&self, mut standby: Standby, covered: &Covered) -> Result<Option<Rejection>> {
         let progress = self.progress.replace(Progress::Hidden);
         let outcome = progress.if_slow("Checking", "the bundle", || standby.finish())?;
         let too_new = outcome.diagnostics.iter().filter(|it| code(it) == TOO_NEW);
+        let too_new = too_new.filter(|it| {
+            !blamed_words(it).last().is_some_and(|word| covered.names.contains(&**word))
+        });
         let errors: Vec<_> = outcome
             .errors()
             .filter(|it| !code(it).starts_with("clippy::"))
@@ -167,9 +181,10 @@ impl<'a> Checker<'a> {
         mut headline: Error,
         rejection: &Rejection,
         plain: &Text,
+        covered: &Covered,
     ) -> Result<Error> {
         let Some(Rejection { errors, .. }) =
-            self.check(&self.compiler, self.replica, plain.as_str())?
+            self.check(&self.compiler, self.replica, plain.as_str(), covered)?
         else {
             return Ok(headline.and(Error::new(rejection.said.trim_end())));
         };
@@ -183,7 +198,7 @@ impl<'a> Checker<'a> {
                 Some(label) => format!("{}: {label}", error.message),
                 None => error.message.clone(),
             };
-            headline = headline.and(Error::compile(detail).at(place));
+            headline = headline.and(Error::compile(covered.unmask(&detail)).at(place));
         }
         Ok(headline)
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Complaint, Difference, Rejection};
 use crate::base::error::{Error, Result};
+use crate::emit::stand_ins::StandIns;
 use crate::emit::{Draft, Recipe};
 
 /// How many errors or differences a message shows.
@@ -26,6 +27,8 @@ pub enum Findings {
     NotCompared(Error),
     Differs(Vec<Difference>),
     Rejected(Rejection),
+    /// It needs more stand-ins than it has. These are all of them.
+    Lacks(StandIns),
 }
 
 /// How far a bundle was checked.
@@ -75,7 +78,10 @@ impl Attempt {
 
     pub fn complaints(&self) -> Result<Vec<Complaint>> {
         match &self.findings {
-            Findings::Unchecked | Findings::Same(_) | Findings::NotCompared(_) => Ok(Vec::new()),
+            Findings::Unchecked
+            | Findings::Same(_)
+            | Findings::NotCompared(_)
+            | Findings::Lacks(_) => Ok(Vec::new()),
             Findings::Differs(differences) => {
                 Ok(differences.iter().map(|it| it.complaint.clone()).collect())
             }
@@ -89,6 +95,7 @@ impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Findings::Unchecked => write!(f, "nothing yet"),
+            Findings::Lacks(stand_ins) => write!(f, "it needs {stand_ins:?}"),
             Findings::Same(count) => write!(f, "{count} functions match"),
             Findings::NotCompared(cause) => write!(f, "it cannot be compared: {cause}"),
             Findings::Differs(differences) => {

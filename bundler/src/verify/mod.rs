@@ -4,16 +4,19 @@ mod blocked;
 mod check;
 mod compare;
 mod findings;
+mod lacking;
 mod system;
 
 use self::compare::{Comparison, Renames};
 use crate::base::error::Result;
+use crate::emit::stand_ins::StandIn;
 use crate::front::Program;
 
 pub use self::blocked::blocked_text;
 pub use self::check::{Checker, Complaint, Rejection};
 pub use self::compare::{Difference, Probe, Stubs};
 pub use self::findings::{Attempt, Check, Compared, Compiled, Findings, SHOWN};
+pub use self::lacking::Covered;
 pub use self::system::refuse_other_systems;
 
 pub struct Verifier<'a> {
@@ -32,16 +35,35 @@ impl<'a> Verifier<'a> {
         let Attempt { recipe, draft, .. } = attempt;
         let stubs = if recipe.cuts.is_some() { Stubs::Allowed } else { Stubs::None };
         let mut waiting = self.checker.take_waiting(stubs)?;
-        waiting.check.feed(&draft.printed.source);
+        let covered = Covered::by(&recipe.stand_ins, program);
+        waiting.check.feed(&self.checker.as_checked(&draft.printed.source, &covered)?);
+        let draft = draft.without_stand_ins();
         let probe = Probe::of(&draft.printed.source, stubs)?;
         waiting.probe.feed(probe.source.as_str());
         // Shaking would hide an error in code that the solution does not use.
         let build = self.checker.setup.cargo.check()?;
         build.succeeded()?;
-        if let Some(rejection) = self.checker.finish(waiting.check)? {
+        let rejection = self.checker.finish(waiting.check, &covered)?;
+        let mir = waiting.probe.output("mir");
+        let candidates = StandIn::candidates(&draft.linked, self.checker.setup.judge.as_ref());
+        if let (Ok(mir), false) = (&mir, candidates.is_empty()) {
+            let mut all = recipe.stand_ins.clone();
+            let before = all.len();
+            all.chosen.extend(lacking::needed(
+                candidates,
+                &probe,
+                mir,
+                rejection.as_ref(),
+                &covered.names,
+            ));
+            all.hidden_calls.extend(lacking::hidden_calls(&all, program, draft, &self.checker)?);
+            if all.len() > before {
+                return Ok(Findings::Lacks(all));
+            }
+        }
+        if let Some(rejection) = rejection {
             return Ok(Findings::Rejected(rejection));
         }
-        let mir = waiting.probe.output("mir");
         let compare =
             |mir: String| compare::compare(program, build, draft, &self.renames, &probe, &mir);
         Ok(match mir.and_then(compare) {

@@ -53,12 +53,25 @@ fn the_check_has_the_judges_flags() {
 #[test_gates::slow]
 #[test]
 fn a_call_that_is_newer_than_the_judges_compiler_is_refused() {
-    let case = project("", "fn main() {\n    println!(\"{}\", 17u64.isqrt());\n}");
+    let case = project("", "fn main() {\n    println!(\"{}\", 17u64.unbounded_shl(1));\n}");
     // This needs rustc 1.73 or clippy, as CI has.
-    case.bundle(&["--judge", "boj"]).assert_refused(&["main.rs:2", "isqrt", "1.73"]);
+    case.bundle(&["--judge", "boj"]).assert_refused(&["main.rs:2", "unbounded_shl", "1.73"]);
     case.bundle(&["--judge", "codeforces"]).assert_says(&["Checked for codeforces"]);
     let broken = run(case.bundler(&["--judge", "boj"]).env("BOJ_RUSTC", case.path("absent")), "");
     broken.assert_refused(&["BOJ_RUSTC", "absent"]);
+}
+
+#[test_gates::slow]
+#[test]
+fn only_the_stand_ins_in_use_are_added_and_named_with_or_without_the_judges_compiler() {
+    let own = "struct Big; impl Big { fn midpoint(&self) {} }";
+    let case = project("", &format!("{own} fn main() {{ Big.midpoint(); 17u64.isqrt(); }}"));
+    let with = case.bundle(&["--judge", "boj"]);
+    with.assert_says(&["what the judge's std lacks: isqrt\n"]);
+    let without = run(case.bundler(&["--judge", "boj"]).env_remove("BOJ_RUSTC"), "").output();
+    assert_eq!(with.output(), without);
+    assert_eq!(without.matches("trait ").count(), 1, "{without}");
+    assert!(!case.bundle(&["--judge", "codeforces"]).output().contains("trait "));
 }
 
 #[test_gates::slow]

@@ -88,7 +88,8 @@ fn an_error_that_cargo_check_misses_is_caught() {
 #[test_gates::slow]
 #[test]
 fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
-    let scratch = Scratch::solving("fn main() {\n    println!(\"{}\", 17u64.isqrt());\n}\n");
+    let scratch =
+        Scratch::solving("fn main() {\n    println!(\"{}\", 17u64.unbounded_shl(1));\n}\n");
     let set_rustc = |version| {
         let mut manifest: toml_edit::DocumentMut = scratch.read("Cargo.toml").parse().unwrap();
         let boj = &mut manifest["workspace"]["metadata"]["oj-bundle"]["judges"]["boj"];
@@ -96,12 +97,12 @@ fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
         scratch.write("Cargo.toml", manifest.to_string());
     };
     set_rustc("1.73");
-    scratch.xtask("bundle 1").fails().says("isqrt").says("1.73").says("main.rs:2");
+    scratch.xtask("bundle 1").fails().says("unbounded_shl").says("1.73").says("main.rs:2");
 
     // A version that is not installed leaves the check to clippy.
     let bundle = || run(scratch.command("bundle 1").env_remove("BOJ_RUSTC"), "");
-    set_rustc("1.83");
-    bundle().fails().says("isqrt").says("1.83").says("main.rs:2");
-    set_rustc("1.84");
-    bundle().succeeds().says("1.84");
+    set_rustc("1.86");
+    bundle().fails().says("unbounded_shl").says("1.86").says("main.rs:2");
+    set_rustc("1.87");
+    bundle().succeeds().says("1.87");
 }

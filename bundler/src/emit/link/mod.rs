@@ -11,7 +11,6 @@ mod solution;
 use std::collections::BTreeSet;
 
 use self::places::Places;
-use self::solution::Halves;
 use crate::base::edition::Edition;
 use crate::base::error::Result;
 use crate::base::text::Text;
@@ -23,9 +22,11 @@ use crate::syntax::edits::Edits;
 use crate::syntax::platforms::{Platform, Platforms};
 use crate::syntax::source::Source;
 
-pub use self::attributes::drop_lint_levels;
+pub use self::attributes::{drop_lint_levels, soften_lints};
+pub use self::solution::Halves;
 
 /// The bundle, before it is formatted.
+#[derive(Clone)]
 pub struct Linked {
     pub solution: Halves,
     /// The name of the module that holds the libraries.
@@ -33,8 +34,11 @@ pub struct Linked {
     /// The lines that open that module.
     pub opening: String,
     pub libraries: Vec<Library>,
+    /// What the judge's std lacks. It is empty in most bundles.
+    pub stand_ins: Source,
 }
 
+#[derive(Clone)]
 pub struct Library {
     pub krate: CrateId,
     pub name: String,
@@ -122,6 +126,7 @@ impl Linked {
         }
         text.push_str("}\n");
         text.push(self.solution.after.text());
+        text.push_str(&format!("\n{}", self.stand_ins.as_str()));
         text
     }
 }
@@ -148,7 +153,8 @@ impl Linker<'_> {
         }
         let libraries = self.kept.iter().map(|&id| self.library(id)).collect::<Result<_>>()?;
         let module = self.places.module.clone();
-        Ok(Linked { solution: self.solution()?, module, opening: self.opening(), libraries })
+        let (solution, stand_ins) = (self.solution()?, Source::default());
+        Ok(Linked { solution, module, opening: self.opening(), libraries, stand_ins })
     }
 
     fn library(&self, krate: CrateId) -> Result<Library> {

@@ -13,6 +13,7 @@ use crate::syntax::source::Source;
 const DEFAULT_RECURSION_LIMIT: usize = 128;
 
 /// The solution's text on each side of the libraries.
+#[derive(Clone)]
 pub struct Halves {
     /// The solution, or only its inner attributes if the libraries have to come before the rest.
     pub before: Source,

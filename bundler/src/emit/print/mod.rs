@@ -76,6 +76,10 @@ pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printe
     if !source.ends_with('\n') {
         source.push('\n');
     }
+    if !linked.stand_ins.text().is_empty() {
+        let text = as_typed(&linked.stand_ins)?;
+        source += &format!("{}{}\n", if style.minify { "" } else { "\n" }, text.trim());
+    }
     let third_party = linked
         .libraries
         .iter()

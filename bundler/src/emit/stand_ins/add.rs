@@ -1,0 +1,181 @@
+//! Puts stand-ins at the end of a bundle, and lets its code reach them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{is_call, Call, StandIn, StandIns};
+use crate::base::error::Result;
+use crate::emit::link::{soften_lints, Halves};
+use crate::emit::Linked;
+use crate::syntax::cursor::{contains, cursors, walk, Cursor};
+use crate::syntax::edits::Edits;
+use crate::syntax::source::Source;
+use crate::syntax::tokens::{list, Token, TokenKind};
+
+/// A method that a bundled trait has too is given this before its name.
+const PREFIX: &str = "std_";
+
+struct Adder<'a> {
+    stand_ins: &'a StandIns,
+    /// The name of the module that holds them.
+    module: String,
+    /// Those that a macro's body names, and that any module may therefore need.
+    in_macros: BTreeSet<&'a str>,
+}
+
+pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
+    let mut module = "stand_ins".to_owned();
+    while linked.sources().any(|it| contains(it.tokens(), &|word| word.is(&module))) {
+        module.push('_');
+    }
+    let (names, mut in_macros) = (stand_ins.names(), BTreeSet::new());
+    for source in linked.sources() {
+        walk(source.tokens(), &mut |cursor| {
+            let body = cursor.definition().map_or(&[][..], |it| &it.arguments.inner);
+            walk(body, &mut |word| in_macros.extend(names.get(word.text()).copied()));
+        });
+    }
+    let adder = Adder { stand_ins, module, in_macros };
+
+    let (old, mut linked) = (&linked.solution, linked.clone());
+    let mut of_solution = BTreeSet::new();
+    let Halves { before, after } = &mut linked.solution;
+    for (half, fitted) in [(&old.before, before), (&old.after, after)] {
+        let mut edits = Edits::default();
+        // An older compiler warns of a method that a later std may have.
+        soften_lints(half.tokens(), &mut edits);
+        of_solution.extend(adder.fit(half, &mut edits));
+        *fitted = half.edited(&edits)?;
+    }
+    for library in &mut linked.libraries {
+        let mut edits = Edits::default();
+        let words = adder.fit(&library.body, &mut edits);
+        edits.insert(library.body.text().len(), adder.import(&words));
+        library.body = library.body.edited(&edits)?;
+    }
+    let import = adder.import(&of_solution);
+    linked.stand_ins = Source::new(format!("{}\n{}", import.trim(), adder.module_text()?).into())?;
+    Ok(linked)
+}
+
+impl Adder<'_> {
+    /// Returns the words of the crate's root module, which still lacks its import.
+    fn fit<'s>(&self, source: &'s Source, edits: &mut Edits) -> BTreeSet<&'s str> {
+        let (mut words, mut all) = (BTreeSet::new(), BTreeSet::new());
+        self.import_in_modules(source.tokens(), &mut words, edits);
+        walk(source.tokens(), &mut |word| all.extend([word.text()]));
+        let is_named = |it: &&StandIn| it.names.iter().any(|name| all.contains(name));
+        let named: Vec<&StandIn> = self.stand_ins.chosen.iter().copied().filter(is_named).collect();
+        walk(source.tokens(), &mut |word| {
+            self.redirect_path(word, &named, edits);
+            self.fit_call(word, source, &named, edits);
+        });
+        words
+    }
+
+    /// Collects one module's words, and gives each module within it its own import.
+    fn import_in_modules<'s>(
+        &self,
+        tokens: &[Token<'s>],
+        words: &mut BTreeSet<&'s str>,
+        edits: &mut Edits,
+    ) {
+        for cursor in cursors(tokens) {
+            let token = cursor.token();
+            if token.kind == TokenKind::Braces && cursor.is_module_body() {
+                let mut own = BTreeSet::new();
+                self.import_in_modules(&token.inner, &mut own, edits);
+                edits.insert(token.end() - 1, self.import(&own));
+            } else if token.is_group() {
+                self.import_in_modules(&token.inner, words, edits);
+            } else {
+                words.insert(token.text);
+            }
+        }
+    }
+
+    /// For a module with these words. It is empty if that needs none.
+    fn import(&self, words: &BTreeSet<&str>) -> String {
+        let is_needed = |name: &&str| words.contains(name) || self.in_macros.contains(name);
+        let needed = self.stand_ins.chosen.iter().filter(|it| it.names.iter().any(is_needed));
+        let traits: Vec<_> =
+            needed.flat_map(|it| it.traits()).map(|it| format!("{it} as _")).collect();
+        let traits = match &traits[..] {
+            [] => return String::new(),
+            [only] => only.clone(),
+            _ => format!("{{{}}}", traits.join(", ")),
+        };
+        format!(" #[allow(unused_imports)] use crate::{}::{traits}; ", self.module)
+    }
+
+    /// Makes a path that starts here start at the copy of std, if it may lead to a stand-in.
+    fn redirect_path(&self, word: Cursor, named: &[&StandIn], edits: &mut Edits) {
+        let is_root = !word.follows("::") || !word.previous().follows_path();
+        if !(matches!(word.text(), "std" | "core") && word.precedes("::") && is_root) {
+            return;
+        }
+        let mut items = named.iter().filter(|it| !it.gives_methods());
+        if items.any(|it| leads_to(word.next().next(), &[&[it.owner], &it.names])) {
+            let start = word.path_start().token().start;
+            edits.replace(start..word.token().end(), format!("crate::{}::std", self.module));
+        }
+    }
+
+    fn fit_call(&self, word: Cursor, source: &Source, named: &[&StandIn], edits: &mut Edits) {
+        let name = named.iter().flat_map(|it| &it.names).find(|name| word.is(name));
+        let Some(&name) = name.filter(|_| is_call(word)) else { return };
+        let start = word.token().start;
+        // A path through std's trait would not look in any other.
+        let owner = word.previous().previous();
+        let is_its_trait = |it: &&&StandIn| it.is_of_a_trait() && owner.is(it.owner);
+        if let Some(stand_in) = named.iter().find(is_its_trait).filter(|_| word.follows("::")) {
+            let path = stand_in.traits().map(|it| format!("crate::{}::{it}", self.module));
+            edits.replace(
+                owner.path_start().token().start..owner.token().end(),
+                String::from_iter(path),
+            );
+        }
+        if Call::at(source, start, name).is_some_and(|it| self.stand_ins.hidden_calls.contains(&it))
+        {
+            edits.insert(start, PREFIX);
+        }
+    }
+
+    fn module_text(&self) -> Result<String> {
+        let StandIns { chosen, hidden_calls } = self.stand_ins;
+        let code = Vec::from_iter(chosen.iter().map(|it| it.code)).join("\n\n");
+        let (code, mut edits) = (Source::new(code.into())?, Edits::default());
+        walk(code.tokens(), &mut |word| {
+            let is_method = word.follows("fn") || is_call(word);
+            if is_method && hidden_calls.iter().any(|it| word.is(it.name)) {
+                edits.insert(word.token().start, PREFIX);
+            }
+        });
+        let mut modules = BTreeMap::<&str, Vec<&str>>::new();
+        for item in chosen.iter().filter(|it| !it.gives_methods()) {
+            modules.entry(item.owner).or_default().extend(&item.names);
+        }
+        let copy = |(module, names): (&&str, &Vec<&str>)| {
+            let names = names.join(", ");
+            format!("    pub mod {module} {{ pub use ::std::{module}::*; pub use super::super::{{{names}}}; }}\n")
+        };
+        let copy = match String::from_iter(modules.iter().map(copy)) {
+            none if none.is_empty() => none,
+            modules => format!("\npub mod std {{\n    pub use ::std::*;\n{modules}}}\n"),
+        };
+        Ok(format!(
+            "// These stand in for what the judge's std lacks.\n#[allow(warnings)]\nmod {} {{\n{}\n{copy}}}\n",
+            self.module,
+            edits.apply_to_str(code.as_str())?
+        ))
+    }
+}
+
+/// Whether a path, or a tree of imports, has or may bring in a path with one of each step's names.
+fn leads_to(tree: Cursor, steps: &[&[&str]]) -> bool {
+    let Some((names, later)) = steps.split_first() else { return true };
+    if let Some(group) = tree.of_kind(TokenKind::Braces) {
+        return list(&group.inner).any(|branch| leads_to(Cursor::first(branch), steps));
+    }
+    let goes_on = || !tree.precedes("::") || leads_to(tree.next().next(), later);
+    tree.is("*") || tree.is("self") || names.contains(&tree.text()) && goes_on()
+}

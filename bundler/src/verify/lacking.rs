@@ -1,0 +1,194 @@
+//! Finds which stand-ins a draft needs. A name alone does not tell, since others may have it too.
+
+use std::collections::BTreeSet;
+
+use cargo_metadata::diagnostic::Diagnostic;
+
+use super::check::words;
+use super::{Checker, Probe, Rejection};
+use crate::base::error::Result;
+use crate::emit::stand_ins::{calls_in, is_call, Call, StandIn, StandIns};
+use crate::emit::Draft;
+use crate::front::Program;
+use crate::names::index::NodeKind;
+use crate::syntax::cursor::walk;
+use crate::syntax::edits::Edits;
+use crate::syntax::source::Source;
+
+/// The names that a draft has stand-ins for, as a compiler that is not the judge's has to know.
+#[derive(Default)]
+pub struct Covered {
+    pub names: BTreeSet<&'static str>,
+    /// The methods among them that can mean nothing else.
+    sure: BTreeSet<&'static str>,
+}
+
+impl Covered {
+    pub fn by(stand_ins: &StandIns, program: &Program) -> Covered {
+        let methods = stand_ins.chosen.iter().filter(|it| it.gives_methods());
+        Covered {
+            names: stand_ins.names(),
+            sure: methods.flat_map(|it| it.sure_names(program)).collect(),
+        }
+    }
+
+    /// The source with those methods in capitals. A newer std's own then do not hide the stand-ins,
+    /// so a call that those cannot serve, as in a constant, fails as it will at the judge.
+    pub fn disguise(&self, source: &str) -> Result<String> {
+        if self.sure.is_empty() {
+            return Ok(source.into());
+        }
+        let (source, mut edits) = (Source::new(source.into())?, Edits::default());
+        walk(source.tokens(), &mut |word| {
+            if self.sure.contains(word.text()) && (is_call(word) || word.follows("fn")) {
+                edits.replace(word.token().range(), word.text().to_uppercase());
+            }
+        });
+        edits.apply_to_str(source.as_str())
+    }
+
+    /// A message about such a source, with the names as the user wrote them.
+    pub fn unmask(&self, message: &str) -> String {
+        self.sure
+            .iter()
+            .fold(message.into(), |text: String, name| text.replace(&name.to_uppercase(), name))
+    }
+}
+
+/// `mir` is that of `probe`, from this machine's compiler, and `rejection` is the judge's.
+/// `known` are the names that have a stand-in already.
+pub fn needed(
+    mut candidates: Vec<&'static StandIn>,
+    probe: &Probe,
+    mir: &str,
+    rejection: Option<&Rejection>,
+    known: &BTreeSet<&str>,
+) -> BTreeSet<&'static StandIn> {
+    let is_called = |stand_in: &StandIn, name: &str| {
+        let uses = mir.match_indices(name).filter(|(at, _)| {
+            !mir[at + name.len()..].starts_with(|it: char| it.is_alphanumeric() || it == '_')
+        });
+        let mut owners =
+            uses.filter_map(|(at, _)| owner_in_std(mir[..at].strip_suffix("::")?, probe));
+        owners.any(|owner| owner == stand_in.owner)
+    };
+    // MIR lacks code that is never taken, as that of `debug_assert!` is.
+    let errors = rejection.iter().flat_map(|it| &it.errors);
+    let blamed: BTreeSet<String> = errors.flat_map(blamed_words).collect();
+    let all = candidates.clone();
+    let is_in_mir =
+        |name: &str| all.iter().any(|it| it.names.contains(&name) && is_called(it, name));
+    // With no type to go by, every owner of the name comes, at the latest when the others did not help.
+    let is_blamed =
+        |name: &str| blamed.contains(name) && (known.contains(name) || !is_in_mir(name));
+    candidates.retain(|it| it.names.iter().any(|&name| is_called(it, name) || is_blamed(name)));
+    candidates.into_iter().collect()
+}
+
+/// The words of the code that an error points at.
+pub fn blamed_words(error: &Diagnostic) -> Vec<String> {
+    let lines = error.spans.iter().filter(|span| span.is_primary).flat_map(|span| &span.text);
+    let marked = lines.map(|line| {
+        let marked = line.text.chars().take(line.highlight_end - 1).skip(line.highlight_start - 1);
+        // A method's arguments are not at fault.
+        marked.take_while(|&it| it != '(').collect::<String>()
+    });
+    marked.flat_map(|text| Vec::from_iter(words(&text))).collect()
+}
+
+/// The owner, as `library.rs` spells it, at the end of this text. `None` if it is not std's.
+fn owner_in_std<'a>(mut path: &'a str, probe: &Probe) -> Option<&'a str> {
+    if path.ends_with('>') {
+        let (before, inside) = last_brackets(path)?;
+        match (inside.strip_prefix("impl "), before.strip_suffix("::")) {
+            // Only std can have an impl for such a type.
+            (Some(primitive), _) => return family(primitive),
+            (None, Some(generic)) => path = generic,
+            (None, None) => path = inside.rsplit_once(" as ")?.1,
+        }
+    }
+    let start =
+        path.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_' || it == ':').len();
+    let mut segments = path[start..].split("::");
+    let (first, last) = (segments.next()?, segments.last());
+    // rustc leaves out the start of a path if no other item has its name.
+    let is_stds = ["std", "core", "alloc"].contains(&first) || !probe.names.contains(first);
+    is_stds.then_some(last.unwrap_or(first))
+}
+
+/// The text before the `<…>` that ends this one, and the text in it.
+fn last_brackets(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    for (at, bracket) in text.rmatch_indices(['<', '>']) {
+        match bracket {
+            ">" if text[..at].ends_with('-') => {}
+            ">" => depth += 1,
+            _ if depth == 1 => return Some((&text[..at], &text[at + 1..text.len() - 1])),
+            _ => depth -= 1,
+        }
+    }
+    None
+}
+
+fn family(primitive: &str) -> Option<&'static str> {
+    let is_number = |it: &str| it == "size" || it.parse::<u8>().is_ok();
+    Some(match primitive.split_at_checked(1)? {
+        ("u", width) if is_number(width) => "unsigned",
+        ("i", width) if is_number(width) => "signed",
+        ("f", width) if is_number(width) => "float",
+        ("[", _) => "slice",
+        ("s", "tr") => "str",
+        _ => return None,
+    })
+}
+
+/// The calls that reach std's method, of those whose name another trait has too.
+///
+/// In a copy of the draft, every bundled function of such a name is deprecated. rustc then warns at
+/// each call that reaches one, and the other calls are std's.
+pub fn hidden_calls(
+    stand_ins: &StandIns,
+    program: &Program,
+    draft: &Draft,
+    checker: &Checker,
+) -> Result<BTreeSet<Call>> {
+    let nodes = &program.index.nodes;
+    let in_traits = nodes.iter().filter(|node| match &node.kind {
+        NodeKind::Member(member) => matches!(nodes[member.of].kind, NodeKind::Trait),
+        _ => false,
+    });
+    let methods = stand_ins.chosen.iter().filter(|it| it.gives_methods()).flat_map(|it| &it.names);
+    let methods: BTreeSet<&'static str> = methods.copied().collect();
+    let mut names: BTreeSet<&'static str> =
+        in_traits.filter_map(|it| methods.get(&*it.name).copied()).collect();
+    names.extend(stand_ins.chosen.iter().filter(|it| it.is_of_a_trait()).flat_map(|it| &it.names));
+    if names.is_empty() {
+        return Ok(BTreeSet::new());
+    }
+    let (plain, mut edits) = (Source::new(draft.linked.plain())?, Edits::default());
+    walk(plain.tokens(), &mut |word| {
+        if word.follows("fn") && names.contains(word.text()) {
+            let mut head = word.previous();
+            while ["const", "unsafe", "async"].iter().any(|it| head.follows(it)) {
+                head = head.previous();
+            }
+            edits.insert(head.with_visibility().token().start, "#[deprecated] ");
+        }
+    });
+    let marked = plain.edited(&edits)?;
+    let mut compiler = checker.start_local(&["--emit=metadata", "--force-warn=deprecated"])?;
+    compiler.feed(marked.as_str());
+    let warnings = compiler.finish()?.diagnostics;
+    let warnings =
+        warnings.iter().filter(|it| it.code.as_ref().is_some_and(|it| it.code == "deprecated"));
+    let own: Vec<_> =
+        warnings.flat_map(|it| &it.spans).map(|it| it.byte_start..it.byte_end).collect();
+
+    let mut calls = BTreeSet::new();
+    for name in names {
+        let starts = calls_in(&marked, name).into_iter();
+        let of_std = starts.filter(|&at| !own.iter().any(|span| span.contains(&(at as u32))));
+        calls.extend(of_std.filter_map(|at| Call::at(&marked, at, name)));
+    }
+    Ok(calls)
+}
