@@ -100,7 +100,9 @@ impl ByNames {
             Findings::Lacks(stand_ins) => Some(Remedy::UseStandIns(stand_ins.clone())),
             Findings::Differs(_) => self.for_complaints()?,
             Findings::Rejected(_)
-                if verifier.checker.compiles_only_here(&self.last.draft.printed.source)? =>
+                if verifier
+                    .checker
+                    .compiles_only_here(&self.last.draft.without_stand_ins().printed.source)? =>
             {
                 self.is_too_new = true;
                 None

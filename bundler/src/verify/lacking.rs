@@ -25,11 +25,9 @@ pub struct Covered {
 
 impl Covered {
     pub fn by(stand_ins: &StandIns, program: &Program) -> Covered {
-        let methods = stand_ins.chosen.iter().filter(|it| it.gives_methods());
-        Covered {
-            names: stand_ins.names(),
-            sure: methods.flat_map(|it| it.sure_names(program)).collect(),
-        }
+        let chosen = stand_ins.chosen.iter();
+        let sure = chosen.flat_map(|it| it.sure_names(program).filter(|name| it.is_method(name)));
+        Covered { names: stand_ins.names(), sure: sure.collect() }
     }
 
     /// The source with those methods in capitals. A newer std's own then do not hide the stand-ins,
@@ -157,8 +155,8 @@ pub fn hidden_calls(
         NodeKind::Member(member) => matches!(nodes[member.of].kind, NodeKind::Trait),
         _ => false,
     });
-    let methods = stand_ins.chosen.iter().filter(|it| it.gives_methods()).flat_map(|it| &it.names);
-    let methods: BTreeSet<&'static str> = methods.copied().collect();
+    let mut methods = stand_ins.names();
+    methods.retain(|name| stand_ins.chosen.iter().any(|it| it.is_method(name)));
     let mut names: BTreeSet<&'static str> =
         in_traits.filter_map(|it| methods.get(&*it.name).copied()).collect();
     names.extend(stand_ins.chosen.iter().filter(|it| it.is_of_a_trait()).flat_map(|it| &it.names));

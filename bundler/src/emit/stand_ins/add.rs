@@ -113,8 +113,8 @@ impl Adder<'_> {
         if !(matches!(word.text(), "std" | "core") && word.precedes("::") && is_root) {
             return;
         }
-        let mut items = named.iter().filter(|it| !it.gives_methods());
-        if items.any(|it| leads_to(word.next().next(), &[&[it.owner], &it.names])) {
+        let mut with_items = named.iter().filter(|it| !it.items().is_empty());
+        if with_items.any(|it| leads_to(word.next().next(), &[&[it.owner], &it.items()])) {
             let start = word.path_start().token().start;
             edits.replace(start..word.token().end(), format!("crate::{}::std", self.module));
         }
@@ -151,8 +151,8 @@ impl Adder<'_> {
             }
         });
         let mut modules = BTreeMap::<&str, Vec<&str>>::new();
-        for item in chosen.iter().filter(|it| !it.gives_methods()) {
-            modules.entry(item.owner).or_default().extend(&item.names);
+        for stand_in in chosen.iter().filter(|it| !it.items().is_empty()) {
+            modules.entry(stand_in.owner).or_default().extend(stand_in.items());
         }
         let copy = |(module, names): (&&str, &Vec<&str>)| {
             let names = names.join(", ");

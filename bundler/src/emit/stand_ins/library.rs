@@ -3,7 +3,7 @@
 // Each starts with a line `//- VERSION OWNER NAMES`, and ends at the next. VERSION is the Rust that
 // brought it. OWNER is the type, trait or module that has it in std, or else a family of types:
 // `unsigned`, `signed`, `float`, `slice` or `str`. A name ends in `*` if an older std has it on some
-// other owner. A stand-in with a `pub trait` gives methods; any other gives items of OWNER's module.
+// other owner. Its `pub` structs and functions are items of the module OWNER, and a trait gives the rest.
 //
 // Add a test for each in `tests.rs`.
 
@@ -239,7 +239,7 @@ impl<T> OptionAsSlice<T> for Option<T> {
     }
 }
 
-//- 1.77 slice chunk_by
+//- 1.77 slice chunk_by ChunkBy
 pub trait SliceChunkBy<T> {
     fn chunk_by<F: FnMut(&T, &T) -> bool>(&self, joins: F) -> ChunkBy<'_, T, F>;
 }
@@ -286,8 +286,13 @@ impl<'a, T, F: Clone> Clone for ChunkBy<'a, T, F> {
         ChunkBy { rest: self.rest, joins: self.joins.clone() }
     }
 }
+impl<T: ::std::fmt::Debug, F> ::std::fmt::Debug for ChunkBy<'_, T, F> {
+    fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+        f.debug_struct("ChunkBy").field("slice", &self.rest).finish()
+    }
+}
 
-//- 1.77 slice chunk_by_mut
+//- 1.77 slice chunk_by_mut ChunkByMut
 pub trait SliceChunkByMut<T> {
     fn chunk_by_mut<F: FnMut(&T, &T) -> bool>(&mut self, joins: F) -> ChunkByMut<'_, T, F>;
 }
@@ -507,6 +512,11 @@ impl<T: Clone> DoubleEndedIterator for RepeatN<T> {
 }
 impl<T: Clone> ExactSizeIterator for RepeatN<T> {}
 impl<T: Clone> ::std::iter::FusedIterator for RepeatN<T> {}
+impl<T: ::std::fmt::Debug> ::std::fmt::Debug for RepeatN<T> {
+    fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+        f.debug_struct("RepeatN").field("count", &self.count).field("element", &self.value).finish()
+    }
+}
 
 //- 1.80 sync LazyLock
 pub struct LazyLock<T, F = fn() -> T> {
@@ -543,6 +553,14 @@ impl<T: Default> Default for LazyLock<T> {
         Self::new(T::default)
     }
 }
+impl<T: ::std::fmt::Debug, F> ::std::fmt::Debug for LazyLock<T, F> {
+    fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+        match self.value.get() {
+            Some(value) => f.debug_tuple("LazyLock").field(value).finish(),
+            None => f.debug_tuple("LazyLock").field(&format_args!("<uninit>")).finish(),
+        }
+    }
+}
 
 //- 1.80 cell LazyCell
 pub struct LazyCell<T, F = fn() -> T> {
@@ -564,6 +582,14 @@ impl<T, F: FnOnce() -> T> ::std::ops::Deref for LazyCell<T, F> {
     #[inline]
     fn deref(&self) -> &T {
         Self::force(self)
+    }
+}
+impl<T: ::std::fmt::Debug, F> ::std::fmt::Debug for LazyCell<T, F> {
+    fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+        match self.value.get() {
+            Some(value) => f.debug_tuple("LazyCell").field(value).finish(),
+            None => f.debug_tuple("LazyCell").field(&format_args!("<uninit>")).finish(),
+        }
     }
 }
 

@@ -102,8 +102,17 @@ impl StandIn {
         rests.filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric()).next())
     }
 
-    pub fn gives_methods(&self) -> bool {
-        self.traits().next().is_some()
+    /// Its names that are types or free functions. The others are methods.
+    pub fn items(&self) -> Vec<&'static str> {
+        let is_item = |name: &&str| {
+            let heads = ["struct", "fn", "const fn"].map(|kind| format!("\npub {kind} {name}<"));
+            heads.iter().any(|head| format!("\n{}", self.code).contains(head))
+        };
+        self.names.iter().copied().filter(is_item).collect()
+    }
+
+    pub fn is_method(&self, name: &str) -> bool {
+        self.names.contains(&name) && !self.items().contains(&name)
     }
 
     /// A newer std's method of a type hides a stand-in, but one of a trait would clash with it.
@@ -135,7 +144,7 @@ impl StandIns {
     /// With no compiler to ask, a name that is used and can only be std's has to do.
     pub fn by_names(program: &Program, linked: &Linked, judge: Option<&Judge>) -> StandIns {
         let is_used = |stand_in: &StandIn, name| {
-            !stand_in.gives_methods() || linked.sources().any(|it| !calls_in(it, name).is_empty())
+            !stand_in.is_method(name) || linked.sources().any(|it| !calls_in(it, name).is_empty())
         };
         let mut candidates = StandIn::candidates(linked, judge);
         candidates.retain(|it| it.sure_names(program).any(|name| is_used(it, name)));

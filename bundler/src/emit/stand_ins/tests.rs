@@ -280,6 +280,24 @@ fn lazy_values_are_made_once_and_stay_poisoned() {
 }
 
 #[test]
+fn debug_output_is_stds() {
+    macro_rules! same {
+        ($ours:expr, $theirs:expr) => {
+            assert_eq!(format!("{0:?} {0:#?}", $ours), format!("{0:?} {0:#?}", $theirs))
+        };
+    }
+    for count in 0..2 {
+        same!(ours::repeat_n('a', count), std::iter::repeat_n('a', count));
+    }
+    same!(ours::SliceChunkBy::chunk_by(&[1, 2][..], i32::eq), [1, 2].chunk_by(i32::eq));
+    let ours = (ours::LazyLock::new(|| 1), ours::LazyCell::new(|| 2));
+    let theirs = (std::sync::LazyLock::new(|| 1), std::cell::LazyCell::new(|| 2));
+    same!(ours, theirs);
+    assert_eq!((*ours.0, *ours.1), (*theirs.0, *theirs.1));
+    same!(ours, theirs);
+}
+
+#[test]
 fn errors_durations_and_pointers() {
     let error: std::io::Error = ours::ErrorOther::other("why");
     assert_eq!(format!("{error:?}"), format!("{:?}", std::io::Error::other("why")));
