@@ -75,6 +75,13 @@ impl<'a> Body<'a> {
         Ok(Body { blocks, promoted, parameters, text: item.text })
     }
 
+    /// Where the block's switch leads, if all its other arms are for values that cannot exist.
+    pub fn only_arm(&self, block: usize) -> Option<usize> {
+        let Exit::Switch { arms, .. } = &self.blocks[block].exit else { return None };
+        let mut possible = arms.iter().filter(|arm| !self.blocks[arm.target].is_unreachable());
+        possible.next().filter(|_| possible.next().is_none()).map(|arm| arm.target)
+    }
+
     /// Edition 2021 changed what a closure captures.
     pub fn has_closure(&self) -> bool {
         ["closure@", "{async ", "{coroutine"].iter().any(|it| self.text.contains(it))
@@ -98,6 +105,15 @@ impl Block<'_> {
 }
 
 impl MirStep<'_> {
+    pub fn without_result(&self) -> Self {
+        match &self.words[..] {
+            [Word::Local(_), Word::Sign('='), call @ ..] => {
+                MirStep { words: call.to_vec(), ..*self }
+            }
+            _ => self.clone(),
+        }
+    }
+
     pub fn commutes(&self) -> bool {
         matches!(self.action, Action::Drop { commutes: true, .. })
     }
@@ -186,7 +202,14 @@ impl<'a> Reader<'_, 'a> {
             "unreachable" => Exit::Unreachable,
             "goto" => Exit::Goto(block_number(targets)?),
             _ if head.starts_with("switchInt(") => {
-                Exit::Switch { on: self.step(Action::Compute, head), arms }
+                // Reading an enum's variant counts as a part of the switch on it.
+                let local = head.trim_end_matches(')').rsplit([' ', '(']).next()?;
+                let reading = format!("{local} = discriminant(");
+                let on = match steps.pop_if(|it| it.line.starts_with(&reading)) {
+                    Some(step) => step.without_result(),
+                    None => self.step(Action::Compute, head),
+                };
+                Exit::Switch { on, arms }
             }
             _ => {
                 steps.push(self.step(self.action(head), head));

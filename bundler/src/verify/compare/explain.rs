@@ -2,8 +2,10 @@
 
 use super::drops::name_of;
 use super::lockstep::Mismatch;
+use super::wording::{self, Doing};
 use crate::base::edition::Edition;
 use crate::base::error::Error;
+use crate::base::log;
 use crate::base::place::Place;
 use crate::syntax::functions::FunctionId;
 use crate::verify::check::{words, Complaint};
@@ -37,11 +39,17 @@ impl Difference {
             Mismatch::Drop { ty } => (format!("drop a `{}` at another time", name_of(ty)), "give each such value a `let` of its own".to_owned(), ty.clone()),
             Mismatch::Signature { original: None, .. } => ("be compiled, though Cargo's build does not have it".to_owned(), rewrite.to_owned(), String::new()),
             Mismatch::Signature { original: Some(original), bundle } => (
-                format!("have other types{}", both(original, bundle)), rewrite.to_owned(), format!("{original} {bundle}"),
+                format!("have other types{}", both(wording::signature(original), wording::signature(bundle))), rewrite.to_owned(), format!("{original} {bundle}"),
+            ),
+            Mismatch::Fallback { step } => (
+                format!("give code that never returns another type where it {}, since that type is `!` in edition 2024 and `()` before", Doing::of(step)),
+                "write the type out, as in `|| -> () { … }` or `f::<()>()`".to_owned(),
+                String::new(),
             ),
             Mismatch::Step { original, bundle } => {
-                let (original, bundle) = (value_of(original), value_of(bundle));
-                (format!("{}{}", change(original, bundle), both(original, bundle)), rewrite.to_owned(), format!("{original} {bundle}"))
+                log::debug(format_args!("`{item}` has `{original}`, and in the bundle `{bundle}`"));
+                let code = format!("{} {}", wording::value_of(original), wording::value_of(bundle));
+                (change(Doing::of(original), Doing::of(bundle)), rewrite.to_owned(), code)
             }
         };
         Difference {
@@ -63,28 +71,28 @@ impl Difference {
     }
 }
 
-/// A step without the local that it assigns to.
-fn value_of(step: &str) -> &str {
-    match step.split_once(" = ") {
-        Some((local, value)) if local.starts_with('_') => value,
-        _ => step,
+fn change(original: Doing, bundle: Doing) -> String {
+    match (&original, &bundle) {
+        (Doing::Call { function, .. }, Doing::Call { function: other, .. })
+            if !wording::read_alike(function, other) =>
+        {
+            format!("call another function{}", both(original, bundle))
+        }
+        _ if original.constants() != bundle.constants()
+            && !original.constants().is_empty()
+            && !bundle.constants().is_empty() =>
+        {
+            format!("use another constant{}", both(original.constants(), bundle.constants()))
+        }
+        (Doing::Call { .. }, Doing::Call { .. }) => {
+            format!("call another function, or pass it other values{}", both(original, bundle))
+        }
+        (Doing::Compute { .. }, Doing::Compute { .. }) => "compute another value".to_owned(),
+        _ => format!("do something else{}", both(original, bundle)),
     }
 }
 
-fn change(original: &str, bundle: &str) -> &'static str {
-    let [constants, others] =
-        [original, bundle].map(|step| step.split_once("const ").map(|it| it.1));
-    let [callee, other_callee] =
-        [original, bundle].map(|step| step.split_once('(').map(|it| it.0.contains("::")));
-    if constants.is_some() && others.is_some() && constants != others {
-        "use another constant"
-    } else if callee == Some(true) && other_callee == Some(true) {
-        "call another function, or pass it other values"
-    } else {
-        "do something else"
-    }
-}
-
-fn both(original: &str, bundle: &str) -> String {
-    format!("\n  Cargo's build has: {original:.200}\n  the bundle has:    {bundle:.200}")
+fn both(original: impl ToString, bundle: impl ToString) -> String {
+    let (original, bundle) = (original.to_string(), bundle.to_string());
+    format!("\n  Cargo's build: {original:.200}\n  the bundle:    {bundle:.200}")
 }

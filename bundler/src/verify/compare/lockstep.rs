@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Action, Arm, Body, Exit, MirStep};
+use super::never::{self, Fallback};
 use super::paths::Paths;
 use super::words::{describes_place, without_arguments, Word};
 use crate::project::crates::CrateId;
@@ -18,6 +19,10 @@ pub enum Mismatch {
     Drop {
         ty: String,
     },
+    /// This step has `!` on one side and `()` on the other, and may tell them apart.
+    Fallback {
+        step: String,
+    },
     Step {
         original: String,
         bundle: String,
@@ -27,6 +32,7 @@ pub enum Mismatch {
 #[derive(Clone)]
 pub struct Lockstep<'p, 'a> {
     paths: &'p Paths<'a>,
+    fallback: &'p Fallback<'a>,
     krate: CrateId,
     /// The bundle's local for each of the original's, and the reverse.
     forward: FxHashMap<usize, usize>,
@@ -37,9 +43,9 @@ pub struct Lockstep<'p, 'a> {
 
 impl<'p, 'a> Lockstep<'p, 'a> {
     /// For an item of `krate`.
-    pub fn new(paths: &'p Paths<'a>, krate: CrateId) -> Self {
+    pub fn new(paths: &'p Paths<'a>, fallback: &'p Fallback<'a>, krate: CrateId) -> Self {
         let (forward, backward) = Default::default();
-        Lockstep { paths, krate, forward, backward, promoted: Vec::new() }
+        Lockstep { paths, fallback, krate, forward, backward, promoted: Vec::new() }
     }
 
     pub fn run(mut self, original: &Body<'a>, bundle: &Body<'a>) -> Result<(), Mismatch> {
@@ -51,7 +57,19 @@ impl<'p, 'a> Lockstep<'p, 'a> {
         while let Some((mut ours, mut theirs)) = queue.pop() {
             // Each stretch is compared once, which also ends a loop.
             while seen.insert((ours.position(), theirs.position())) {
+                if !self.are_at_one_switch(&ours, &theirs)
+                    && (ours.take_only_arm() || theirs.take_only_arm())
+                {
+                    continue;
+                }
                 match (ours.advance(), theirs.advance()) {
+                    // Perhaps only one side knows that the call does not return.
+                    (Next::Steps([one]), Next::Steps([other]))
+                        if ours.has_diverged() || theirs.has_diverged() =>
+                    {
+                        self.steps(&[one.without_result()], &[other.without_result()])?;
+                        break;
+                    }
                     (Next::Steps(one), Next::Steps(other)) => self.steps(one, other)?,
                     (Next::Exit(one), Next::Exit(other)) => {
                         for (one, other) in self.exits(one, other)?.into_iter().rev() {
@@ -70,10 +88,21 @@ impl<'p, 'a> Lockstep<'p, 'a> {
             if let (Some(one), Some(other)) =
                 (original.promoted.get(one), bundle.promoted.get(other))
             {
-                Lockstep::new(self.paths, self.krate).run(one, other)?;
+                Lockstep::new(self.paths, self.fallback, self.krate).run(one, other)?;
             }
         }
         Ok(())
+    }
+
+    fn are_at_one_switch(&self, ours: &Walker<'_, 'a>, theirs: &Walker<'_, 'a>) -> bool {
+        match (ours.exit(), theirs.exit()) {
+            (Some(Exit::Switch { on, .. }), Some(Exit::Switch { on: other, .. })) => {
+                let is_choice = |it: &Walker| it.body.only_arm(it.block).is_none();
+                is_choice(ours) && is_choice(theirs)
+                    || self.clone().same_words(&on.words, &other.words)
+            }
+            _ => false,
+        }
     }
 
     /// Each side is one step, or drops that may come in any order.
@@ -82,6 +111,9 @@ impl<'p, 'a> Lockstep<'p, 'a> {
         for step in original {
             let Some(found) = left.iter().position(|it| self.same_words(&step.words, &it.words))
             else {
+                if left.iter().any(|it| self.same_but_for_never(&step.words, &it.words)) {
+                    return Err(Mismatch::Fallback { step: step.line.to_owned() });
+                }
                 return Err(mismatch(Next::Steps(std::slice::from_ref(step)), Next::Steps(bundle)));
             };
             left.remove(found);
@@ -126,6 +158,12 @@ impl<'p, 'a> Lockstep<'p, 'a> {
         self.same_one_by_one(original, bundle)
             || original.iter().any(is_numbered)
                 && self.same_one_by_one(&without_arguments(original), &without_arguments(bundle))
+            || self.same_but_for_never(original, bundle) && !self.fallback.shows_in(bundle)
+    }
+
+    fn same_but_for_never(&mut self, original: &[Word<'a>], bundle: &[Word<'a>]) -> bool {
+        original.iter().chain(bundle).any(|it| *it == Word::Sign('!'))
+            && self.same_one_by_one(&never::as_unit(original), &never::as_unit(bundle))
     }
 
     fn same_one_by_one(&mut self, original: &[Word<'a>], bundle: &[Word<'a>]) -> bool {
@@ -185,6 +223,22 @@ impl<'b, 'a> Walker<'b, 'a> {
         self.body.blocks[self.block].is_unreachable()
     }
 
+    /// The end of the block, if no step comes before it.
+    fn exit(&self) -> Option<&'b Exit<'a>> {
+        let block = &self.body.blocks[self.block];
+        (self.step == block.steps.len()).then_some(&block.exit)
+    }
+
+    fn has_diverged(&self) -> bool {
+        matches!(self.exit(), Some(Exit::Diverge))
+    }
+
+    /// Goes through a switch that has no choice. Returns whether it was at one.
+    fn take_only_arm(&mut self) -> bool {
+        let arm = self.exit().and_then(|_| self.body.only_arm(self.block));
+        arm.map(|block| *self = Walker::at(self.body, block)).is_some()
+    }
+
     fn advance(&mut self) -> Next<'b, 'a> {
         let block = &self.body.blocks[self.block];
         let rest = &block.steps[self.step..];
@@ -218,7 +272,8 @@ fn mismatch(original: Next, bundle: Next) -> Mismatch {
         }
     }
     let shown = |next: Next| match next {
-        Next::Steps([step, ..]) | Next::Exit(Exit::Switch { on: step, .. }) => step.line.to_owned(),
+        Next::Steps([step, ..]) => step.line.to_owned(),
+        Next::Exit(Exit::Switch { .. }) => "switch".to_owned(),
         Next::Exit(Exit::Return) => "return".to_owned(),
         _ => "no return".to_owned(),
     };

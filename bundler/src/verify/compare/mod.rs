@@ -9,8 +9,11 @@ mod body;
 mod definitions;
 mod drops;
 mod explain;
+mod flags;
 mod listing;
 mod lockstep;
+mod names;
+mod never;
 mod origin;
 mod paths;
 mod probe;
@@ -19,6 +22,7 @@ mod simplify;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod wording;
 mod words;
 
 use std::collections::BTreeMap;
@@ -29,6 +33,8 @@ use self::body::Body;
 use self::drops::{Destructors, Doubt};
 use self::listing::{Item, Listing};
 use self::lockstep::{Lockstep, Mismatch};
+use self::names::Names;
+use self::never::Fallback;
 use self::origin::Origins;
 use self::paths::Paths;
 use self::subject::Subject;
@@ -84,8 +90,10 @@ fn compare_mir(
     let listings = originals.iter().map(|(&id, text)| Ok((id, Listing::read(text)?)));
     let listings = listings.collect::<Result<BTreeMap<_, _>>>()?;
     let paths = Paths::new(subject, probe, renames, &listings);
+    let names = Names::find(probe);
     let mut comparer = Comparer {
         subject,
+        fallback: Fallback::new(&bundle, &names, subject.may_implement_for_never),
         destructors: Destructors::find(&bundle, probe, &paths),
         origins: Origins::new(&probe.source, &subject.plain),
         paths: &paths,
@@ -134,6 +142,7 @@ fn is_scaffolding(item: &Item) -> bool {
 struct Comparer<'a> {
     subject: &'a Subject<'a>,
     paths: &'a Paths<'a>,
+    fallback: Fallback<'a>,
     destructors: Destructors<'a>,
     origins: Origins<'a>,
     /// The original items that have their match, by the address of their text.
@@ -151,7 +160,7 @@ impl<'a> Comparer<'a> {
         let mut candidates = self.origins.narrow(item, namesakes);
         candidates.retain(|it| !self.taken.contains(&it.text.as_ptr()));
         // Macros make hundreds of namesakes, and most of those differ in their types.
-        let lockstep = Lockstep::new(self.paths, krate);
+        let lockstep = Lockstep::new(self.paths, &self.fallback, krate);
         let signature = words::split(item.signature, item);
         let fits =
             |it: &&Item| lockstep.clone().same_words(&words::split(it.signature, it), &signature);
@@ -198,7 +207,7 @@ impl<'a> Comparer<'a> {
         doubt: Doubt,
     ) -> Result<(), Mismatch> {
         let compare = |original: &Body<'a>, bundle: &Body<'a>| {
-            Lockstep::new(self.paths, krate).run(original, bundle)
+            Lockstep::new(self.paths, &self.fallback, krate).run(original, bundle)
         };
         if compare(&original, &bundle).is_ok() {
             return Ok(());
@@ -216,13 +225,23 @@ impl<'a> Comparer<'a> {
         for body in [&mut original, &mut bundle] {
             simplify::keep_observable(body, &view);
         }
-        let outcome = compare(&original, &bundle);
+        if compare(&original, &bundle).is_ok() {
+            return Ok(());
+        }
+        let without_flags = [&original, &bundle].map(|body| {
+            let mut body = body.clone();
+            flags::resolve(&mut body);
+            simplify::keep_observable(&mut body, &view);
+            body
+        });
+        let outcome = compare(&without_flags[0], &without_flags[1]);
         if outcome.is_ok() || !is_reshaped {
             return outcome;
         }
-        for body in [&mut original, &mut bundle] {
-            simplify::keep_outline(body);
-        }
-        compare(&original, &bundle)
+        let compare_outlines = |mut bodies: [Body<'a>; 2]| {
+            bodies.iter_mut().for_each(simplify::keep_outline);
+            compare(&bodies[0], &bodies[1])
+        };
+        compare_outlines([original, bundle]).or_else(|_| compare_outlines(without_flags))
     }
 }

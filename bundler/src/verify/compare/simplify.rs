@@ -172,6 +172,10 @@ fn remove_idle_branches(body: &mut Body) -> bool {
     let mut found = false;
     for number in 0..body.blocks.len() {
         let Exit::Switch { arms, .. } = &body.blocks[number].exit else { continue };
+        // It stays, since the other body may not know that its other arms are never taken.
+        if body.only_arm(number).is_some() {
+            continue;
+        }
         let ends = arms.iter().map(|arm| first_with_work(body, arm.target));
         let mut ends: Vec<usize> = ends.filter(|&end| !body.blocks[end].is_unreachable()).collect();
         ends.dedup();
@@ -187,7 +191,10 @@ fn first_with_work(body: &Body, mut number: usize) -> usize {
     for _ in &body.blocks {
         match &body.blocks[number] {
             Block { steps, exit: Exit::Goto(next) } if steps.is_empty() => number = *next,
-            _ => break,
+            Block { steps, .. } => match body.only_arm(number) {
+                Some(next) if steps.is_empty() => number = next,
+                _ => break,
+            },
         }
     }
     number

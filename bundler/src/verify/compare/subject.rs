@@ -1,5 +1,6 @@
 //! All that the comparison is told about a bundle, other than the MIR.
 
+use super::never;
 use crate::base::edition::Edition;
 use crate::base::error::Result;
 use crate::emit::Draft;
@@ -15,6 +16,7 @@ pub struct Subject<'a> {
     /// The module that holds the libraries.
     pub module: &'a str,
     pub crates: PerCrate<CrateFacts<'a>>,
+    pub may_implement_for_never: bool,
     /// The functions whose order of drops has been spelled out.
     pub pins: &'a Pins,
 }
@@ -45,6 +47,10 @@ impl<'a> Subject<'a> {
             edition: program.edition,
             module: &draft.linked.module,
             crates: crates.collect(),
+            may_implement_for_never: program
+                .crates
+                .iter()
+                .any(|it| never::may_have_impl(&it.source)),
             pins: &draft.pins,
         })
     }

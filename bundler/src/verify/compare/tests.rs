@@ -72,8 +72,14 @@ impl Pair<'_> {
             facts("app", Role::Solution, Edition::E2021, None),
             facts("kit", Role::Own, Edition::E2024, Some("kit")),
         ];
-        let subject =
-            Subject { plain, edition: Edition::E2021, module: "__oj", crates, pins: &pins };
+        let subject = Subject {
+            plain,
+            edition: Edition::E2021,
+            module: "__oj",
+            crates,
+            may_implement_for_never: false,
+            pins: &pins,
+        };
         let on_kit = [Dependency { name: "kit".into(), target: KIT, platform: None }];
         let imports =
             |(code, needs): (&str, _)| Imports::read(&Source::new(code.into()).unwrap(), needs);
@@ -100,6 +106,7 @@ impl Pair<'_> {
         assert_eq!(differences.len(), 1);
         let said = differences[0].to_error().to_string();
         assert!(said.contains(words), "{said}");
+        assert!(!["_1", "_2", "move ", "const "].iter().any(|it| said.contains(it)), "{said}");
     }
 }
 

@@ -180,7 +180,7 @@ fn path(rest: &str) -> (Vec<&str>, usize) {
     }
 }
 
-fn literal_length(rest: &str) -> Option<usize> {
+pub fn literal_length(rest: &str) -> Option<usize> {
     let bytes = rest.as_bytes();
     let open = match bytes {
         [b'0'..=b'9', ..] => return Some(name_length(rest)),
@@ -220,7 +220,7 @@ fn is_name_part(c: char) -> bool {
 }
 
 /// Up to the bracket that closes the one that `rest` starts with.
-fn bracketed_length(rest: &str) -> usize {
+pub fn bracketed_length(rest: &str) -> usize {
     let bytes = rest.as_bytes();
     let close = match bytes[0] {
         b'{' => b'}',

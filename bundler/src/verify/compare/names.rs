@@ -1,0 +1,70 @@
+//! What the words of a bundle's text say about the names in its MIR.
+
+use rustc_hash::FxHashSet;
+
+use super::words::Word;
+use super::Probe;
+use crate::syntax::cursor::{walk, Cursor};
+use crate::syntax::tokens::angle_change;
+
+pub struct Names<'a> {
+    probe: &'a Probe,
+    defined: FxHashSet<&'a str>,
+    parameters: FxHashSet<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    pub fn find(probe: &'a Probe) -> Self {
+        let (mut defined, mut parameters) = <(FxHashSet<_>, FxHashSet<_>)>::default();
+        walk(probe.source.tokens(), &mut |it| {
+            let is_item =
+                |it: Cursor| matches!(it.text(), "fn" | "struct" | "enum" | "trait" | "mod");
+            if is_item(it.previous()) {
+                defined.insert(it.token().name());
+            }
+            if it.is("<") && (it.follows("impl") || is_item(it.previous().previous())) {
+                parameters.extend(parameters_after(it));
+            }
+        });
+        Names { probe, defined, parameters }
+    }
+
+    pub fn is_written(&self, name: &str) -> bool {
+        self.probe.names.contains(name)
+    }
+
+    /// Whether a function, type, trait or module of the bundle has this name.
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.defined.contains(name)
+    }
+
+    /// Whether some item has a generic parameter of this name.
+    pub fn is_parameter(&self, name: &str) -> bool {
+        self.parameters.contains(name) || name == "Self"
+    }
+
+    /// Whether the word may stand for a type that a caller chooses.
+    pub fn is_generic(&self, word: &Word) -> bool {
+        match word {
+            Word::Path(path) => path.len() == 1 && self.is_parameter(path[0]),
+            other => *other == Word::Opaque,
+        }
+    }
+}
+
+/// The names that a list such as `<T: Ord, const N: usize>` declares.
+fn parameters_after<'a>(open: Cursor<'_, 'a>) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    let (mut cursor, mut depth) = (open.next(), 1);
+    while let Some(token) = cursor.get().filter(|_| depth > 0) {
+        if depth == 1
+            && matches!(cursor.previous().text(), "<" | "," | "const")
+            && !cursor.is("const")
+        {
+            names.push(token.name());
+        }
+        depth += angle_change(token);
+        cursor = cursor.next();
+    }
+    names
+}

@@ -1,0 +1,99 @@
+//! Code that never returns may have any type. Where nothing says which, edition 2024 takes `!` and
+//! the older ones take `()`.
+//!
+//! No value of that type is ever made, so the choice shows only where the type itself picks the
+//! code: through a trait that has an impl for each, or through a function that describes a type.
+
+use rustc_hash::FxHashSet;
+
+use super::listing::Listing;
+use super::names::Names;
+use super::words::{self, Word};
+use crate::syntax::cursor::{contains, Cursor};
+use crate::syntax::source::Source;
+
+/// std's functions whose result depends on a type alone.
+const DESCRIBERS: [&str; 8] = [
+    "type_name",
+    "type_name_of_val",
+    "type_id",
+    "TypeId",
+    "size_of",
+    "size_of_val",
+    "downcast_ref",
+    "Layout",
+];
+
+pub struct Fallback<'a> {
+    names: &'a Names<'a>,
+    /// `DESCRIBERS`, and the functions that pass a type parameter on to one.
+    describers: FxHashSet<&'a str>,
+    may_have_impl: bool,
+}
+
+impl<'a> Fallback<'a> {
+    pub fn new(bundle: &Listing<'a>, names: &'a Names<'a>, may_have_impl: bool) -> Self {
+        let mut fallback =
+            Fallback { names, describers: DESCRIBERS.into_iter().collect(), may_have_impl };
+        if !DESCRIBERS.iter().any(|it| names.is_written(it)) {
+            return fallback;
+        }
+        let mut generic_calls = Vec::new();
+        for item in &bundle.items {
+            let calls = item.text.lines().skip(1).filter(|line| line.contains(") -> "));
+            let calls = calls.map(|line| words::split(line, item));
+            let generic = calls.filter(|call| call.iter().any(|it| names.is_generic(it)));
+            generic_calls.extend(generic.map(|call| (item.name(), call)));
+        }
+        while let Some((caller, _)) = generic_calls.iter().find(|(caller, call)| {
+            !fallback.describers.contains(caller) && fallback.describes(call)
+        }) {
+            fallback.describers.insert(caller);
+        }
+        fallback
+    }
+
+    /// Whether this step of the bundle may do one thing for `!` and another for `()`.
+    pub fn shows_in(&self, step: &[Word]) -> bool {
+        // A closure takes its result type along to wherever it goes.
+        let is_programs = |word: &Word| match word {
+            Word::Path(path) => self.names.is_defined(path[0]),
+            other => *other == Word::Closure,
+        };
+        self.describes(step) || self.may_have_impl && step.iter().any(is_programs)
+    }
+
+    fn describes(&self, step: &[Word]) -> bool {
+        let is_describer = |name: &&str| self.describers.contains(name);
+        step.iter().any(|word| matches!(word, Word::Path(path) if path.iter().any(is_describer)))
+    }
+}
+
+/// Stable Rust can implement a trait for `!` only by way of a type such as `fn() -> !`.
+pub fn may_have_impl(source: &Source) -> bool {
+    contains(source.tokens(), &|it: Cursor| {
+        let arrow = it.next().next();
+        let is_type = it.is("fn") && it.next().text().starts_with('(');
+        is_type && arrow.is("->") && arrow.next().text().starts_with('!') && !it.follows(":")
+    })
+}
+
+/// The words with `()` for each `!`, and without either where rustc leaves out a `()`.
+pub fn as_unit<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
+    use Word::Sign;
+    let mut kept = Vec::new();
+    for word in words {
+        match word {
+            Sign('!') => kept.extend([Sign('('), Sign(')')]),
+            Sign('>') if kept.ends_with(&[Sign(','), Sign('('), Sign(')')]) => {
+                kept.truncate(kept.len() - 3);
+                kept.push(Sign('>'));
+            }
+            _ => kept.push(word.clone()),
+        }
+        if kept.ends_with(&[Sign('-'), Sign('>'), Sign('('), Sign(')')]) {
+            kept.truncate(kept.len() - 4);
+        }
+    }
+    kept
+}
