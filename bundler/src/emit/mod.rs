@@ -1,6 +1,7 @@
 //! Turns a program into one file.
 
 mod link;
+mod older;
 mod print;
 pub mod stand_ins;
 
@@ -45,13 +46,13 @@ pub struct Draft {
     pub pins: Pins,
     pub linked: Linked,
     pub printed: Printed,
-    /// The same without its stand-ins, if it has any.
+    /// The same without its stand-ins and its older syntax, if it has any.
     bare: Option<Box<Draft>>,
 }
 
 impl Draft {
-    /// What is compared with Cargo's build. This machine's std has all that it calls.
-    pub fn without_stand_ins(&self) -> &Draft {
+    /// What is compared with Cargo's build. This machine's compiler takes it as it is.
+    pub fn bare(&self) -> &Draft {
         self.bare.as_deref().unwrap_or(self)
     }
 }
@@ -98,10 +99,11 @@ pub fn draft_of(program: &Program, recipe: &Recipe, liveness: Liveness) -> Resul
     let linked = link(program, recipe, &liveness, sweep::sweep(program, &liveness)?)?;
     let printed = print::print(&linked, program, &recipe.style)?;
     let bare = Draft { liveness, pins: recipe.pins.clone(), linked, printed, bare: None };
-    if recipe.stand_ins.chosen.is_empty() {
-        return Ok(bare);
+    let mut fitted = older::lowered(&bare.linked, program, recipe, &bare.liveness)?;
+    if !recipe.stand_ins.chosen.is_empty() {
+        fitted = Some(stand_ins::add(fitted.as_ref().unwrap_or(&bare.linked), &recipe.stand_ins)?);
     }
-    let linked = stand_ins::add(&bare.linked, &recipe.stand_ins)?;
+    let Some(linked) = fitted else { return Ok(bare) };
     let printed = print::print(&linked, program, &recipe.style)?;
     let (liveness, pins) = (bare.liveness.clone(), bare.pins.clone());
     Ok(Draft { liveness, pins, linked, printed, bare: Some(bare.into()) })

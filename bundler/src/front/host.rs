@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use cargo_metadata::semver::Version;
+
 use crate::base::error::Result;
 use crate::project::setup::Setup;
 
@@ -10,6 +12,11 @@ pub trait Host {
     fn exists(&self, path: &Path) -> bool;
     /// Only build scripts, procedural macros and a change of edition need it.
     fn setup(&self) -> Result<&Setup<'_>>;
+
+    /// The version of the judge's compiler, if it is known.
+    fn judges_rustc(&self) -> Option<Version> {
+        Some(self.setup().ok()?.judge.as_ref()?.rustc.as_ref()?.version.clone())
+    }
 }
 
 impl Host for Setup<'_> {

@@ -8,12 +8,16 @@ mod expand;
 mod host;
 mod items;
 mod load;
+pub mod lower;
 
 use std::collections::BTreeSet;
+
+use cargo_metadata::semver::Version;
 
 use self::edition::{Migration, Stage};
 use self::expand::Expander;
 use self::load::Loader;
+use self::lower::Target;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::names::index::{self, Index, NodeId, Site};
@@ -33,9 +37,15 @@ pub struct Program {
     pub index: Index,
     /// The bundle's.
     pub edition: Edition,
+    /// The judge's, if it is known.
+    rustc: Option<Version>,
 }
 
 impl Program {
+    pub fn target(&self) -> Target {
+        Target { edition: self.edition, rustc: self.rustc.clone() }
+    }
+
     /// `node` is a function or a method.
     pub fn function_id(&self, node: NodeId) -> FunctionId {
         let node = &self.index.nodes[node];
@@ -65,7 +75,7 @@ pub fn read(
     for krate in crates.iter_mut().filter(|krate| krate.is_library() && !krate.is_read) {
         krate.role = Role::Unnamed;
     }
-    Ok(Program { crates, index, edition })
+    Ok(Program { crates, index, edition, rustc: host.judges_rustc() })
 }
 
 /// Reads the crates of a `Program` again, after some of their code or their platforms have gone.
@@ -84,7 +94,7 @@ pub fn read_again(
         front.write_out_items()?;
     }
     let index = front.expand()?;
-    Ok(Program { crates: front.crates, index, edition })
+    Ok(Program { crates: front.crates, index, edition, rustc: host.judges_rustc() })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -101,7 +111,7 @@ struct Front<'a> {
     loader: Loader<'a>,
     expander: Expander<'a>,
     /// Libraries that the edition lints have to see again once their macros are expanded.
-    /// `None` if every crate is in the bundle's edition already.
+    /// `None` if every crate is in the bundle's edition and syntax already.
     unchecked: Option<BTreeSet<CrateId>>,
 }
 
@@ -154,6 +164,10 @@ impl<'a> Front<'a> {
             // An edit has moved the calls after it.
             calls.retain(|it| is_as_indexed(&self.crates, it.krate));
             if !is_outdated && calls.is_empty() {
+                if self.unchecked.is_some() {
+                    let target = Target { edition: self.edition, rustc: self.host.judges_rustc() };
+                    lower::program(&mut self.crates, &index, &target)?;
+                }
                 while let Some(id) = self.unchecked.as_mut().and_then(BTreeSet::pop_first) {
                     self.migrate(id, Stage::Expanded)?;
                 }

@@ -148,7 +148,7 @@ impl<'a> Search<'a> {
     fn round_by_types(&self, mut branch: Branch, verifier: &Verifier) -> Result<Option<Branch>> {
         let mut attempt = branch.drafts.draft(verifier)?;
         // Drafts only grow from here, and with macros written out they can grow very large.
-        let bare_size = |it: &Attempt| it.draft.without_stand_ins().printed.source.len();
+        let bare_size = |it: &Attempt| it.draft.bare().printed.source.len();
         if bare_size(&attempt) >= bare_size(&self.names.last) && branch.aim != Aim::WithoutNewCalls
         {
             return Ok(None);

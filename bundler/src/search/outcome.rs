@@ -64,7 +64,7 @@ impl Search<'_> {
             )),
             _ => {}
         }
-        let bare = self.attempt().draft.without_stand_ins();
+        let bare = self.attempt().draft.bare();
         let is_used = |name: &&str| {
             bare.linked.sources().any(|it| contains(it.tokens(), &|word| word.is(name)))
         };

@@ -18,3 +18,4 @@ pub mod source;
 pub mod templates;
 pub mod tokens;
 pub mod trees;
+pub mod watchers;

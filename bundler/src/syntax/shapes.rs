@@ -284,6 +284,27 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self
     }
 
+    /// The last token of the path that starts here, as an expression or a pattern writes it.
+    pub fn path_end(mut self) -> Option<Self> {
+        loop {
+            while matches!(self.text(), "::" | "$") {
+                self = self.next();
+            }
+            let mut angles = angle_change(self.get()?);
+            if angles <= 0 && !self.has_kind(TokenKind::Ident) {
+                return None;
+            }
+            while angles > 0 {
+                self = self.next();
+                angles += angle_change(self.get()?);
+            }
+            if !self.precedes("::") {
+                return Some(self);
+            }
+            self = self.next();
+        }
+    }
+
     /// Whether the `::` here continues a path, where another would start one.
     pub fn follows_path(self) -> bool {
         let before = self.previous();

@@ -37,7 +37,7 @@ impl<'a> Verifier<'a> {
         let mut waiting = self.checker.take_waiting(stubs)?;
         let covered = Covered::by(&recipe.stand_ins, program);
         waiting.check.feed(&self.checker.as_checked(&draft.printed.source, &covered)?);
-        let draft = draft.without_stand_ins();
+        let draft = draft.bare();
         let probe = Probe::of(&draft.printed.source, stubs)?;
         waiting.probe.feed(probe.source.as_str());
         // Shaking would hide an error in code that the solution does not use.

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::watchers::Watchers;
 use crate::base::error::Result;
 use crate::syntax::cursor::cursors;
 use crate::syntax::edits::Edits;
 use crate::syntax::shapes::Attribute;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, Token, TokenKind};
+use crate::syntax::watchers::Watchers;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Docs {

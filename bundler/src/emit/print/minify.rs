@@ -1,11 +1,11 @@
 //! Joins tokens with no more space than keeps them apart.
 
-use super::watchers::Watchers;
 use crate::base::error::{Error, Result};
 use crate::syntax::cursor::cursors;
 use crate::syntax::lexer::{first_length, lex_str};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
+use crate::syntax::watchers::Watchers;
 
 /// Past this length a line ends where a space is needed anyway. rustc quotes the whole line for each
 /// place in each message, which for a bundle on one line can come to gigabytes.

@@ -4,10 +4,8 @@ mod commas;
 mod credits;
 mod docs;
 mod minify;
-mod watchers;
 
 use self::docs::Docs;
-use self::watchers::Watchers;
 use super::link::{drop_lint_levels, Linked};
 use crate::base::error::Result;
 use crate::base::options::Style;
@@ -16,6 +14,7 @@ use crate::project::crates::{CrateId, Role, SOLUTION};
 use crate::syntax::edits::Edits;
 use crate::syntax::pretty;
 use crate::syntax::source::Source;
+use crate::syntax::watchers::Watchers;
 
 /// How every bundle starts.
 pub const HEADER: &str = "// Submit as Rust ";

@@ -1,8 +1,9 @@
 //! Respells a newer library for an older edition.
 
 use super::Edition::{E2021, E2024};
-use super::{borrows, panics, Change};
+use super::{panics, Change};
 use crate::base::error::Result;
+use crate::front::lower;
 use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
@@ -16,7 +17,6 @@ pub fn apply(source: &Source, change: Change) -> Result<Source> {
     let tokens = source.tokens();
     let mut edits = Edits::default();
     if change.leaves(E2024) {
-        walk(tokens, &mut |cursor| leave_2024(cursor, &mut edits));
         let is_new = |cursor: Cursor| ADDED_IN_2024.contains(&cursor.text());
         let import =
             "use self::__new::*; mod __new { pub use ::core::future::{Future, IntoFuture}; }";
@@ -30,24 +30,10 @@ pub fn apply(source: &Source, change: Change) -> Result<Source> {
     }
     let source = source.edited(&edits)?;
     if change.leaves(E2024) {
-        borrows::open_chains(&source)
+        // The edition lints have to be able to compile it.
+        lower::let_chains(&source)
     } else {
         Ok(source)
-    }
-}
-
-fn leave_2024(cursor: Cursor, edits: &mut Edits) {
-    if let Some([word, group]) = cursor.attribute().map(|attribute| attribute.meta) {
-        if word.text == "unsafe" {
-            edits.delete(word.start..group.start + 1);
-            edits.delete(group.end() - 1..group.end());
-        }
-    }
-    if let (true, Some(block)) = (cursor.is("unsafe"), cursor.next().extern_block()) {
-        // `safe fn` has no older spelling.
-        if !block.inner.iter().any(|token| matches!(token.text, "safe" | "unsafe")) {
-            edits.delete(cursor.token().range());
-        }
     }
 }
 

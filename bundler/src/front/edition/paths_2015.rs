@@ -9,6 +9,8 @@ use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, Token, TokenKind};
 
 const SAME_IN_BOTH: [&str; 6] = ["crate", "self", "super", "std", "core", "$"];
+/// What a leading `::` becomes. A keyword may stand right before it.
+const FROM_ROOT: &str = " crate::";
 
 pub fn from_2015(source: &Source) -> Result<Source> {
     let tokens = source.tokens();
@@ -23,7 +25,7 @@ pub fn from_2015(source: &Source) -> Result<Source> {
     walk(tokens, &mut |cursor| match cursor.text() {
         "use" => imports(&cursor.tokens[cursor.at + 1..], &mut |first| match first {
             [colons, name, ..] if colons.text == "::" && SAME_IN_BOTH.contains(&name.text) => {}
-            [colons, ..] if colons.text == "::" => edits.replace(colons.range(), "crate::"),
+            [colons, ..] if colons.text == "::" => edits.replace(colons.range(), FROM_ROOT),
             [name, ..] if !SAME_IN_BOTH.contains(&name.text) => edits.insert(name.start, "crate::"),
             _ => {}
         }),
@@ -38,7 +40,7 @@ pub fn from_2015(source: &Source) -> Result<Source> {
             _ => {}
         },
         "::" if starts_path(cursor, &names_at_root) => {
-            edits.replace(cursor.token().range(), " crate::")
+            edits.replace(cursor.token().range(), FROM_ROOT)
         }
         _ => {}
     });

@@ -21,6 +21,12 @@ struct PathAttribute {
     spent: Range<usize>,
 }
 
+/// A module's code under a `#[path]` whose condition is left for the judge.
+struct Variant<'a> {
+    path: &'a PathAttribute,
+    body: Text,
+}
+
 impl Flattener<'_, '_> {
     pub fn module(&mut self, module: &Module, here: Spot, edits: &mut Edits) -> Result<()> {
         let mut attributes = module.head.attributes_before();
@@ -30,22 +36,29 @@ impl Flattener<'_, '_> {
             return Ok(());
         }
         let paths = self.take_paths(&attributes, here, edits);
-        if module.body.kind == TokenKind::Braces {
-            return self.inline_module(module, paths.first(), here, edits);
-        }
-
         let undecided = paths.iter().take_while(|path| path.condition.is_some()).count();
         let (undecided, fixed) = paths.split_at(undecided);
-        let mut here = here;
-        if !undecided.is_empty() {
-            here = here.undecided();
+        let is_inline = module.body.kind == TokenKind::Braces;
+        if is_inline && undecided.is_empty() {
+            return self.inline_module(module, fixed.first(), here, edits);
+        }
+
+        let here = if undecided.is_empty() { here } else { here.undecided() };
+        let mut variants = Vec::new();
+        for path in undecided {
+            variants.push(Variant { path, body: self.body(module, Some(path), here)? });
+        }
+        let body = self.body(module, fixed.first(), here)?;
+        // The path of an inline module matters only to the files that it declares.
+        let differs = |variant: &Variant| !is_inline || variant.body.as_str() != body.as_str();
+        if variants.iter().any(differs) {
             let start = here.text.with_its_line(attributes[0].range.clone()).start;
-            let copies = self.copies(module, start, undecided, here, edits)?;
-            edits.insert(start, copies);
+            let declaration = edits.apply_within(here.text, start..module.body.start)?;
+            edits.insert(start, copies(&declaration, &variants, here, edits)?);
         }
         let is_spaced = here.text.as_str()[..module.body.start].ends_with(' ');
-        let mut inlined = Text::from(if is_spaced { "" } else { " " });
-        inlined.push(&self.body(module, fixed.first(), here)?);
+        let mut inlined = Text::from(if is_spaced || is_inline { "" } else { " " });
+        inlined.push(&body);
         edits.replace(module.body.range(), inlined);
         Ok(())
     }
@@ -111,35 +124,13 @@ impl Flattener<'_, '_> {
         self.tokens(&module.body.inner, Spot { folder: &folder, ..here }, edits)
     }
 
-    /// The judge picks among the files, so each gets a copy of the declaration, which begins at
-    /// `start`. Last comes the `cfg` under which the declaration itself is left to apply.
-    fn copies(
-        &mut self,
-        module: &Module,
-        start: usize,
-        paths: &[PathAttribute],
-        here: Spot,
-        edits: &Edits,
-    ) -> Result<Text> {
-        let declaration = edits.apply_within(here.text, start..module.body.start)?;
-        let mut earlier: Vec<String> = Vec::new();
-        let mut copies = Text::default();
-        for path in paths {
-            let condition = path.condition.clone().unwrap_or_default();
-            let condition = edits.apply_within(here.text, condition)?.into_string();
-            copies
-                .push_str(&format!("#[cfg(all({condition}, not(any({}))))] ", earlier.join(", ")));
-            copies.push(&declaration);
-            copies.push(&self.body(module, Some(path), here)?);
-            copies.push_str("\n");
-            earlier.push(condition);
-        }
-        copies.push_str(&format!("#[cfg(not(any({})))] ", earlier.join(", ")));
-        Ok(copies)
-    }
-
-    /// The module's file, in braces.
+    /// The module's code, in braces.
     fn body(&mut self, module: &Module, path: Option<&PathAttribute>, here: Spot) -> Result<Text> {
+        if module.body.kind == TokenKind::Braces {
+            let mut edits = Edits::default();
+            self.inline_module(module, path, here, &mut edits)?;
+            return edits.apply_within(here.text, module.body.range());
+        }
         let (child, at) = (declared(module, path), module.name.start);
         let candidates = here.folder.candidates(child);
         let shown: Vec<String> = candidates.iter().map(|it| it.display().to_string()).collect();
@@ -165,6 +156,24 @@ impl Flattener<'_, '_> {
         self.folders.insert(folder.module.clone(), folder);
         Ok(body)
     }
+}
+
+/// The judge picks among the variants, so each gets a copy of the declaration. Last comes the `cfg`
+/// under which the declaration itself is left to apply.
+fn copies(declaration: &Text, variants: &[Variant], here: Spot, edits: &Edits) -> Result<Text> {
+    let mut earlier: Vec<String> = Vec::new();
+    let mut copies = Text::default();
+    for Variant { path, body } in variants {
+        let condition = path.condition.clone().unwrap_or_default();
+        let condition = edits.apply_within(here.text, condition)?.into_string();
+        copies.push_str(&format!("#[cfg(all({condition}, not(any({}))))] ", earlier.join(", ")));
+        copies.push(declaration);
+        copies.push(body);
+        copies.push_str("\n");
+        earlier.push(condition);
+    }
+    copies.push_str(&format!("#[cfg(not(any({})))] ", earlier.join(", ")));
+    Ok(copies)
 }
 
 fn declared<'a>(module: &Module<'_, 'a>, path: Option<&'a PathAttribute>) -> Declared<'a> {

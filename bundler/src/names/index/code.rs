@@ -287,6 +287,13 @@ impl Visit<'_> for Builder<'_> {
         match pattern {
             syn::Pat::Macro(it) => self.call(&it.mac, Position::Pattern),
             syn::Pat::Verbatim(tokens) => self.opaque(tokens.clone()),
+            syn::Pat::Range(range) => {
+                if let (syn::RangeLimits::HalfOpen(dots), Some(_)) = (&range.limits, &range.end) {
+                    let site = self.index.layout.of_span(dots.spans[0]);
+                    self.index.exclusive_ranges.extend(site.map(|it| (self.cx.node, it)));
+                }
+                visit::visit_pat(self, pattern)
+            }
             _ => visit::visit_pat(self, pattern),
         }
     }

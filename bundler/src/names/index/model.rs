@@ -52,6 +52,8 @@ pub struct Index {
     pub macro_flags: Vec<MacroFlag>,
     /// Each `crate` that a macro passes to `stringify!`.
     pub stringified: Vec<(NodeId, Site)>,
+    /// The `..` of each pattern such as `0..60`.
+    pub exclusive_ranges: Vec<(NodeId, Site)>,
     /// Each `include!` or `env!` that loading could not replace.
     pub unread: Vec<(NodeId, Site)>,
     /// The macros that a node calls in a way that could not be expanded.

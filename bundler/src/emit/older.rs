@@ -1,0 +1,41 @@
+//! Links a program again, in the syntax of an older compiler.
+
+use super::{link, Linked, Recipe};
+use crate::base::error::Result;
+use crate::front::{lower, Program};
+use crate::project::crates::SOLUTION;
+use crate::shake::mark::Liveness;
+use crate::shake::sweep;
+use crate::syntax::edits::Edits;
+use crate::syntax::source::Source;
+use crate::syntax::watchers::Watchers;
+
+/// `None` if the judge takes `linked` as it is.
+pub fn lowered(
+    linked: &Linked,
+    program: &Program,
+    recipe: &Recipe,
+    liveness: &Liveness,
+) -> Result<Option<Linked>> {
+    let ranges = lower::close_ranges(program, |node| liveness.has(node))?;
+    let mut older = linked.clone();
+    if !ranges.iter().all(Edits::is_empty) {
+        let mut edits = sweep::sweep(program, liveness)?;
+        edits.iter_mut().zip(ranges).for_each(|(edits, ranges)| edits.append(ranges));
+        older = link(program, recipe, liveness, edits)?;
+        if let Some(support) = lower::range_support(older.sources()) {
+            let mut after = older.solution.after.text().clone();
+            after.push_str(support);
+            older.solution.after = Source::new(after)?;
+        }
+    }
+
+    let (target, watchers) = (program.target(), Watchers::find(linked.sources()));
+    let halves = [&mut older.solution.before, &mut older.solution.after].map(|it| (SOLUTION, it));
+    let libraries = older.libraries.iter_mut().map(|it| (it.krate, &mut it.body));
+    for (id, source) in halves.into_iter().chain(libraries) {
+        *source = lower::linked(source, &program.crates[id], &target, &watchers)?;
+    }
+    let is_same = older.sources().zip(linked.sources()).all(|(new, old)| new.is(old));
+    Ok((!is_same).then_some(older))
+}

@@ -1,0 +1,134 @@
+//! Gives newer syntax its older form, where the judge's compiler or the bundle's edition lacks it.
+//! The solution and the libraries are treated alike, and change only at those places.
+//!
+//! Let chains and the prelude's names are lowered as the program is read, so the comparison sees
+//! the result. The rest waits until the program is shaken, and the comparison gets the bundle
+//! without it: a range's test and the wrapper of a `safe fn` do the same with another MIR.
+
+mod attributes;
+mod externs;
+mod prelude;
+mod ranges;
+mod raw_borrows;
+
+use cargo_metadata::semver::Version;
+
+use super::borrows;
+use crate::base::edition::Edition;
+use crate::base::error::Result;
+use crate::names::index::Index;
+use crate::project::crates::{Crate, Crates};
+use crate::syntax::cursor::{contains, cursors, Cursor};
+use crate::syntax::edits::Edits;
+use crate::syntax::source::Source;
+use crate::syntax::tokens::Token;
+use crate::syntax::watchers::Watchers;
+
+pub use self::ranges::{close_ranges, range_support};
+
+/// What a bundle is written for.
+#[derive(Clone)]
+pub struct Target {
+    pub edition: Edition,
+    /// The judge's version, if it is known.
+    pub rustc: Option<Version>,
+}
+
+#[derive(Clone, Copy)]
+enum Feature {
+    ExclusiveRanges,
+    SizesInPrelude,
+    /// `#[expect]`, and the `reason` of any lint level.
+    LintReasons,
+    RawBorrows,
+    /// `unsafe extern` and `#[unsafe(…)]`.
+    UnsafeMarks,
+    FuturesInPrelude,
+    LetChains,
+}
+
+impl Target {
+    fn lacks(&self, feature: Feature) -> bool {
+        let (edition, minor) = match feature {
+            Feature::ExclusiveRanges | Feature::SizesInPrelude => (Edition::E2015, 80),
+            Feature::LintReasons => (Edition::E2015, 81),
+            Feature::RawBorrows | Feature::UnsafeMarks => (Edition::E2015, 82),
+            Feature::FuturesInPrelude => (Edition::E2024, 85),
+            Feature::LetChains => (Edition::E2024, 88),
+        };
+        let is_older = |rustc: &Version| (rustc.major, rustc.minor) < (1, minor);
+        self.edition < edition || self.rustc.as_ref().is_some_and(is_older)
+    }
+}
+
+/// Lowers what has to be lowered before shaking. `index` is that of `crates` as they are.
+pub fn program(crates: &mut Crates, index: &Index, target: &Target) -> Result<()> {
+    let paths = prelude::spell_out(crates, index, target);
+    for (id, krate) in crates.iter_mut_enumerated().filter(|(_, it)| it.is_bundled()) {
+        krate.source = krate.source.edited(&paths[id])?;
+        if krate.edition >= Edition::E2024 && target.lacks(Feature::LetChains) {
+            krate.source = let_chains(&krate.source)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn let_chains(source: &Source) -> Result<Source> {
+    // This saves parsing most crates.
+    let may_be_link = |word: Cursor| match word.previous().text() {
+        "&&" => true,
+        "if" | "while" => {
+            word.find(|it| matches!(it.text, "&&" | ";")).is_some_and(|it| it.is("&&"))
+        }
+        _ => false,
+    };
+    match contains(source.tokens(), &|it| it.is("let") && may_be_link(it)) {
+        true => borrows::open_chains(source),
+        false => Ok(source.clone()),
+    }
+}
+
+/// Lowers what tokens alone can tell. `source` is what the bundle has of `krate`.
+pub fn linked(
+    source: &Source,
+    krate: &Crate,
+    target: &Target,
+    watchers: &Watchers,
+) -> Result<Source> {
+    // Only 2024 asks for the marks, so a library leaves them behind with that edition.
+    let leaves_2024 =
+        krate.is_library() && krate.edition >= Edition::E2024 && target.edition < Edition::E2024;
+    let lacks_marks = target.lacks(Feature::UnsafeMarks);
+    let mut edits = Edits::default();
+    walk_code(source.tokens(), watchers, &mut |cursor| {
+        if let Some(attribute) = cursor.attribute() {
+            if lacks_marks || leaves_2024 {
+                attributes::drop_unsafe(attribute.meta, &mut edits);
+            }
+            if target.lacks(Feature::LintReasons) {
+                attributes::plain_lint_level(attribute.meta, &mut edits);
+            }
+        }
+        if lacks_marks || leaves_2024 && !externs::has_marked_items(cursor) {
+            externs::unmark(cursor, source, &mut edits);
+        }
+        if target.lacks(Feature::RawBorrows) {
+            raw_borrows::to_macro(cursor, source, &mut edits);
+        }
+    });
+    source.edited(&edits)
+}
+
+/// Like `walk`, but not into a macro's matchers, or into arguments that it may turn into a string.
+fn walk_code<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    watchers: &Watchers,
+    visit: &mut impl FnMut(Cursor<'t, 'a>),
+) {
+    for cursor in cursors(tokens) {
+        visit(cursor);
+        if cursor.token().is_group() && !watchers.see_spacing(cursor) {
+            cursor.code_inside().into_iter().for_each(|code| walk_code(code, watchers, visit));
+        }
+    }
+}

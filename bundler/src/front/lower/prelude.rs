@@ -1,0 +1,79 @@
+//! Names that joined the prelude get their paths, unless the program has its own.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Feature, Target};
+use crate::names::index::{Index, Namespace, Path, ScopeId, Site, Start, Use, Used};
+use crate::project::crates::{Crates, PerCrate};
+use crate::syntax::cursor::Cursor;
+use crate::syntax::edits::Edits;
+
+struct Newcomers {
+    feature: Feature,
+    /// The module of std that has them.
+    module: &'static str,
+    names: &'static [&'static str],
+}
+
+const NEWCOMERS: [Newcomers; 2] = [
+    Newcomers {
+        feature: Feature::SizesInPrelude,
+        module: "mem",
+        names: &["size_of", "size_of_val", "align_of", "align_of_val"],
+    },
+    Newcomers {
+        feature: Feature::FuturesInPrelude,
+        module: "future",
+        names: &["Future", "IntoFuture"],
+    },
+];
+
+pub fn spell_out(crates: &Crates, index: &Index, target: &Target) -> PerCrate<Edits> {
+    let mut edits: PerCrate<Edits> = crates.iter().map(|_| Edits::default()).collect();
+    for group in NEWCOMERS.iter().filter(|it| target.lacks(it.feature)) {
+        for Site { krate, range } in group.sites(crates, index) {
+            // A library may be `no_std`.
+            let root = if crates[krate].is_library() { " ::core" } else { "std" };
+            edits[krate].insert(range.start, format!("{root}::{}::", group.module));
+        }
+    }
+    edits
+}
+
+impl Newcomers {
+    /// Where one of the names means std's. In a macro's body, that has to hold for every call.
+    fn sites(&self, crates: &Crates, index: &Index) -> Vec<Site> {
+        let mut means_prelude: FxHashMap<Site, bool> = FxHashMap::default();
+        let mut variables = FxHashSet::default();
+        for Use { node, scope, what, .. } in &index.uses {
+            let (Used::Path(path, _) | Used::Pattern(path)) = what else { continue };
+            let (Start::Here, Some(name)) = (&path.start, path.segments.first()) else { continue };
+            if !self.names.contains(&name.as_str()) {
+                continue;
+            }
+            let Used::Path(_, namespace) = what else {
+                variables.insert((*node, name));
+                continue;
+            };
+            let site = index.layout.of_span(path.span);
+            let Some(site) = site.filter(|it| it.text(crates) == Some(name)) else { continue };
+            // The index takes a variable that a macro binds for a path.
+            let word = Cursor::at_byte(crates[site.krate].source.tokens(), site.range.start);
+            let may_be_variable =
+                variables.contains(&(*node, name)) && !word.is_some_and(|it| it.precedes("::"));
+            let namespace = if path.segments.len() == 1 { *namespace } else { Namespace::Type };
+            let own = index.resolve(*scope, &Path::single(name, path.span), namespace);
+            *means_prelude.entry(site).or_insert(true) &=
+                own.defs.is_empty() && !may_be_variable && !self.has_glob(index, *scope);
+        }
+        means_prelude.into_iter().filter(|(_, it)| *it).map(|(site, _)| site).collect()
+    }
+
+    /// Whether the scope imports all of their module, whose names the index does not know.
+    fn has_glob(&self, index: &Index, scope: ScopeId) -> bool {
+        let module = index.scopes[scope].module;
+        let around = index.enclosing(scope).map(|it| &index.scopes[it]);
+        let mut globs = around.take_while(|it| it.module == module).flat_map(|it| &it.globs);
+        globs.any(|&it| index.imports[it].path.segments.last().is_some_and(|it| it == self.module))
+    }
+}
