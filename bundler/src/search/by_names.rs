@@ -102,7 +102,7 @@ impl ByNames {
             Findings::Rejected(_)
                 if verifier
                     .checker
-                    .compiles_only_here(&self.last.draft.without_stand_ins().printed.source)? =>
+                    .compiles_only_here(&self.last.draft.bare().printed.source)? =>
             {
                 self.is_too_new = true;
                 None

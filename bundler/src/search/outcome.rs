@@ -136,7 +136,7 @@ impl Search<'_> {
 fn headline(attempt: &Attempt, rejection: &Rejection, verifier: &Verifier) -> Result<Error> {
     let checker = &verifier.checker;
     if let Some(judge) = &checker.setup.judge {
-        let (name, source) = (&judge.name, &attempt.draft.without_stand_ins().printed.source);
+        let (name, source) = (&judge.name, &attempt.draft.bare().printed.source);
         if checker.compiles_only_here(source)? {
             let features = checker.needed_features(source)?.join("`, `");
             if !features.is_empty() {

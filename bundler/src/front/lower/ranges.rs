@@ -55,14 +55,21 @@ pub fn close_ranges(
     }
     let watchers = Watchers::find(crates.iter().map(|it| &it.source));
     for (id, krate) in crates.iter_enumerated() {
-        let mut ranges = Vec::new();
+        let (mut ranges, mut calls) = (Vec::new(), Vec::new());
         walk_code(krate.source.tokens(), &watchers, &mut |cursor| {
+            calls.extend(cursor.call().map(|it| it.range()));
             if cursor.is("..") && starts.contains(&(id, cursor.token().start)) {
                 ranges.push(cursor);
             }
         });
         for dots in ranges {
-            close(dots, &krate.source, &mut edits[id])?;
+            let start = dots.token().start;
+            let Some(end) = close(dots, &krate.source, &mut edits[id])? else { continue };
+            // A macro's `$name:pat` cannot begin with `..=`.
+            if !has_start(dots) && calls.iter().any(|it| it.contains(&start)) {
+                edits[id].insert(start, "(");
+                edits[id].insert(end, ")");
+            }
         }
     }
     Ok(edits)
@@ -73,7 +80,12 @@ pub fn range_support<'a>(mut sources: impl Iterator<Item = &'a Source>) -> Optio
     sources.any(|it| it.as_str().contains(TRAIT)).then_some(SUPPORT)
 }
 
-fn close(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<()> {
+fn has_start(dots: Cursor) -> bool {
+    dots.previous().has_kind(TokenKind::Literal) || dots.previous().has_kind(TokenKind::Ident)
+}
+
+/// Returns the byte where the range ends, or `None` if a macro gets its end from elsewhere.
+fn close(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<Option<usize>> {
     let start = dots.token().start;
     let is_negative = dots.precedes("-");
     let end = if is_negative { dots.next().next() } else { dots.next() };
@@ -84,11 +96,14 @@ fn close(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<()> {
             return Err(source.text().refusal(start, message).help("compare with `<` in a guard"));
         };
         edits.replace(start..literal.end(), format!("..={last}"));
+        Ok(Some(literal.end()))
     } else if let Some(last) = end.path_end() {
         edits.replace(dots.token().range(), format!("..=<_ as crate::{TRAIT}<{{ "));
         edits.insert(last.token().end(), " as i128 }>>::LAST");
+        Ok(Some(last.token().end()))
+    } else {
+        Ok(None)
     }
-    Ok(())
 }
 
 /// The literal for the value just below this one.
