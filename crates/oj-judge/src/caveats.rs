@@ -1,6 +1,6 @@
 //! The ways in which a result is less than fully to be trusted. A command's last line names them.
 
-use crate::text::count;
+use crate::text::{count, size};
 use oj_bundler::{Bundle, Compared, Compiled};
 use std::fmt;
 
@@ -29,6 +29,11 @@ impl Caveats {
             caveats.add(format!("built with {newer}, which is newer than the judge's"));
         }
         caveats
+    }
+
+    /// That a solution wrote so much to stderr. It costs time at the judge too.
+    pub fn of_stderr(bytes: u64) -> Self {
+        Self(Vec::from_iter((bytes > 0).then(|| format!("wrote {} to stderr", size(bytes)))))
     }
 
     /// Adds one, unless it is there already.

@@ -1,12 +1,13 @@
 //! Everything that the commands print goes through here, so that no failed write is missed.
 
+use crate::session::lock;
 use anstyle::{AnsiColor, Style};
 use anyhow::{bail, Result};
 use oj_bundler::Note;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 /// The style of good news.
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -17,8 +18,11 @@ static TOOL: OnceLock<&str> = OnceLock::new();
 static FAILED_WRITE: OnceLock<io::Error> = OnceLock::new();
 static IS_MUTED: AtomicBool = AtomicBool::new(false);
 static IS_STDOUT_RESERVED: AtomicBool = AtomicBool::new(false);
-/// Whether the last line is one that [`overwrite`] has left.
-static HAS_PASSING_LINE: AtomicBool = AtomicBool::new(false);
+/// The line that [`overwrite`] has left. Whoever prints holds this lock.
+static PASSING_LINE: Mutex<String> = Mutex::new(String::new());
+
+/// A passing line that wrapped could not be wiped out.
+const PASSING_WIDTH: usize = 60;
 
 /// Sets what [`tool`] returns.
 pub fn set_tool(name: &'static str) {
@@ -53,17 +57,10 @@ pub fn note(line: impl Display) {
     write(anstream::stderr(), format_args!("{line}\n"));
 }
 
-/// Prints what the bundler has to say, or a line in its style.
-pub fn show(line: &Note) {
-    note(line);
-}
-
 /// Replaces the last line of a terminal's standard error, and leaves the cursor at its start.
 /// Whatever is printed next wipes it out.
 pub fn overwrite(line: &str) {
-    HAS_PASSING_LINE.store(false, Ordering::SeqCst);
-    write(anstream::stderr(), format_args!("{line:60}\r"));
-    HAS_PASSING_LINE.store(!line.is_empty(), Ordering::SeqCst);
+    replace_passing(&mut lock(&PASSING_LINE), line);
 }
 
 /// Prints a warning on standard error.
@@ -78,6 +75,7 @@ pub fn report(error: &anyhow::Error) {
 
 /// Drops all that is printed from now on.
 pub fn mute() {
+    overwrite("");
     IS_MUTED.store(true, Ordering::SeqCst);
 }
 
@@ -99,10 +97,21 @@ pub fn check() -> Result<()> {
     }
 }
 
-fn write(mut stream: impl Write, text: impl Display) {
-    if HAS_PASSING_LINE.load(Ordering::SeqCst) {
-        overwrite("");
+fn write(stream: impl Write, text: impl Display) {
+    let mut passing = lock(&PASSING_LINE);
+    replace_passing(&mut passing, "");
+    send(stream, text);
+}
+
+fn replace_passing(passing: &mut String, line: &str) {
+    if passing != line {
+        let first = line.lines().next().unwrap_or_default();
+        send(anstream::stderr(), format_args!("{first:PASSING_WIDTH$.PASSING_WIDTH$}\r"));
+        line.clone_into(passing);
     }
+}
+
+fn send(mut stream: impl Write, text: impl Display) {
     if !IS_MUTED.load(Ordering::SeqCst) {
         record(write!(stream, "{text}").and_then(|()| stream.flush()));
     }

@@ -8,6 +8,15 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// "12 bytes", "3.4 KB", "1.2 MB".
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1024 => count(bytes as usize, "byte"),
+        1024..1_048_576 => format!("{:.1} KB", bytes as f64 / 1024.0),
+        _ => format!("{:.1} MB", bytes as f64 / 1_048_576.0),
+    }
+}
+
 /// Escapes what a terminal would obey or hide.
 pub fn printable(text: &str) -> String {
     let escape = |character: char| match character {

@@ -1,7 +1,7 @@
 //! The Cargo project that a command works in.
 
 use super::{Runnable, Solution};
-use crate::terminal;
+use crate::progress::{self, Step};
 use anyhow::Result;
 use oj_bundler::{Depth, Judges, Progress, Project, Workspace};
 use serde_json::Value;
@@ -26,7 +26,8 @@ impl Repository {
 
     /// Only the manifest's path and `offline` count in `project`.
     pub fn load(project: &Project, depth: Depth) -> Result<Self> {
-        let workspace = Arc::new(Workspace::load(project, depth, Progress::Shown(terminal::show))?);
+        let _step = Step::start("Reading the project");
+        let workspace = Arc::new(Workspace::load(project, depth, Progress::Shown(progress::show))?);
         let members = workspace.metadata().workspace_packages().into_iter();
         let mut targets: Vec<_> =
             members.flat_map(|it| Runnable::all_in(it, &workspace, project)).collect();

@@ -1,8 +1,9 @@
 //! One problem's program and judge, and the way from its sources to a bundle.
 
 use super::{saved, Address, Repository, Runnable, Settings, Stored, SETTINGS_FILE};
+use crate::progress::{self, Step};
+use crate::session;
 use crate::text::shown;
-use crate::{session, terminal};
 use anyhow::{Context, Result};
 use oj_bundler::{Bundler, Judge, Judges, Options, Style};
 use std::path::PathBuf;
@@ -66,9 +67,10 @@ impl Solution {
     ) -> Result<T> {
         // The bundler's temporary files are then the session's.
         session::begin()?;
+        let _step = Step::start(format_args!("Building {}", self.name));
         self.target.workspace.open(options, |bundler| {
             let result = work(bundler);
-            bundler.notes().iter().for_each(terminal::show);
+            bundler.notes().iter().for_each(progress::show);
             result
         })?
     }

@@ -28,12 +28,12 @@ fn a_checker_in_cpp_is_compiled_once_and_again_when_its_header_changes() {
     project.write("samples/a/spj.cpp", BOJ_CHECKER);
     project.write("samples/a/limit.h", "#define WANTED 6");
     project.write("samples/a/fstream", "a file with the name of a standard header");
-    project.run("test a").succeeds().says("Compiling spj.cpp");
-    project.run("test a").succeeds().never_says("Compiling");
+    project.run("test a -v").succeeds().says("Compiling spj.cpp");
+    project.run("test a -v").succeeds().never_says("Compiling");
     for file in project.list("target/oj-judge/.helpers") {
         project.write(&format!("target/oj-judge/.helpers/{file}"), "");
     }
-    project.run("test a").succeeds().says("Compiling spj.cpp");
+    project.run("test a -v").succeeds().says("Compiling spj.cpp");
     project.write("samples/a/limit.h", "#define WANTED 7");
     project.run("test a").fails().gives("1", "WA");
 

@@ -12,9 +12,9 @@ fn the_compiler_that_cargo_is_given_builds_the_bundle_and_is_part_of_the_kept_bu
     project.write_script("tools/rustc", "exec rustc --cfg own \"$@\"");
     project.sample("1", "", "true");
     project.run("test a").succeeds();
-    project.run("test a").succeeds().says("Fresh");
+    project.run("test a -v").succeeds().says("Fresh");
     project.write_script("tools/rustc", "exec rustc \"$@\"");
-    project.run("test a").fails().never_says("Fresh");
+    project.run("test a -v").fails().never_says("Fresh");
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn a_warning_is_given_for_each_solution_and_by_a_kept_build() {
         project.write(&format!("samples/{name}/1.out"), "1");
     }
     for fresh in [0, 2] {
-        let said = project.run("test --all").succeeds().stderr;
+        let said = project.run("test --all -v").succeeds().stderr;
         let count = |words| said.matches(words).count();
         assert_eq!([count("overflow-checks"), count("matched"), count("Fresh")], [2, 2, fresh]);
     }
@@ -40,7 +40,7 @@ fn a_kept_build_still_warns_that_it_differs() {
     );
     project.sample("1", "", "false");
     let test =
-        || project.run("test a --allow-differences").succeeds().says("warning: in the bundle");
+        || project.run("test a --allow-differences -v").succeeds().says("warning: in the bundle");
     test().never_says("Fresh");
     test().says("Fresh");
 }
@@ -72,6 +72,6 @@ fn a_bundle_that_fits_only_when_shaken_by_types_is_kept() {
     project.set("judge = 'own'");
     project.sample("1", "", "1");
     project.run("test a").fails().says("with `--minify` it would fit");
-    project.run("test a --minify").succeeds().never_says("Fresh");
-    project.run("test a --minify").succeeds().says("Fresh");
+    project.run("test a --minify -v").succeeds().never_says("Fresh");
+    project.run("test a --minify -v").succeeds().says("Fresh");
 }

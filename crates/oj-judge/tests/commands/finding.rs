@@ -187,7 +187,7 @@ fn a_package_of_cargo_compete_works_as_it_stands() {
         cases:\n  - name: sample1\n    in: |\n      3\n    out: |\n      6.0000001\n  - in: 1.50\n    out: 3\n\n\
         extend:\n  - type: Text\n    path: \"./a\"\n    in: /in/*.txt\n    out: /out/*.txt\n";
     let project = doubling(&[("Cargo.toml", &manifest), ("testcases/a.yml", cases)]);
-    project.run("test --all").succeeds().says("2.5 s").says("Checked for atcoder");
+    project.run("test --all -v").succeeds().says("2.5 s").says("Checked for atcoder");
     project.write("testcases/a/in/x.txt", "5");
     project.write("testcases/a/out/x.txt", "10");
     for name in ["a", url] {

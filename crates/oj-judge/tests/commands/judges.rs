@@ -46,7 +46,11 @@ fn a_project_can_add_a_judge_with_its_addresses_and_rules() {
     project.run("new http://oj.test/task/7").succeeds();
     project.write("samples/task7/1.in", "a b");
     project.write("samples/task7/1.out", "a b");
-    project.run("test http://oj.test/task/7").fails().says("Checked for school").says("PE untidy");
+    project
+        .run("test http://oj.test/task/7 -v")
+        .fails()
+        .says("Checked for school")
+        .says("PE untidy");
 }
 
 #[test_gates::slow]

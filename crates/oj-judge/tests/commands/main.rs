@@ -20,6 +20,7 @@ mod naming;
 mod new;
 mod project;
 mod quick;
+mod quiet;
 mod seeing;
 mod settings;
 mod stale;

@@ -20,7 +20,7 @@ fn a_package_gets_a_binary_that_needs_only_std() {
         );
         project.write("samples/abc300_a/1.in", "a b");
         project.write("samples/abc300_a/1.out", "a\nb");
-        project.run("test abc300_a").succeeds().says("Checked for atcoder");
+        project.run("test abc300_a -v").succeeds().says("Checked for atcoder");
     }
 }
 
@@ -43,7 +43,7 @@ fn the_user_sets_the_template_and_the_dependencies() {
     assert!(project.read("Cargo.toml").contains("kept = { path = 'kept' } # mine\n"));
     assert_eq!(project.read("src/bin/a.rs"), "fn main() { println!(\"a {}\", added::N); }\n");
     project.sample("1", "", "a 1");
-    project.run("test a").succeeds().says("Checked for boj");
+    project.run("test a -v").succeeds().says("Checked for boj");
 
     project.run("new http://oj.test/*/\"x").succeeds();
     assert!(project.read("src/bin/oj_x.rs").starts_with("/* http://oj.test/%2A/%22x */\n"));

@@ -28,7 +28,7 @@ fn every_kind_of_edit_is_seen() {
     project.write("word.txt", "a");
     let prints = |line: &str| {
         project.sample("1", "", line);
-        project.run("test a").succeeds()
+        project.run("test a -v").succeeds()
     };
     prints("1 a false false unset").never_says(FRESH);
     let bundle = project.read("target/bundle/a/main.rs");
@@ -53,7 +53,7 @@ fn every_kind_of_edit_is_seen() {
     // These need no new build.
     project.set("judge = 'codeforces'\ncompare = 'exact'");
     project.sample("1", "", " 2 b true true unset");
-    project.run("test a").fails().says(FRESH).gives("1", "PE");
+    project.run("test a -v").fails().says(FRESH).gives("1", "PE");
     project.run("test a --why mine::word").says("-> mine::word");
 
     // The bundle stays the same, as it leaves this function out.
@@ -72,7 +72,7 @@ fn a_save_during_the_build_is_not_taken_for_the_one_before_it() {
     project.write("new.rs", printing("new"));
     let save = "case \"$*\" in *' -O '*) [ -f new.rs ] && mv new.rs src/bin/a.rs;; esac";
     project.write_script("wrapper", &format!("{save}\nexec rustc \"$@\""));
-    let test = || run(project.command("test a").env("OWN_RUSTC", project.path("wrapper")), "");
+    let test = || run(project.command("test a -v").env("OWN_RUSTC", project.path("wrapper")), "");
     project.sample("1", "", "old");
     test();
     assert_eq!(project.read("src/bin/a.rs"), printing("new"));
@@ -88,7 +88,7 @@ fn another_compiler_builds_again() {
     project.write("Cargo.toml", format!("{MANIFEST}[package.metadata.oj-bundle.judges.own]"));
     project.set("judge = 'own'");
     project.sample("1", "", "false");
-    let test = || run(project.command("test a").env("OWN_RUSTC", project.path("wrapper")), "");
+    let test = || run(project.command("test a -v").env("OWN_RUSTC", project.path("wrapper")), "");
     project.run("test a").succeeds();
     project.write_script("wrapper", "exec rustc \"$@\"");
     test().succeeds().never_says(FRESH);
@@ -103,7 +103,7 @@ fn another_compiler_builds_again() {
 fn the_bundle_is_copied_only_if_every_sample_passes() {
     let project = Project::solving(&printing("1"));
     project.write_script("bin/pbcopy", "cat > copied");
-    let test = || run(project.command("test a --copy").env("PATH", project.search_path()), "");
+    let test = || run(project.command("test a --copy -v").env("PATH", project.search_path()), "");
     project.sample("1", "", "1");
     project.sample("2", "", "2");
     test().fails().never_says("copied");

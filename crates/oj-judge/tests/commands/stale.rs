@@ -124,7 +124,7 @@ fn a_damaged_kept_build_is_made_again() {
         let path = project.path(&format!("{kept}/{file}"));
         let bytes = std::fs::read(&path).unwrap();
         std::fs::write(path, &bytes[..bytes.len() / 2]).unwrap();
-        project.run("test a").succeeds().never_says("Fresh");
+        project.run("test a -v").succeeds().never_says("Fresh");
         assert_eq!(project.read(BUNDLE), bundle);
     }
 }

@@ -16,7 +16,7 @@ fn a_project_of_the_second_release_still_opens() {
         project.write(&format!("samples/first/{name}.in"), "");
         project.write(&format!("samples/first/{name}.out"), answer);
     }
-    let output = project.run("test https://atcoder.jp/contests/abc300/tasks/abc300_a").fails();
+    let output = project.run("test https://atcoder.jp/contests/abc300/tasks/abc300_a -v").fails();
     let output = output.says("first: 2 samples, 1.5 s, 1024 MB").says("Checked for atcoder");
     output.gives("atcoder-1", "AC").gives("mine", "WA");
     assert_eq!(project.read("samples/first/problem.toml"), settings);

@@ -3,8 +3,8 @@
 use super::cache::Kept;
 use super::{join, stack, unbuilt};
 use crate::full::process::Program;
+use crate::progress;
 use crate::project::{Settings, Solution};
-use crate::terminal;
 use anyhow::Result;
 use oj_bundler::{Builder, Bundle, Bundler, Note, Options, Style};
 use std::thread;
@@ -22,7 +22,7 @@ pub fn bundle(solution: &Solution, settings: &Settings, style: &Style) -> Result
         let built = match kept.load(bundler, settings) {
             Some(built) => {
                 let how = format!("as it was checked, and built with rustc {}", builder.version()?);
-                terminal::show(&Note::status("Fresh", how));
+                progress::show(&Note::status("Fresh", how));
                 built
             }
             None => {

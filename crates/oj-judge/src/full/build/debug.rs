@@ -2,6 +2,7 @@
 
 use super::with_cargo;
 use crate::full::process::Program;
+use crate::progress::Step;
 use crate::project::{Settings, Solution};
 use anyhow::Result;
 use oj_bundler::cargo_metadata::Package;
@@ -18,6 +19,7 @@ pub struct DebugBuild {
 
 impl DebugBuild {
     pub fn of(solution: &Solution, settings: &Settings) -> Result<Self> {
+        let _step = Step::start("Building the debug program");
         let (program, build) = with_cargo(solution, &solution.target, Profile::Debug, settings)?;
         let workspace = solution.target.workspace.clone();
         Ok(Self { program, warnings: build.warnings().into(), workspace })

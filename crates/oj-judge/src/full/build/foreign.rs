@@ -4,9 +4,9 @@ use super::{copy_of, stack, unbuilt};
 use crate::full::excerpt::excerpt;
 use crate::full::helper::CSources;
 use crate::full::process::Program;
+use crate::progress;
 use crate::project::{Settings, Solution};
 use crate::session;
-use crate::terminal;
 use anyhow::{bail, ensure, Context, Result};
 use oj_bundler::{hash, Note};
 use std::ffi::OsString;
@@ -40,7 +40,7 @@ pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> 
     }
 
     let name = sources.files[0].file_name().unwrap_or_default();
-    terminal::show(&Note::status("Compiling", name.display()));
+    progress::show(&Note::status("Compiling", name.display()));
     let program = unbuilt(settings)?;
     compiler.run(sources, &flags, &program.path)?;
     if read() != texts {

@@ -3,6 +3,7 @@
 use super::{foreign, join, with_cargo};
 use crate::full::helper::{is_script, FoundHelper, Role, Start};
 use crate::full::process::Program;
+use crate::progress::Step;
 use crate::project::{CheckerStyle, Settings, Solution};
 use anyhow::{anyhow, Context, Result};
 use oj_bundler::Profile;
@@ -56,6 +57,7 @@ impl Helpers {
 
 impl Helper {
     fn build(plan: &FoundHelper, solution: &Solution, settings: &Settings) -> Result<Self> {
+        let _step = Step::start(format_args!("Building the {} `{}`", plan.role, plan.name));
         let built = match &plan.start {
             Start::Command(path) => Ok(Program::from(path)),
             Start::Interpreted { interpreter, script } => {

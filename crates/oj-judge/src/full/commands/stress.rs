@@ -9,6 +9,7 @@ use crate::full::runner::{build_all, usual_jobs};
 use crate::full::store::samples::{self, Sample};
 use crate::full::stress::{Failure, Search};
 use crate::full::suite::Suite;
+use crate::progress;
 use crate::project::{Problem, Purpose, Solution, SETTINGS_FILE};
 use crate::session::lock;
 use crate::terminal::{say, tool};
@@ -37,11 +38,17 @@ pub struct Args {
     /// How many seeds to try at once [default: one for each processor, up to 4]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Keep the status lines
+    #[arg(short, long)]
+    verbose: bool,
     #[command(flatten)]
     style: Style,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if !args.verbose {
+        progress::let_statuses_pass();
+    }
     let (repository, solution) = &args.problem.load(Purpose::NewBundle)?;
     // A package of tests may bring the limits and the checker.
     let suite = Suite::as_it_is(solution, None)?;
@@ -66,26 +73,27 @@ pub fn run(args: &Args) -> Result<()> {
     let referee = Referee { program: &built.program, settings, helpers: &helpers };
     let generator = helpers.get(Role::Generator).context("the generator was not built")?;
     let jobs = args.jobs.unwrap_or_else(usual_jobs);
-    let (reference, (is_checker_checked, points)) =
-        (helpers.get(Role::Reference), Default::default());
-    let search = Search { referee, generator, reference, jobs, is_checker_checked, points };
+    let reference = helpers.get(Role::Reference);
+    let (is_checker_checked, points, stderr_bytes) = Default::default();
+    let search =
+        Search { referee, generator, reference, jobs, is_checker_checked, points, stderr_bytes };
 
     let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {
+        let stderr = Caveats::of_stderr(search.stderr_bytes.into_inner());
+        let caveats = Caveats::of(&built.bundle).join(stderr);
         let points = lock(&search.points);
         if !points.is_empty() {
             let total: f64 = points.values().sum();
-            let (mean, caveats) =
-                (Points(total / f64::from(args.runs.get())), Caveats::of(&built.bundle));
+            let mean = Points(total / f64::from(args.runs.get()));
             say(format_args!(
                 "{name} scored {} in {runs}, a mean of {mean}{caveats}",
                 Points(total)
             ));
         } else if has_jury || search.reference.is_some() {
-            say(format_args!("{name} passed {runs}{}", Caveats::of(&built.bundle)));
+            say(format_args!("{name} passed {runs}{caveats}"));
         } else {
             say(format_args!(
-                "{name} ended well in {runs}; with no reference or checker, no answer was judged{}",
-                Caveats::of(&built.bundle)
+                "{name} ended well in {runs}; with no reference or checker, no answer was judged{caveats}"
             ));
         }
         return Ok(());

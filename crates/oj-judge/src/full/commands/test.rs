@@ -4,7 +4,7 @@ use crate::full::report::{json, Format};
 use crate::full::runner::{self, Options};
 use crate::full::watch;
 use crate::project::Selection;
-use crate::terminal;
+use crate::{progress, terminal};
 use anyhow::Result;
 
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub struct Args {
 }
 
 pub fn run(Args { selection, watch, options }: &Args) -> Result<()> {
+    if !options.verbose {
+        progress::let_statuses_pass();
+    }
     if options.message_format == Format::Json {
         terminal::reserve_stdout();
     }

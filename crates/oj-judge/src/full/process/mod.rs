@@ -97,6 +97,10 @@ impl Job {
         fs::read(self.task.dialogue()).ok()
     }
 
+    pub(crate) fn stderr_bytes(&self) -> u64 {
+        fs::metadata(self.task.stderr()).map_or(0, |file| file.len())
+    }
+
     pub(crate) fn whole_stderr(&self) -> Result<Vec<u8>> {
         Ok(fs::read(self.task.stderr())?)
     }

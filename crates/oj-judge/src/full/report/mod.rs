@@ -13,6 +13,7 @@ use crate::full::build::DebugBuild;
 use crate::full::judge::{Judgement, Referee, Ruling, Verdict};
 use crate::full::store::samples::Sample;
 use crate::full::suite::Test;
+use crate::progress::Step;
 use crate::project::{Settings, Solution};
 use crate::terminal::{say, warn};
 use crate::text::{indented, printable};
@@ -90,6 +91,7 @@ impl<'a> Reporter<'a> {
         let (sample, is_bundle) = (&test.read()?, self.judged_build.is_none());
         Evidence { solution: self.solution, test, sample, judgement, is_bundle }.show()?;
         if let Ruling::Verdict(Verdict::WrongAnswer | Verdict::RuntimeError) = finding.ruling {
+            let _step = Step::start("Trying the debug build");
             quieten();
             // The verdict stands even if it cannot be explained.
             match self.find_panic(sample, judgement) {

@@ -37,7 +37,7 @@ pub fn conclude(solution: &Solution, tally: &Tally) -> Result<Caveats> {
         number => unanswered.add(format!("{} with no answer", tally.count(number))),
     }
     ensure_passed(&solution.name, tally, &unanswered)?;
-    Ok(caveats.join(unanswered))
+    Ok(caveats.join(unanswered).join(Caveats::of_stderr(tally.stderr_bytes)))
 }
 
 /// Such as "passed 3 samples".

@@ -3,9 +3,7 @@
 use super::Depth;
 use crate::full::judge::{Judgement, Ruling};
 use crate::full::suite::{Suite, Test};
-use crate::terminal::overwrite;
 use crate::text::count;
-use std::io::{stderr, IsTerminal};
 use std::time::Duration;
 
 /// Of each verdict, since another verdict usually has another cause.
@@ -27,6 +25,8 @@ pub struct Tally {
     /// In bytes of memory.
     pub largest: Option<Record<u64>>,
     pub spaces_may_matter: bool,
+    /// What the solution wrote there, in all.
+    pub stderr_bytes: u64,
     are_samples: bool,
 }
 
@@ -62,6 +62,7 @@ impl Tally {
         if let Some(bytes) = usage.peak_bytes {
             Record::challenge(&mut self.largest, test, bytes);
         }
+        self.stderr_bytes += judgement.job.stderr_bytes();
         self.spaces_may_matter |= finding.spaces_may_matter;
     }
 
@@ -99,11 +100,9 @@ impl Tally {
         count(number, self.noun())
     }
 
-    pub fn show_progress(&self) {
-        if stderr().is_terminal() && self.ran() < self.total {
-            let total = self.count(self.total);
-            overwrite(&format!("  {} of {total}, {} failed", self.ran(), self.faults()));
-        }
+    /// Such as "Judging: 1 of 3 samples, 0 failed".
+    pub fn progress(&self) -> String {
+        format!("Judging: {} of {}, {} failed", self.ran(), self.count(self.total), self.faults())
     }
 }
 

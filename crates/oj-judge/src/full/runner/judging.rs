@@ -9,6 +9,7 @@ use crate::full::helper::Role;
 use crate::full::judge::{Judgement, Referee, Ruling, Verdict};
 use crate::full::report::{Depth, Reporter, Tally};
 use crate::full::suite::Test;
+use crate::progress::Step;
 use anyhow::{Context, Result};
 use std::num::NonZeroUsize;
 use std::thread;
@@ -21,6 +22,7 @@ pub struct Judging<'a> {
     pub reporter: Reporter<'a>,
     pub options: &'a Options,
     pub tally: &'a mut Tally,
+    pub step: Step,
 }
 
 /// How many programs run at once, unless the user says otherwise.
@@ -39,7 +41,6 @@ impl Judging<'_> {
         // An interactor's runs share a folder, and cannot take turns as a checker's do.
         let usual = if is_interactive(referee) { NonZeroUsize::MIN } else { usual_jobs() };
         let jobs = self.options.jobs.unwrap_or(usual);
-        self.tally.show_progress();
         if jobs.get() > 1 && tests.len() > 1 {
             thread::scope(|scope| self.side_by_side(SideBySide::new(scope, tests, jobs, &judge)))?;
         }
@@ -73,7 +74,7 @@ impl Judging<'_> {
         };
         self.tally.add(test, judgement);
         self.reporter.show_test(test, judgement, depth, quieten)?;
-        self.tally.show_progress();
+        self.step.update(self.tally.progress());
         Ok(())
     }
 

@@ -16,6 +16,7 @@ use crate::full::judge::{Referee, Verdict};
 use crate::full::process::Program;
 use crate::full::report::{json, summary, Format, Reporter, Tally};
 use crate::full::suite::Suite;
+use crate::progress::Step;
 use crate::project::{Purpose, Repository, Selection, Settings, Solution};
 use crate::terminal::{note, say, warn};
 use crate::text::{count, printable, shown};
@@ -96,7 +97,8 @@ fn test(
         let widths = suite.tests.iter().map(|test| printable(&test.name).width());
         reporter.width = widths.max().unwrap_or(0);
         reporter.format = options.message_format;
-        Judging { referee, reporter, options, tally }.run(&suite.tests)?;
+        let step = Step::start(tally.progress());
+        Judging { referee, reporter, options, tally, step }.run(&suite.tests)?;
         let mut caveats = summary::conclude(solution, tally)?;
         if !suite.leftovers.skipped.is_empty() {
             caveats.add(format!("{} skipped", count(suite.leftovers.skipped.len(), "file")));

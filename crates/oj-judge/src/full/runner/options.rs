@@ -15,7 +15,7 @@ pub struct Options {
     /// Run only this test: its name, the last part of that, or one of its files
     #[arg(long, value_name = "NAME", conflicts_with = "all")]
     pub sample: Option<String>,
-    /// Show the input, output and stderr of every test
+    /// Keep the status lines, and show the input, output and stderr of every test
     #[arg(short, long)]
     pub verbose: bool,
     /// Judge Cargo's debug build, with its warnings, overflow checks and RUST_BACKTRACE

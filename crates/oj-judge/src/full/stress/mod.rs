@@ -8,6 +8,7 @@ use crate::full::excerpt::excerpt;
 use crate::full::helper::Role;
 use crate::full::judge::{helper, Judgement, LineEnds, Referee, Ruling, Verdict};
 use crate::full::store::samples::Sample;
+use crate::progress::Step;
 use crate::session::lock;
 use crate::terminal::{say, warn};
 use crate::text::{count, indented};
@@ -15,7 +16,7 @@ use anyhow::{bail, ensure, Context, Result};
 use progress::Progress;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -36,6 +37,8 @@ pub struct Search<'a> {
     pub is_checker_checked: Mutex<bool>,
     /// By seed, so that each counts once, and the sum is the same on every run.
     pub points: Mutex<BTreeMap<u64, f64>>,
+    /// What the solution wrote there, in all.
+    pub stderr_bytes: AtomicU64,
 }
 
 pub struct Failure {
@@ -55,6 +58,7 @@ impl Search<'_> {
             "seed {} gives {ruling}, on {size}; looking for a shorter input",
             first.seed
         ));
+        let _step = Step::start("Looking for a shorter input");
         let shortest = self.shorten(first);
         if self.generate(shortest.seed).is_ok_and(|input| input != shortest.sample.input) {
             warn(format_args!("{} prints another input for the same seed", self.generator));
@@ -169,6 +173,7 @@ impl Search<'_> {
             }
             let judgement = self.referee.judge(&sample, LineEnds::Exact)?;
             lock(&self.points).extend(judgement.finding.points.map(|points| (seed, points)));
+            self.stderr_bytes.fetch_add(judgement.job.stderr_bytes(), Ordering::SeqCst);
             if let Ruling::HelperFailed(_) = judgement.finding.ruling {
                 bail!("{}", judgement.finding.detail.trim_start());
             }

@@ -12,6 +12,7 @@ pub use pairing::read_name;
 
 use crate::full::judge::LineEnds;
 use crate::full::store::samples::{self, Sample};
+use crate::progress::Step;
 use crate::project::{Solution, SETTINGS_FILE};
 use crate::terminal::{tool, warn};
 use crate::text::{printable, shown};
@@ -87,6 +88,7 @@ impl Suite {
 
     /// Even with no tests or with stray files, for a command that only needs the settings.
     pub fn as_it_is(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
+        let _step = Step::start("Reading the tests");
         let (mut listing, mut offers) = (Listing::default(), Vec::new());
         let own = solution.target.samples_dir();
         let sources = match asked {

@@ -3,6 +3,7 @@
 use super::saves::{real, Paths};
 use crate::full::helper::Start;
 use crate::full::suite;
+use crate::progress::Step;
 use crate::project::{Purpose, Repository, Runnable, Selection, Solution};
 use anyhow::Result;
 use oj_bundler::{Depth, Style};
@@ -25,6 +26,7 @@ pub struct State {
 impl State {
     /// An error counts as part of the state, since the round will report it.
     pub fn of(selection: &Selection, style: &Style, tests: Option<&Path>) -> Self {
+        let _step = Step::start("Looking for changes");
         let (mut state, mut hasher) = (Self::default(), DefaultHasher::new());
         state.roots.insert(oj_bundler::root_round(&selection.one.place()));
         state.inputs.extend(tests.and_then(|path| std::path::absolute(path).ok()));
