@@ -125,12 +125,12 @@ impl File {
             );
         }
         let limit = self.timelimit.as_deref().map(humantime::parse_duration).transpose();
-        let mut offer = Offer::default();
-        offer.settings = Stored {
+        let settings = Stored {
             time_limit_seconds: limit.context("bad `timelimit`")?.map(|it| it.as_secs_f64()),
             interactive: (self.kind == Kind::Interactive).then_some(true),
             ..Stored::default()
         };
+        let mut offer = Offer { settings, ..Offer::default() };
         offer.settings.compare = match self.matching {
             None => None,
             Some(Match::Exact) => Some(Compare::Exact),
