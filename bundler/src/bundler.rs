@@ -203,6 +203,7 @@ impl<'a> Bundler<'a> {
         let mut read = self.inputs();
         read.retain(|path| path.exists());
         let sources = Sources { read, others: self.setup.workspace.own_files() };
-        Bundle { source, check, edition: self.edition, judge: self.setup.judge.clone(), sources }
+        let (judge, seen) = (self.setup.judge.clone(), self.setup.inputs.clone());
+        Bundle { source, check, edition: self.edition, judge, sources, seen }
     }
 }

@@ -10,6 +10,7 @@ use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
 use crate::project::compilers::Compilers;
+use crate::project::inputs::Inputs;
 use crate::project::judge::Judge;
 use crate::project::provided::Provided;
 use crate::project::replica::Replica;
@@ -29,6 +30,7 @@ pub struct Bundle {
     pub(crate) edition: Edition,
     pub(crate) judge: Option<Judge>,
     pub(crate) sources: Sources,
+    pub(crate) seen: Inputs,
 }
 
 /// Builds a binary's bundles as its judge would, as nearly as this machine can.
@@ -69,6 +71,11 @@ impl Bundle {
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let manifests = self.sources.others.iter().filter(|path| path.ends_with("Cargo.toml"));
         self.sources.read.iter().chain(manifests).map(PathBuf::as_path)
+    }
+
+    /// Whether no source that it was made from has been saved since it was read.
+    pub fn is_current(&self) -> bool {
+        self.seen.are_unchanged()
     }
 
     /// Writes the file whole or not at all, and creates its folder.

@@ -1,9 +1,9 @@
 //! Reads the user's files, and remembers what each one held.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::base::error::{Error, Result};
 use crate::base::files::Stamp;
@@ -11,11 +11,12 @@ use crate::tools::cache::hash;
 
 const SIZE_LIMIT: u64 = 64 << 20;
 
-#[derive(Default)]
-pub struct Inputs(RefCell<BTreeMap<PathBuf, Seen>>);
+/// Its copies share what is remembered.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs(Arc<Mutex<BTreeMap<PathBuf, Seen>>>);
 
 /// Both are `None` for a file that was looked for, and is missing.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Seen {
     contents: Option<u64>,
     stamp: Option<Stamp>,
@@ -26,35 +27,39 @@ impl Inputs {
         let stamp = Stamp::of(path);
         let bytes = read(path);
         let contents = bytes.as_ref().ok().map(hash);
-        self.0.borrow_mut().entry(path.into()).or_insert(Seen { contents, stamp });
+        self.seen().entry(path.into()).or_insert(Seen { contents, stamp });
         bytes
     }
 
     pub fn exists(&self, path: &Path) -> bool {
         let exists = path.exists();
         if !exists {
-            self.0.borrow_mut().entry(path.into()).or_default();
+            self.seen().entry(path.into()).or_default();
         }
         exists
     }
 
     /// Those that were read, and those that would have been if they were there.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.0.borrow().keys().cloned().collect()
+        self.seen().keys().cloned().collect()
     }
 
     /// The stamps show an edit that was undone again, while Cargo may have read it.
     pub fn are_unchanged(&self) -> bool {
-        self.0.borrow().iter().all(|(path, seen)| {
+        self.seen().iter().all(|(path, seen)| {
             Stamp::of(path) == seen.stamp && read(path).ok().map(hash) == seen.contents
         })
+    }
+
+    fn seen(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Seen>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// By contents and not by times, so an edit within one tick of the clock is seen too.
 impl Hash for Inputs {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        for (path, seen) in self.0.borrow().iter() {
+        for (path, seen) in self.seen().iter() {
             (path, seen.contents).hash(hasher);
         }
     }

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 
 use cargo_metadata::semver::Version;
 use cargo_metadata::Package;
+use regex_lite::Regex;
 use serde::Deserialize;
 use serde_json::{json, Value};
 
@@ -51,6 +52,10 @@ pub struct Judge {
     pub addresses: BTreeMap<String, String>,
     /// Other hosts of its site, each with the one that `addresses` has.
     pub mirrors: BTreeMap<String, String>,
+    /// Regular expressions for solutions' names, each with the address of such a problem.
+    names: BTreeMap<String, String>,
+    /// The same, with the page to submit at.
+    submit_pages: BTreeMap<String, String>,
     /// Its own words for each verdict, by codes such as `AC`.
     pub verdicts: BTreeMap<String, String>,
 }
@@ -161,6 +166,30 @@ impl Judge {
             .max()
             .or(editions.min())
             .unwrap_or(solution)
+    }
+
+    /// The address of the problem that a name such as `abc401_a` stands for, if it is this judge's.
+    pub fn url_of(&self, name: &str) -> Result<Option<String>> {
+        self.look_up(&self.names, name)
+    }
+
+    /// Where the problem with this usual name is submitted, if that is not on its own page.
+    pub fn submit_page(&self, name: &str) -> Result<Option<String>> {
+        self.look_up(&self.submit_pages, name)
+    }
+
+    /// A pattern's letter case is the one in which the address gets the pieces of the name.
+    fn look_up(&self, table: &BTreeMap<String, String>, name: &str) -> Result<Option<String>> {
+        let spellings = [name.to_ascii_lowercase(), name.to_ascii_uppercase()];
+        for (pattern, address) in table {
+            let regex = Regex::new(&format!("^(?:{pattern})$")).map_err(|cause| {
+                Error::new(format!("{}'s pattern `{pattern}` is not valid: {cause}", self.name))
+            })?;
+            if let Some(name) = spellings.iter().find(|it| regex.is_match(it)) {
+                return Ok(Some(regex.replace(name, address.as_str()).into()));
+            }
+        }
+        Ok(None)
     }
 
     /// The `--cfg` arguments among its flags.

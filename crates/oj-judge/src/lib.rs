@@ -73,6 +73,19 @@ pub fn main(name: &'static str, work: impl FnOnce() -> anyhow::Result<()>) -> Ex
     };
     result.and_then(|code| terminal::check().map(|()| code)).unwrap_or_else(|error| {
         terminal::report(&error);
-        ExitCode::FAILURE
+        error.downcast_ref().map_or(ExitCode::FAILURE, |it: &ExitsWith| it.code.into())
     })
+}
+
+/// An error that ends the tool with the status of a program that it ran.
+#[derive(Debug)]
+struct ExitsWith {
+    code: u8,
+    message: String,
+}
+
+impl std::fmt::Display for ExitsWith {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
 }

@@ -6,7 +6,7 @@
 
 use super::Stored;
 use anyhow::Result;
-use oj_bundler::Judges;
+use oj_bundler::{Judge, Judges};
 use std::num::NonZeroU64;
 
 const LONGEST_NAME: usize = 64;
@@ -45,6 +45,17 @@ impl Address {
         let address = Self::of_url(text, judges)?;
         let has_scheme = lower.starts_with("http://") || lower.starts_with("https://");
         Ok((has_scheme || address.site != Site::Unknown).then_some(address))
+    }
+
+    /// The problem that a name such as `abc401_a` stands for, on one of the `candidates`.
+    pub fn of_name(name: &str, candidates: &[Judge], judges: &Judges) -> Result<Option<Self>> {
+        for judge in candidates {
+            if let Some(url) = judge.url_of(name)? {
+                let site = Site::Problem(judge.name.clone());
+                return Ok(Some(Self { site, ..Self::of_url(&url, judges)? }));
+            }
+        }
+        Ok(None)
     }
 
     pub fn of_url(url: &str, judges: &Judges) -> Result<Self> {
@@ -251,6 +262,31 @@ mod tests {
         ] {
             let address = parse(&format!("https://{url}")).unwrap();
             assert_eq!((address.site, &*address.name), (Site::Problem(judge.into()), name));
+        }
+    }
+
+    #[test]
+    fn a_usual_name_leads_back_to_its_address() {
+        let judges = Judges::read([&Value::Null; 2]).unwrap();
+        let of = |name| Address::of_name(name, &judges.all().unwrap(), &judges).unwrap();
+        for name in [
+            "abc042_a",
+            "arc180_f",
+            "cf1850_a1",
+            "cf102001_b",
+            "boj7",
+            "cses1068",
+            "yuki9",
+            "yosupo_point_add",
+            "kattis_hello",
+            "dmoj_ccc00s1",
+            "codingame_the-descent",
+        ] {
+            assert_eq!(of(name).unwrap().name, name);
+        }
+        assert_eq!(of("cf4_a").unwrap().url, "https://codeforces.com/contest/4/problem/A");
+        for name in ["abc", "abc_a", "abc400_brute", "cf4", "my_cf4_a"] {
+            assert!(of(name).is_none(), "{name}");
         }
     }
 

@@ -6,6 +6,7 @@
 mod address;
 mod files;
 mod other_tools;
+mod recent;
 mod repository;
 mod runnable;
 mod saved;
@@ -16,8 +17,9 @@ mod solution;
 
 pub use address::{safe_name, Address, Site};
 pub use files::{FileName, Files};
+pub use recent::note_arrival;
 pub use repository::Repository;
-pub use runnable::{Kind, Runnable};
+pub use runnable::{Kind, Runnable, HELPER_ENDINGS};
 pub use select::nearest;
 pub use selection::{Problem, Purpose, Selection};
 pub use settings::{

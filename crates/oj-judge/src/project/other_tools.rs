@@ -1,6 +1,6 @@
 //! What cargo-compete and online-judge-tools have left in a package.
 
-use super::Runnable;
+use super::{Runnable, HELPER_ENDINGS};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -52,8 +52,10 @@ impl Runnable {
 
     /// `oj download` makes it where it is run: beside a `main.rs`, or in a package of one program.
     fn test_folder(&self) -> Option<PathBuf> {
-        let is_alone =
-            self.package.targets.iter().filter(|it| it.is_bin() || it.is_example()).count() == 1;
+        let is_helper = |name: &str| HELPER_ENDINGS.iter().any(|it| name.ends_with(it));
+        let targets = self.package.targets.iter();
+        let programs = targets.filter(|it| it.is_bin() || it.is_example() && !is_helper(&it.name));
+        let is_alone = programs.map(|it| &it.name).eq([&self.name]);
         let package = (self.is_main || is_alone).then(|| self.dir());
         let beside = self.source.parent().filter(|_| self.source.ends_with("main.rs"));
         let has_input = |folder: &PathBuf| {

@@ -6,6 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// How the names of a generator and a brute force end, if `stress --init` has made them.
+pub const HELPER_ENDINGS: [&str; 2] = ["_gen", "_brute"];
+
 #[derive(Clone)]
 pub struct Runnable {
     /// What Cargo calls it.

@@ -3,7 +3,7 @@
 use super::{Address, Repository, Runnable, Stored};
 use crate::terminal::tool;
 use crate::text::shown;
-use anyhow::{anyhow, bail, Result};
+use anyhow::{anyhow, bail, ensure, Result};
 use oj_bundler::Judges;
 use std::env;
 use std::path::{self, Path};
@@ -12,14 +12,38 @@ impl Repository {
     pub fn target_or_here(&self, problem: Option<&str>) -> Result<&Runnable> {
         match problem {
             Some(text) => self.target(text),
-            None => self
-                .at(&env::current_dir()?)
-                .ok_or_else(|| anyhow!("name a problem\n{}", self.known())),
+            None => self.at(&env::current_dir()?).map_or_else(|| self.saved_last(), Ok),
         }
     }
 
+    /// An exact name, a path or an address wins over a short name.
     pub(super) fn target(&self, text: &str) -> Result<&Runnable> {
         let text = text.trim();
+        let is_exact = self.targets.iter().any(|it| it.label == text || it.name == text);
+        match self.spelled_out(text) {
+            Err(error) if !is_exact => self.by_short_name(text)?.ok_or(error),
+            result => result,
+        }
+    }
+
+    /// For a step that cannot be taken back: `text` must mean one solution from any folder.
+    pub(super) fn by_full_name(&self, text: Option<&str>) -> Result<&Runnable> {
+        let text = text.ok_or_else(|| anyhow!("give the problem's full name\n{}", self.known()))?;
+        let (text, target) = (text.trim(), self.target(text)?);
+        let judges = self.judges(None)?;
+        let is_addressed = match Address::parse(text, &judges)? {
+            Some(address) => self.solving(&address, &judges)?.is_some(),
+            None => false,
+        };
+        let label = &target.label;
+        ensure!(
+            *label == text || is_addressed || is_same(text.as_ref(), &target.source),
+            "{text} is not a full name; for {label}, write that"
+        );
+        Ok(target)
+    }
+
+    fn spelled_out(&self, text: &str) -> Result<&Runnable> {
         if let Some(target) = self.named(text)? {
             return Ok(target);
         }
@@ -84,7 +108,7 @@ impl Repository {
     }
 
     /// The target that a file or folder belongs to.
-    fn at(&self, path: &Path) -> Option<&Runnable> {
+    pub(super) fn at(&self, path: &Path) -> Option<&Runnable> {
         let path = path::absolute(path).ok()?;
         let neighbours = self.packaged_with(&path);
         let first = neighbours.first()?;
@@ -102,7 +126,7 @@ impl Repository {
     }
 
     /// The targets of the innermost package that `path` is in.
-    fn packaged_with(&self, path: &Path) -> Vec<&Runnable> {
+    pub(super) fn packaged_with(&self, path: &Path) -> Vec<&Runnable> {
         let Some(dir) = path.ancestors().find(|dir| dir.join("Cargo.toml").is_file()) else {
             return Vec::new();
         };
@@ -117,7 +141,7 @@ impl Repository {
         nearest(mistyped, labels).unwrap_or_else(|| self.known())
     }
 
-    fn known(&self) -> String {
+    pub(super) fn known(&self) -> String {
         const SHOWN: usize = 12;
         let problems = self.problems();
         let names: Vec<_> = problems.iter().take(SHOWN).map(|it| short(&it.label)).collect();

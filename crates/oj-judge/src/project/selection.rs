@@ -2,15 +2,17 @@
 
 use super::{saved, Repository, Runnable, Solution};
 use crate::terminal::{report, tool};
-use anyhow::{ensure, Result};
+use anyhow::{ensure, Context, Result};
 use oj_bundler::{Depth, Project};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// The one solution that a command works on.
 #[derive(clap::Args)]
 pub struct Problem {
-    /// A binary's or example's name or source file, the problem's URL, or its number on BOJ
-    /// [default: the solution whose folder this is]
+    /// A binary's or example's name or source file, its letter in the current contest, the
+    /// problem's URL, or its number on BOJ [default: the solution whose folder this is, or else
+    /// the one that was saved last]
     problem: Option<String>,
     /// Use this judge, in place of the one that the problem remembers
     #[arg(long, value_name = "NAME")]
@@ -18,6 +20,9 @@ pub struct Problem {
     /// Use no network: fetch no crate, and install no compiler
     #[arg(long)]
     offline: bool,
+    /// The label of what was first meant, which a later save must not change.
+    #[arg(skip)]
+    chosen: OnceLock<String>,
 }
 
 /// The solutions that a command works on.
@@ -56,7 +61,12 @@ impl Problem {
     }
 
     pub fn target<'a>(&self, repository: &'a Repository) -> Result<&'a Runnable> {
-        repository.target_or_here(self.problem.as_deref())
+        if let Some(label) = self.chosen.get() {
+            return repository.named(label)?.with_context(|| format!("{label} is gone"));
+        }
+        let target = repository.target_or_here(self.problem.as_deref())?;
+        self.chosen.get_or_init(|| target.label.clone());
+        Ok(target)
     }
 
     pub fn solution(&self, repository: &Repository) -> Result<Solution> {
@@ -72,6 +82,14 @@ impl Problem {
                 self.give_up(&repository.root, purpose);
             }
         })?;
+        let solution = self.open(&repository, target, purpose)?;
+        Ok((repository, solution))
+    }
+
+    /// The same, but nothing is guessed.
+    pub fn load_by_full_name(&self, purpose: Purpose) -> Result<(Repository, Solution)> {
+        let repository = self.repository_to_build(purpose)?;
+        let target = repository.by_full_name(self.problem.as_deref())?;
         let solution = self.open(&repository, target, purpose)?;
         Ok((repository, solution))
     }

@@ -21,11 +21,15 @@ mod new;
 mod project;
 mod quick;
 mod quiet;
+mod run;
 mod seeing;
 mod settings;
+mod short_names;
 mod stale;
 mod stored;
 mod stress;
+mod stress_init;
+mod submit;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdicts;

@@ -50,6 +50,22 @@ fn the_user_sets_the_template_and_the_dependencies() {
 }
 
 #[test]
+fn a_usual_name_brings_its_judge_and_its_address() {
+    let project = Project::new();
+    let settings = |arguments: &str| {
+        project.run(&format!("new {arguments}")).succeeds();
+        project.read(&format!("samples/{}/problem.toml", arguments.split(' ').next().unwrap()))
+    };
+    let url = "https://atcoder.jp/contests/abc401/tasks/abc401_a";
+    assert!(settings("abc401_a").starts_with(&format!("judge = \"atcoder\"\nurl = \"{url}\"")));
+    assert!(settings("cf4_a").contains("codeforces.com/contest/4/problem/A"));
+    assert!(settings("abc401_b --judge boj").starts_with("judge = \"boj\"\ntime"));
+    assert!(settings("abc_tool").starts_with("time"));
+    project.listen().post(crate::support::problem_with("url", url));
+    assert_eq!(project.list("src/bin").len(), 4);
+}
+
+#[test]
 fn nothing_is_overwritten_and_a_bad_name_is_refused() {
     let project = Project::solving("my work");
     project.set("url = 'https://boj.kr/1'");

@@ -1,6 +1,7 @@
 //! A solver's own repository: one package, with a binary for each problem.
 
 use crate::support::{run, Folder, Listener, Run};
+use std::env::consts::EXE_SUFFIX;
 use std::ops::Deref;
 use std::process::Command;
 
@@ -51,6 +52,20 @@ impl Project {
 
     pub fn command(&self, arguments: &str) -> Command {
         self.command_for(env!("CARGO_BIN_EXE_cargo-oj-judge"), &format!("oj-judge {arguments}"))
+    }
+
+    /// Builds `bin/NAME`, which stands in for a command of the user's or for the clipboard's.
+    pub fn add_recorder(&self, name: &str) {
+        self.write("bin/recorder.txt", include_str!("../fixtures/recorder.rs"));
+        let arguments = format!("bin/recorder.txt --edition 2021 -o bin/{name}{EXE_SUFFIX}");
+        run(&mut self.command_for("rustc", &arguments), "").succeeds();
+    }
+
+    /// What the recorder of this name got in each of its runs: its arguments, and then its input.
+    pub fn recorded(&self, name: &str) -> Vec<Vec<String>> {
+        let log = std::fs::read_to_string(self.path(&format!("bin/{name}.log")));
+        let fields = |run: &str| Vec::from_iter(run.split('\x1f').map(String::from));
+        log.unwrap_or_default().split_terminator('\x1e').map(fields).collect()
     }
 
     pub fn run(&self, arguments: &str) -> Run {

@@ -11,7 +11,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// A program that has ended.
 #[derive(Debug)]
 pub struct Run {
-    code: Option<i32>,
+    pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }

@@ -8,7 +8,7 @@ use anyhow::{ensure, Context, Result};
 use std::io::{stdin, IsTerminal, Read};
 use std::path::PathBuf;
 
-const END_OF_TEXT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+pub const END_OF_TEXT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,7 +3,9 @@
 mod add;
 mod listen;
 mod new;
+mod run;
 mod stress;
+mod submit;
 mod test;
 
 use crate::bundle;
@@ -17,6 +19,10 @@ pub enum Command {
     Bundle(bundle::Args),
     /// Judge a solution's bundle on its samples, as its judge would
     Test(test::Args),
+    /// Run a solution on this terminal's input and output, built as its judge builds it
+    Run(run::Args),
+    /// Judge a solution, and after a pass hand it to your own command, or copy it
+    Submit(submit::Args),
     /// Find an input on which a solution fails, and save it as a sample
     Stress(stress::Args),
     /// Add a sample from typed or piped text
@@ -36,6 +42,8 @@ impl Command {
         match self {
             Self::Bundle(args) => bundle::run(&args),
             Self::Test(args) => test::run(&args),
+            Self::Run(args) => run::run(&args),
+            Self::Submit(args) => submit::run(&args),
             Self::Stress(args) => stress::run(&args),
             Self::Add(args) => add::run(&args),
             Self::New(args) => new::run(&args),

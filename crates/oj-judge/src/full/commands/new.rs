@@ -1,16 +1,16 @@
 //! `new`
 
 use crate::full::store::{self, Layout};
-use crate::project::{safe_name, Address, Site, Stored, SETTINGS_FILE};
+use crate::project::{safe_name, Address, Site, SETTINGS_FILE};
 use crate::terminal::{say, tool};
 use crate::text::shown;
 use anyhow::{bail, ensure, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem's URL, its number on BOJ, or a name of your own
+    /// The problem's URL, its number on BOJ, a name such as abc401_a, or a name of your own
     problem: String,
-    /// The judge to remember [default: the one that the URL is on]
+    /// The judge to remember [default: the one that the URL is on, or that the name is usual for]
     #[arg(long, value_name = "NAME")]
     judge: Option<String>,
 }
@@ -31,7 +31,12 @@ pub fn run(args: &Args) -> Result<()> {
                  write 2447, the problem's URL, or a name such as {}",
                 safe_name(text)
             );
-            (layout.home(text)?, Stored::default())
+            let candidates = match &args.judge {
+                Some(name) => Vec::from_iter(judges.choose(Some(name))?),
+                None => judges.all()?,
+            };
+            let address = Address::of_name(text, &candidates, &judges)?;
+            (layout.home(text)?, address.as_ref().map(store::settings_of).unwrap_or_default())
         }
     };
     if let Some(name) = &args.judge {

@@ -7,6 +7,7 @@ use crate::full::judge::{Points, Referee};
 use crate::full::report::Reporter;
 use crate::full::runner::{build_all, usual_jobs};
 use crate::full::store::samples::{self, Sample};
+use crate::full::store::stress_helpers;
 use crate::full::stress::{Failure, Search};
 use crate::full::suite::Suite;
 use crate::progress;
@@ -15,7 +16,7 @@ use crate::session::lock;
 use crate::terminal::{say, tool};
 use crate::text::count;
 use anyhow::{bail, Context, Result};
-use oj_bundler::Style;
+use oj_bundler::{Depth, Style};
 use std::num::{NonZeroU32, NonZeroUsize};
 
 #[derive(clap::Args)]
@@ -29,6 +30,9 @@ pub struct Args {
     /// A binary or a command that prints the right answer [default: `reference` in problem.toml]
     #[arg(short, long, value_name = "PROGRAM")]
     reference: Option<String>,
+    /// Start a generator and a brute force, and record them in problem.toml
+    #[arg(long, conflicts_with_all = ["generator", "reference", "runs", "seed", "jobs"])]
+    init: bool,
     /// How many seeds to try
     #[arg(long, value_name = "N", default_value = "1000")]
     runs: NonZeroU32,
@@ -49,6 +53,9 @@ pub fn run(args: &Args) -> Result<()> {
     if !args.verbose {
         progress::let_statuses_pass();
     }
+    if args.init {
+        return init(&args.problem);
+    }
     let (repository, solution) = &args.problem.load(Purpose::NewBundle)?;
     // A package of tests may bring the limits and the checker.
     let suite = Suite::as_it_is(solution, None)?;
@@ -58,7 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
     let has_jury = !plans.is_empty();
     let generator = repository.helper(solution, Role::Generator, args.generator.as_deref())?;
     plans.push(generator.with_context(|| {
-        format!("{name} has no generator; give --generator, or set `generator` in {SETTINGS_FILE}")
+        format!("{name} has no generator; --init starts one, or give --generator, or set `generator` in {SETTINGS_FILE}")
     })?);
     plans.extend(repository.helper(solution, Role::Reference, args.reference.as_deref())?);
     // A sample that cannot be read would stop a failure from being saved.
@@ -105,6 +112,14 @@ pub fn run(args: &Args) -> Result<()> {
         "{name} fails on seed {seed}, {fate} sample {sample}; \
          `{tool} test {name} --sample {sample}` runs it again"
     )
+}
+
+fn init(problem: &Problem) -> Result<()> {
+    let repository = problem.repository(Depth::Members)?;
+    let solution = problem.solution(&repository)?;
+    stress_helpers::start(&repository, &solution)?;
+    say(format_args!("write them, and then run `{} stress {}`", tool(), solution.name));
+    Ok(())
 }
 
 /// Saves the failing sample, unless it is there already, and says which it was.

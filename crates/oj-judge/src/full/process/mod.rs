@@ -8,6 +8,7 @@ mod client;
 mod clock;
 mod conversation;
 mod family;
+mod foreground;
 mod order;
 mod platform;
 mod program;

@@ -9,9 +9,10 @@ use crate::terminal::say_exactly;
 use anyhow::Error;
 use serde_json::{json, Value};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
     /// Lines for people to read
+    #[default]
     Human,
     /// An object for each test and one for the summary; the other lines go to standard error
     Json,

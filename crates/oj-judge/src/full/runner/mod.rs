@@ -4,29 +4,25 @@ mod judging;
 mod options;
 mod pick;
 mod side_by_side;
+mod trial;
 
 pub use judging::usual_jobs;
 pub use options::Options;
 
 use crate::bundle::NOT_COPIED;
 use crate::caveats::Caveats;
-use crate::full::build::{self, DebugBuild, Helpers};
-use crate::full::helper::{FoundHelper, Role};
-use crate::full::judge::{Referee, Verdict};
-use crate::full::process::Program;
-use crate::full::report::{json, summary, Format, Reporter, Tally};
-use crate::full::suite::Suite;
-use crate::progress::Step;
+use crate::full::build::{self, Helpers};
+use crate::full::helper::FoundHelper;
+use crate::full::judge::Verdict;
+use crate::full::report::{json, Format, Tally};
 use crate::project::{Purpose, Repository, Selection, Settings, Solution};
-use crate::terminal::{note, say, warn};
-use crate::text::{count, printable, shown};
+use crate::terminal::{say, warn};
+use crate::text::count;
 use anyhow::Result;
-use judging::Judging;
 use oj_bundler::Bundle;
-use std::env;
 use std::io::{stderr, stdout, IsTerminal};
 use std::path::Path;
-use unicode_width::UnicodeWidthStr;
+use trial::{Passed, Trial};
 
 pub fn test_each(selection: &Selection, options: &Options) -> Result<()> {
     let purpose = if options.debug { Purpose::Other } else { Purpose::NewBundle };
@@ -38,7 +34,7 @@ pub fn test_each(selection: &Selection, options: &Options) -> Result<()> {
     let mut has_summary = false;
     let passed = selection.try_each(purpose, skip, |repository, name, solution| {
         let mut tally = Tally::default();
-        let result = solution.and_then(|it| test(repository, it, options, &mut tally));
+        let result = solution.and_then(|it| test(repository, &it, options, &mut tally));
         json::summary(options.message_format, Some(name), &tally, result.as_ref());
         has_summary = true;
         result
@@ -74,63 +70,32 @@ pub fn build_all<T>(
 
 fn test(
     repository: &Repository,
-    solution: Solution,
+    solution: &Solution,
     options: &Options,
     tally: &mut Tally,
 ) -> Result<Caveats> {
-    let mut suite = Suite::find(&options.applied_to(solution), options.tests.as_deref())?;
-    let solution = &suite.solution;
-    let (name, settings) = (&solution.name, &solution.settings()?);
-    if let Some(wanted) = &options.sample {
-        suite.tests = vec![pick::named(&suite.tests, wanted, name)?];
-    }
-    let jury = repository.jury(solution)?;
-    *tally = Tally::of(&suite);
-    say(format_args!("{name}: {}, {}", tally.count(tally.total), settings.limits_in_words()));
-    suite.notes.iter().for_each(say);
-
-    let mut judge = |program: &Program, mut helpers: Helpers, debug_build| {
-        // Its runs share a folder, where one could spoil another's file, and so pass a wrong answer.
-        helpers.take_turns(Role::Checker);
-        let referee = Referee { program, settings, helpers: &helpers };
-        let mut reporter = Reporter::new(solution, referee, debug_build);
-        let widths = suite.tests.iter().map(|test| printable(&test.name).width());
-        reporter.width = widths.max().unwrap_or(0);
-        reporter.format = options.message_format;
-        let step = Step::start(tally.progress());
-        Judging { referee, reporter, options, tally, step }.run(&suite.tests)?;
-        let mut caveats = summary::conclude(solution, tally)?;
-        if !suite.leftovers.skipped.is_empty() {
-            caveats.add(format!("{} skipped", count(suite.leftovers.skipped.len(), "file")));
-        }
-        anyhow::Ok(caveats)
-    };
-
     if options.debug {
-        let debug_build = || DebugBuild::of(solution, settings);
-        let (build, helpers) = build_all(solution, settings, &jury, debug_build)?;
-        if !build.warnings.is_empty() {
-            note(build.warnings.trim_end());
-        }
-        let mut program = build.program.clone();
-        program.backtrace = env::var_os("RUST_BACKTRACE");
-        let caveats = judge(&program, helpers, Some(&build))?;
-        say(format_args!("{name} {} in its debug build{caveats}", summary::success(tally)));
-        return Ok(caveats);
+        return Trial::start(repository, solution, options, tally)?.of_debug_build(tally);
     }
-
-    let bundle = || build::bundle(solution, settings, &options.style);
-    let (built, helpers) = build_all(solution, settings, &jury, bundle)?;
-    let caveats = Caveats::of(&built.bundle).join(judge(&built.program, helpers, None)?);
-    let (success, path) = (summary::success(tally), &solution.bundle_path);
+    let passed = test_bundle(repository, solution, options, tally)?;
     if options.copy {
-        copy(&built.bundle, path, options.message_format);
+        copy(&passed.bundle, &solution.bundle_path, options.message_format);
     }
     match options.sample {
-        Some(_) => say(format_args!("{name} {success}{caveats}")),
-        None => say(format_args!("{name} {success}; paste {}{caveats}", shown(path))),
+        Some(_) => say(passed.in_words()),
+        None => say(passed.with_advice_to_paste(&solution.bundle_path)),
     }
-    Ok(caveats)
+    Ok(passed.caveats)
+}
+
+/// Prints all but the last line of a pass.
+pub fn test_bundle(
+    repository: &Repository,
+    solution: &Solution,
+    options: &Options,
+    tally: &mut Tally,
+) -> Result<Passed> {
+    Trial::start(repository, solution, options, tally)?.of_bundle(tally)
 }
 
 fn copy(bundle: &Bundle, path: &Path, format: Format) {

@@ -7,7 +7,7 @@ use oj_bundler::Style;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Options {
     /// Judge on the tests in this folder or zip file, in place of the solution's own
     #[arg(long, value_name = "PATH", conflicts_with = "all")]
@@ -48,6 +48,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Every test, under the solution's own settings.
+    pub fn plain(style: &Style, is_verbose: bool) -> Self {
+        Self { style: style.clone(), verbose: is_verbose, ..Self::default() }
+    }
+
     /// The solution, with the flags' settings over its own.
     pub fn applied_to(&self, mut solution: Solution) -> Solution {
         let stored = &mut solution.stored;

@@ -5,7 +5,7 @@ use super::layout::Home;
 use super::samples::{self, Sample};
 use super::{edit, settings_of, Layout};
 use crate::full::judge::without_trailing_spaces;
-use crate::project::{Address, FileName, Settings, Stored, SETTINGS_FILE};
+use crate::project::{note_arrival, Address, FileName, Settings, Stored, SETTINGS_FILE};
 use crate::text::{count, printable, shown};
 use anyhow::{ensure, Context, Result};
 use oj_bundler::Judges;
@@ -96,6 +96,7 @@ impl Received {
         let unedited = last.without_edits(&sent, &Stored::read(dir)?, &home.settings()?);
         if is_new {
             layout.create(&home, &unedited)?;
+            note_arrival(&layout.repository.root, &home.name, &home.source);
         } else {
             edit::store_settings(dir, &unedited)?;
         }

@@ -7,7 +7,7 @@ use oj_bundler::Compare;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
 /// Stores the settings that `new` has. The user's choice of judge and comparison stays.
 pub fn store_settings(dir: &Path, new: &Stored) -> Result<()> {
@@ -85,6 +85,15 @@ pub fn change(path: &Path, edit: impl FnOnce(&mut DocumentMut) -> Result<()>) ->
 pub fn table<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut dyn TableLike> {
     let item = parent.entry(key).or_insert_with(toml_edit::table);
     item.as_table_like_mut().with_context(|| format!("`{key}` must be a table"))
+}
+
+/// Adds a `[[bin]]` or an `[[example]]` to a manifest.
+pub fn add_target(manifest: &mut DocumentMut, kind: &str, name: &str, path: &str) -> Result<()> {
+    let targets = manifest.entry(kind).or_insert(ArrayOfTables::new().into());
+    let targets = targets.as_array_of_tables_mut();
+    let targets = targets.with_context(|| format!("`{kind}` is not `[[{kind}]]`"))?;
+    targets.push(Table::from_iter([("name", name), ("path", path)]));
+    Ok(())
 }
 
 /// Sets a value, and keeps the comments round it.

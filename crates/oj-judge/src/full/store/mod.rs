@@ -9,6 +9,8 @@ mod last_click;
 mod layout;
 pub mod samples;
 mod scaffold;
+pub mod stress_helpers;
+pub mod user_commands;
 
 pub use companion::Received;
 pub use layout::Layout;

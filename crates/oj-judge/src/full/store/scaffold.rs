@@ -7,7 +7,7 @@ use crate::text::shown;
 use anyhow::{ensure, Context, Result};
 use oj_bundler::Compare;
 use std::fs;
-use toml_edit::{value, ArrayOfTables, DocumentMut, Item, Table};
+use toml_edit::{value, DocumentMut, Item, Table};
 
 /// In the project's root, with the files below in it.
 const TEMPLATES: &str = ".oj-judge";
@@ -56,11 +56,8 @@ impl Layout {
         edit::change(&self.repository.root.join("Cargo.toml"), |manifest| {
             add_dependencies(manifest, dependencies)?;
             if self.manifest["package"]["autobins"] == false {
-                let binaries = manifest.entry("bin").or_insert(ArrayOfTables::new().into());
-                let binaries =
-                    binaries.as_array_of_tables_mut().context("`bin` is not `[[bin]]`")?;
                 let path = format!("src/bin/{}.rs", home.name);
-                binaries.push(Table::from_iter([("name", &home.name), ("path", &path)]));
+                edit::add_target(manifest, "bin", &home.name, &path)?;
             }
             Ok(())
         })
