@@ -17,6 +17,7 @@ const COMMANDS: [&[&str]; 5] = [
     &["clip.exe"],
 ];
 
+/// Puts the text on the clipboard, or says why there is none.
 pub fn copy(text: &str) -> Result<()> {
     if COMMANDS.iter().any(|command| pipe(command, text).unwrap_or(false)) {
         return Ok(());

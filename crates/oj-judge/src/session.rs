@@ -63,6 +63,12 @@ pub fn start_helper(command: &mut Command) -> Result<Arc<Mutex<Child>>> {
     Ok(helper)
 }
 
+/// Waits for one helper, and forgets it.
+pub fn end_helper(helper: &Arc<Mutex<Child>>) {
+    let _ = lock(helper).wait();
+    lock(&SESSION).helpers.retain(|other| !Arc::ptr_eq(other, helper));
+}
+
 /// Waits for the helpers, and removes the folder.
 pub fn end() {
     lock(&SESSION).clear();
@@ -113,7 +119,8 @@ fn watch_for_signals() -> Result<()> {
     Ok(ctrlc::set_handler(interrupt)?)
 }
 
-fn interrupt() {
+/// Ends the command as Ctrl-C does.
+pub fn interrupt() {
     // The other threads now see their programs die, which is nothing to report.
     terminal::mute();
     // The lock is held to the end, so that they start nothing new.

@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{bail, Result};
 use oj_bundler::Note;
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
@@ -18,6 +18,8 @@ static TOOL: OnceLock<&str> = OnceLock::new();
 static FAILED_WRITE: OnceLock<io::Error> = OnceLock::new();
 static IS_MUTED: AtomicBool = AtomicBool::new(false);
 static IS_STDOUT_RESERVED: AtomicBool = AtomicBool::new(false);
+/// Whether another process may have left a passing line.
+static IS_SHARED: AtomicBool = AtomicBool::new(false);
 /// The line that [`overwrite`] has left. Whoever prints holds this lock.
 static PASSING_LINE: Mutex<String> = Mutex::new(String::new());
 
@@ -63,6 +65,11 @@ pub fn overwrite(line: &str) {
     replace_passing(&mut lock(&PASSING_LINE), line);
 }
 
+/// Has each line from now on wipe out any passing line of another copy of the tool.
+pub fn share() {
+    IS_SHARED.store(io::stderr().is_terminal(), Ordering::SeqCst);
+}
+
 /// Prints a warning on standard error.
 pub fn warn(message: impl Display) {
     note(Note::Warning(message.to_string()));
@@ -99,6 +106,9 @@ pub fn check() -> Result<()> {
 
 fn write(stream: impl Write, text: impl Display) {
     let mut passing = lock(&PASSING_LINE);
+    if IS_SHARED.load(Ordering::SeqCst) {
+        passing.push('?');
+    }
     replace_passing(&mut passing, "");
     send(stream, text);
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod commands;
+mod contest;
 mod excerpt;
 mod helper;
 mod judge;
@@ -9,6 +10,7 @@ mod judge;
 mod process;
 mod report;
 mod runner;
+mod server;
 mod store;
 mod stress;
 mod suite;

@@ -44,6 +44,16 @@ pub enum Purpose {
 }
 
 impl Problem {
+    /// The one with this label. Only `offline` counts in `project`.
+    pub fn named(label: &str, project: &Project) -> Self {
+        Self {
+            problem: None,
+            judge: None,
+            offline: project.offline,
+            chosen: label.to_owned().into(),
+        }
+    }
+
     /// A file or folder in the problem's workspace. An editor may name a file from any folder.
     pub fn place(&self) -> PathBuf {
         let path = Path::new(self.problem.as_deref().unwrap_or_default());
@@ -101,7 +111,10 @@ impl Problem {
 
     fn give_up(&self, root: &Path, purpose: Purpose) {
         if purpose == Purpose::NewBundle {
-            saved::remove_by_guess(root, self.problem.as_deref());
+            saved::remove_by_guess(
+                root,
+                self.chosen.get().or(self.problem.as_ref()).map(|it| &**it),
+            );
         }
     }
 

@@ -6,7 +6,9 @@ use crate::session;
 use crate::text::shown;
 use anyhow::{Context, Result};
 use oj_bundler::{Bundler, Judge, Judges, Options, Style};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 #[derive(Clone)]
 pub struct Solution {
@@ -23,6 +25,8 @@ pub struct Solution {
     pub work_dir: PathBuf,
     /// The workspace's.
     pub root: PathBuf,
+    /// The files that the bundler has read or looked for so far, for this or for a copy of it.
+    pub files_read: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Solution {
@@ -52,6 +56,7 @@ impl Solution {
             bundle_path: saved::path(&repository.root, &target.label),
             work_dir: repository.root.join("target").join("oj-judge").join(&target.label),
             root: repository.root.clone(),
+            files_read: Arc::default(),
         })
     }
 
@@ -70,6 +75,7 @@ impl Solution {
         let _step = Step::start(format_args!("Building {}", self.name));
         self.target.workspace.open(options, |bundler| {
             let result = work(bundler);
+            session::lock(&self.files_read).extend(bundler.inputs());
             bundler.notes().iter().for_each(progress::show);
             result
         })?

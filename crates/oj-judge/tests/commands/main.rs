@@ -6,6 +6,7 @@ mod busy;
 mod checkers;
 mod cleanup;
 mod clicks;
+mod contest;
 mod engine;
 mod files;
 mod finding;

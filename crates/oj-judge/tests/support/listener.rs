@@ -22,6 +22,11 @@ impl Listener {
         Self { child: Killed(child), address }
     }
 
+    /// For a command whose output goes elsewhere.
+    pub fn of(child: Killed, address: SocketAddr) -> Self {
+        Self { child, address }
+    }
+
     pub fn send(&self, method: &str, headers: &str, body: &str) -> String {
         let head = format!("{method} / HTTP/1.1\r\nHost: localhost\r\nConnection: close");
         self.send_raw(&format!("{head}\r\n{headers}\r\n\r\n{body}"))

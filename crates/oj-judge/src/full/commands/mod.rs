@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod add;
+mod contest;
 mod listen;
 mod new;
 mod run;
@@ -31,6 +32,8 @@ pub enum Command {
     New(new::Args),
     /// Receive problems from the Competitive Companion browser extension
     Listen(listen::Args),
+    /// Receive problems, judge each solution as it is saved, and copy it when it passes
+    Contest(contest::Args),
     #[command(hide = true)]
     #[doc(hidden)]
     Supervise { folder: std::path::PathBuf },
@@ -48,6 +51,7 @@ impl Command {
             Self::Add(args) => add::run(&args),
             Self::New(args) => new::run(&args),
             Self::Listen(args) => listen::run(&args),
+            Self::Contest(args) => contest::run(&args),
             Self::Supervise { folder } => crate::full::process::supervise(&folder),
         }
     }

@@ -18,7 +18,7 @@ mod supervisor;
 mod threads;
 
 pub use order::{Conversation, Ending, Limit, Limits, Usage};
-pub use platform::stack_ceiling;
+pub use platform::{detach, stack_ceiling};
 pub use program::Program;
 pub use supervisor::supervise;
 

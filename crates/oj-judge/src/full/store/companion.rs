@@ -21,6 +21,25 @@ pub struct Received {
     settings: Stored,
 }
 
+/// The same for all the problems of one click on a contest's page.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Batch(String);
+
+/// What came of storing a problem.
+pub struct Arrival {
+    pub effect: Effect,
+    /// In words.
+    pub summary: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Created,
+    /// The solution was there, and has new samples or settings.
+    Changed,
+    None,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Message {
@@ -34,6 +53,9 @@ struct Message {
     interactive: Option<bool>,
     input: Option<Stream>,
     output: Option<Stream>,
+    /// A problem is welcome whatever this holds.
+    #[serde(default)]
+    batch: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -79,23 +101,42 @@ impl Received {
         Ok(Self { message, settings })
     }
 
-    /// Creates the solution if it is missing, stores the rest, and says what was done.
-    pub fn store(&self) -> Result<String> {
-        let layout = Layout::find()?;
-        let title = format!("{:.200}", self.message.name);
-        let mut address = Address::of_url(&self.message.url, &layout.judges()?)?;
-        address.title = Some(title.clone());
+    pub fn batch(&self) -> Option<Batch> {
+        self.message.batch.get("id").map(|id| Batch(id.to_string()))
+    }
+
+    pub fn url(&self) -> &str {
+        &self.message.url
+    }
+
+    /// Where its solution is, or is to be.
+    pub fn home(&self, layout: &Layout) -> Result<Home> {
+        layout.home_of(&self.address(layout)?)
+    }
+
+    fn address(&self, layout: &Layout) -> Result<Address> {
+        let mut address = Address::of_url(self.url(), &layout.judges()?)?;
+        address.title = Some(self.title());
+        Ok(address)
+    }
+
+    fn title(&self) -> String {
+        format!("{:.200}", self.message.name)
+    }
+
+    /// Creates the solution if it is missing, and stores the rest.
+    pub fn store(&self, layout: &Layout, home: &Home) -> Result<Arrival> {
+        let (title, address) = (self.title(), self.address(layout)?);
         let Stored { judge, url, compare, .. } = settings_of(&address);
         let sent =
             Stored { judge, url, compare, title: Some(title.clone()), ..self.settings.clone() };
-        let home = layout.home_of(&address)?;
         let (dir, settings_path) = (&home.samples_dir, home.samples_dir.join(SETTINGS_FILE));
         let (is_new, old_text) = (!home.source.exists(), fs::read(&settings_path).ok());
 
-        let last = last_click(&home, &sent, &layout.judges()?)?;
+        let last = last_click(home, &sent, &layout.judges()?)?;
         let unedited = last.without_edits(&sent, &Stored::read(dir)?, &home.settings()?);
         if is_new {
-            layout.create(&home, &unedited)?;
+            layout.create(home, &unedited)?;
             note_arrival(&layout.repository.root, &home.name, &home.source);
         } else {
             edit::store_settings(dir, &unedited)?;
@@ -104,25 +145,26 @@ impl Received {
         let mut notes = Vec::new();
         let added = self.add_samples(dir, address.judge(), &mut notes)?;
 
-        let action = if is_new {
-            format!("created {}", shown(&home.source))
+        let (effect, action) = if is_new {
+            (Effect::Created, format!("created {}", shown(&home.source)))
         } else if fs::read(&settings_path).ok() != old_text {
-            format!("updated {}", shown(&settings_path))
+            (Effect::Changed, format!("updated {}", shown(&settings_path)))
         } else if added > 0 {
-            format!("added to {}", shown(dir))
+            (Effect::Changed, format!("added to {}", shown(dir)))
         } else {
-            format!("nothing changed in {}", home.name)
+            (Effect::None, format!("nothing changed in {}", home.name))
         };
         let stored = home.settings()?;
         notes.extend(remarks(&sent, &stored));
         let notes: String = notes.iter().map(|note| format!("\n  note: {note}")).collect();
-        Ok(format!(
+        let summary = format!(
             "{action} ({}): {} s, {} MB, {}{notes}",
             printable(&title),
             stored.seconds(),
             stored.megabytes(),
             count(added, "new sample"),
-        ))
+        );
+        Ok(Arrival { effect, summary })
     }
 
     /// Samples are only ever added, since any file that is here may be the user's work.

@@ -37,6 +37,21 @@ impl Layout {
         Ok(Self { repository, manifest })
     }
 
+    pub fn into_repository(self) -> Repository {
+        self.repository
+    }
+
+    /// The files and folders that a problem's arrival at `home` may write.
+    pub fn written_for(&self, home: &Home) -> Vec<PathBuf> {
+        let mut places = vec![home.samples_dir.clone()];
+        if !home.source.exists() {
+            let root = &self.repository.root;
+            places.extend([home.source.clone(), root.join("Cargo.toml")]);
+            places.extend(self.package_dir(&home.name).map(|dir| root.join(dir)));
+        }
+        places
+    }
+
     pub fn judges(&self) -> Result<Judges> {
         Ok(Judges::read([&self.repository.metadata, &self.manifest["package"]["metadata"]])?)
     }

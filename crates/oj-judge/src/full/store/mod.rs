@@ -12,7 +12,7 @@ mod scaffold;
 pub mod stress_helpers;
 pub mod user_commands;
 
-pub use companion::Received;
+pub use companion::{Batch, Effect, Received};
 pub use layout::Layout;
 pub use scaffold::settings_of;
 

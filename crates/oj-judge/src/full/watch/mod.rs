@@ -6,12 +6,13 @@
 mod saves;
 mod state;
 
+pub use saves::{has_known_ending, real, Paths, Saves};
+
 use crate::full::build::CannotBuild;
 use crate::project::Selection;
 use crate::terminal::{self, note, report};
 use anyhow::Result;
 use oj_bundler::{Depth, Style};
-use saves::Saves;
 use state::State;
 use std::path::Path;
 

@@ -11,10 +11,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 /// An editor saves in several steps, and may save several files at once.
-const SETTLING: Duration = Duration::from_millis(100);
+const SETTLING: Duration = Duration::from_millis(30);
 
 /// Any other file counts only if it is known to be read, so that a log cannot start a round.
-const EXTENSIONS: [&str; 5] = ["rs", "toml", "lock", "in", "out"];
+const EXTENSIONS: [&str; 6] = ["rs", "toml", "lock", "in", "out", "ans"];
 
 pub type Paths = BTreeSet<PathBuf>;
 
@@ -54,7 +54,17 @@ impl Saves {
     pub fn next(&self) -> Result<Paths> {
         let mut saved = Paths::new();
         while saved.is_empty() {
-            saved = self.saved_in(self.messages.recv()?.context("cannot watch for saves")?);
+            saved = self.next_within(Duration::MAX)?;
+        }
+        Ok(saved)
+    }
+
+    /// The same, but there are none if the next event is no save, or does not come in time.
+    pub fn next_within(&self, patience: Duration) -> Result<Paths> {
+        let Ok(message) = self.messages.recv_timeout(patience) else { return Ok(Paths::new()) };
+        let mut saved = self.saved_in(message.context("cannot watch for saves")?);
+        if saved.is_empty() {
+            return Ok(saved);
         }
         let mut last_save = Instant::now();
         while let Some(rest) = SETTLING.checked_sub(last_save.elapsed()) {
@@ -104,14 +114,23 @@ impl Saves {
         }
         let is_new =
             matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
-        let counts = |path: &PathBuf| {
-            let extension = path.extension().unwrap_or_default();
-            let is_read = EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
-            path.ancestors().any(|it| self.inputs.contains(it))
-                || self.is_in_project(path)
-                    && (is_read || is_script(path) || is_c(path) || is_new && path.is_dir())
-        };
+        let counts =
+            |path: &PathBuf| self.is_read(path) || is_new && path.is_dir() && self.covers(path);
         event.paths.iter().filter(|it| !event.kind.is_access() && counts(it)).cloned().collect()
+    }
+
+    /// Whether a save of this file counts.
+    pub fn is_read(&self, path: &Path) -> bool {
+        self.is_input(path) || self.is_in_project(path) && has_known_ending(path)
+    }
+
+    /// Whether a file or folder is watched.
+    pub fn covers(&self, path: &Path) -> bool {
+        self.is_input(path) || self.is_in_project(path)
+    }
+
+    fn is_input(&self, path: &Path) -> bool {
+        path.ancestors().any(|it| self.inputs.contains(it))
     }
 
     /// Whether a path is in a root, and is neither hidden nor made by a build.
@@ -129,6 +148,12 @@ impl Saves {
         }
         false
     }
+}
+
+/// Whether it is named as code, settings or a test.
+pub fn has_known_ending(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it)) || is_script(path) || is_c(path)
 }
 
 /// Cargo marks its target folder so, whatever its name.
