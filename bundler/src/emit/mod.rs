@@ -43,7 +43,6 @@ pub struct Recipe {
 /// A bundle that has not been checked.
 pub struct Draft {
     pub liveness: Liveness,
-    pub pins: Pins,
     pub linked: Linked,
     pub printed: Printed,
     /// The same without its stand-ins and its older syntax, if it has any.
@@ -98,15 +97,15 @@ pub fn draft(program: &Program, recipe: &Recipe) -> Result<Draft> {
 pub fn draft_of(program: &Program, recipe: &Recipe, liveness: Liveness) -> Result<Draft> {
     let linked = link(program, recipe, &liveness, sweep::sweep(program, &liveness)?)?;
     let printed = print::print(&linked, program, &recipe.style)?;
-    let bare = Draft { liveness, pins: recipe.pins.clone(), linked, printed, bare: None };
+    let bare = Draft { liveness, linked, printed, bare: None };
     let mut fitted = older::lowered(&bare.linked, program, recipe, &bare.liveness)?;
     if !recipe.stand_ins.chosen.is_empty() {
         fitted = Some(stand_ins::add(fitted.as_ref().unwrap_or(&bare.linked), &recipe.stand_ins)?);
     }
     let Some(linked) = fitted else { return Ok(bare) };
     let printed = print::print(&linked, program, &recipe.style)?;
-    let (liveness, pins) = (bare.liveness.clone(), bare.pins.clone());
-    Ok(Draft { liveness, pins, linked, printed, bare: Some(bare.into()) })
+    let liveness = bare.liveness.clone();
+    Ok(Draft { liveness, linked, printed, bare: Some(bare.into()) })
 }
 
 /// `edits` delete what is not live.

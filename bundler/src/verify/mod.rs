@@ -7,7 +7,7 @@ mod findings;
 mod lacking;
 mod system;
 
-use self::compare::{Comparison, Renames};
+use self::compare::{Comparison, Positions, Renames};
 use crate::base::error::Result;
 use crate::emit::stand_ins::StandIn;
 use crate::front::Program;
@@ -38,13 +38,19 @@ impl<'a> Verifier<'a> {
         let covered = Covered::by(&recipe.stand_ins, program);
         waiting.check.feed(&self.checker.as_checked(&draft.printed.source, &covered)?);
         let draft = draft.bare();
-        let probe = Probe::of(&draft.printed.source, stubs)?;
+        let mut probe = Probe::of(&draft.printed.source, stubs, Positions::Literal)?;
         waiting.probe.feed(probe.source.as_str());
         // Shaking would hide an error in code that the solution does not use.
         let build = self.checker.setup.cargo.check()?;
         build.succeeded()?;
         let rejection = self.checker.finish(waiting.check, &covered)?;
-        let mir = waiting.probe.output("mir");
+        let mut mir = waiting.probe.output("mir");
+        if mir.is_err() && probe.has_positions {
+            probe = Probe::of(&draft.printed.source, stubs, Positions::Named)?;
+            waiting.probe = self.checker.take_waiting(stubs)?.probe;
+            waiting.probe.feed(probe.source.as_str());
+            mir = waiting.probe.output("mir");
+        }
         let candidates = StandIn::candidates(&draft.linked, self.checker.setup.judge.as_ref());
         if let (Ok(mir), false) = (&mir, candidates.is_empty()) {
             let mut all = recipe.stand_ins.clone();

@@ -34,7 +34,6 @@ fn a_solution_that_would_change_with_the_edition_is_refused_with_its_line() {
         let case = project(editions, &format!("fn main() {{\n{line}\n}}"));
         case.bundle(&["--judge", judge]).assert_refused(&["main.rs:2", judge, "edition"]);
     };
-    refused("editions: app=2024", "boj", "if let Some(n) = Some(1) && n > 0 {}");
     refused(
         "editions: app=2024",
         "boj",

@@ -32,9 +32,9 @@ fn the_other_cases_pass() {
 
 /// A case that does not fit is left to the slow tests, so a change here could lose many unseen.
 #[test]
-fn most_cases_without_published_crates_fit_in_memory() {
+fn most_cases_that_need_no_command_fit_in_memory() {
     let mut cases = all_cases();
-    cases.retain(|_, case| case.setting("depends").is_none());
+    cases.retain(|_, case| !needs_command(case));
     let fitting = cases.values().filter_map(crates_in_memory).count();
     println!("{fitting} of {} cases fit", cases.len());
     assert!(fitting * 2 > cases.len());
@@ -55,13 +55,18 @@ fn check_all(is_chosen: fn(&str) -> bool) {
 
 /// `None` if the case needs the command, Cargo or the check.
 fn crates_in_memory(case: &CaseText) -> Option<Crates> {
-    let needs_command = case.setting("args").is_some_and(|args| args != "--minify");
-    let needs_check =
-        case.setting("needs") == Some("the check") || case.setting("unchecked").is_some();
-    if needs_command || needs_check || case.setting("depends").is_some() {
+    if needs_command(case) {
         return None;
     }
     manifests::crates(&case.saved_files())
+}
+
+/// Whether its settings ask for an argument, the check or a published crate.
+fn needs_command(case: &CaseText) -> bool {
+    let has_arguments = case.setting("args").is_some_and(|args| args != "--minify");
+    let needs_check =
+        case.setting("needs") == Some("the check") || case.setting("unchecked").is_some();
+    has_arguments || needs_check || case.setting("depends").is_some()
 }
 
 fn check(case: &CaseText, crates: Crates) {

@@ -1,9 +1,11 @@
 //! The names under which the judge's crates export one item. rustc may print it by any of them.
+//! The same sources tell which of their types have a destructor.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::words::path;
 use crate::project::crates::{Crates, Role};
 use crate::syntax::cursor::walk;
 use crate::syntax::lexer::lex_str;
@@ -14,6 +16,7 @@ pub struct Aliases {
     folders: BTreeSet<PathBuf>,
     /// The two sides of each `as` in their imports. Most comparisons never ask.
     pairs: OnceCell<Vec<[String; 2]>>,
+    destructors: OnceCell<BTreeSet<String>>,
 }
 
 impl Aliases {
@@ -25,7 +28,23 @@ impl Aliases {
                 queue.extend(krate.dependencies.iter().map(|it| &crates[it.target]));
             }
         }
-        Aliases { folders, pairs: OnceCell::new() }
+        Aliases { folders, ..Aliases::default() }
+    }
+
+    pub fn has_destructor(&self, name: &str) -> bool {
+        let destructors = self.destructors.get_or_init(|| {
+            let mut names = BTreeSet::new();
+            self.read(&mut |text| {
+                let headers = text.split("Drop for ").skip(1);
+                names.extend(headers.filter_map(|it| path(it).0.last().map(|it| it.to_string())));
+            });
+            names
+        });
+        destructors.contains(name)
+    }
+
+    fn read(&self, take: &mut impl FnMut(&str)) {
+        self.folders.iter().for_each(|folder| read(folder, take));
     }
 
     /// Whether one item may have both names.
@@ -37,7 +56,7 @@ impl Aliases {
     fn origins<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
         let pairs = self.pairs.get_or_init(|| {
             let mut pairs = Vec::new();
-            self.folders.iter().for_each(|folder| read(folder, &mut pairs));
+            self.read(&mut |text| add_pairs(text, &mut pairs));
             pairs
         });
         let (mut found, mut queue) = (BTreeSet::new(), vec![name]);
@@ -50,14 +69,14 @@ impl Aliases {
     }
 }
 
-/// A file that cannot be read gives no pairs, which only makes the comparison stricter.
-fn read(folder: &Path, pairs: &mut Vec<[String; 2]>) {
+/// Hands over the text of each source file. Cargo has just built them, so they can be read.
+fn read(folder: &Path, take: &mut impl FnMut(&str)) {
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let path = entry.path();
         if entry.file_type().is_ok_and(|it| it.is_dir()) {
-            read(&path, pairs);
+            read(&path, take);
         } else if path.extension().is_some_and(|it| it == "rs") {
-            add_pairs(&std::fs::read_to_string(path).unwrap_or_default(), pairs);
+            take(&std::fs::read_to_string(path).unwrap_or_default());
         }
     }
 }

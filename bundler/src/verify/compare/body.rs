@@ -1,5 +1,7 @@
 //! Reads one item's MIR as blocks of steps.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::listing::{unreadable, Item};
@@ -17,8 +19,12 @@ pub struct Body<'a> {
     pub promoted: Vec<Body<'a>>,
     /// The locals from 1 to this are the parameters, and 0 is the result.
     pub parameters: usize,
+    types: Rc<Types<'a>>,
     text: &'a str,
 }
+
+/// The type of each local, by its name.
+type Types<'a> = FxHashMap<&'a str, &'a str>;
 
 #[derive(Clone)]
 pub struct Block<'a> {
@@ -72,7 +78,20 @@ impl<'a> Body<'a> {
         let mut reader = Reader { item, types: FxHashMap::default() };
         let parameters = reader.parameters();
         let blocks = reader.blocks().ok_or_else(|| unreadable(item.text))?;
-        Ok(Body { blocks, promoted, parameters, text: item.text })
+        Ok(Body { blocks, promoted, parameters, types: Rc::new(reader.types), text: item.text })
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &MirStep<'a>> {
+        self.blocks.iter().flat_map(|block| &block.steps)
+    }
+
+    /// Those of its locals.
+    pub fn types(&self) -> impl Iterator<Item = &'a str> + '_ {
+        self.types.values().copied()
+    }
+
+    pub fn type_of(&self, place: &'a str) -> &'a str {
+        type_of(place, &self.types)
     }
 
     /// Where the block's switch leads, if all its other arms are for values that cannot exist.
@@ -131,8 +150,7 @@ impl Exit<'_> {
 
 struct Reader<'i, 'a> {
     item: &'i Item<'a>,
-    /// The type of each local, by its name.
-    types: FxHashMap<&'a str, &'a str>,
+    types: Types<'a>,
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -152,8 +170,9 @@ impl<'a> Reader<'_, 'a> {
         let mut lines = self.item.text.lines();
         // A simple constant has its value on its first line.
         if let Some((_, value)) = lines.next()?.split_once(" = const ") {
-            let steps = vec![self.step(Action::Compute, value)];
-            return Some(vec![Block { steps, exit: Exit::Return }]);
+            let mut step = self.step(Action::Compute, value);
+            step.words.splice(..0, [Word::Local(0), Word::Sign('='), Word::Path(vec!["const"])]);
+            return Some(vec![Block { steps: vec![step], exit: Exit::Return }]);
         }
         let mut blocks = Vec::new();
         loop {
@@ -223,13 +242,9 @@ impl<'a> Reader<'_, 'a> {
 
     fn action(&self, head: &'a str) -> Action<'a> {
         let Some(place) = head.strip_prefix("drop(") else { return Action::Call };
-        let ty = match place.rsplit_once(": ") {
-            Some((_, of_field)) => of_field,
-            None => {
-                let local = place.trim_start_matches(['(', '*']).split([')', '[', ' ']).next();
-                local.and_then(|it| self.types.get(it)).copied().unwrap_or_default()
-            }
-        };
+        // A pointer is not dropped, so this is what it points to.
+        let ty = type_of(place, &self.types);
+        let ty = ["&mut ", "*mut ", "*const "].iter().fold(ty, |ty, it| ty.trim_start_matches(it));
         Action::Drop { ty, commutes: false }
     }
 
@@ -237,6 +252,16 @@ impl<'a> Reader<'_, 'a> {
         let line = line.trim_end_matches(';');
         MirStep { action, words: words::split(line, self.item), line }
     }
+}
+
+/// The type of the last field that a place such as `(*(_1.0: &u8))` names, or else of its local.
+fn type_of<'a>(place: &'a str, types: &Types<'a>) -> &'a str {
+    // The place of a closure has a colon too, but no type starts with a digit.
+    let mut after_colons = place.rmatch_indices(": ").map(|(at, _)| &place[at + 2..]);
+    after_colons.find(|it| !it.starts_with(char::is_numeric)).unwrap_or_else(|| {
+        let local = place.trim_start_matches(['(', '*']).split([')', '[', ' ']).next();
+        local.and_then(|it| types.get(it)).copied().unwrap_or_default()
+    })
 }
 
 /// Reads `[0: bb1, otherwise: bb2]`.

@@ -1,7 +1,7 @@
 //! Says in plain words what differs, and what to change.
 
-use super::drops::name_of;
 use super::lockstep::Mismatch;
+use super::types::name_of;
 use super::wording::{self, Doing};
 use crate::base::edition::Edition;
 use crate::base::error::Error;

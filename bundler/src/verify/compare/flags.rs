@@ -48,14 +48,13 @@ pub fn resolve(body: &mut Body) {
 
 /// The locals that are only ever set to `true` or `false` and tested, each as `false`.
 fn flags_of(body: &Body) -> BTreeMap<usize, bool> {
-    let steps = || body.blocks.iter().flat_map(|block| &block.steps);
-    let set = steps().filter_map(setting).filter(|&(local, _)| local > body.parameters);
+    let set = body.steps().filter_map(setting).filter(|&(local, _)| local > body.parameters);
     let mut flags: BTreeMap<_, _> = set.map(|(local, _)| (local, false)).collect();
     let switches = body.blocks.iter().filter_map(|block| match &block.exit {
         Exit::Switch { on, .. } if tested(on).is_none() => Some(on),
         _ => None,
     });
-    for step in steps().filter(|it| setting(it).is_none()).chain(switches) {
+    for step in body.steps().filter(|it| setting(it).is_none()).chain(switches) {
         for word in &step.words {
             if let Word::Local(local) = word {
                 flags.remove(local);

@@ -10,6 +10,8 @@ mod definitions;
 mod drops;
 mod explain;
 mod flags;
+mod harmless;
+mod holdings;
 mod listing;
 mod lockstep;
 mod names;
@@ -22,15 +24,18 @@ mod simplify;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod types;
 mod wording;
 mod words;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
 use self::body::Body;
-use self::drops::{Destructors, Doubt};
+use self::drops::Destructors;
+use self::holdings::Holdings;
 use self::listing::{Item, Listing};
 use self::lockstep::{Lockstep, Mismatch};
 use self::names::Names;
@@ -47,7 +52,7 @@ use crate::project::crates::{CrateId, SOLUTION};
 use crate::tools::build::Build;
 
 pub use self::explain::Difference;
-pub use self::probe::{Probe, Stubs};
+pub use self::probe::{Positions, Probe, Stubs};
 pub use self::renames::Renames;
 
 pub struct Comparison {
@@ -91,10 +96,14 @@ fn compare_mir(
     let listings = listings.collect::<Result<BTreeMap<_, _>>>()?;
     let paths = Paths::new(subject, probe, renames, &listings);
     let names = Names::find(probe);
+    let find_destructors = || {
+        let originals = Vec::from_iter(listings.values());
+        Destructors::new(Holdings::find(&bundle, &originals, &probe.source, &names, &paths), probe)
+    };
     let mut comparer = Comparer {
         subject,
         fallback: Fallback::new(&bundle, &names, subject.may_implement_for_never),
-        destructors: Destructors::find(&bundle, probe, &paths),
+        destructors: LazyCell::new(&find_destructors),
         origins: Origins::new(&probe.source, &subject.plain),
         paths: &paths,
         taken: FxHashSet::default(),
@@ -139,17 +148,18 @@ fn is_scaffolding(item: &Item) -> bool {
     item.path.iter().any(is_added)
 }
 
-struct Comparer<'a> {
+struct Comparer<'c, 'a> {
     subject: &'a Subject<'a>,
     paths: &'a Paths<'a>,
     fallback: Fallback<'a>,
-    destructors: Destructors<'a>,
+    /// Most comparisons never ask.
+    destructors: LazyCell<Destructors<'a>, &'c dyn Fn() -> Destructors<'a>>,
     origins: Origins<'a>,
     /// The original items that have their match, by the address of their text.
     taken: FxHashSet<*const u8>,
 }
 
-impl<'a> Comparer<'a> {
+impl<'a> Comparer<'_, 'a> {
     /// `None` if the item is the same as one of the `namesakes` in its crate.
     fn item(
         &mut self,
@@ -164,10 +174,10 @@ impl<'a> Comparer<'a> {
         let signature = words::split(item.signature, item);
         let fits =
             |it: &&Item| lockstep.clone().same_words(&words::split(it.signature, it), &signature);
-        let (body, doubt) = (Body::read(item)?, self.doubt(item, krate));
+        let body = Body::read(item)?;
         let mut nearest: Option<Mismatch> = None;
         for candidate in candidates.iter().copied().filter(fits) {
-            match self.bodies(Body::read(candidate)?, body.clone(), krate, doubt) {
+            match self.bodies(Body::read(candidate)?, body.clone(), krate, item.name()) {
                 Ok(()) => {
                     self.taken.insert(candidate.text.as_ptr());
                     return Ok(None);
@@ -183,28 +193,13 @@ impl<'a> Comparer<'a> {
         }))
     }
 
-    /// An older edition can spell any order of 2024, so until that is done a doubt costs only a rewrite.
-    fn doubt(&self, item: &Item, krate: CrateId) -> Doubt {
-        let Subject { crates, edition, pins, .. } = self.subject;
-        let is_newer = crates[krate].edition >= Edition::E2024 && *edition < Edition::E2024;
-        let is_pinned = || {
-            pins.everywhere
-                || !pins.functions.is_empty() && self.origins.is_within(item, |it| pins.has(it))
-        };
-        if is_newer && !is_pinned() {
-            Doubt::Counts
-        } else {
-            Doubt::Passes
-        }
-    }
-
     /// Tries the strictest reading first, since the others need more that can go wrong.
     fn bodies(
         &self,
         mut original: Body<'a>,
         mut bundle: Body<'a>,
         krate: CrateId,
-        doubt: Doubt,
+        function: &'a str,
     ) -> Result<(), Mismatch> {
         let compare = |original: &Body<'a>, bundle: &Body<'a>| {
             Lockstep::new(self.paths, &self.fallback, krate).run(original, bundle)
@@ -221,7 +216,7 @@ impl<'a> Comparer<'a> {
                 && editions.clone().any(|&it| it != to)
             || original.has_closure()
                 && editions.any(|&it| (it < Edition::E2021) != (to < Edition::E2021));
-        let view = self.destructors.view(from.cmp(&to), self.subject.crates[krate].role, doubt);
+        let view = self.destructors.view(function, from.cmp(&to), self.subject.crates[krate].role);
         for body in [&mut original, &mut bundle] {
             simplify::keep_observable(body, &view);
         }

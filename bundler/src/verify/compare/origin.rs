@@ -61,12 +61,6 @@ impl<'a> Origins<'a> {
         found.cloned().unwrap_or_else(|| FunctionId::made_by_macro(item.name()))
     }
 
-    /// Whether the item's text is surely inside a function that `accept` takes.
-    pub fn is_within(&self, item: &Item, accept: impl Fn(&FunctionId) -> bool) -> bool {
-        let definitions = self.definitions_of(item);
-        !definitions.is_empty() && definitions.iter().all(|it| it.functions.iter().any(&accept))
-    }
-
     fn definitions_of(&self, item: &Item) -> Vec<&Definition> {
         let definitions = self.definitions.get_or_init(|| Definitions::find(self.plain));
         definitions.of(item, self.place_of_impl(item))

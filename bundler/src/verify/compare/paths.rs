@@ -12,7 +12,7 @@ use super::subject::{CrateFacts, Subject};
 use super::{Probe, Renames};
 use crate::project::crates::{CrateId, PerCrate, Role, SOLUTION};
 
-const SYSROOT: [&str; 3] = ["std", "core", "alloc"];
+pub const SYSROOT: [&str; 3] = ["std", "core", "alloc"];
 
 pub struct Paths<'a> {
     crates: &'a PerCrate<CrateFacts<'a>>,
@@ -54,8 +54,14 @@ impl<'a> Paths<'a> {
         !self.probe.names.contains(path[0]) && path[0] != IMPL
     }
 
-    pub fn role(&self, path: &[&'a str]) -> Role {
-        self.crates[self.home(path).0].role
+    /// Whether a full path of the bundle leads into std or one of the judge's crates.
+    pub fn is_outside(&self, path: &[&str]) -> bool {
+        self.may_be_short(path) || self.is_provided(path[0])
+    }
+
+    /// Whether a type of this name implements `Drop` in one of the judge's crates.
+    pub fn has_provided_destructor(&self, name: &str) -> bool {
+        self.renames.provided.has_destructor(name)
     }
 
     /// `original` is in the MIR of `krate`.
@@ -66,8 +72,7 @@ impl<'a> Paths<'a> {
     /// Whether they are two names of an item in one of the judge's crates.
     fn same_by_alias(&self, original: &[&'a str], bundle: &[&'a str]) -> bool {
         let are_one = |one, other| self.renames.provided.are_one(one, other);
-        let is_outside = self.may_be_short(bundle) || self.is_provided(bundle[0]);
-        is_outside
+        self.is_outside(bundle)
             && match (original, bundle) {
                 ([.., owner, name], [.., other_owner, other]) if may_be_type(owner) => {
                     owner != other_owner && name == other && are_one(owner, other_owner)

@@ -13,10 +13,23 @@ use crate::syntax::tokens::{Token, TokenKind};
 use crate::tools::standby::Standby;
 
 const DECOYS: &str = "__oj_decoys";
+const DECOY_VALUE: &str = "1928374656";
 
 /// What `line!` and `column!` give. A constant with this or `NAME` in it describes a place in the
 /// bundle, and may differ.
 pub const POSITION: &str = "1928374655";
+
+/// Starts the name of a constant that stands for a `line!` or `column!`.
+pub const NAMED_POSITION: &str = "__oj_position_";
+
+/// How a probe marks `line!` and `column!`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Positions {
+    /// As `POSITION`, which any macro takes, but with which a constant may overflow.
+    Literal,
+    /// As constants with about their real values, wherever a macro may not need a literal.
+    Named,
+}
 
 /// It is in the machine code only if a stub is.
 const STUB_MESSAGE: &str = "a stub of oj_probe";
@@ -30,6 +43,7 @@ pub enum Stubs {
 
 pub struct Probe {
     stubs: Stubs,
+    pub has_positions: bool,
     pub source: Source,
     /// Every word in the bundle.
     pub names: BTreeSet<String>,
@@ -50,17 +64,21 @@ impl Probe {
     /// Whether the item is a decoy or a stub, which the original cannot have.
     pub fn is_added(&self, item: &Item) -> bool {
         // A decoy's own path may be printed in short, so it is known by its value.
-        let is_decoy = item.signature == ": u32" && item.text.contains(POSITION);
+        let is_decoy = item.signature == ": u32" && item.text.contains(DECOY_VALUE)
+            || item.name().starts_with(NAMED_POSITION);
         // An older rustc lifts the message out of the function.
         let is_stub = item.promoted.iter().chain([item]).any(|it| it.text.contains(STUB_MESSAGE));
         is_decoy || self.stubs == Stubs::Allowed && is_stub
     }
 
-    pub fn of(bundle: &str, stubs: Stubs) -> Result<Probe> {
+    pub fn of(bundle: &str, stubs: Stubs, positions: Positions) -> Result<Probe> {
         let bundle = Source::new(bundle.into())?;
         let mut edits = Edits::default();
         let mut names = BTreeSet::new();
         let mut own_macros = BTreeSet::new();
+        let (mut has_positions, mut constants) = (false, String::new());
+        // Where those arguments start that `concat!` or a format string may take as text.
+        let mut literals = BTreeSet::new();
         walk(bundle.tokens(), &mut |cursor| {
             names.extend(cursor.of_kind(TokenKind::Ident).map(|word| word.name()));
             own_macros.extend(cursor.definition().map(|definition| definition.name));
@@ -70,15 +88,33 @@ impl Probe {
             let Some(call) = cursor.call() else { return };
             let is_position =
                 matches!(call.name, "line" | "column") && call.arguments.inner.is_empty();
-            if is_position && !own_macros.contains(call.name) {
+            if !own_macros.contains(call.name) && call.name != "vec" {
+                let arguments = call.arguments.inner.split(|it| matches!(it.text, "," | "="));
+                let short = arguments.filter(|it| matches!(it, [_name, _bang, _parentheses]));
+                literals.extend(short.map(|it| it[0].start));
+            }
+            if !is_position || own_macros.contains(call.name) {
+                return;
+            }
+            has_positions = true;
+            let start = call.range().start;
+            if positions == Positions::Literal || literals.contains(&start) {
                 edits.replace(call.range(), format!(" {POSITION}u32 "));
+            } else {
+                let lines = bundle.as_str()[..start].split('\n');
+                let column = lines.clone().next_back().map_or(0, |it| it.chars().count()) + 1;
+                let value = if call.name == "line" { lines.count() } else { column };
+                // rustc would print a plain number in place of the name.
+                let _ = writeln!(constants, "const {NAMED_POSITION}{start}: u32 = {value} + 0;");
+                edits.replace(call.range(), format!(" crate::{NAMED_POSITION}{start} "));
             }
         });
-        edits.insert(bundle.text().len(), decoys(&names));
+        edits.insert(bundle.text().len(), decoys(&names) + &constants);
         Ok(Probe {
             source: bundle.edited(&edits)?,
             names: names.into_iter().map(String::from).collect(),
             stubs,
+            has_positions,
         })
     }
 }
@@ -92,12 +128,12 @@ fn is_stub(token: &Token) -> bool {
 /// rustc prints a path in short if its last name is unique. With a second item of each name, every
 /// path in the bundle's MIR is printed in full.
 fn decoys(names: &BTreeSet<&str>) -> String {
-    let mut module = format!("\nmod {DECOYS} {{\nconst _: u32 = {POSITION};\n");
+    let mut module = format!("\nmod {DECOYS} {{\nconst _: u32 = {DECOY_VALUE};\n");
     let mut types = String::new();
     for &name in names {
         // rustc 1.73 reads `const r#move` and `const r#static` as the start of a closure.
         if !matches!(name, "_" | "self" | "Self" | "super" | "crate" | "move" | "static") {
-            let _ = writeln!(module, "const r#{name}: u32 = {POSITION};");
+            let _ = writeln!(module, "const r#{name}: u32 = {DECOY_VALUE};");
             let _ = writeln!(types, "type r#{name} = ();");
         }
     }

@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Action, Block, Body, Exit, MirStep};
-use super::drops::{Effect, View};
+use super::drops::View;
+use super::harmless::Effect;
 use super::words::{without_arguments, Word};
 
 /// Leaves out drops that only free memory, the wording of panics, and what only those needed.
-pub fn keep_observable(body: &mut Body, view: &View) {
+pub fn keep_observable<'a>(body: &mut Body<'a>, view: &View<'_, 'a>) {
     for block in &mut body.blocks {
         block.steps.retain_mut(|step| {
             let Action::Drop { ty, commutes } = &mut step.action else { return true };
@@ -35,7 +36,7 @@ pub fn keep_observable(body: &mut Body, view: &View) {
 
 /// Leaves only the order of calls, drops, operators, constants and branches.
 pub fn keep_outline(body: &mut Body) {
-    let steps = || body.blocks.iter().flat_map(|block| &block.steps);
+    let steps = || body.steps();
     let moves: FxHashMap<usize, usize> = steps()
         .filter_map(|step| match step.words[..] {
             [Word::Local(to), Word::Sign('='), Word::Local(from)] => Some((to, from)),
@@ -70,7 +71,7 @@ fn outline<'a>(step: &MirStep<'a>) -> Vec<Word<'a>> {
     let value = step.words.splitn(2, |word| *word == Word::Sign('=')).last().unwrap_or_default();
     let mut kept = Vec::new();
     match step.action {
-        Action::Drop { ty, .. } => kept.push(Word::Path(vec![super::drops::name_of(ty)])),
+        Action::Drop { ty, .. } => kept.push(Word::Path(vec![super::types::name_of(ty)])),
         Action::Call => match callee(step) {
             // An array's `into_iter` is spelled otherwise in each edition.
             Some("iter" | "into_iter" | "into_iter_by_value") => kept.push(Word::Sign('*')),

@@ -4,7 +4,6 @@ use super::never;
 use crate::base::edition::Edition;
 use crate::base::error::Result;
 use crate::emit::Draft;
-use crate::front::borrows::Pins;
 use crate::front::Program;
 use crate::project::crates::{PerCrate, Role};
 use crate::syntax::source::Source;
@@ -17,8 +16,6 @@ pub struct Subject<'a> {
     pub module: &'a str,
     pub crates: PerCrate<CrateFacts<'a>>,
     pub may_implement_for_never: bool,
-    /// The functions whose order of drops has been spelled out.
-    pub pins: &'a Pins,
 }
 
 pub struct CrateFacts<'a> {
@@ -51,7 +48,6 @@ impl<'a> Subject<'a> {
                 .crates
                 .iter()
                 .any(|it| never::may_have_impl(&it.source)),
-            pins: &draft.pins,
         })
     }
 }

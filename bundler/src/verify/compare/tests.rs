@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use super::renames::Imports;
 use super::subject::{CrateFacts, Subject};
-use super::{compare_mir, Probe, Renames, Stubs};
+use super::{compare_mir, Positions, Probe, Renames, Stubs};
 use crate::base::edition::Edition;
 use crate::base::text::Text;
-use crate::front::borrows::Pins;
 use crate::project::crates::{CrateId, Dependency, Role, SOLUTION};
 use crate::syntax::functions::FunctionId;
 use crate::syntax::source::Source;
@@ -32,8 +31,6 @@ struct Pair<'a> {
     app: String,
     kit: String,
     bundle: String,
-    /// A word in each function that is pinned.
-    pinned: &'a [&'a str],
     /// The `use`s of the solution, of `kit`, and of a third crate that depends on `kit`.
     imports: [&'a str; 3],
 }
@@ -59,8 +56,6 @@ impl Pair<'_> {
 
     fn compare(&self) -> crate::base::error::Result<super::Comparison> {
         let plain = Source::new(Text::of_file("lib.rs".as_ref(), BUNDLE.to_owned()))?;
-        let functions = self.pinned.iter().map(|word| function_with(word));
-        let pins = Pins { functions: functions.collect(), everywhere: false };
         let facts = |name, role, edition, module| CrateFacts {
             name,
             role,
@@ -78,7 +73,6 @@ impl Pair<'_> {
             module: "__oj",
             crates,
             may_implement_for_never: false,
-            pins: &pins,
         };
         let on_kit = [Dependency { name: "kit".into(), target: KIT, platform: None }];
         let imports =
@@ -89,7 +83,13 @@ impl Pair<'_> {
             (SOLUTION, format!("// MIR\n{}", self.app)),
             (KIT, format!("// MIR\n{}", self.kit)),
         ]);
-        compare_mir(&subject, &originals, &renames, &Probe::of(BUNDLE, Stubs::None)?, &self.bundle)
+        compare_mir(
+            &subject,
+            &originals,
+            &renames,
+            &Probe::of(BUNDLE, Stubs::None, Positions::Literal)?,
+            &self.bundle,
+        )
     }
 
     #[track_caller]
@@ -128,7 +128,6 @@ fn function_with(word: &str) -> FunctionId {
 const CALLS_A: &str = "_1 = kit::a::run()";
 const BUNDLE_CALLS_A: &str = "_1 = __oj::kit::a::run()";
 const BUNDLE_CALLS_B: &str = "_1 = __oj::kit::b::run()";
-const HIDES_A_GUARD: &str = "Box<dyn Debug>";
 
 #[test]
 fn a_call_is_the_same_under_the_bundles_module() {
@@ -200,47 +199,28 @@ fn a_rename_elsewhere_does_not_hide_a_call_of_a_namesake() {
 }
 
 #[test]
-fn a_drop_may_move_only_if_nothing_can_see_it() {
-    Pair::with_moved_drop("solve", "Vec<u8>").assert_same();
-    for ty in ["RefMut<'_, u8>", "Guard", "BufWriter<Stdout>", HIDES_A_GUARD] {
+fn a_drop_may_move_if_its_type_is_known_to_be_harmless() {
+    for ty in ["std::vec::Vec<u8>", "std::vec::Vec<(&Guard, fn(Guard) -> Guard)>", "Other"] {
+        Pair::with_moved_drop("solve", ty).assert_same();
+    }
+}
+
+#[test]
+fn no_other_drop_may_move() {
+    for ty in [
+        "std::cell::RefMut<'_, u8>",
+        "std::io::BufWriter<std::io::Stdout>",
+        "std::boxed::Box<dyn std::fmt::Debug>",
+        "std::vec::Vec<(&u8, std::fs::File)>",
+        "std::process::Child",
+        "NeverHeardOf",
+        "{async block@lib.rs:1:2: 3:4}",
+    ] {
         Pair::with_moved_drop("solve", ty).assert_differs("at another time");
     }
 }
 
-#[test]
-fn a_pin_does_not_excuse_a_drop_that_surely_shows() {
-    Pair { pinned: &["in_solve"], ..Pair::with_moved_drop("solve", "Guard") }
-        .assert_differs("drop a `Guard`");
-}
-
 const FIRST_GO: &str = "<impl at <anon>:7:1: 7:11>::go";
-const SECOND_GO: &str = "<impl at <anon>:8:1: 8:11>::go";
-
-#[test]
-fn a_pin_excuses_a_doubt_in_all_that_it_rewrites() {
-    for (word, path) in [
-        ("in_solve", "solve"),
-        ("in_solve", "solve::{closure#0}"),
-        ("in_solve", "solve::nested"),
-        ("in_first_go", FIRST_GO),
-        ("in_made", "a::made"),
-    ] {
-        Pair { pinned: &[word], ..Pair::with_moved_drop(path, HIDES_A_GUARD) }.assert_same();
-    }
-}
-
-#[test]
-fn a_pin_excuses_no_namesake() {
-    for (word, path) in [
-        ("in_solve", "solve::step"),
-        ("in_a_run", "b::run"),
-        ("in_first_go", SECOND_GO),
-        ("in_solve", "a::solve"),
-    ] {
-        Pair { pinned: &[word], ..Pair::with_moved_drop(path, HIDES_A_GUARD) }
-            .assert_differs("at another time");
-    }
-}
 
 #[test]
 fn a_difference_names_the_function_to_pin() {
@@ -250,7 +230,7 @@ fn a_difference_names_the_function_to_pin() {
         ("in_first_go", FIRST_GO),
         ("in_made", "a::made"),
     ] {
-        let comparison = Pair::with_moved_drop(path, "Guard").compare().unwrap();
+        let comparison = Pair::with_moved_drop(path, "std::fs::File").compare().unwrap();
         assert_eq!(comparison.differences[0].complaint.function, Some(function_with(word)));
     }
 }

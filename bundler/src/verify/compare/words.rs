@@ -1,7 +1,7 @@
 //! Splits a line of MIR into words, and leaves out those that differ in a right bundle.
 
 use super::listing::Item;
-use super::probe::{Probe, POSITION};
+use super::probe::{Probe, NAMED_POSITION, POSITION};
 use crate::tools::rustc::STDIN;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +81,8 @@ fn name<'a>(rest: &'a str, item: &Item<'a>, words: &mut Vec<Word<'a>>) -> usize 
         words.push(Word::Local(number));
     } else if number_after("alloc").is_some() {
         words.extend(static_at(first, item).into_iter().flat_map(|it| split(it, item)));
+    } else if last.starts_with(NAMED_POSITION) {
+        words.push(Word::Literal(POSITION));
     } else if last == "promoted" && after.starts_with('[') {
         let number = bracketed_length(after);
         words.extend(after[1..number - 1].parse().ok().map(Word::Promoted));
@@ -165,7 +167,7 @@ fn static_at<'a>(allocation: &str, item: &Item<'a>) -> Option<&'a str> {
 }
 
 /// The names of the path that `rest` starts with, and its length.
-fn path(rest: &str) -> (Vec<&str>, usize) {
+pub fn path(rest: &str) -> (Vec<&str>, usize) {
     let (mut names, mut at) = (Vec::new(), 0);
     loop {
         let here = &rest[at..];
@@ -215,7 +217,7 @@ fn name_length(rest: &str) -> usize {
     rest[raw..].find(|c| !is_name_part(c)).map_or(rest.len(), |length| raw + length)
 }
 
-fn is_name_part(c: char) -> bool {
+pub fn is_name_part(c: char) -> bool {
     c == '_' || c == '$' || c.is_alphanumeric()
 }
 

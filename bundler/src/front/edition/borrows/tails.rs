@@ -8,9 +8,10 @@ use syn::{Block, Expr, Pat, Stmt};
 use super::branches::braces;
 use super::{has_temporary, may_leave_temporary, Reach};
 use crate::base::error::Result;
-use crate::syntax::cursor::{contains, Cursor};
+use crate::syntax::cursor::{cursors, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
+use crate::syntax::tokens::{list, Token};
 use crate::syntax::{macro_code, trees};
 
 /// In any edition, an arm of a `match` drops its temporary values as it ends.
@@ -73,12 +74,7 @@ impl<'a> Tails<'a> {
                 continue;
             };
             let name = binding.ident.to_string();
-            let may_move = |it: Cursor| {
-                let is_borrowed = matches!(it.previous().text(), "&" | "*" | "." | "mut")
-                    || it.next().text().starts_with(['.', '[']);
-                it.is(&name) && !is_borrowed
-            };
-            if local.attrs.is_empty() && !contains(&end.tokens[end.at..], &may_move) {
+            if local.attrs.is_empty() && !may_move(&name, &end.tokens[end.at..]) {
                 drops += &format!("{{ {name} }}; ");
             }
         }
@@ -99,6 +95,22 @@ impl<'a> Tails<'a> {
             self.edits.replace(end - 1..end, ")");
         }
     }
+}
+
+/// Whether this code may do more than borrow the variable.
+fn may_move(name: &str, code: &[Token]) -> bool {
+    const FORMATTERS: [&str; 7] =
+        ["write", "writeln", "print", "println", "eprint", "eprintln", "format"];
+    cursors(code).any(|it| {
+        let inner = &it.token().inner;
+        if it.call_of_group().is_some_and(|call| FORMATTERS.contains(&call.name)) {
+            let is_alone = |argument: &[Token]| matches!(argument, [only] if only.text == name);
+            return list(inner).any(|argument| !is_alone(argument) && may_move(name, argument));
+        }
+        let is_borrowed = matches!(it.previous().text(), "&" | "*" | "." | "mut")
+            || it.next().text().starts_with(['.', '[']);
+        it.is(name) && !is_borrowed || may_move(name, inner)
+    })
 }
 
 impl Visit<'_> for Tails<'_> {
