@@ -99,7 +99,7 @@ pub fn draft_of(program: &Program, recipe: &Recipe, liveness: Liveness) -> Resul
     let printed = print::print(&linked, program, &recipe.style)?;
     let bare = Draft { liveness, linked, printed, bare: None };
     let mut fitted = older::lowered(&bare.linked, program, recipe, &bare.liveness)?;
-    if !recipe.stand_ins.chosen.is_empty() {
+    if !recipe.stand_ins.is_empty() {
         fitted = Some(stand_ins::add(fitted.as_ref().unwrap_or(&bare.linked), &recipe.stand_ins)?);
     }
     let Some(linked) = fitted else { return Ok(bare) };

@@ -17,7 +17,8 @@ pub fn lowered(
     recipe: &Recipe,
     liveness: &Liveness,
 ) -> Result<Option<Linked>> {
-    let ranges = lower::close_ranges(program, |node| liveness.has(node))?;
+    let mut ranges = lower::close_ranges(program, |node| liveness.has(node))?;
+    lower::complete_matches(program, |node| liveness.has(node), &mut ranges);
     let mut older = linked.clone();
     if !ranges.iter().all(Edits::is_empty) {
         let mut edits = sweep::sweep(program, liveness)?;

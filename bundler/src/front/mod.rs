@@ -9,6 +9,7 @@ mod host;
 mod items;
 mod load;
 pub mod lower;
+pub mod stand_ins;
 
 use std::collections::BTreeSet;
 
@@ -156,6 +157,10 @@ impl<'a> Front<'a> {
             let is_as_indexed =
                 |crates: &Crates, id: CrateId| crates[id].source.is(&indexed[id].source);
             let is_outdated = expand::settle_flags(&mut index, &mut self.crates)?;
+            let target = Target { edition: self.edition, rustc: self.host.judges_rustc() };
+            if self.unchecked.is_some() {
+                index.to_unfold.extend(lower::calls_to_unfold(&indexed, &index, &target));
+            }
             // A procedural macro has to see settled flags.
             let mut calls = match is_outdated {
                 true => expand::next_calls_by_rules(&index),
@@ -165,7 +170,6 @@ impl<'a> Front<'a> {
             calls.retain(|it| is_as_indexed(&self.crates, it.krate));
             if !is_outdated && calls.is_empty() {
                 if self.unchecked.is_some() {
-                    let target = Target { edition: self.edition, rustc: self.host.judges_rustc() };
                     lower::program(&mut self.crates, &index, &target)?;
                 }
                 while let Some(id) = self.unchecked.as_mut().and_then(BTreeSet::pop_first) {

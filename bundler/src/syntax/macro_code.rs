@@ -26,7 +26,8 @@ pub fn visit(call: &syn::Macro, visitor: &mut impl for<'a> Visit<'a>) {
     }
 }
 
-fn code(tokens: TokenStream, visitor: &mut impl for<'a> Visit<'a>) {
+/// The same for any tokens.
+pub fn code(tokens: TokenStream, visitor: &mut impl for<'a> Visit<'a>) {
     let list = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
     if let Ok(expressions) = list.parse2(tokens.clone()) {
         return expressions.iter().for_each(|it| visitor.visit_expr(it));

@@ -99,6 +99,23 @@ impl<'a> Checker<'a> {
         Standby::start(command, scratch)
     }
 
+    /// The same with the compiler of the check, and the judge's crates as that has them.
+    pub fn start_judges(&self, arguments: &[&str]) -> Result<Standby> {
+        let (scratch, rustc) =
+            (Scratch::for_stdin()?, self.setup.workspace.compilers.rustc(&self.compiler));
+        let mut command = scratch.command(rustc, self.edition);
+        command.args(["--cap-lints=allow", "--out-dir"]).arg(scratch.path()).args(arguments);
+        command.args(self.replica.map_or(&self.externs, |it| &it.externs));
+        command.args(&self.setup.cargo.conditions);
+        Standby::start(command, scratch)
+    }
+
+    /// Whether the compiler of the check is not the version that Cargo uses.
+    pub fn is_of_another_version(&self) -> Result<bool> {
+        let Compiler::Judges(rustc) = &self.compiler else { return Ok(false) };
+        Ok(rustc.version()? != self.setup.cargo.rustc.version()?)
+    }
+
     /// Whether the only fault is that the judge has an older compiler or fewer features.
     pub fn compiles_only_here(&self, source: &str) -> Result<bool> {
         Ok((!matches!(self.compiler, Compiler::Local) || self.replica.is_some())

@@ -5,12 +5,10 @@ use std::collections::BTreeSet;
 use cargo_metadata::diagnostic::Diagnostic;
 
 use super::check::words;
-use super::{Checker, Probe, Rejection};
+use super::{Probe, Rejection};
 use crate::base::error::Result;
-use crate::emit::stand_ins::{calls_in, is_call, Call, StandIn, StandIns};
-use crate::emit::Draft;
+use crate::emit::stand_ins::{is_call, StandIn, StandIns, PREFIX};
 use crate::front::Program;
-use crate::names::index::NodeKind;
 use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
@@ -21,13 +19,18 @@ pub struct Covered {
     pub names: BTreeSet<&'static str>,
     /// The methods among them that can mean nothing else.
     sure: BTreeSet<&'static str>,
+    /// The methods of std that hide a trait's, and that have no stand-in.
+    hiders: BTreeSet<String>,
 }
 
 impl Covered {
     pub fn by(stand_ins: &StandIns, program: &Program) -> Covered {
         let chosen = stand_ins.chosen.iter();
         let sure = chosen.flat_map(|it| it.sure_names(program).filter(|name| it.is_method(name)));
-        Covered { names: stand_ins.names(), sure: sure.collect() }
+        let names = stand_ins.names();
+        let hiders = stand_ins.hidden_calls.iter().map(|it| it.name.clone());
+        let hiders = hiders.filter(|it| !names.contains(it.as_str())).collect();
+        Covered { names, sure: sure.collect(), hiders }
     }
 
     /// The source with those methods in capitals. A newer std's own then do not hide the stand-ins,
@@ -47,6 +50,14 @@ impl Covered {
 
     /// A message about such a source, with the names as the user wrote them.
     pub fn unmask(&self, message: &str) -> String {
+        if let Some(name) =
+            self.hiders.iter().find(|it| message.contains(&format!("`{PREFIX}{it}`")))
+        {
+            return format!(
+                "Cargo's build calls std's `{name}` here, and the judge would call a trait's; \
+                 write `Trait::{name}(…)` if that is the one you mean"
+            );
+        }
         self.sure
             .iter()
             .fold(message.into(), |text: String, name| text.replace(&name.to_uppercase(), name))
@@ -62,14 +73,8 @@ pub fn needed(
     rejection: Option<&Rejection>,
     known: &BTreeSet<&str>,
 ) -> BTreeSet<&'static StandIn> {
-    let is_called = |stand_in: &StandIn, name: &str| {
-        let uses = mir.match_indices(name).filter(|(at, _)| {
-            !mir[at + name.len()..].starts_with(|it: char| it.is_alphanumeric() || it == '_')
-        });
-        let mut owners =
-            uses.filter_map(|(at, _)| owner_in_std(mir[..at].strip_suffix("::")?, probe));
-        owners.any(|owner| owner == stand_in.owner)
-    };
+    let is_called =
+        |stand_in: &StandIn, name: &str| owners_in_std(name, mir, probe).contains(&stand_in.owner);
     // MIR lacks code that is never taken, as that of `debug_assert!` is.
     let errors = rejection.iter().flat_map(|it| &it.errors);
     let blamed: BTreeSet<String> = errors.flat_map(blamed_words).collect();
@@ -81,6 +86,14 @@ pub fn needed(
         |name: &str| blamed.contains(name) && (known.contains(name) || !is_in_mir(name));
     candidates.retain(|it| it.names.iter().any(|&name| is_called(it, name) || is_blamed(name)));
     candidates.into_iter().collect()
+}
+
+/// The owners of std's functions with this name that `mir` uses.
+pub fn owners_in_std<'a>(name: &str, mir: &'a str, probe: &Probe) -> Vec<&'a str> {
+    let uses = mir.match_indices(name).filter(|(at, _)| {
+        !mir[at + name.len()..].starts_with(|it: char| it.is_alphanumeric() || it == '_')
+    });
+    uses.filter_map(|(at, _)| owner_in_std(mir[..at].strip_suffix("::")?, probe)).collect()
 }
 
 /// The words of the code that an error points at.
@@ -138,55 +151,4 @@ fn family(primitive: &str) -> Option<&'static str> {
         ("s", "tr") => "str",
         _ => return None,
     })
-}
-
-/// The calls that reach std's method, of those whose name another trait has too.
-///
-/// In a copy of the draft, every bundled function of such a name is deprecated. rustc then warns at
-/// each call that reaches one, and the other calls are std's.
-pub fn hidden_calls(
-    stand_ins: &StandIns,
-    program: &Program,
-    draft: &Draft,
-    checker: &Checker,
-) -> Result<BTreeSet<Call>> {
-    let nodes = &program.index.nodes;
-    let in_traits = nodes.iter().filter(|node| match &node.kind {
-        NodeKind::Member(member) => matches!(nodes[member.of].kind, NodeKind::Trait),
-        _ => false,
-    });
-    let mut methods = stand_ins.names();
-    methods.retain(|name| stand_ins.chosen.iter().any(|it| it.is_method(name)));
-    let mut names: BTreeSet<&'static str> =
-        in_traits.filter_map(|it| methods.get(&*it.name).copied()).collect();
-    names.extend(stand_ins.chosen.iter().filter(|it| it.is_of_a_trait()).flat_map(|it| &it.names));
-    if names.is_empty() {
-        return Ok(BTreeSet::new());
-    }
-    let (plain, mut edits) = (Source::new(draft.linked.plain())?, Edits::default());
-    walk(plain.tokens(), &mut |word| {
-        if word.follows("fn") && names.contains(word.text()) {
-            let mut head = word.previous();
-            while ["const", "unsafe", "async"].iter().any(|it| head.follows(it)) {
-                head = head.previous();
-            }
-            edits.insert(head.with_visibility().token().start, "#[deprecated] ");
-        }
-    });
-    let marked = plain.edited(&edits)?;
-    let mut compiler = checker.start_local(&["--emit=metadata", "--force-warn=deprecated"])?;
-    compiler.feed(marked.as_str());
-    let warnings = compiler.finish()?.diagnostics;
-    let warnings =
-        warnings.iter().filter(|it| it.code.as_ref().is_some_and(|it| it.code == "deprecated"));
-    let own: Vec<_> =
-        warnings.flat_map(|it| &it.spans).map(|it| it.byte_start..it.byte_end).collect();
-
-    let mut calls = BTreeSet::new();
-    for name in names {
-        let starts = calls_in(&marked, name).into_iter();
-        let of_std = starts.filter(|&at| !own.iter().any(|span| span.contains(&(at as u32))));
-        calls.extend(of_std.filter_map(|at| Call::at(&marked, at, name)));
-    }
-    Ok(calls)
 }

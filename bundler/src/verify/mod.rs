@@ -4,12 +4,13 @@ mod blocked;
 mod check;
 mod compare;
 mod findings;
+mod hidden;
 mod lacking;
 mod system;
 
 use self::compare::{Comparison, Positions, Renames};
 use crate::base::error::Result;
-use crate::emit::stand_ins::StandIn;
+use crate::emit::stand_ins::{StandIn, StandIns};
 use crate::front::Program;
 
 pub use self::blocked::blocked_text;
@@ -51,19 +52,9 @@ impl<'a> Verifier<'a> {
             waiting.probe.feed(probe.source.as_str());
             mir = waiting.probe.output("mir");
         }
-        let candidates = StandIn::candidates(&draft.linked, self.checker.setup.judge.as_ref());
-        if let (Ok(mir), false) = (&mir, candidates.is_empty()) {
-            let mut all = recipe.stand_ins.clone();
-            let before = all.len();
-            all.chosen.extend(lacking::needed(
-                candidates,
-                &probe,
-                mir,
-                rejection.as_ref(),
-                &covered.names,
-            ));
-            all.hidden_calls.extend(lacking::hidden_calls(&all, program, draft, &self.checker)?);
-            if all.len() > before {
+        if let Ok(mir) = &mir {
+            let all = self.stand_ins(program, attempt, &probe, mir, rejection.as_ref())?;
+            if all != recipe.stand_ins {
                 return Ok(Findings::Lacks(all));
             }
         }
@@ -80,5 +71,26 @@ impl<'a> Verifier<'a> {
             Ok(Comparison { differences, .. }) => Findings::Differs(differences),
             Err(cause) => Findings::NotCompared(cause),
         })
+    }
+
+    /// Those that the attempt has, and those that it turns out to need.
+    fn stand_ins(
+        &self,
+        program: &Program,
+        attempt: &Attempt,
+        probe: &Probe,
+        mir: &str,
+        rejection: Option<&Rejection>,
+    ) -> Result<StandIns> {
+        let (Attempt { recipe, draft, .. }, checker) = (attempt, &self.checker);
+        let mut all = recipe.stand_ins.clone();
+        let candidates = StandIn::candidates(&draft.bare().linked, checker.setup.judge.as_ref());
+        all.chosen.extend(lacking::needed(candidates, probe, mir, rejection, &all.names()));
+        hidden::with_stand_ins(&mut all, program, draft.bare(), checker)?;
+        if rejection.is_none() && all == recipe.stand_ins {
+            let calls = hidden::without_stand_ins(&all, program, draft, checker, probe, mir)?;
+            all.hidden_calls.extend(calls);
+        }
+        Ok(all)
     }
 }

@@ -75,6 +75,20 @@ fn only_the_stand_ins_in_use_are_added_and_named_with_or_without_the_judges_comp
 
 #[test_gates::slow]
 #[test]
+fn constants_and_macros_reach_stand_ins_without_the_judges_compiler() {
+    let case = project(
+        "",
+        "macro_rules! call { ($n:expr, $method:ident) => { $n.$method() } }
+        const ROOT: u32 = 90u32.isqrt();
+        fn main() { println!(\"{}\", call!(ROOT, isqrt)); }",
+    );
+    let without = run(case.bundler(&["--judge", "boj"]).env_remove("BOJ_RUSTC"), "").output();
+    assert_eq!(without, case.bundle(&["--judge", "boj"]).output());
+    assert_eq!(case.run_bundle(&without, "-O"), "3\n");
+}
+
+#[test_gates::slow]
+#[test]
 fn a_bundle_over_the_limit_is_refused_with_what_would_help() {
     let limited = |limit: usize| {
         let settings = format!(

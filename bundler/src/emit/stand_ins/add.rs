@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{is_call, Call, StandIn, StandIns};
+use super::{constants, is_call, Call, StandIn, StandIns};
 use crate::base::error::Result;
 use crate::emit::link::{soften_lints, Halves};
 use crate::emit::Linked;
@@ -12,7 +12,7 @@ use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, Token, TokenKind};
 
 /// A method that a bundled trait has too is given this before its name.
-const PREFIX: &str = "std_";
+pub const PREFIX: &str = "std_";
 
 struct Adder<'a> {
     stand_ins: &'a StandIns,
@@ -20,6 +20,9 @@ struct Adder<'a> {
     module: String,
     /// Those that a macro's body names, and that any module may therefore need.
     in_macros: BTreeSet<&'a str>,
+    /// Those that a constant can call.
+    for_constants: BTreeSet<&'a str>,
+    has_call_in_constant: bool,
 }
 
 pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
@@ -34,7 +37,9 @@ pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
             walk(body, &mut |word| in_macros.extend(names.get(word.text()).copied()));
         });
     }
-    let adder = Adder { stand_ins, module, in_macros };
+    let for_constants = constants::names(linked, stand_ins);
+    let mut adder =
+        Adder { stand_ins, module, in_macros, for_constants, has_call_in_constant: false };
 
     let (old, mut linked) = (&linked.solution, linked.clone());
     let mut of_solution = BTreeSet::new();
@@ -59,16 +64,22 @@ pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
 
 impl Adder<'_> {
     /// Returns the words of the crate's root module, which still lacks its import.
-    fn fit<'s>(&self, source: &'s Source, edits: &mut Edits) -> BTreeSet<&'s str> {
-        let (mut words, mut all) = (BTreeSet::new(), BTreeSet::new());
+    fn fit<'s>(&mut self, source: &'s Source, edits: &mut Edits) -> BTreeSet<&'s str> {
+        let (mut words, mut modules) = (BTreeSet::new(), BTreeSet::new());
         self.import_in_modules(source.tokens(), &mut words, edits);
-        walk(source.tokens(), &mut |word| all.extend([word.text()]));
-        let is_named = |it: &&StandIn| it.names.iter().any(|name| all.contains(name));
-        let named: Vec<&StandIn> = self.stand_ins.chosen.iter().copied().filter(is_named).collect();
+        let wrapped = constants::wrap_calls(source, &self.for_constants, &self.module);
+        self.has_call_in_constant |= !wrapped.is_empty();
+        edits.append(wrapped);
+        walk(source.tokens(), &mut |it| modules.extend(it.module().map(|it| it.name.text)));
         walk(source.tokens(), &mut |word| {
-            self.redirect_path(word, &named, edits);
-            self.fit_call(word, source, &named, edits);
+            if matches!(word.text(), "std" | "core")
+                && (word.follows("::") || !modules.contains(word.text()))
+            {
+                self.redirect_path(word, edits);
+            }
+            self.redirect_trait(word, edits);
         });
+        self.rename_hidden_calls(source, edits);
         words
     }
 
@@ -107,46 +118,55 @@ impl Adder<'_> {
         format!(" #[allow(unused_imports)] use crate::{}::{traits}; ", self.module)
     }
 
-    /// Makes a path that starts here start at the copy of std, if it may lead to a stand-in.
-    fn redirect_path(&self, word: Cursor, named: &[&StandIn], edits: &mut Edits) {
+    /// Makes a path that starts at this `std` start at its copy, if it may lead to a stand-in.
+    /// Another crate may be the one that names the item, through a `pub use` or a macro.
+    fn redirect_path(&self, word: Cursor, edits: &mut Edits) {
         let is_root = !word.follows("::") || !word.previous().follows_path();
-        if !(matches!(word.text(), "std" | "core") && word.precedes("::") && is_root) {
-            return;
-        }
-        let mut with_items = named.iter().filter(|it| !it.items().is_empty());
-        if with_items.any(|it| leads_to(word.next().next(), &[&[it.owner], &it.items()])) {
+        let is_renamed = word.precedes("as") && word.path_start().follows("use");
+        let may_lead = |it: &&StandIn| {
+            is_renamed
+                || word.precedes("::") && leads_to(word.next().next(), &[&[it.owner], &it.items()])
+        };
+        let mut with_items = self.stand_ins.chosen.iter().filter(|it| !it.items().is_empty());
+        if is_root && with_items.any(may_lead) {
             let start = word.path_start().token().start;
             edits.replace(start..word.token().end(), format!("crate::{}::std", self.module));
         }
     }
 
-    fn fit_call(&self, word: Cursor, source: &Source, named: &[&StandIn], edits: &mut Edits) {
-        let name = named.iter().flat_map(|it| &it.names).find(|name| word.is(name));
-        let Some(&name) = name.filter(|_| is_call(word)) else { return };
-        let start = word.token().start;
-        // A path through std's trait would not look in any other.
+    fn rename_hidden_calls(&self, source: &Source, edits: &mut Edits) {
+        let hidden = &self.stand_ins.hidden_calls;
+        for (word, call) in Call::all(source, &hidden.iter().map(|it| &*it.name).collect()) {
+            if hidden.contains(&call) {
+                edits.insert(word.token().start, PREFIX);
+            }
+        }
+    }
+
+    /// A path through std's trait, to the method that is here, would not look in any other.
+    fn redirect_trait(&self, word: Cursor, edits: &mut Edits) {
+        let (chosen, name) = (&self.stand_ins.chosen, word.text());
         let owner = word.previous().previous();
-        let is_its_trait = |it: &&&StandIn| it.is_of_a_trait() && owner.is(it.owner);
-        if let Some(stand_in) = named.iter().find(is_its_trait).filter(|_| word.follows("::")) {
+        let is_its_trait =
+            |it: &&&StandIn| it.is_of_a_trait() && owner.is(it.owner) && it.names.contains(&name);
+        if let Some(stand_in) = chosen.iter().find(is_its_trait).filter(|_| word.follows("::")) {
             let path = stand_in.traits().map(|it| format!("crate::{}::{it}", self.module));
             edits.replace(
                 owner.path_start().token().start..owner.token().end(),
                 String::from_iter(path),
             );
         }
-        if Call::at(source, start, name).is_some_and(|it| self.stand_ins.hidden_calls.contains(&it))
-        {
-            edits.insert(start, PREFIX);
-        }
     }
 
     fn module_text(&self) -> Result<String> {
         let StandIns { chosen, hidden_calls } = self.stand_ins;
-        let code = Vec::from_iter(chosen.iter().map(|it| it.code)).join("\n\n");
+        let all =
+            chosen.iter().copied().chain(self.has_call_in_constant.then(StandIn::for_constants));
+        let code = Vec::from_iter(all.map(|it| it.code)).join("\n\n");
         let (code, mut edits) = (Source::new(code.into())?, Edits::default());
         walk(code.tokens(), &mut |word| {
             let is_method = word.follows("fn") || is_call(word);
-            if is_method && hidden_calls.iter().any(|it| word.is(it.name)) {
+            if is_method && hidden_calls.iter().any(|it| word.is(&it.name)) {
                 edits.insert(word.token().start, PREFIX);
             }
         });

@@ -3,7 +3,6 @@
 use super::Edition::{E2021, E2024};
 use super::{panics, Change};
 use crate::base::error::Result;
-use crate::front::lower;
 use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
@@ -28,13 +27,7 @@ pub fn apply(source: &Source, change: Change) -> Result<Source> {
         let import = "use ::std::{convert::{TryFrom as _, TryInto as _}, prelude::rust_2021::*};";
         add_to_modules(tokens, source.text().len(), &is_new, import, &mut edits);
     }
-    let source = source.edited(&edits)?;
-    if change.leaves(E2024) {
-        // The edition lints have to be able to compile it.
-        lower::let_chains(&source)
-    } else {
-        Ok(source)
-    }
+    source.edited(&edits)
 }
 
 /// Old compilers lack `expr_2021`. It goes last, since the index reads `expr` as the crate's edition does.

@@ -6,7 +6,10 @@
 //! without it: a range's test and the wrapper of a `safe fn` do the same with another MIR.
 
 mod attributes;
+mod c_strings;
+mod char_lists;
 mod externs;
+mod macros;
 mod prelude;
 mod ranges;
 mod raw_borrows;
@@ -24,7 +27,8 @@ use crate::syntax::source::Source;
 use crate::syntax::tokens::Token;
 use crate::syntax::watchers::Watchers;
 
-pub use self::ranges::{close_ranges, range_support};
+pub use self::macros::calls_to_unfold;
+pub use self::ranges::{close_ranges, complete_matches, range_support};
 
 /// What a bundle is written for.
 #[derive(Clone)]
@@ -36,6 +40,11 @@ pub struct Target {
 
 #[derive(Clone, Copy)]
 enum Feature {
+    /// A `match` in which `60..` covers the rest of `usize`.
+    OpenEndedSizes,
+    /// An array of `char`s as a pattern that is searched from both ends.
+    TwoEndedCharLists,
+    CStrings,
     ExclusiveRanges,
     SizesInPrelude,
     /// `#[expect]`, and the `reason` of any lint level.
@@ -50,6 +59,9 @@ enum Feature {
 impl Target {
     fn lacks(&self, feature: Feature) -> bool {
         let (edition, minor) = match feature {
+            Feature::OpenEndedSizes => (Edition::E2015, 75),
+            Feature::TwoEndedCharLists => (Edition::E2015, 76),
+            Feature::CStrings => (Edition::E2015, 77),
             Feature::ExclusiveRanges | Feature::SizesInPrelude => (Edition::E2015, 80),
             Feature::LintReasons => (Edition::E2015, 81),
             Feature::RawBorrows | Feature::UnsafeMarks => (Edition::E2015, 82),
@@ -66,15 +78,18 @@ pub fn program(crates: &mut Crates, index: &Index, target: &Target) -> Result<()
     let paths = prelude::spell_out(crates, index, target);
     for (id, krate) in crates.iter_mut_enumerated().filter(|(_, it)| it.is_bundled()) {
         krate.source = krate.source.edited(&paths[id])?;
-        if krate.edition >= Edition::E2024 && target.lacks(Feature::LetChains) {
-            krate.source = let_chains(&krate.source)?;
+        if krate.edition >= Edition::E2024
+            && target.lacks(Feature::LetChains)
+            && may_have_chain(&krate.source)
+        {
+            krate.source = borrows::open_chains(&krate.source)?;
         }
     }
     Ok(())
 }
 
-pub fn let_chains(source: &Source) -> Result<Source> {
-    // This saves parsing most crates.
+/// This saves parsing most crates.
+fn may_have_chain(source: &Source) -> bool {
     let may_be_link = |word: Cursor| match word.previous().text() {
         "&&" => true,
         "if" | "while" => {
@@ -82,10 +97,7 @@ pub fn let_chains(source: &Source) -> Result<Source> {
         }
         _ => false,
     };
-    match contains(source.tokens(), &|it| it.is("let") && may_be_link(it)) {
-        true => borrows::open_chains(source),
-        false => Ok(source.clone()),
-    }
+    contains(source.tokens(), &|it| it.is("let") && may_be_link(it))
 }
 
 /// Lowers what tokens alone can tell. `source` is what the bundle has of `krate`.
@@ -111,6 +123,12 @@ pub fn linked(
         }
         if lacks_marks || leaves_2024 && !externs::has_marked_items(cursor) {
             externs::unmark(cursor, source, &mut edits);
+        }
+        if target.lacks(Feature::TwoEndedCharLists) {
+            char_lists::to_slice(cursor, &mut edits);
+        }
+        if target.lacks(Feature::CStrings) && krate.edition >= Edition::E2021 {
+            c_strings::from_bytes(cursor, &mut edits);
         }
         if target.lacks(Feature::RawBorrows) {
             raw_borrows::to_macro(cursor, source, &mut edits);

@@ -11,7 +11,7 @@ use super::{walk_code, Feature};
 use crate::base::error::Result;
 use crate::front::Program;
 use crate::names::index::NodeId;
-use crate::project::crates::PerCrate;
+use crate::project::crates::{PerCrate, Role};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
@@ -73,6 +73,30 @@ pub fn close_ranges(
         }
     }
     Ok(edits)
+}
+
+/// An older rustc thinks that `60..` leaves some of `usize` out, and wants an arm for that. No type is
+/// known here, so every such `match` of your own gets one.
+pub fn complete_matches(
+    program: &Program,
+    is_live: impl Fn(NodeId) -> bool,
+    edits: &mut PerCrate<Edits>,
+) {
+    if !program.target().lacks(Feature::OpenEndedSizes) {
+        return;
+    }
+    let live = program.index.open_ended_matches.iter().filter(|(node, _)| is_live(*node));
+    for site in FxHashSet::from_iter(live.map(|(_, braces)| braces)) {
+        let krate = &program.crates[site.krate];
+        let braces = Cursor::at_byte(krate.source.tokens(), site.range.start);
+        let Some(last) = braces.and_then(|it| it.token().inner.last()) else { continue };
+        // After a macro's repetition, nothing tells whether a comma is needed.
+        if krate.role != Role::ThirdParty && !matches!(last.text, "*" | "+") {
+            let comma = if last.text == "," { "" } else { "," };
+            let arm = "#[allow(unreachable_patterns)] _ => unreachable!()";
+            edits[site.krate].insert(last.end(), format!("{comma} {arm}"));
+        }
+    }
 }
 
 /// What the root of a bundle needs for the ranges that were closed in its `sources`.

@@ -14,7 +14,7 @@ use super::{
     Builder, Def, Export, Link, LinkId, Macro, MacroId, NodeKind, Output, Path, Position, ProcCall,
     ProcSite, Referent, SourceCall, Used, Visibility,
 };
-use crate::project::crates::SOLUTION;
+use crate::project::crates::{Role, SOLUTION};
 use crate::syntax::macro_rules::{Entry, Rules, BUDGET};
 use crate::syntax::trees::name;
 
@@ -225,6 +225,9 @@ impl Builder<'_> {
         }
         if depth == 0 {
             source.outputs.borrow_mut().push(Output::Tokens(step.tokens.clone()));
+        }
+        if self.crates[self.cx.krate].role != Role::ThirdParty {
+            self.index.own_expansions.push((source.clone(), step.tokens.clone()));
         }
         self.cx.expansion = Some(Expansion { call: source.clone(), depth });
         self.cx.locals = Names::default();

@@ -264,6 +264,22 @@ impl Visit<'_> for Builder<'_> {
         self.with_locals(|this| visit::visit_expr_closure(this, it));
     }
 
+    fn visit_expr_match(&mut self, it: &syn::ExprMatch) {
+        let mut ranges = OpenEnds { is_found: false };
+        it.arms.iter().for_each(|arm| ranges.visit_pat(&arm.pat));
+        let takes_anything = |arm: &syn::Arm| match &arm.pat {
+            syn::Pat::Ident(it) => {
+                it.subpat.is_none() && !name(&it.ident).starts_with(char::is_uppercase)
+            }
+            other => matches!(other, syn::Pat::Wild(_)),
+        };
+        if ranges.is_found && !it.arms.last().is_some_and(takes_anything) {
+            let site = self.index.layout.of_span(it.brace_token.span.join());
+            self.index.open_ended_matches.extend(site.map(|it| (self.cx.node, it)));
+        }
+        visit::visit_expr_match(self, it);
+    }
+
     fn visit_arm(&mut self, arm: &syn::Arm) {
         self.attributed(&arm.attrs, arm, |this, _| {
             this.with_locals(|this| visit::visit_arm(this, arm))
@@ -305,6 +321,20 @@ impl Visit<'_> for Builder<'_> {
             _ => visit::visit_type(self, ty),
         }
     }
+}
+
+/// Finds a pattern such as `60..`.
+struct OpenEnds {
+    is_found: bool,
+}
+
+impl Visit<'_> for OpenEnds {
+    fn visit_expr_range(&mut self, range: &syn::ExprRange) {
+        self.is_found |= range.end.is_none();
+    }
+
+    // One in a guard is no pattern.
+    fn visit_expr(&mut self, _: &Expr) {}
 }
 
 fn has_word(tokens: TokenStream, accept: &impl Fn(&str) -> bool) -> bool {

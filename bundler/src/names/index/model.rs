@@ -52,6 +52,10 @@ pub struct Index {
     pub macro_flags: Vec<MacroFlag>,
     /// Each `crate` that a macro passes to `stringify!`.
     pub stringified: Vec<(NodeId, Site)>,
+    /// What each `macro_rules` call in your own crates expands to, at every depth.
+    pub own_expansions: Vec<(Rc<SourceCall>, TokenStream)>,
+    /// The braces of each `match` that has a pattern such as `60..`, and no arm for anything.
+    pub open_ended_matches: Vec<(NodeId, Site)>,
     /// The `..` of each pattern such as `0..60`.
     pub exclusive_ranges: Vec<(NodeId, Site)>,
     /// Each `include!` or `env!` that loading could not replace.

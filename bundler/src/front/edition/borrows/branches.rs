@@ -4,36 +4,41 @@
 //! So neither the condition's temporary values nor its variables reach `Y`.
 
 use proc_macro2::Span;
-use syn::visit::{self, Visit};
+use syn::visit::Visit;
 use syn::{BinOp, Expr};
 
+use super::exits::Exits;
 use super::{is_place, IfRewriter, Reach};
 use crate::base::error::Result;
-use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::{macro_code, trees};
 
 /// Rewrites only the let chains, which an older edition does not parse.
 pub fn open_chains(source: &Source) -> Result<Source> {
-    let may_be_chain = |it: Cursor| it.is("let") && it.tokens.iter().any(|it| it.text == "&&");
-    if !contains(source.tokens(), &may_be_chain) {
-        return Ok(source.clone());
-    }
     drop_before_else(source, Reach(Vec::new()))
 }
 
 pub(super) fn drop_before_else(source: &Source, reach: Reach) -> Result<Source> {
-    let mut branches = Branches { reach, edits: Edits::default(), loops: Vec::new() };
+    let mut branches = Branches {
+        text: source.as_str(),
+        reach,
+        edits: Edits::default(),
+        loops: Vec::new(),
+        is_loop_known: false,
+    };
     branches.visit_file(&trees::parse(source.text())?);
     source.edited(&branches.edits)
 }
 
-struct Branches {
+struct Branches<'a> {
+    text: &'a str,
     reach: Reach,
     edits: Edits,
     /// The loops around, innermost last.
     loops: Vec<Loop>,
+    /// Whether no macro, which may have a loop of its own, comes between here and the last of them.
+    is_loop_known: bool,
 }
 
 struct Loop {
@@ -44,12 +49,17 @@ struct Loop {
     blocks: usize,
 }
 
-impl Branches {
+impl Branches<'_> {
     /// Makes an `if` of each link of a chain, and returns how many blocks that opens.
     fn open(&mut self, condition: &Expr) -> usize {
         self.visit_expr(condition);
         let joints = joints(condition);
-        joints.iter().for_each(|joint| self.edits.replace(trees::range(joint), " { if "));
+        let space = |is_there: bool| if is_there { "" } else { " " };
+        for joint in joints.iter().map(trees::range) {
+            let before = space(self.text[..joint.start].ends_with(char::is_whitespace));
+            let after = space(self.text[joint.end..].starts_with(char::is_whitespace));
+            self.edits.replace(joint, format!("{before}{{ if{after}"));
+        }
         joints.len()
     }
 
@@ -71,8 +81,20 @@ impl Branches {
     fn in_loop(&mut self, keyword: Span, label: &Option<syn::Label>, walk: impl FnOnce(&mut Self)) {
         let label = label.as_ref().map(|it| it.name.to_string());
         self.loops.push(Loop { start: keyword.byte_range().start, label, blocks: 0 });
+        let was_known = std::mem::replace(&mut self.is_loop_known, true);
         walk(self);
+        self.is_loop_known = was_known;
         self.loops.pop();
+    }
+
+    fn starts_with_label(&self, expression: &Expr) -> bool {
+        match expression {
+            Expr::If(it) => self.rewrites(it),
+            Expr::Binary(it) => self.starts_with_label(&it.left),
+            Expr::Cast(it) => self.starts_with_label(&it.expr),
+            Expr::MethodCall(it) => self.starts_with_label(&it.receiver),
+            _ => false,
+        }
     }
 
     /// For a `break` or a `continue` with no label.
@@ -87,10 +109,15 @@ impl Branches {
     }
 }
 
-impl IfRewriter for Branches {
+impl IfRewriter for Branches<'_> {
     fn rewrites(&self, node: &syn::ExprIf) -> bool {
         let has_temporary = matches!(&*node.cond, Expr::Let(it) if !is_place(&it.expr));
-        let is_wanted = has_temporary && self.reach.has(node.if_token.span);
+        let can_name_loops = || {
+            let mut exits = Exits::default();
+            exits.visit_expr_if(node);
+            !exits.has_jump || self.is_loop_known && !exits.has_jump_in_call
+        };
+        let is_wanted = has_temporary && self.reach.has(node.if_token.span) && can_name_loops();
         node.else_branch.is_some() && (is_wanted || !joints(&node.cond).is_empty())
     }
 
@@ -99,7 +126,7 @@ impl IfRewriter for Branches {
     }
 }
 
-impl Visit<'_> for Branches {
+impl Visit<'_> for Branches<'_> {
     fn visit_expr_if(&mut self, node: &syn::ExprIf) {
         if let (Some((word, otherwise)), true) = (&node.else_branch, self.rewrites(node)) {
             return self.labelled_block(node, word.span, otherwise);
@@ -131,7 +158,13 @@ impl Visit<'_> for Branches {
         if node.label.is_none() {
             self.name_loop(node.break_token.span);
         }
-        visit::visit_expr_break(self, node);
+        let Some(value) = &node.expr else { return };
+        let range = trees::range(value);
+        // After `break`, a block's label would be read as the loop's.
+        let (open, close) = if self.starts_with_label(value) { ("(", ")") } else { ("", "") };
+        self.edits.insert(range.start, open);
+        self.visit_expr(value);
+        self.edits.insert(range.end, close);
     }
 
     fn visit_expr_continue(&mut self, node: &syn::ExprContinue) {
@@ -141,12 +174,14 @@ impl Visit<'_> for Branches {
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
+        let was_known = std::mem::take(&mut self.is_loop_known);
         macro_code::visit(call, self);
+        self.is_loop_known = was_known;
     }
 }
 
 /// The `&&`s of a let chain; none if the condition has no `let`.
-fn joints(mut condition: &Expr) -> Vec<&BinOp> {
+pub(super) fn joints(mut condition: &Expr) -> Vec<&BinOp> {
     let (mut joints, mut has_let) = (Vec::new(), false);
     while let Expr::Binary(syn::ExprBinary { left, op: op @ BinOp::And(_), right, .. }) = condition
     {

@@ -6,6 +6,7 @@
 
 mod branches;
 mod captures;
+mod exits;
 mod matches;
 mod tails;
 
@@ -27,6 +28,7 @@ use crate::syntax::source::Source;
 use crate::syntax::trees;
 
 pub use self::branches::open_chains;
+pub use self::exits::ChainExits;
 
 /// The errors that a borrow causes when it lasts too long, or not long enough.
 pub const BORROW_ERRORS: [&str; 8] =
@@ -175,6 +177,7 @@ impl Visit<'_> for TemporaryFinder {
             Expr::If(it) => return self.visit_expr(&it.cond),
             Expr::Match(it) => return self.is_found |= !is_place(&it.expr),
             Expr::Let(it) => !is_place(&it.expr),
+            Expr::Call(it) => !matches!(*it.func, Expr::Path(_)) && !is_place(&it.func),
             Expr::MethodCall(it) => !is_place(&it.receiver),
             Expr::Field(_) | Expr::Index(_) | Expr::Reference(_) => !is_place(expression),
             Expr::Unary(it) => matches!(it.op, UnOp::Deref(_)) && !is_place(&it.expr),

@@ -17,7 +17,7 @@ macro_rules! values {
     ($type:ty, $count:expr) => {{
         let mut rng = Rng::with_seed(1);
         let mut values: Vec<$type> = (-128..128).map(|it: i32| it as $type).collect();
-        for _ in 0..if <$type>::BITS == 8 { 0 } else { $count } {
+        for _ in (0..$count).filter(|_| <$type>::BITS > 8) {
             let any = (rng.u128(..) as $type) >> rng.u32(..<$type>::BITS);
             let root = (any & <$type>::MAX).isqrt();
             let edge = rng.u8(..3) as $type;
@@ -39,6 +39,10 @@ macro_rules! integers {
                 assert_eq!(ours::CastSigned::cast_signed(a), signed);
                 assert_eq!(ours::CastUnsigned::cast_unsigned(signed), a);
                 assert_eq!(ours::SignedIsqrt::checked_isqrt(signed), signed.checked_isqrt(), "{a}");
+                assert_eq!(ours::Const(a).isqrt(), a.isqrt(), "{a}");
+                assert_eq!(ours::Const(a).cast_signed(), signed);
+                assert_eq!(ours::Const(signed).cast_unsigned(), a);
+                assert_eq!(ours::Const(signed).checked_isqrt(), signed.checked_isqrt(), "{a}");
                 let Some(a) = NonZero::new(a) else { continue };
                 assert_eq!(ours::NonZeroMethods::isqrt(a), a.isqrt(), "{a}");
                 assert_eq!(ours::NonZeroMethods::cast_signed(a), a.cast_signed());
@@ -48,6 +52,8 @@ macro_rules! integers {
             for (a, b) in values.iter().flat_map(|&a| values.iter().map(move |&b| (a, b))) {
                 assert_eq!(ours::UnsignedMidpoint::midpoint(a, b), a.midpoint(b), "{a} {b}");
                 assert_eq!(ours::IsMultipleOf::is_multiple_of(a, b), a.is_multiple_of(b), "{a} {b}");
+                assert_eq!(ours::Const(a).midpoint(b), a.midpoint(b), "{a} {b}");
+                assert_eq!(ours::Const(a).is_multiple_of(b), a.is_multiple_of(b), "{a} {b}");
                 if let (Some(a), Some(b)) = (NonZero::new(a), NonZero::new(b)) {
                     assert_eq!(ours::NonZeroMethods::midpoint(a, b), a.midpoint(b));
                 }
@@ -55,6 +61,7 @@ macro_rules! integers {
                 for turn in [0, <$signed>::MIN] {
                     let (a, b) = (a.cast_signed() ^ turn, b.cast_signed() ^ turn);
                     assert_eq!(ours::SignedMidpoint::midpoint(a, b), a.midpoint(b), "{a} {b}");
+                    assert_eq!(ours::Const(a).midpoint(b), a.midpoint(b), "{a} {b}");
                 }
             }
         }
@@ -126,8 +133,10 @@ fn traced<T>(run: impl FnOnce(&dyn Fn(&u8, &u8) -> bool) -> T) -> (T, Vec<(u8, u
     (result, calls.into_inner())
 }
 
+type SizeHint = (usize, Option<usize>);
+
 /// Takes from both ends in turn.
-fn drained<I: DoubleEndedIterator>(mut all: I) -> Vec<(Option<I::Item>, (usize, Option<usize>))> {
+fn drained<I: DoubleEndedIterator>(mut all: I) -> Vec<(Option<I::Item>, SizeHint)> {
     let steps = (0..8)
         .map(|step| (if step % 3 == 1 { all.next_back() } else { all.next() }, all.size_hint()));
     steps.collect()
@@ -277,6 +286,21 @@ fn lazy_values_are_made_once_and_stay_poisoned() {
         let fails = |read: fn() -> u8| std::panic::catch_unwind(read).is_err();
         assert_eq!(fails(|| *OURS), fails(|| *THEIRS));
     }
+}
+
+#[test]
+fn lazy_values_are_seen_and_changed_as_stds_are() {
+    macro_rules! steps {
+        ($type:ty) => {{
+            let mut lazy = <$type>::default();
+            let before = (<$type>::get(&lazy).copied(), <$type>::get_mut(&mut lazy).copied());
+            *<$type>::force_mut(&mut lazy) += 2;
+            *lazy += 3;
+            (before, <$type>::get(&lazy).copied(), <$type>::get_mut(&mut lazy).copied())
+        }};
+    }
+    assert_eq!(steps!(ours::LazyLock<u8>), steps!(std::sync::LazyLock<u8>));
+    assert_eq!(steps!(ours::LazyCell<u8>), steps!(std::cell::LazyCell<u8>));
 }
 
 #[test]

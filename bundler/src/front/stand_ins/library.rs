@@ -5,6 +5,8 @@
 // `unsigned`, `signed`, `float`, `slice` or `str`. A name ends in `*` if an older std has it on some
 // other owner. Its `pub` structs and functions are items of the module OWNER, and a trait gives the rest.
 //
+// The owner `Const` is for calls in constants, where a trait's method cannot run.
+//
 // Add a test for each in `tests.rs`.
 
 //- 1.84 unsigned isqrt
@@ -534,6 +536,16 @@ impl<T, F: FnOnce() -> T> LazyLock<T, F> {
             make.expect("an earlier try to make this value has failed")()
         })
     }
+    pub fn force_mut(lazy: &mut Self) -> &mut T {
+        Self::force(lazy);
+        lazy.value.get_mut().unwrap()
+    }
+    pub fn get(lazy: &Self) -> Option<&T> {
+        lazy.value.get()
+    }
+    pub fn get_mut(lazy: &mut Self) -> Option<&mut T> {
+        lazy.value.get_mut()
+    }
 }
 impl<T, F: FnOnce() -> T> ::std::ops::Deref for LazyLock<T, F> {
     type Target = T;
@@ -544,8 +556,7 @@ impl<T, F: FnOnce() -> T> ::std::ops::Deref for LazyLock<T, F> {
 }
 impl<T, F: FnOnce() -> T> ::std::ops::DerefMut for LazyLock<T, F> {
     fn deref_mut(&mut self) -> &mut T {
-        Self::force(self);
-        self.value.get_mut().unwrap()
+        Self::force_mut(self)
     }
 }
 impl<T: Default> Default for LazyLock<T> {
@@ -575,6 +586,26 @@ impl<T, F: FnOnce() -> T> LazyCell<T, F> {
     pub fn force(lazy: &Self) -> &T {
         lazy.value
             .get_or_init(|| lazy.make.take().expect("this value is being made, or has failed")())
+    }
+    pub fn force_mut(lazy: &mut Self) -> &mut T {
+        Self::force(lazy);
+        lazy.value.get_mut().unwrap()
+    }
+    pub fn get(lazy: &Self) -> Option<&T> {
+        lazy.value.get()
+    }
+    pub fn get_mut(lazy: &mut Self) -> Option<&mut T> {
+        lazy.value.get_mut()
+    }
+}
+impl<T, F: FnOnce() -> T> ::std::ops::DerefMut for LazyCell<T, F> {
+    fn deref_mut(&mut self) -> &mut T {
+        Self::force_mut(self)
+    }
+}
+impl<T: Default> Default for LazyCell<T> {
+    fn default() -> Self {
+        Self::new(T::default)
     }
 }
 impl<T, F: FnOnce() -> T> ::std::ops::Deref for LazyCell<T, F> {
@@ -651,3 +682,49 @@ non_zero!(
     NonZeroU8 NonZeroI8, NonZeroU16 NonZeroI16, NonZeroU32 NonZeroI32, NonZeroU64 NonZeroI64,
     NonZeroU128 NonZeroI128, NonZeroUsize NonZeroIsize
 );
+
+//- 1.0 Const isqrt checked_isqrt midpoint is_multiple_of cast_signed cast_unsigned
+pub struct Const<T>(pub T);
+macro_rules! in_constants {
+    ($($unsigned:ty, $signed:ty);*) => {$(
+        impl Const<$unsigned> {
+            pub const fn isqrt(self) -> $unsigned {
+                if self.0 == 0 {
+                    return 0;
+                }
+                // Newton's steps fall until they reach the root.
+                let mut root = 1 << (self.0.ilog2() / 2 + 1);
+                while self.0 / root < root {
+                    root = (root + self.0 / root) / 2;
+                }
+                root
+            }
+            pub const fn midpoint(self, other: $unsigned) -> $unsigned {
+                self.0 / 2 + other / 2 + (self.0 & other & 1)
+            }
+            pub const fn is_multiple_of(self, factor: $unsigned) -> bool {
+                if factor == 0 { self.0 == 0 } else { self.0 % factor == 0 }
+            }
+            pub const fn cast_signed(self) -> $signed {
+                self.0 as $signed
+            }
+        }
+        impl Const<$signed> {
+            pub const fn isqrt(self) -> $signed {
+                assert!(self.0 >= 0, "a negative number has no square root");
+                Const(self.0 as $unsigned).isqrt() as $signed
+            }
+            pub const fn checked_isqrt(self) -> Option<$signed> {
+                if self.0 < 0 { None } else { Some(self.isqrt()) }
+            }
+            pub const fn midpoint(self, other: $signed) -> $signed {
+                let floor = (self.0 >> 1) + (other >> 1) + (self.0 & other & 1);
+                floor + (floor < 0 && (self.0 ^ other) & 1 == 1) as $signed
+            }
+            pub const fn cast_unsigned(self) -> $unsigned {
+                self.0 as $unsigned
+            }
+        }
+    )*};
+}
+in_constants!(u8, i8; u16, i16; u32, i32; u64, i64; u128, i128; usize, isize);

@@ -1,0 +1,151 @@
+//! A trait's method cannot run in a constant, so there `n.isqrt()` becomes `Const(n).isqrt()`.
+
+use std::collections::BTreeSet;
+
+use syn::visit::{self, Visit};
+use syn::Expr;
+
+use super::{has_call, StandIn, StandIns};
+use crate::emit::Linked;
+use crate::syntax::cursor::contains;
+use crate::syntax::edits::Edits;
+use crate::syntax::source::Source;
+use crate::syntax::{macro_code, trees};
+
+/// The methods that the judge lacks and `Const` has, unless the program has a `const fn` so named.
+pub fn names(linked: &Linked, stand_ins: &StandIns) -> BTreeSet<&'static str> {
+    let is_defined = |name: &str| {
+        linked.sources().any(|source| {
+            contains(source.tokens(), &|it| {
+                it.is(name) && it.follows("fn") && it.previous().follows("const")
+            })
+        })
+    };
+    let mut names = stand_ins.names();
+    names.retain(|name| StandIn::for_constants().names.contains(name) && !is_defined(name));
+    names
+}
+
+/// `module` is the one that holds the stand-ins.
+pub fn wrap_calls(source: &Source, names: &BTreeSet<&str>, module: &str) -> Edits {
+    let mut wrapper = Wrapper {
+        names,
+        path: format!(" crate::{module}::Const"),
+        time: Time::Run,
+        edits: Edits::default(),
+    };
+    if names.iter().any(|name| has_call(source, name)) {
+        // The check reports a source that does not parse.
+        trees::parse(source.text()).iter().for_each(|file| wrapper.visit_file(file));
+    }
+    wrapper.edits
+}
+
+/// When code may run.
+#[derive(Clone, Copy, PartialEq)]
+enum Time {
+    Compile,
+    Run,
+}
+
+struct Wrapper<'a> {
+    names: &'a BTreeSet<&'a str>,
+    /// That of `Const`.
+    path: String,
+    time: Time,
+    edits: Edits,
+}
+
+impl Wrapper<'_> {
+    fn at(&mut self, time: Time, walk: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.time, time);
+        walk(self);
+        self.time = outer;
+    }
+
+    fn in_function(&mut self, signature: &syn::Signature, walk: impl FnOnce(&mut Self)) {
+        self.at(if signature.constness.is_some() { Time::Compile } else { Time::Run }, walk);
+    }
+
+    fn wraps(&self, name: &syn::Ident) -> bool {
+        self.time == Time::Compile && self.names.contains(name.to_string().as_str())
+    }
+
+    /// Turns `T::name(first, …)` into `Const::<T>::name(Const(first), …)`.
+    fn call_by_path(&mut self, callee: &syn::ExprPath, first: &Expr) {
+        let owner = match (&callee.qself, Vec::from_iter(&callee.path.segments).as_slice()) {
+            (Some(qself), _) => {
+                trees::range(&qself.lt_token).start..trees::range(&qself.gt_token).end
+            }
+            (None, [.., last, _name]) => trees::range(callee).start..trees::range(last).end,
+            (None, _) => return,
+        };
+        let (open, close) = if callee.qself.is_some() { ("", "") } else { ("<", ">") };
+        self.edits.insert(owner.start, format!("{}::{open}", self.path));
+        self.edits.insert(owner.end, close);
+        self.wrap(first);
+    }
+
+    fn wrap(&mut self, number: &Expr) {
+        let range = trees::range(number);
+        self.edits.insert(range.start, format!("{}(", self.path));
+        self.edits.insert(range.end, ")");
+    }
+}
+
+impl Visit<'_> for Wrapper<'_> {
+    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
+        if self.wraps(&call.method) {
+            self.wrap(&call.receiver);
+        }
+        visit::visit_expr_method_call(self, call);
+    }
+
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        if let (Expr::Path(callee), Some(first)) = (&*call.func, call.args.first()) {
+            if callee.path.segments.last().is_some_and(|it| self.wraps(&it.ident)) {
+                self.call_by_path(callee, first);
+            }
+        }
+        visit::visit_expr_call(self, call);
+    }
+
+    // Outside a function, any expression is a constant.
+    fn visit_item(&mut self, item: &syn::Item) {
+        let time = if matches!(item, syn::Item::Macro(_)) { Time::Run } else { Time::Compile };
+        self.at(time, |this| visit::visit_item(this, item));
+    }
+
+    fn visit_item_fn(&mut self, it: &syn::ItemFn) {
+        self.in_function(&it.sig, |this| visit::visit_item_fn(this, it));
+    }
+
+    fn visit_impl_item_fn(&mut self, it: &syn::ImplItemFn) {
+        self.in_function(&it.sig, |this| visit::visit_impl_item_fn(this, it));
+    }
+
+    fn visit_trait_item_fn(&mut self, it: &syn::TraitItemFn) {
+        self.in_function(&it.sig, |this| visit::visit_trait_item_fn(this, it));
+    }
+
+    fn visit_expr_closure(&mut self, it: &syn::ExprClosure) {
+        self.at(Time::Run, |this| visit::visit_expr_closure(this, it));
+    }
+
+    fn visit_expr_repeat(&mut self, it: &syn::ExprRepeat) {
+        self.visit_expr(&it.expr);
+        self.at(Time::Compile, |this| this.visit_expr(&it.len));
+    }
+
+    fn visit_type(&mut self, it: &syn::Type) {
+        self.at(Time::Compile, |this| visit::visit_type(this, it));
+    }
+
+    fn visit_generic_argument(&mut self, it: &syn::GenericArgument) {
+        self.at(Time::Compile, |this| visit::visit_generic_argument(this, it));
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        macro_code::visit(call, self);
+    }
+}

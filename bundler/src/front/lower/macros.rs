@@ -1,0 +1,109 @@
+//! Finds the macro calls that have to be written out before they can be lowered, since what must
+//! change is put together from a macro and its arguments.
+
+use std::rc::Rc;
+
+use proc_macro2::{TokenStream, TokenTree};
+use rustc_hash::{FxHashMap, FxHashSet};
+use syn::visit::Visit;
+
+use super::{may_have_chain, Feature, Target};
+use crate::base::edition::Edition;
+use crate::front::borrows::ChainExits;
+use crate::front::stand_ins::{is_call, StandIn};
+use crate::names::index::{Index, NodeKind, Site, SourceCall};
+use crate::project::crates::{Crate, Crates};
+use crate::syntax::conditions::Tree;
+use crate::syntax::cursor::Cursor;
+use crate::syntax::{macro_code, trees};
+
+pub fn calls_to_unfold(crates: &Crates, index: &Index, target: &Target) -> Vec<Rc<SourceCall>> {
+    let mut calls = with_contested_methods(crates, index, target);
+    if target.lacks(Feature::LetChains) {
+        calls.extend(with_jumps_out_of_chains(crates, index));
+    }
+    // One that has a definition for each platform cannot be written out.
+    calls.retain(|it| it.outputs.borrow().len() == 1);
+    calls
+}
+
+/// A call of a stand-in may get another name. So that name cannot be a macro's argument, and if a
+/// bundled trait has it too, each call needs a text of its own.
+fn with_contested_methods(crates: &Crates, index: &Index, target: &Target) -> Vec<Rc<SourceCall>> {
+    let lacking = || target.rustc.iter().flat_map(StandIn::lacking_in);
+    let names = |it: &'static StandIn| {
+        it.names.iter().copied().filter(|name| !it.shared_names.contains(name))
+    };
+    let all: FxHashSet<&str> = lacking().flat_map(names).collect();
+    let members = index.nodes.iter().filter(|node| match &node.kind {
+        NodeKind::Member(member) => matches!(index.nodes[member.of].kind, NodeKind::Trait),
+        _ => false,
+    });
+    let of_bundled: FxHashSet<&str> =
+        members.filter_map(|it| all.get(&*it.name).copied()).collect();
+
+    let is_contested = |call: &SourceCall, before: Option<&TokenTree>, word: &TokenTree| {
+        let TokenTree::Ident(name) = word else { return false };
+        let site = index
+            .layout
+            .of_span(name.span())
+            .filter(|_| before.is_some_and(|it| it.is(".") || it.is(":")));
+        let Some(site) = site else { return false };
+        let name = name.to_string();
+        let is_written_as_call = || {
+            Cursor::at_byte(crates[site.krate].source.tokens(), site.range.start)
+                .is_some_and(is_call)
+        };
+        if call.site.contains(&site) {
+            all.contains(name.as_str()) && !is_written_as_call()
+        } else {
+            of_bundled.contains(name.as_str()) && is_written_as_call()
+        }
+    };
+    let expansions = index.own_expansions.iter().filter(|(call, tokens)| {
+        !all.is_empty() && has_token(tokens, &|before, word| is_contested(call, before, word))
+    });
+    expansions.map(|(call, _)| call.clone()).collect()
+}
+
+/// A `break` or `continue` that leaves a let chain with an `else` has to name its loop.
+fn with_jumps_out_of_chains(crates: &Crates, index: &Index) -> Vec<Rc<SourceCall>> {
+    let is_jump = |_: Option<&TokenTree>, word: &TokenTree| word.is("break") || word.is("continue");
+    let jumping = index.own_expansions.iter().filter(|(_, tokens)| has_token(tokens, &is_jump));
+    let jumping: FxHashMap<&Site, _> = jumping.map(|(call, _)| (&call.site, call)).collect();
+    if jumping.is_empty() {
+        return Vec::new();
+    }
+    // What is inside such a chain.
+    let mut places = Vec::new();
+    for (call, tokens) in &index.own_expansions {
+        let mut exits = ChainExits::default();
+        if jumping.contains_key(&call.site) {
+            macro_code::code(tokens.clone(), &mut exits);
+        }
+        if exits.0.has_jump || !exits.0.calls.is_empty() {
+            places.push(call.site.clone());
+        }
+    }
+    let has_chains =
+        |it: &Crate| it.is_bundled() && it.edition >= Edition::E2024 && may_have_chain(&it.source);
+    for (id, krate) in crates.iter_enumerated().filter(|(_, it)| has_chains(it)) {
+        let mut exits = ChainExits::default();
+        trees::parse(krate.source.text()).iter().for_each(|file| exits.visit_file(file));
+        places.extend(exits.0.calls.iter().map(|it| Site { krate: id, range: it.byte_range() }));
+    }
+    let calls = jumping.into_values();
+    calls.filter(|call| places.iter().any(|it| call.site.contains(it))).cloned().collect()
+}
+
+/// `accept` gets the token before each one too.
+fn has_token(
+    tokens: &TokenStream,
+    accept: &impl Fn(Option<&TokenTree>, &TokenTree) -> bool,
+) -> bool {
+    let trees: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    trees.iter().enumerate().any(|(at, tree)| match tree {
+        TokenTree::Group(group) => has_token(&group.stream(), accept),
+        _ => accept(trees[..at].last(), tree),
+    })
+}

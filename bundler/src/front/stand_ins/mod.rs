@@ -1,0 +1,91 @@
+//! The stand-ins that there are for what an older std lacks. `library.rs` has them, and says how to
+//! add one.
+
+#[cfg(test)]
+#[allow(dead_code, clippy::all)]
+mod library;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use cargo_metadata::semver::Version;
+
+use crate::syntax::cursor::Cursor;
+
+const START: &str = "\n//- ";
+
+static ALL: LazyLock<Vec<StandIn>> =
+    LazyLock::new(|| include_str!("library.rs").split(START).skip(1).map(StandIn::read).collect());
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct StandIn {
+    /// As a minor version: 84 for Rust 1.84.
+    since: u64,
+    pub owner: &'static str,
+    pub names: Vec<&'static str>,
+    /// Those of its names that an older std has on another owner.
+    pub shared_names: Vec<&'static str>,
+    pub code: &'static str,
+}
+
+impl StandIn {
+    pub fn lacking_in(rustc: &Version) -> impl Iterator<Item = &'static StandIn> + '_ {
+        ALL.iter().filter(|it| it.since > rustc.minor)
+    }
+
+    /// The one that gives the integers' methods to constants.
+    pub fn for_constants() -> &'static StandIn {
+        ALL.iter().find(|it| it.owner == "Const").expect("the library has it")
+    }
+
+    /// The traits that give its methods. One that gives items has none.
+    pub fn traits(&self) -> impl Iterator<Item = &'static str> {
+        let rests = self.code.lines().filter_map(|line| line.strip_prefix("pub trait "));
+        rests.filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric()).next())
+    }
+
+    /// Its names that are types or free functions. The others are methods.
+    pub fn items(&self) -> Vec<&'static str> {
+        let is_item = |name: &&str| {
+            let heads = ["struct", "fn", "const fn"].map(|kind| format!("\npub {kind} {name}<"));
+            heads.iter().any(|head| format!("\n{}", self.code).contains(head))
+        };
+        self.names.iter().copied().filter(is_item).collect()
+    }
+
+    pub fn is_method(&self, name: &str) -> bool {
+        self.names.contains(&name) && !self.items().contains(&name)
+    }
+
+    /// A newer std's method of a type hides a stand-in, but one of a trait would clash with it.
+    pub fn is_of_a_trait(&self) -> bool {
+        self.owner == "Iterator"
+    }
+
+    fn read(section: &'static str) -> StandIn {
+        let (head, code) = section.split_once('\n').expect("a stand-in has code");
+        let words: Vec<&str> = head.split_whitespace().collect();
+        let [version, owner, names @ ..] = &words[..] else { panic!("`{head}` lacks an owner") };
+        StandIn {
+            since: version.trim_start_matches("1.").parse().expect("it starts with a version"),
+            owner,
+            names: names.iter().map(|name| name.trim_end_matches('*')).collect(),
+            shared_names: names.iter().filter_map(|name| name.strip_suffix('*')).collect(),
+            code: code.trim(),
+        }
+    }
+}
+
+impl fmt::Debug for StandIn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}::{}", self.owner, self.names[0])
+    }
+}
+
+/// Whether this word may be a method that is called, or named by a path.
+pub fn is_call(word: Cursor) -> bool {
+    let has_arguments = word.precedes("::") || word.next().text().starts_with('(');
+    word.follows("::") || word.follows(".") && has_arguments
+}
