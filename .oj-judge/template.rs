@@ -1,16 +1,16 @@
 //! <%url%>
 
-use oj_io::{run, Input};
-use std::process::ExitCode;
+#[allow(unused)]
+use oj_io::{print, println, run, Input};
 
-fn main() -> ExitCode {
-    run(|out| {
+fn main() -> std::process::ExitCode {
+    run(|_| {
         let mut input = Input::stdin();
 
-        // Replace this loop, which repeats each word of the input.
+        // Replace this loop.
         while !input.at_end()? {
             let word: String = input.read()?;
-            writeln!(out, "{word}")?;
+            println!("{word}");
         }
         Ok(())
     })

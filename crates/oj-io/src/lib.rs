@@ -1,15 +1,14 @@
 //! Input and output.
 //!
 //! ```no_run
-//! use oj_io::{run, Input, WriteInt};
-//! use std::process::ExitCode;
+//! use oj_io::{println, run, Input};
 //!
-//! fn main() -> ExitCode {
-//!     run(|out| {
+//! fn main() -> std::process::ExitCode {
+//!     run(|_| {
 //!         let mut input = Input::stdin();
 //!         while !input.at_end()? {
 //!             let (a, b): (i64, i64) = input.read()?;
-//!             out.writeln_int(a + b)?;
+//!             println!("{}", a + b);
 //!         }
 //!         Ok(())
 //!     })
@@ -19,18 +18,20 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod buffer;
+// Nearly every submission has these three, and a test holds their size. As modules they would
+// import from std and from each other, which costs a tenth of it. So they share these imports.
+// A bundle has the text of a doc comment up to its first example, so some docs start with one.
+use std::{io::*, mem::*, process::*, str::*, sync::*};
+
+include!("common/output.rs");
+include!("common/input.rs");
+include!("common/values.rs");
+
 pub mod by_line;
-mod input;
-mod output;
-mod readable;
-mod scan;
+mod checked;
+mod read_int;
+mod source;
 mod text;
-mod word;
 mod write_int;
 
-pub use input::Input;
-pub use output::run;
-pub use readable::Readable;
-pub use word::Word;
 pub use write_int::WriteInt;

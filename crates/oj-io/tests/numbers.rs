@@ -32,10 +32,24 @@ fn floats_are_read_as_parse_reads_them() {
 }
 
 #[test]
-fn a_float_that_overflows_is_refused() {
-    let error = Input::new(&b"1e39"[..]).read::<f32>().unwrap_err();
-    assert_eq!(error.to_string(), "expected a number that fits in f32, found 1e39");
-    assert!(Input::new(&b"-1e309"[..]).read::<f64>().is_err());
+fn the_shortcut_reads_what_read_in_reads() {
+    for seed in 0..8 {
+        let mut random = Rng::with_seed(seed);
+        let words = words(&mut random);
+        let spaced = |word: &String| random.choice(SPACES).unwrap().to_owned() + word;
+        let text: String = words.iter().map(spaced).collect();
+        let [mut quick, mut plain] =
+            [(); 2].map(|()| Input::new(Pieces::new(text.as_bytes(), seed)));
+        for word in &words {
+            let range = [i64::MIN..=i64::MAX, -999..=99_999][random.usize(..2)].clone();
+            let expected = plain.read_in("N", range.clone()).map_err(|error| error.to_string());
+            assert_eq!(quick.read_int("N", range).map_err(|it| it.to_string()), expected, "{word}");
+        }
+    }
+    let text = format!("1\n23 \n line\n{:30}", "");
+    let mut input = Input::new(text.as_bytes());
+    assert_eq!([(); 2].map(|()| input.read_int("N", 0..=99).unwrap()), [1, 23]);
+    assert_eq!(input.read_line().unwrap(), " line");
 }
 
 #[test]
@@ -56,6 +70,9 @@ fn any_byte_among_digits_is_judged_as_parse_judges_it() {
             let text = [b"0 ", &word[..], &[b' '; 20]].concat();
             let read = Input::new(&text[..]).read::<(u8, i64)>().ok().map(|(_, value)| value);
             assert_eq!(read, String::from_utf8_lossy(&word).parse().ok(), "{word:?}");
+            let mut input = Input::new(&text[..]);
+            let quick = [(); 2].map(|()| input.read_int("N", i64::MIN..=i64::MAX).ok());
+            assert_eq!(quick, [Some(0), read], "{word:?}");
         }
     }
 }
@@ -63,7 +80,7 @@ fn any_byte_among_digits_is_judged_as_parse_judges_it() {
 #[test]
 fn an_endless_number_is_refused() {
     let error = Input::new(io::repeat(b'0')).read::<u32>().unwrap_err();
-    assert!(error.to_string().starts_with("expected an integer from 0 to 4294967295, found 000"));
+    assert!(error.to_string().starts_with("expected u32, found 000"));
 }
 
 #[test]

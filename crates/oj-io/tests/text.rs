@@ -54,6 +54,16 @@ fn a_line_after_a_word_is_the_rest_or_else_the_next() {
 }
 
 #[test]
+fn many_blank_lines_are_passed_only_once() {
+    let all = "\n".repeat(300_000) + "last";
+    let (mut input, mut count) = (Input::new(all.as_bytes()), 0);
+    while !input.at_end().unwrap() {
+        count += usize::from(input.read_line().unwrap().is_empty());
+    }
+    assert_eq!(count, 300_000);
+}
+
+#[test]
 fn a_word_or_a_line_may_be_longer_than_any_buffer() {
     let long = "x".repeat(3 << 19);
     let all = format!("{long} {long}\n");
@@ -85,10 +95,10 @@ fn nothing_is_asked_for_before_it_is_needed() {
 fn an_error_says_what_was_expected_and_what_was_found() {
     let input = |text: &'static [u8]| Input::new(text);
     for (found, expected) in [
-        (message(input(b"256").read::<u8>()), "an integer from 0 to 255, found 256"),
-        (message(input(b"1").read_vec::<i8>(usize::MAX)), "-128 to 127, found nothing"),
-        (message(input(b"1,5").read::<f64>()), "a number that fits in f64, found 1,5"),
-        (message(input(b"ab").read::<char>()), "a word of one character, found ab"),
+        (message(input(b"256").read::<u8>()), "u8, found 256"),
+        (message(input(b"1").read_vec::<i8>(usize::MAX)), "i8, found nothing"),
+        (message(input(b"1,5").read::<f64>()), "f64, found 1,5"),
+        (message(input(b"ab").read::<char>()), "char, found ab"),
         (message(input(b" ").read::<String>()), "a word in UTF-8, found nothing"),
         (message(input(b"a\xea\xb0").read::<String>()), "a word in UTF-8, found a\u{fffd}"),
         (message(input(b"\xff\n").read_line()), "a line in UTF-8, found \u{fffd}\\n"),

@@ -1,4 +1,4 @@
-//! A million sums: the bundle of 15552, and proconio, against the same program on plain std.
+//! A million sums: the bundle of 15552, the template's way and proconio, against the same program on plain std.
 
 use super::alternate;
 use super::solutions::{announce, build, build_floor, extra_kib, usage, Times, LIMITS};
@@ -8,23 +8,27 @@ use std::fmt::Write;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const PLAIN: &str = include_str!("../../templates/plain-io.rs");
 const PROCONIO: &str = include_str!("../../templates/proconio.rs");
-const PROCONIO_MANIFEST: &str = r#"
-[package]
-name = "sums"
-edition = "2021"
+const PROCONIO_DEPENDENCY: &str = r#"proconio = { version = "=0.5.0", features = ["derive"] }"#;
+const AS_THE_TEMPLATE: &str = include_str!("../../templates/sums.rs");
+const SHORT_LINES: &str = include_str!("../../templates/lines.rs");
 
-[dependencies]
-proconio = { version = "=0.5.0", features = ["derive"] }
+struct Program {
+    name: &'static str,
+    path: PathBuf,
+    prints: Prints,
+    /// The most CPU time, as a multiple of the plain program's.
+    target: Option<f64>,
+}
 
-[workspace]
-"#;
+enum Prints {
+    Sums,
+    AsManyLines,
+}
 
-/// The most CPU time, as a multiple of the plain program's.
-const TARGET: f64 = 0.6;
 /// Peak memory beyond the write floor's must stay under this.
 const EXTRA_KIB: f64 = 1024.0;
 
@@ -38,10 +42,21 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
     let build = |name: &str, source: &str| build(rustc, &scratch.path().join(name), source);
     let floor = build_floor(rustc, scratch.path())?;
     let plain = build("plain", PLAIN)?;
-    let ours = build("ours", quiet_bundle(&workspace.solution("15552")?)?.source())?;
-    let proconio = build("proconio", &bundle_proconio()?)?;
+    // A JSON string is a TOML string too.
+    let oj_io =
+        format!("oj-io.path = {}", serde_json::to_string(&workspace.root.join("crates/oj-io"))?);
+    let program = |name, source: &str, prints, target| {
+        anyhow::Ok(Program { name, path: build(name, source)?, prints, target })
+    };
+    let solution = quiet_bundle(&workspace.solution("15552")?)?;
+    let programs = [
+        program("15552", solution.source(), Prints::Sums, Some(0.6))?,
+        program("template", &bundle(AS_THE_TEMPLATE, &oj_io)?, Prints::Sums, Some(1.2))?,
+        program("lines", &bundle(SHORT_LINES, &oj_io)?, Prints::AsManyLines, Some(1.0))?,
+        program("proconio", &bundle(PROCONIO, PROCONIO_DEPENDENCY)?, Prints::Sums, None)?,
+    ];
     announce(rustc, runs)?;
-    say("15552 by  numbers       CPU ms  plain ms  ratio  target  extra KiB");
+    say("program   numbers       CPU ms  plain ms  ratio  target  extra KiB");
 
     let mut misses = Vec::new();
     for (numbers, range) in INPUTS {
@@ -51,12 +66,16 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
         let answer = plain.stdout()?;
         let floor = Job::new(&floor, answer.len().to_string().as_bytes(), LIMITS)?;
 
-        for (name, program, target) in
-            [("oj-io", &ours, Some(TARGET)), ("proconio", &proconio, None)]
-        {
-            let job = Job::new(program, input.as_bytes(), LIMITS)?;
+        for Program { name, path, prints, target } in &programs {
+            let job = Job::new(path, input.as_bytes(), LIMITS)?;
             let pairs = alternate(runs, || usage(&job), || usage(&plain))?;
-            ensure!(job.stdout()? == answer, "{name} printed other sums than the plain program");
+            let lines = |text: &[u8]| text.split(|&byte| byte == b'\n').count();
+            let printed = job.stdout()?;
+            let is_right = match prints {
+                Prints::Sums => printed == answer,
+                Prints::AsManyLines => lines(&printed) == lines(&answer),
+            };
+            ensure!(is_right, "{name} printed the wrong lines");
             let Times { cpu, baseline_cpu, ratio } = Times::of(&pairs);
             let extra = extra_kib(&alternate(5, || usage(&job), || usage(&floor))?);
             let goal = target.map_or("none".into(), |target| format!("{target:.2}"));
@@ -64,20 +83,21 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
                 "{name:9} {numbers:11} {cpu:8.2} {baseline_cpu:9.2} {ratio:6.2} {goal:>7} {extra:10.0}"
             ));
             if target.is_some_and(|target| ratio > target || extra >= EXTRA_KIB) {
-                misses.push(format!("15552 on {numbers}"));
+                misses.push(format!("{name} on {numbers}"));
             }
         }
     }
     Ok(misses)
 }
 
-/// As one file, so that the same compiler and flags build all three programs.
-fn bundle_proconio() -> Result<String> {
+/// As one file, so that the same compiler and flags build all the programs.
+fn bundle(main: &str, dependency: &str) -> Result<String> {
     let project = tempfile::tempdir()?;
     let manifest = project.path().join("Cargo.toml");
-    fs::write(&manifest, PROCONIO_MANIFEST)?;
+    let package = "[workspace]\n[package]\nname = \"sums\"\nedition = \"2021\"\n";
+    fs::write(&manifest, format!("{package}[dependencies]\n{dependency}\n"))?;
     fs::create_dir(project.path().join("src"))?;
-    fs::write(project.path().join("src/main.rs"), PROCONIO)?;
+    fs::write(project.path().join("src/main.rs"), main)?;
     let mut options = oj_bundler::Options::default();
     options.project.manifest_path = Some(manifest);
     options.quiet = true;

@@ -117,6 +117,77 @@ fn small_writes_are_buffered_but_appear_before_a_wait_or_an_error() {
     child.wait().unwrap();
 }
 
+/// Takes each reader that its argument lists, and prints in each way that there is.
+const MIXED: &str = r#"
+use fractal_core::{read_number, Numbers};
+use oj_io::{print, println, run, Input};
+
+struct Talkative;
+
+impl std::fmt::Display for Talkative {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        print!("(");
+        f.write_str(")")
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    run(|out| {
+        let (mut first, mut second, mut numbers) = (Input::stdin(), Input::stdin(), Numbers::default());
+        let on_a_thread = |work: fn()| {
+            std::thread::Builder::new().stack_size(64 << 20).spawn(work).unwrap().join().unwrap()
+        };
+        for step in std::env::args().nth(1).unwrap().chars() {
+            match step {
+                'a' => print!("{} ", first.read::<u8>()?),
+                'b' => write!(out, "{} ", second.read::<u8>()?)?,
+                'n' => print!("{} ", numbers.next_in("a digit", 0..=9)?),
+                'r' => write!(out, "{} ", read_number("a number", Some)?)?,
+                'l' => print!("[{}] ", first.read_line()?),
+                't' => on_a_thread(|| print!("{} ", Input::stdin().read::<u8>().unwrap())),
+                'd' => println!("{Talkative}"),
+                'x' => on_a_thread(|| oj_io::exit(3)),
+                _ => panic!(),
+            }
+        }
+        println!();
+        Ok(())
+    })
+}
+"#;
+
+#[test_gates::slow]
+#[test]
+fn any_reader_may_follow_any_other_and_output_keeps_its_order() {
+    let scratch = Scratch::solving(MIXED);
+    let program = scratch.build("1");
+    let run = |steps: &str, input: &str| run(Command::new(&program).arg(steps), input);
+    for first in "abnrt".chars() {
+        for second in "abnrt".chars() {
+            let steps = format!("{first}{second}{first}{second}");
+            assert_eq!(run(&steps, "\u{feff}1\r\n\n2\u{a0}\n3\n4").stdout, "1 2 3 4 \n", "{steps}");
+        }
+    }
+    assert_eq!(run("nanbtr", "1 2 3 4 5 6\n").stdout, "1 2 3 4 5 6 \n");
+    assert_eq!(run("nlrlnl", "1 \n a\n2\n\n3 b\n").stdout, "1 [ a] 2 [] 3 [b] \n");
+    assert_eq!(run("d", "").stdout, "()\n\n");
+    assert_eq!(run("abx", "1 2").stdout, "1 2 ");
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    assert_eq!(run("ab!", "1 2").stdout, "1 2 ");
+
+    // Once `Input` has taken the lines that std had read ahead, the next wait is a real one.
+    let mut child = spawn(Command::new(&program).arg("rarr"));
+    let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    stdin.write_all(b"1\n2\n3\n").unwrap();
+    let mut reply = [0; 6];
+    assert_eq!(
+        &without_hanging(move || stdout.read_exact(&mut reply).map(|()| reply)).unwrap(),
+        b"1 2 3 "
+    );
+    drop(stdin);
+    child.wait().unwrap();
+}
+
 #[test_gates::slow]
 #[test]
 fn a_carpet_has_a_power_of_three_for_its_side_even_beyond_the_judges_range() {

@@ -1,15 +1,44 @@
+// A shortcut for plain integers. It may decline any word, and `str::parse` then decides.
+
+use crate::Input;
+use std::io::Result;
+use std::ops::RangeInclusive;
+
+impl Input<'_> {
+    /// As `read_in`, but faster.
+    ///
+    /// ```
+    /// assert_eq!(oj_io::Input::new(&b"-15"[..]).read_int("N", -20..=20)?, -15);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn read_int(&mut self, name: &str, range: RangeInclusive<i64>) -> Result<i64> {
+        let mut reader = self.0.lock().unwrap();
+        match scan_integer(&reader.bytes[reader.end..]) {
+            Some((value, length)) if range.contains(&value) => {
+                reader.end += length;
+                // Its last digit stands for the word.
+                reader.start = reader.end - 1;
+                Ok(value)
+            }
+            _ => {
+                drop(reader);
+                self.read_in(name, range)
+            }
+        }
+    }
+}
+
 /// Scans spaces, a minus and up to 18 digits, and returns the value and the bytes that it took.
 ///
 /// It declines anything else, and whatever is near the end of `bytes`.
 #[inline(always)]
-pub(crate) fn scan_integer(bytes: &[u8]) -> Option<(i64, usize)> {
+fn scan_integer(bytes: &[u8]) -> Option<(i64, usize)> {
     let spaces = bytes.iter().position(|byte| !byte.is_ascii_whitespace())?;
     if bytes[spaces] != b'-' {
         return scan_digits(bytes, spaces);
     }
-    let (value, end) = scan_digits(bytes, spaces + 1)?;
-    // An unsigned type refuses -0.
-    (value != 0).then_some((-value, end))
+    scan_digits(bytes, spaces + 1).map(|(value, end)| (-value, end))
 }
 
 #[inline(always)]
