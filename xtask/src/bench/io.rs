@@ -1,7 +1,8 @@
 //! A million sums: the bundle of 15552, the template's way and proconio, against the same program on plain std.
 
 use super::alternate;
-use super::solutions::{announce, build, build_floor, extra_kib, usage, Times, LIMITS};
+use super::memory::Meter;
+use super::solutions::{announce, build, usage, Times, LIMITS};
 use anyhow::{ensure, Result};
 use oj_judge::internal::{quiet_bundle, say, Job, Repository};
 use std::fmt::Write;
@@ -18,6 +19,7 @@ const SHORT_LINES: &str = include_str!("../../templates/lines.rs");
 
 struct Program {
     name: &'static str,
+    source: String,
     path: PathBuf,
     prints: Prints,
     /// The most CPU time, as a multiple of the plain program's.
@@ -40,13 +42,19 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
     let runs = runs.get().div_ceil(5);
     let scratch = tempfile::tempdir()?;
     let build = |name: &str, source: &str| build(rustc, &scratch.path().join(name), source);
-    let floor = build_floor(rustc, scratch.path())?;
+    let meter = Meter::new(rustc)?;
     let plain = build("plain", PLAIN)?;
     // A JSON string is a TOML string too.
     let oj_io =
         format!("oj-io.path = {}", serde_json::to_string(&workspace.root.join("crates/oj-io"))?);
     let program = |name, source: &str, prints, target| {
-        anyhow::Ok(Program { name, path: build(name, source)?, prints, target })
+        anyhow::Ok(Program {
+            name,
+            source: source.into(),
+            path: build(name, source)?,
+            prints,
+            target,
+        })
     };
     let solution = quiet_bundle(&workspace.solution("15552")?)?;
     let programs = [
@@ -64,9 +72,8 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
         let plain = Job::new(&plain, input.as_bytes(), LIMITS)?;
         usage(&plain)?;
         let answer = plain.stdout()?;
-        let floor = Job::new(&floor, answer.len().to_string().as_bytes(), LIMITS)?;
 
-        for Program { name, path, prints, target } in &programs {
+        for Program { name, source, path, prints, target } in &programs {
             let job = Job::new(path, input.as_bytes(), LIMITS)?;
             let pairs = alternate(runs, || usage(&job), || usage(&plain))?;
             let lines = |text: &[u8]| text.split(|&byte| byte == b'\n').count();
@@ -77,7 +84,7 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
             };
             ensure!(is_right, "{name} printed the wrong lines");
             let Times { cpu, baseline_cpu, ratio } = Times::of(&pairs);
-            let extra = extra_kib(&alternate(5, || usage(&job), || usage(&floor))?);
+            let extra = meter.extra_kib(source, input.as_bytes())?;
             let goal = target.map_or("none".into(), |target| format!("{target:.2}"));
             say(format_args!(
                 "{name:9} {numbers:11} {cpu:8.2} {baseline_cpu:9.2} {ratio:6.2} {goal:>7} {extra:10.0}"

@@ -3,6 +3,7 @@
 pub mod bundler;
 pub mod io;
 pub mod judge;
+mod memory;
 pub mod solutions;
 mod tool;
 

@@ -1,5 +1,6 @@
 //! The bundled solutions against the write floor: a program that only prints as many bytes.
 
+use super::memory::Meter;
 use super::{alternate, median, output, Pair};
 use anyhow::{ensure, Result};
 use oj_judge::internal::{quiet_bundle, say, Job, Limits, Repository, Usage};
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-const FLOOR: &str = include_str!("../../templates/floor.rs");
+pub(super) const FLOOR: &str = include_str!("../../templates/floor.rs");
 
 struct Case {
     problem: &'static str,
@@ -46,7 +47,8 @@ pub(super) const LIMITS: Limits = Limits {
 pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Result<Vec<String>> {
     let scratch = tempfile::tempdir()?;
     let build = |name: &str, source: &str| build(rustc, &scratch.path().join(name), source);
-    let floor = build_floor(rustc, scratch.path())?;
+    let floor = build("floor", FLOOR)?;
+    let meter = Meter::new(rustc)?;
     announce(rustc, runs.get())?;
     say("problem  input      bytes   CPU ms  floor ms  ratio  target  extra KiB");
 
@@ -61,7 +63,7 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
         ensure!(floor.stdout()?.len() == bytes, "the floor printed too little");
 
         let Times { cpu, baseline_cpu, ratio } = Times::of(&pairs);
-        let extra = extra_kib(&pairs);
+        let extra = meter.extra_kib(bundle.source(), input.as_bytes())?;
         say(format_args!(
             "{problem:>7} {input:>6} {bytes:10} {cpu:8.2} {baseline_cpu:9.2} \
              {ratio:6.2} {target:7.2} {extra:10.0}"
@@ -96,31 +98,6 @@ pub(super) fn announce(rustc: &Path, runs: usize) -> Result<()> {
     let version = String::from_utf8_lossy(&version);
     say(format_args!("medians of {runs} runs; {}", version.trim()));
     Ok(())
-}
-
-/// Builds the floor in `dir`, and checks that memory beyond it can be measured.
-pub(super) fn build_floor(rustc: &Path, dir: &Path) -> Result<PathBuf> {
-    let floor = build(rustc, &dir.join("floor"), FLOOR)?;
-    let heavy = build(rustc, &dir.join("heavy"), &FLOOR.replace("1 << 16", "1 << 20"))?;
-    check_memory_meter(&floor, &heavy)?;
-    Ok(floor)
-}
-
-/// Makes sure that the memory target can fail: `heavy` is the floor with 960 KiB more buffer.
-fn check_memory_meter(floor: &Path, heavy: &Path) -> Result<()> {
-    let floor = Job::new(floor, b"1048576", LIMITS)?;
-    let heavy = Job::new(heavy, b"1048576", LIMITS)?;
-    let extra = extra_kib(&alternate(21, || usage(&heavy), || usage(&floor))?);
-    ensure!(
-        extra > 768.0,
-        "memory cannot be measured well enough here: 960 KiB more shows as {extra:.0}"
-    );
-    Ok(())
-}
-
-pub(super) fn extra_kib(pairs: &[Pair<Usage>]) -> f64 {
-    let kib = |usage: Usage| usage.peak_bytes.unwrap_or(0) as f64 / 1024.0;
-    median(pairs, |pair| kib(pair.subject) - kib(pair.baseline))
 }
 
 pub(super) fn build(rustc: &Path, stem: &Path, source: &str) -> Result<PathBuf> {
