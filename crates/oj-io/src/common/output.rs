@@ -56,13 +56,13 @@ impl Write for Output {
         let mut buffer = BUFFER.lock().unwrap();
         // While its thread ends, nothing would flush later.
         if buffer.len() + bytes.len() < 1 << 16 && AT_EXIT.try_with(|_| ()).is_ok() {
-            buffer.extend(bytes);
-        } else {
-            drop(buffer);
-            self.flush()?;
-            stdout().write_all(bytes)?;
+            // Named with its trait, so that a bundle need not keep other methods called `write`.
+            return Write::write(&mut *buffer, bytes);
         }
-        Ok(bytes.len())
+        drop(buffer);
+        self.flush()?;
+        // `write` would split a block at its last newline, and whole pages are faster.
+        stdout().write_vectored(&[IoSlice::new(bytes)])
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -71,7 +71,7 @@ impl Write for Output {
     }
 }
 
-/// Flushes at a panic or `process::exit`.
+/// Flushes at a panic or an exit.
 struct AtExit;
 
 impl Drop for AtExit {
