@@ -18,6 +18,10 @@ impl Cache {
         Cache { folder: target_folder.join("oj-bundle") }
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn get_or_make<T: Serialize + DeserializeOwned>(
         &self,
         kind: &str,

@@ -18,6 +18,16 @@ use crate::tools::rustc::{Rustc, MIR_FLAGS};
 /// One more is enough for a stale build, unless another run gets in between.
 const MOST_BUILDS: usize = 4;
 
+/// What `rustc -O` does, as settings of a profile.
+const OF_RUSTC_O: [&str; 6] = [
+    "opt-level=3",
+    "lto=false",
+    "panic='unwind'",
+    "debug=false",
+    "debug-assertions=false",
+    "overflow-checks=false",
+];
+
 /// Cargo, aimed at one binary.
 pub struct Cargo {
     pub project: Project,
@@ -40,6 +50,8 @@ pub enum Profile {
     Release,
     /// One that checks for overflow, and has lines for a backtrace.
     Debug,
+    /// One whose every crate has a judge's settings, whatever the project's are.
+    LikeJudge,
 }
 
 impl Cargo {
@@ -78,14 +90,22 @@ impl Cargo {
     /// Builds the binary. `arguments` go to its compiler alone.
     pub fn build(&self, profile: Profile, arguments: &[String]) -> Result<Build> {
         // The settings are Cargo's defaults, so only a project that changes them is built twice.
-        let (name, settings) = match profile {
-            Profile::Release => ("release", ["lto=false", "panic='unwind'"]),
-            Profile::Debug => ("dev", ["debug=true", "overflow-checks=true"]),
+        let (name, settings): (_, &[_]) = match profile {
+            Profile::Release => ("release", &["lto=false", "panic='unwind'"]),
+            Profile::Debug => ("dev", &["debug=true", "overflow-checks=true"]),
+            Profile::LikeJudge => ("release", &OF_RUSTC_O),
         };
-        let settings = settings.map(|setting| format!("--config=profile.{name}.{setting}"));
-        let build = if profile == Profile::Debug && !self.conditions.is_empty() {
+        let mut settings =
+            Vec::from_iter(settings.iter().map(|it| format!("--config=profile.{name}.{it}")));
+        if profile == Profile::LikeJudge {
+            // In a folder of its own, it need not wait for a check.
+            settings
+                .push(format!("--target-dir={}", self.cache.folder().join("like-judge").display()));
+        }
+        let has_flags = profile == Profile::Debug && !self.conditions.is_empty();
+        let build = if has_flags || profile == Profile::LikeJudge {
             // It stands for the bundle, in which the libraries have the judge's flags too.
-            let settings = [&settings[..], &[self.for_host()?]].concat();
+            settings.push(self.for_host()?);
             self.run(|| self.with_flags("rustc", &[]), name, &settings, arguments)?
         } else {
             let arguments = [&self.conditions, arguments].concat();

@@ -16,7 +16,8 @@ pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     note("building the bundler for release");
     let bundler = &tool::build(workspace, "oj-bundler", "cargo-oj-bundle")?;
     let mut table = Table::start("bundler");
-    let mut row = |name: &str, target, pairs: Vec<_>| table.row(name, target, &pairs, |it| it.wall);
+    let mut row =
+        |name: &str, target, pairs: Vec<Pair<Cost>>| table.row(name, target, &pairs, |it| it.wall);
     row("acl-dsu against its floor", 3.0, against_floor(workspace, bundler)?);
     let (large, small) = (chain(bundler, 20_000)?, chain(bundler, 2000)?);
     row("20,000 modules against 2,000", 13.0, scaling(bundler, &large, &small)?);

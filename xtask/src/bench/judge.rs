@@ -1,7 +1,7 @@
 //! `cargo oj-judge`, built for release: its quick loop, its stress test, many tests, and a crowded package.
 
 use super::tool::{self, Cost, Package, Table};
-use super::{alternate, output, Pair};
+use super::{alternate, first_verdict, output, Pair};
 use anyhow::{ensure, Result};
 use oj_bundler::Judges;
 use oj_judge::internal::{note, Repository};
@@ -28,6 +28,7 @@ pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     note("building the judge for release");
     let judge = &tool::build(workspace, "oj-judge", "cargo-oj-judge")?;
     let mut table = Table::start("judge");
+    first_verdict::add_rows(&mut table, judge)?;
     let carpet = carpet(workspace)?;
     for (name, package) in [("2447", &carpet), ("a sum", &sums(1)?)] {
         let test = || tool::cost(package.command(judge, "test p0"));

@@ -1,6 +1,7 @@
 //! Benchmarks. Each is a ratio between two things that run in turn, so that noise hits both.
 
 pub mod bundler;
+mod first_verdict;
 pub mod io;
 pub mod judge;
 mod memory;

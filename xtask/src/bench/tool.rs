@@ -68,6 +68,10 @@ impl Package {
         Ok(fs::write(path, text)?)
     }
 
+    pub fn open(&self, path: &str) -> Result<File> {
+        Ok(File::open(self.0.path().join(path))?)
+    }
+
     /// Adds an item to a source file, so that no earlier build or check of it holds.
     pub fn edit(&self, path: &str) -> Result<()> {
         let mut file = File::options().append(true).open(self.0.path().join(path))?;
@@ -90,13 +94,7 @@ impl Table {
         Self { misses: Vec::new() }
     }
 
-    pub fn row(
-        &mut self,
-        name: &str,
-        target: f64,
-        pairs: &[Pair<Cost>],
-        of: fn(&Cost) -> Duration,
-    ) {
+    pub fn row<T>(&mut self, name: &str, target: f64, pairs: &[Pair<T>], of: fn(&T) -> Duration) {
         self.figures(name, target, pairs, |cost| of(cost).as_secs_f64() * 1e3);
     }
 
@@ -105,13 +103,7 @@ impl Table {
         self.figures(name, target, pairs, |cost| cost.peak_bytes as f64 / f64::from(1 << 20));
     }
 
-    fn figures(
-        &mut self,
-        name: &str,
-        target: f64,
-        pairs: &[Pair<Cost>],
-        of: impl Fn(&Cost) -> f64,
-    ) {
+    fn figures<T>(&mut self, name: &str, target: f64, pairs: &[Pair<T>], of: impl Fn(&T) -> f64) {
         let subject = median(pairs, |pair| of(&pair.subject));
         let baseline = median(pairs, |pair| of(&pair.baseline));
         let ratio = median(pairs, |pair| of(&pair.subject) / of(&pair.baseline));

@@ -7,6 +7,8 @@ mod checkers;
 mod cleanup;
 mod clicks;
 mod contest;
+#[cfg(unix)]
+mod early;
 mod engine;
 mod files;
 mod finding;

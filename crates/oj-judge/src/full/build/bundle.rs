@@ -16,6 +16,16 @@ pub struct Built {
 
 /// Checks and saves a solution's bundle, and builds it as its judge would.
 pub fn bundle(solution: &Solution, settings: &Settings, style: &Style) -> Result<Built> {
+    with_draft(solution, settings, style, &drop)
+}
+
+/// The same. `offer` gets the draft's program, if that is built, without waiting for the check.
+pub fn with_draft(
+    solution: &Solution,
+    settings: &Settings,
+    style: &Style,
+    offer: &(dyn Fn(Program) + Sync),
+) -> Result<Built> {
     solution.with_bundler(&solution.options(style), |bundler| {
         let builder = bundler.builder()?;
         let kept = Kept::of(solution, link_arguments(&builder, settings)?);
@@ -26,7 +36,7 @@ pub fn bundle(solution: &Solution, settings: &Settings, style: &Style) -> Result
                 built
             }
             None => {
-                let built = check_and_compile(bundler, &builder, settings)?;
+                let built = check_and_compile(bundler, &builder, settings, offer)?;
                 kept.store(bundler, &built);
                 built
             }
@@ -46,7 +56,7 @@ pub fn quiet_build(solution: &Solution) -> Result<Program> {
     let settings = solution.settings()?;
     solution.with_bundler(&quiet_options(solution), |bundler| {
         let builder = bundler.builder()?;
-        Ok(check_and_compile(bundler, &builder, &settings)?.program)
+        Ok(check_and_compile(bundler, &builder, &settings, &drop)?.program)
     })
 }
 
@@ -55,6 +65,7 @@ fn check_and_compile(
     bundler: &mut Bundler,
     builder: &Builder,
     settings: &Settings,
+    offer: &(dyn Fn(Program) + Sync),
 ) -> Result<Built> {
     let compile = |bundle: &Bundle| {
         let program = unbuilt(settings)?;
@@ -63,7 +74,7 @@ fn check_and_compile(
     };
     let draft = bundler.draft()?;
     thread::scope(|scope| {
-        let early = scope.spawn(|| compile(&draft));
+        let early = scope.spawn(|| compile(&draft).inspect(|program| offer(program.clone())));
         let bundle = bundler.bundle()?;
         let program =
             if bundle.source() == draft.source() { join(early) } else { compile(&bundle) };

@@ -5,7 +5,7 @@ use crate::full::helper::{is_script, FoundHelper, Role, Start};
 use crate::full::process::Program;
 use crate::progress::Step;
 use crate::project::{CheckerStyle, Settings, Solution};
-use anyhow::{anyhow, Context, Result};
+use anyhow::{anyhow, Result};
 use oj_bundler::Profile;
 use std::ffi::OsString;
 use std::{fmt, thread};
@@ -33,18 +33,31 @@ pub fn beside_helpers<T>(
     build_solution: impl FnOnce() -> Result<T>,
 ) -> Result<(T, Helpers)> {
     thread::scope(|scope| {
-        // One after another, since Cargo would make them wait for its lock.
-        let build = |plan| Helper::build(plan, solution, settings);
-        let helpers = scope.spawn(move || plans.iter().map(build).collect::<Result<_>>());
+        let helpers = scope.spawn(move || Helpers::build(plans, solution, settings));
         let built = build_solution();
         let helpers = join(helpers);
-        Ok((built.with_context(|| CannotBuild(solution.name.clone()))?, Helpers(helpers?)))
+        Ok((built?, helpers?))
     })
 }
 
+impl CannotBuild {
+    pub fn solution(solution: &Solution) -> Self {
+        Self(solution.name.clone())
+    }
+}
+
 impl Helpers {
+    /// One after another, since Cargo would make them wait for its lock.
+    pub fn build(plans: &[FoundHelper], solution: &Solution, settings: &Settings) -> Result<Self> {
+        let built = plans.iter().map(|plan| Helper::build(plan, solution, settings));
+        let mut helpers = Self(built.collect::<Result<_>>()?);
+        // Its runs share a folder, where one could spoil another's file, and so pass a wrong answer.
+        helpers.take_turns(Role::Checker);
+        Ok(helpers)
+    }
+
     /// Makes each run of this helper wait until no other is under way.
-    pub fn take_turns(&mut self, role: Role) {
+    fn take_turns(&mut self, role: Role) {
         for helper in self.0.iter_mut().filter(|helper| helper.role == role) {
             helper.program.turn = Some(Default::default());
         }

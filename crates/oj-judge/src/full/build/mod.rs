@@ -3,12 +3,14 @@
 mod bundle;
 mod cache;
 mod debug;
+mod early;
 mod foreign;
 mod helper;
 mod stack;
 
-pub use bundle::{bundle, quiet_build, quiet_bundle};
+pub use bundle::{bundle, quiet_build, quiet_bundle, Built};
 pub use debug::DebugBuild;
+pub use early::{Building, Origin};
 pub use helper::{beside_helpers, CannotBuild, Helper, Helpers};
 
 use crate::full::process::Program;

@@ -75,8 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
     say(format_args!("{name}: {runs} from seed {}, {}", args.seed, settings.limits_in_words()));
     suite.notes.iter().for_each(say);
     let bundle = || build::bundle(solution, settings, &args.style);
-    let (built, mut helpers) = build_all(solution, settings, &plans, bundle)?;
-    helpers.take_turns(Role::Checker);
+    let (built, helpers) = build_all(solution, settings, &plans, bundle)?;
     let referee = Referee { program: &built.program, settings, helpers: &helpers };
     let generator = helpers.get(Role::Generator).context("the generator was not built")?;
     let jobs = args.jobs.unwrap_or_else(usual_jobs);
@@ -106,7 +105,7 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(());
     };
     let (sample, fate) = keep(solution, sample, known)?;
-    Reporter::new(solution, referee, None).show(&sample, &judgement)?;
+    Reporter::new(solution, settings, &helpers, None).show(&sample, &judgement)?;
     let (tool, sample) = (tool(), &sample.name);
     bail!(
         "{name} fails on seed {seed}, {fate} sample {sample}; \

@@ -9,7 +9,7 @@ mod tally;
 pub use json::Format;
 pub use tally::Tally;
 
-use crate::full::build::DebugBuild;
+use crate::full::build::{DebugBuild, Helpers};
 use crate::full::judge::{Judgement, Referee, Ruling, Verdict};
 use crate::full::store::samples::Sample;
 use crate::full::suite::Test;
@@ -26,11 +26,14 @@ use unicode_width::UnicodeWidthStr;
 
 pub struct Reporter<'a> {
     solution: &'a Solution,
-    referee: Referee<'a>,
+    settings: &'a Settings,
+    helpers: &'a Helpers,
     /// The build that is judged, if that is the debug build and not the bundle.
     judged_build: Option<&'a DebugBuild>,
     /// Built for the first failure. It holds `None` if it could not be.
     second_build: OnceCell<Option<DebugBuild>>,
+    /// Whether the program's lines are a bundle's, and not the user's own.
+    pub is_bundle: bool,
     pub format: Format,
     /// The width of the column of names.
     pub width: usize,
@@ -50,12 +53,23 @@ impl<'a> Reporter<'a> {
     /// Removes the output of earlier runs, so that none can be taken for a new one.
     pub fn new(
         solution: &'a Solution,
-        referee: Referee<'a>,
+        settings: &'a Settings,
+        helpers: &'a Helpers,
         judged_build: Option<&'a DebugBuild>,
     ) -> Self {
         let _ = fs::remove_dir_all(evidence::folder(solution));
         let (second_build, format) = (OnceCell::new(), Format::Human);
-        Self { solution, referee, judged_build, second_build, format, width: 0 }
+        let is_bundle = judged_build.is_none();
+        Self {
+            solution,
+            settings,
+            helpers,
+            judged_build,
+            second_build,
+            is_bundle,
+            format,
+            width: 0,
+        }
     }
 
     /// Shows all of a run on a sample in the solution's own folder.
@@ -88,7 +102,7 @@ impl<'a> Reporter<'a> {
         if depth != Depth::Full {
             return Ok(());
         }
-        let (sample, is_bundle) = (&test.read()?, self.judged_build.is_none());
+        let (sample, is_bundle) = (&test.read()?, self.is_bundle);
         Evidence { solution: self.solution, test, sample, judgement, is_bundle }.show()?;
         if let Ruling::Verdict(Verdict::WrongAnswer | Verdict::RuntimeError) = finding.ruling {
             let _step = Step::start("Trying the debug build");
@@ -109,7 +123,7 @@ impl<'a> Reporter<'a> {
         if self.judged_build.is_some() && judgement.finding.ruling != Verdict::RuntimeError.into() {
             return Ok(None);
         }
-        let settings = roomier(self.referee.settings);
+        let settings = roomier(self.settings);
         let second_build = || {
             let built = DebugBuild::of(self.solution, &settings);
             built.inspect_err(|error| warn(format_args!("there is no debug build: {error:#}"))).ok()
@@ -119,7 +133,7 @@ impl<'a> Reporter<'a> {
         let Some(build) = build else { return Ok(None) };
         let mut program = build.program.clone();
         program.backtrace = Some("1".into());
-        let referee = Referee { program: &program, settings: &settings, ..self.referee };
+        let referee = Referee { program: &program, settings: &settings, helpers: self.helpers };
         let Some(job) = referee.run_for_a_crash(sample)? else { return Ok(None) };
         let stderr = job.whole_stderr()?;
         Ok(Panic::first_in(&String::from_utf8_lossy(&stderr), build, source))

@@ -51,6 +51,11 @@ impl Tally {
         Self { total: suite.tests.len(), are_samples, ..Self::default() }
     }
 
+    /// Forgets every result.
+    pub fn clear(&mut self) {
+        *self = Self { total: self.total, are_samples: self.are_samples, ..Self::default() };
+    }
+
     pub fn add(&mut self, test: &Test, judgement: &Judgement) {
         let Judgement { finding, usage, .. } = judgement;
         self.all.add(judgement);

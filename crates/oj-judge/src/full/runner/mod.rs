@@ -11,14 +11,14 @@ pub use options::Options;
 
 use crate::bundle::NOT_COPIED;
 use crate::caveats::Caveats;
-use crate::full::build::{self, Helpers};
+use crate::full::build::{self, CannotBuild, Helpers};
 use crate::full::helper::FoundHelper;
 use crate::full::judge::Verdict;
 use crate::full::report::{json, Format, Tally};
 use crate::project::{Purpose, Repository, Selection, Settings, Solution};
 use crate::terminal::{say, warn};
 use crate::text::count;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use oj_bundler::Bundle;
 use std::io::{stderr, stdout, IsTerminal};
 use std::path::Path;
@@ -61,11 +61,15 @@ pub fn build_all<T>(
     helpers: &[FoundHelper],
     build_solution: impl FnOnce() -> Result<T>,
 ) -> Result<(T, Helpers)> {
-    let built = build::beside_helpers(solution, settings, helpers, build_solution);
+    build::beside_helpers(solution, settings, helpers, || with_verdict(solution, build_solution()))
+}
+
+/// The end of a solution's build, with the verdict CE where that is due.
+fn with_verdict<T>(solution: &Solution, built: Result<T>) -> Result<T> {
     if built.as_ref().is_err_and(build::is_compile_error) {
         say(format_args!("  {}", Verdict::CompileError.announce(solution.judge.as_ref())));
     }
-    built
+    built.with_context(|| CannotBuild::solution(solution))
 }
 
 fn test(

@@ -1,22 +1,20 @@
 //! One solution on its tests, from the heading to the summary.
 
 use super::judging::Judging;
-use super::{build_all, pick, Options};
+use super::{build_all, pick, with_verdict, Options};
 use crate::caveats::Caveats;
-use crate::full::build::{self, DebugBuild, Helpers};
-use crate::full::helper::{FoundHelper, Role};
-use crate::full::judge::Referee;
+use crate::full::build::{self, Building, Built, DebugBuild, Helpers, Origin};
+use crate::full::helper::FoundHelper;
 use crate::full::process::Program;
-use crate::full::report::{summary, Reporter, Tally};
+use crate::full::report::{summary, Format, Reporter, Tally};
 use crate::full::suite::Suite;
-use crate::progress::Step;
 use crate::project::{Repository, Settings, Solution};
 use crate::terminal::{note, say};
 use crate::text::{count, printable, shown};
 use anyhow::Result;
 use oj_bundler::Bundle;
-use std::env;
 use std::path::Path;
+use std::{env, thread};
 use unicode_width::UnicodeWidthStr;
 
 pub struct Trial<'a> {
@@ -64,7 +62,7 @@ impl<'a> Trial<'a> {
         }
         let mut program = build.program.clone();
         program.backtrace = env::var_os("RUST_BACKTRACE");
-        self.judge(&program, helpers, Some(&build), tally)?;
+        self.judging(&helpers, Some(&build), tally).run(&program, &self.suite.tests)?;
         let (caveats, success) = (self.conclude(tally)?, summary::success(tally));
         say(format_args!("{} {success} in its debug build{caveats}", solution.name));
         Ok(caveats)
@@ -72,31 +70,71 @@ impl<'a> Trial<'a> {
 
     pub fn of_bundle(&self, tally: &mut Tally) -> Result<Passed> {
         let (solution, settings) = (&self.suite.solution, &self.settings);
-        let bundle = || build::bundle(solution, settings, &self.options.style);
-        let (built, helpers) = build_all(solution, settings, &self.jury, bundle)?;
-        self.judge(&built.program, helpers, None, tally)?;
-        let caveats = Caveats::of(&built.bundle).join(self.conclude(tally)?);
+        let mut caveats = Caveats::default();
+        let built = match self.options.message_format {
+            Format::Human => thread::scope(|scope| {
+                let building = Building::start(scope, solution, settings, &self.options.style);
+                self.judge_while(building, tally, &mut caveats)
+            })?,
+            // A program that reads the objects could not be told that one no longer holds.
+            Format::Json => {
+                let bundle = || build::bundle(solution, settings, &self.options.style);
+                let (built, helpers) = build_all(solution, settings, &self.jury, bundle)?;
+                self.judging(&helpers, None, tally).run(&built.program, &self.suite.tests)?;
+                built
+            }
+        };
+        let caveats = Caveats::of(&built.bundle).join(self.conclude(tally)?).join(caveats);
         let success = format!("{} {}", solution.name, summary::success(tally));
         Ok(Passed { bundle: built.bundle, caveats, success })
     }
 
-    fn judge(
+    /// Shows an early program's verdicts. In the end, the tally has only the checked bundle's.
+    fn judge_while(
         &self,
-        program: &Program,
-        mut helpers: Helpers,
-        debug_build: Option<&DebugBuild>,
+        building: Building,
         tally: &mut Tally,
-    ) -> Result<()> {
+        caveats: &mut Caveats,
+    ) -> Result<Built> {
+        let (solution, tests) = (&self.suite.solution, &self.suite.tests);
+        let helpers = match Helpers::build(&self.jury, solution, &self.settings) {
+            Ok(helpers) => helpers,
+            Err(error) => return with_verdict(solution, building.finish()).and(Err(error)),
+        };
+        let mut judging = self.judging(&helpers, None, tally);
+        let early = building.early();
+        if let Some(early) = &early {
+            judging.reporter.is_bundle = early.origin == Origin::Draft;
+            judging.run_until(&early.program, tests, || building.is_done())?;
+            judging.reporter.is_bundle = true;
+        }
+        let built = building.finish();
+        let is_bundle =
+            |program: &Program| built.as_ref().is_ok_and(|it| it.program.path == program.path);
+        if let Some(early) = early.filter(|it| !is_bundle(&it.program)) {
+            // The solution may be one that fails only at times.
+            if let (Origin::Cargo, faults @ 1..) = (early.origin, judging.tally.faults()) {
+                caveats.add(format!("Cargo's build failed {}", judging.tally.count(faults)));
+            }
+            judging.tally.clear();
+        }
+        let built = with_verdict(solution, built)?;
+        judging.run(&built.program, tests)?;
+        Ok(built)
+    }
+
+    fn judging<'j>(
+        &'j self,
+        helpers: &'j Helpers,
+        debug_build: Option<&'j DebugBuild>,
+        tally: &'j mut Tally,
+    ) -> Judging<'j> {
         let Self { suite, settings, options, .. } = self;
-        // Its runs share a folder, where one could spoil another's file, and so pass a wrong answer.
-        helpers.take_turns(Role::Checker);
-        let referee = Referee { program, settings, helpers: &helpers };
-        let mut reporter = Reporter::new(&suite.solution, referee, debug_build);
+        let mut reporter = Reporter::new(&suite.solution, settings, helpers, debug_build);
         let widths = suite.tests.iter().map(|test| printable(&test.name).width());
         reporter.width = widths.max().unwrap_or(0);
         reporter.format = options.message_format;
-        let step = Step::start(tally.progress());
-        Judging { referee, reporter, options, tally, step }.run(&suite.tests)
+        Judging::new(settings, helpers, reporter, options, tally)
     }
 
     fn conclude(&self, tally: &Tally) -> Result<Caveats> {

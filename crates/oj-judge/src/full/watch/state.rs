@@ -1,14 +1,15 @@
 //! All that the test of some solutions depends on, as it is at one moment.
 
-use super::saves::{real, Paths};
+use super::saves::{has_known_ending, real, Paths};
 use crate::full::helper::Start;
 use crate::full::suite;
 use crate::progress::Step;
 use crate::project::{Purpose, Repository, Runnable, Selection, Solution};
 use anyhow::Result;
 use oj_bundler::{Depth, Style};
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct State {
     pub roots: Paths,
     /// The files and folders that are read.
     pub inputs: Paths,
+    /// A hash of each file that is read by name, by its path as events spell it.
+    sources: HashMap<PathBuf, u64>,
     /// The programs that the test does not run.
     others: Vec<Runnable>,
 }
@@ -32,6 +35,8 @@ impl State {
         state.inputs.extend(tests.and_then(|path| std::path::absolute(path).ok()));
         let error = state.add_all(selection, style, &mut hasher).err();
         error.map(|error| format!("{error:#}")).hash(&mut hasher);
+        let files = state.inputs.iter().filter(|input| !input.is_dir()).map(|input| real(input));
+        state.sources = files.map(|file| (file.clone(), version(&file))).collect();
         for input in &state.inputs {
             let is_shown = |it: &walkdir::DirEntry| {
                 let is_hidden = it.file_name().to_string_lossy().starts_with('.');
@@ -42,7 +47,7 @@ impl State {
             };
             let files = WalkDir::new(input).sort_by_file_name().into_iter().filter_entry(is_shown);
             for file in files.flatten().filter(|it| it.path().is_file()) {
-                hash_file(file.path(), &mut hasher);
+                (file.path(), version(file.path())).hash(&mut hasher);
             }
         }
         Self { hash: hasher.finish(), ..state }
@@ -50,7 +55,20 @@ impl State {
 
     /// Whether the file is one that is read by name.
     pub fn has_source(&self, path: &Path) -> bool {
-        self.inputs.iter().any(|input| real(input) == path && !path.is_dir())
+        self.sources.contains_key(path)
+    }
+
+    /// Whether it is such a file, and is no longer as it was.
+    pub fn has_edited_source(&self, path: &Path) -> bool {
+        self.sources.get(path).is_some_and(|&was| was != version(path))
+    }
+
+    /// Whether a save of this file may change the test.
+    pub fn may_rest_on(&self, path: &Path) -> bool {
+        let is_among_tests =
+            || self.inputs.iter().any(|it| path.starts_with(real(it))) && !self.is_anothers(path);
+        let is_settings = path.ends_with("Cargo.toml") || path.ends_with(".cargo/config.toml");
+        self.has_source(path) || is_settings || has_known_ending(path) && is_among_tests()
     }
 
     /// Whether the file belongs to another program alone.
@@ -122,11 +140,10 @@ impl State {
 }
 
 /// A contest's data is too large to read at each save, and is not edited by hand.
-fn hash_file(path: &Path, hasher: &mut impl Hasher) {
+fn version(path: &Path) -> u64 {
     const LARGE: u64 = 1 << 20;
-    path.hash(hasher);
     match path.metadata() {
-        Ok(file) if file.len() > LARGE => (file.len(), file.modified().ok()).hash(hasher),
-        _ => std::fs::read(path).ok().hash(hasher),
+        Ok(file) if file.len() > LARGE => oj_bundler::hash((file.len(), file.modified().ok())),
+        _ => oj_bundler::hash(std::fs::read(path).ok()),
     }
 }
