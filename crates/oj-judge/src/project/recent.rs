@@ -76,9 +76,14 @@ impl Repository {
 }
 
 impl Runnable {
-    /// `abc400` for `abc400_a` and for `abc400-a`.
+    /// `abc400` for `abc400_a`, for `abc400-a` and for `abc400/a`.
     pub fn contest(&self) -> Option<&str> {
-        Some(self.label.rsplit_once(['_', '-'])?.0)
+        Some(self.label.rsplit_once(['_', '-', '/'])?.0)
+    }
+
+    /// Whether `listen` or `contest` has made it, and the user has not saved it since.
+    pub fn is_as_it_arrived(&self) -> bool {
+        matches!(self.written(), Some(Written::OnArrival(_)))
     }
 
     /// Whether a Rust file is part of this program, and of no library or other program.

@@ -20,9 +20,13 @@ impl Repository {
     pub(super) fn target(&self, text: &str) -> Result<&Runnable> {
         let text = text.trim();
         let is_exact = self.targets.iter().any(|it| it.label == text || it.name == text);
+        let is_alias = |it: &Runnable| it.competed().is_some_and(|it| it.alias == text);
         match self.spelled_out(text) {
-            Err(error) if !is_exact => self.by_short_name(text)?.ok_or(error),
-            result => result,
+            result if is_exact => result,
+            // An alias of cargo-compete's is a short name too, even if only one contest has it.
+            Ok(target) if is_alias(target) => Ok(self.by_short_name(text)?.unwrap_or(target)),
+            Ok(target) => Ok(target),
+            Err(error) => self.by_short_name(text)?.ok_or(error),
         }
     }
 

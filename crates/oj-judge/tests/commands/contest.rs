@@ -97,7 +97,7 @@ fn the_saved_solution_is_judged_and_copied_and_no_error_ends_it() {
     contest.save("abc1_a", &right("first"));
     assert!(contest.shows("abc1_a AC | abc1_b -").contains("the clipboard holds abc1_a"));
     contest.save("abc1_b", &printing("2"));
-    assert!(contest.shows("abc1_a AC | abc1_b WA").contains("the clipboard is left with abc1_a"));
+    assert!(contest.shows("abc1_a AC | abc1_b WA").contains("last copy here was of abc1_a"));
 
     // Vim moves the file away and writes a new one. Others write a new one and move it in.
     fs::rename(project.path("src/bin/abc1_b.rs"), project.path("src/bin/abc1_b.rs~")).unwrap();
@@ -110,7 +110,7 @@ fn the_saved_solution_is_judged_and_copied_and_no_error_ends_it() {
     assert_reply(&contest.listener.post("{"), 400, "JSON");
     project.write("Cargo.toml", "[package");
     let said = contest.shows("abc1_a changed | abc1_b error");
-    assert!(said.contains("left with an earlier version of abc1_b"), "{said}");
+    assert!(said.contains("was of an earlier version of abc1_b"), "{said}");
     assert_reply(&contest.click("abc1_c", "x"), 500, "Cargo.toml");
     project.write("Cargo.toml", MANIFEST);
     contest.shows("abc1_a changed | abc1_b AC");
@@ -154,8 +154,14 @@ fn an_arrival_is_no_save_and_the_first_of_a_batch_is_opened() {
             same_file::is_same_file(&run[0], contest.project.path("src/bin").join(file)).unwrap()
         );
     }
+
+    // The extension sends to every port that listens.
+    let mut problem = problem_with("url", "https://atcoder.jp/contests/x/tasks/abc3_a");
+    problem["tests"] = json!([{ "input": "", "output": "1" }]);
+    contest.project.listen().post(problem);
+    std::thread::sleep(Duration::from_secs(1));
     contest.save("arc9_a", &right("new"));
-    contest.shows("abc2_a - | arc9_a AC");
+    assert!(!contest.shows("abc2_a - | arc9_a AC").contains("abc3_a"));
 }
 
 #[slow]
@@ -217,6 +223,26 @@ fn a_solution_that_is_saved_as_it_passes_is_not_copied() {
     let saving =
         format!("fn main() {{ print!(\"1\"); std::fs::write({path:?}, {wrong:?}).unwrap() }}");
     contest.save("abc1_a", &saving);
+    contest.shows("abc1_a WA | abc1_b -");
+    assert!(contest.project.recorded(CLIPBOARD).is_empty());
+}
+
+#[slow]
+#[test]
+fn a_test_that_changes_during_its_run_is_judged_again() {
+    let contest = Contest::start(|project| {
+        project.write("samples/abc1_a/input2.txt", "");
+        project.write("samples/abc1_a/output2.txt", "1");
+    });
+    let answer = contest.project.path("samples/abc1_a/output2.txt");
+    let editing = format!(
+        "fn main() {{
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            if std::fs::read({answer:?}).unwrap() == b\"1\" {{ std::fs::write({answer:?}, \"2\").unwrap() }}
+            print!(\"1\");
+        }}"
+    );
+    contest.save("abc1_a", &editing);
     contest.shows("abc1_a WA | abc1_b -");
     assert!(contest.project.recorded(CLIPBOARD).is_empty());
 }

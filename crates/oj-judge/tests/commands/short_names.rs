@@ -84,5 +84,7 @@ fn an_alias_of_cargo_compete_is_a_short_name_and_a_package_keeps_to_its_own() {
         project.write(&format!("{contest}/Cargo.toml"), manifest);
     }
     assert_picks(&project, "test a", "abc2-a");
+    project.replace("abc1/Cargo.toml", "alias = 'a'", "alias = 'ex'");
+    project.run("test ex").fails().says("abc2 has no problem ex");
     run(project.command("test").current_dir(project.path("abc1")), "").says(" abc1-b has no ");
 }

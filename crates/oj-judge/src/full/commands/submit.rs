@@ -3,7 +3,7 @@
 use crate::full::runner::{self, Options};
 use crate::full::store::user_commands::{self, UserCommands};
 use crate::project::{Address, Problem, Purpose, Repository, Solution};
-use crate::terminal::say;
+use crate::terminal::{say, warn};
 use crate::text::printable;
 use crate::{bundle, progress};
 use anyhow::{ensure, Context, Result};
@@ -32,7 +32,8 @@ pub fn run(args: &Args) -> Result<()> {
     let (repository, solution) = args.problem.load_by_full_name(Purpose::NewBundle)?;
     let address = address_of(&solution)?;
     let Some(words) = UserCommands::read(&solution.root)?.submit else {
-        let bundle = judged(&repository, &solution, args)?;
+        let bundle =
+            judged(&repository, &solution, args).inspect_err(|_| warn(bundle::NOT_COPIED))?;
         bundle::copy(&bundle, &solution.bundle_path);
         match address {
             Some(address) => say(format_args!("submit it at {}", page(&solution, &address)?)),

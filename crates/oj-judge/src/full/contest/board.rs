@@ -111,7 +111,8 @@ impl Board {
         }
         if let (true, Some(copied)) = (std::mem::take(&mut self.has_verdict), &self.clipboard) {
             let version = if copied.is_outdated { "an earlier version of " } else { "" };
-            say(format_args!("the clipboard is left with {version}{}", copied.name));
+            // The user may have copied anything since.
+            say(format_args!("not copied; the last copy here was of {version}{}", copied.name));
         }
         let mut shown =
             Vec::from_iter(self.problems.iter().filter(|(_, it)| it.contest == self.contest));

@@ -1,5 +1,7 @@
 //! Tells whose the saved files are: a solution's, a library's, or nobody's.
 
+use crate::full::suite;
+use crate::full::watch::has_known_ending;
 use crate::project::{Repository, Runnable};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -30,6 +32,12 @@ pub fn are_in_known_programs(saved: &[PathBuf], repository: &Repository) -> bool
     saved.iter().all(|file| file.exists() && author(file, repository).is_some())
 }
 
+/// Whether it is named as code, settings or a test is, or a round has read it by its name.
+pub fn is_surely_read(file: &Path, reading: &Reading) -> bool {
+    let (side, _) = suite::read_name(&file.file_name().unwrap_or_default().to_string_lossy());
+    has_known_ending(file) || side.is_some() || reading.values().any(|read| read.contains(file))
+}
+
 impl Changes {
     pub fn add_removed(&mut self, saved: &[PathBuf], repository: &Repository) {
         let is_removed = |it: &&Runnable| saved.contains(&it.source) && !it.source.exists();
@@ -51,6 +59,8 @@ impl Changes {
             let readers = Vec::from_iter(readers.map(|(name, _)| name.as_str()));
             let is_in_focus = focus.is_some_and(|it| readers.contains(&it));
             match (author(file, repository), keeper(file, repository)) {
+                // `listen` may be running in another terminal.
+                (Some(it), _) | (None, Some(it)) if it.is_as_it_arrived() => continue,
                 (Some(it), _) if it.is_problem() => drop(self.code.insert(it.label.clone())),
                 (Some(_), _) if is_in_focus => self.has_library = true,
                 (Some(it), _) => drop(self.unjudged.insert(it.label.clone())),

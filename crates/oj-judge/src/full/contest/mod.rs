@@ -16,14 +16,14 @@ pub use worker::{carry_out, Assignment};
 use crate::full::server::Server;
 use crate::full::store::user_commands::UserCommands;
 use crate::full::store::{Effect, Layout, Received};
-use crate::full::watch::has_known_ending;
+use crate::progress::Step;
 use crate::project::Repository;
 use crate::session;
 use crate::terminal::{self, report, say};
 use agenda::{Agenda, Turn};
 use anyhow::Result;
 use board::{Board, State};
-use changes::{Changes, Reading};
+use changes::{is_surely_read, Changes, Reading};
 use editor::Editor;
 use files::Files;
 use oj_bundler::Depth;
@@ -61,6 +61,7 @@ impl Contest {
         let repository = Layout::find()?.into_repository();
         // A mistake in these is better found before the contest starts.
         UserCommands::read(&repository.root)?;
+        let _step = Step::start("Reading the project");
         let files = Files::of(&repository)?;
         let (reading, agenda, editor) = Default::default();
         let board = Board::of(&repository);
@@ -120,13 +121,8 @@ impl Contest {
 
     fn notice_saves(&mut self) -> Result<()> {
         let mut saved = self.files.saved_within(TICK)?;
-        if self.round.is_some() {
-            // A checker may keep notes among the samples, and would stop each of its own rounds.
-            let is_read = |file| self.reading.values().any(|read| read.contains::<PathBuf>(file));
-            saved = Vec::from_iter(
-                saved.iter().filter(|it| has_known_ending(it) || is_read(it)).cloned(),
-            );
-        }
+        // A checker may keep notes among the samples, and would stop each of its own rounds.
+        saved.retain(|file| self.round.is_none() || is_surely_read(file, &self.reading));
         if saved.is_empty() {
             return Ok(());
         }
