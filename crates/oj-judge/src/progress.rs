@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 
 /// Quicker work would only make the line flicker.
 const PATIENCE: Duration = Duration::from_millis(300);
+/// A status line does not say when it has ceased to be true.
+const STATUS_TIME: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 
 /// The steps that are under way, with the newest last.
@@ -25,6 +27,8 @@ struct Entry {
     id: u64,
     text: String,
     started: Instant,
+    /// The last status line, and when it came.
+    status: Option<(String, Instant)>,
 }
 
 /// Makes status lines passing progress from now on. Away from a terminal they are dropped.
@@ -41,7 +45,7 @@ pub fn show(line: &Note) {
         {
             let mut steps = lock(&STEPS);
             if let Some(newest) = steps.last_mut() {
-                newest.text = format!("{verb} {text}");
+                newest.status = Some((format!("{verb} {text}"), Instant::now()));
                 newest.draw();
             }
         }
@@ -56,7 +60,12 @@ impl Step {
         static TICKER: Once = Once::new();
         let id = NEXT_ID.fetch_add(1, Ordering::SeqCst);
         if stderr().is_terminal() {
-            lock(&STEPS).push(Entry { id, text: text.to_string(), started: Instant::now() });
+            lock(&STEPS).push(Entry {
+                id,
+                text: text.to_string(),
+                started: Instant::now(),
+                status: None,
+            });
             // Without the thread there is only less to see.
             TICKER.call_once(|| drop(thread::Builder::new().spawn(tick)));
         }
@@ -83,9 +92,11 @@ impl Drop for Step {
 
 impl Entry {
     fn draw(&self) {
+        let status = self.status.as_ref().filter(|(_, came)| came.elapsed() < STATUS_TIME);
+        let text = status.map_or(&self.text, |(text, _)| text);
         match self.started.elapsed().as_secs() {
-            0 => overwrite(&format!("  {}", self.text)),
-            seconds => overwrite(&format!("  {:.48} ({seconds} s)", self.text)),
+            0 => overwrite(&format!("  {text}")),
+            seconds => overwrite(&format!("  {text:.48} ({seconds} s)")),
         }
     }
 }

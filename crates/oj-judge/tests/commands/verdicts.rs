@@ -54,10 +54,10 @@ fn memory_is_the_programs_own() {
     project.sample("hold", "hold\n", "");
     // The judge holds this input in memory, which must not count.
     project.sample("unread", &format!("quiet\n{}", "\n".repeat(20 << 20)), "");
-    project.sample("quiet", "quiet\n", "");
+    project.sample("calm", "quiet\n", "");
     let output = project.run("test a").succeeds();
     let kb = |name| output.row(name)[3].parse::<u32>().unwrap();
-    assert!((7000..9500).contains(&(kb("hold") - kb("quiet"))), "{}", output.stdout);
+    assert!((7000..9500).contains(&(kb("hold") - kb("calm"))), "{}", output.stdout);
 }
 
 #[test_gates::slow]
