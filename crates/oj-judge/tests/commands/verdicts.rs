@@ -52,12 +52,15 @@ fn a_deep_recursion_has_the_judges_stack_and_an_overflow_is_named() {
 fn memory_is_the_programs_own() {
     let project = Project::moody();
     project.sample("hold", "hold\n", "");
+    project.sample("hoard", "hoard\n", "");
     // The judge holds this input in memory, which must not count.
     project.sample("unread", &format!("quiet\n{}", "\n".repeat(20 << 20)), "");
-    project.sample("calm", "quiet\n", "");
+    project.sample("quiet", "quiet\n", "");
     let output = project.run("test a").succeeds();
     let kb = |name| output.row(name)[3].parse::<u32>().unwrap();
-    assert!((7000..9500).contains(&(kb("hold") - kb("calm"))), "{}", output.stdout);
+    // The smallest programs read as large as the supervisor's fork, which varies by a megabyte.
+    assert!((7000..9500).contains(&(kb("hoard") - kb("hold"))), "{}", output.stdout);
+    assert!(kb("quiet") < kb("hold") / 2 && kb("hold") < 12_000, "{}", output.stdout);
 }
 
 #[test_gates::slow]
