@@ -11,6 +11,9 @@ use super::conditions::Tree;
 /// Stands for a macro's `$name`, and as a macro's name, for `$(…)*`.
 pub const VARIABLE: &str = "MacroVariable";
 
+/// The same for a repetition of fields, arguments or arms. Braces round one only look like a block.
+pub const LIST: &str = "MacroList";
+
 /// How many tokens may stand before the statements in a call.
 const HEAD_LIMIT: usize = 32;
 
@@ -89,8 +92,9 @@ fn masked(tokens: TokenStream, blocks: &[String]) -> TokenStream {
             (dollar, [TokenTree::Group(body), more @ ..]) if dollar.is("$") => {
                 let Some(count) = more.iter().position(is_count) else { continue };
                 let span = up_to(&more[count]);
+                let name = if is_list(body, &more[..count]) { LIST } else { VARIABLE };
                 out.extend([
-                    Ident::new(VARIABLE, span).into(),
+                    Ident::new(name, span).into(),
                     TokenTree::from(Punct::new('!', Spacing::Alone)),
                 ]);
                 out.push(group(Delimiter::Brace, masked(body.stream(), blocks), span));
@@ -103,6 +107,12 @@ fn masked(tokens: TokenStream, blocks: &[String]) -> TokenStream {
         }
     }
     out.into_iter().collect()
+}
+
+fn is_list(body: &Group, separator: &[TokenTree]) -> bool {
+    let body: Vec<TokenTree> = body.stream().into_iter().collect();
+    let has_arrow = body.windows(2).any(|it| it[0].is("=") && it[1].is(">"));
+    has_arrow || body.iter().chain(separator).last().is_some_and(|it| it.is(","))
 }
 
 fn group(delimiter: Delimiter, inside: TokenStream, span: Span) -> TokenTree {

@@ -48,7 +48,12 @@ impl Source {
         if edits.is_empty() {
             return Ok(self.clone());
         }
-        Source::new(edits.apply(self.text())?)
+        let text = edits.apply(self.text())?;
+        // A loop that runs until nothing changes must see that these changed nothing.
+        if text.as_str() == self.as_str() {
+            return Ok(self.clone());
+        }
+        Source::new(text)
     }
 }
 

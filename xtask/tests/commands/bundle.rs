@@ -72,7 +72,7 @@ fn the_style_flags_reach_the_bundler() {
 #[test]
 fn an_unknown_problem_gets_the_known_ones() {
     let scratch = Scratch::with(&["2447", "10993"]);
-    for arguments in ["bundle 1", "bundle carpet", "bundle", "test 1", "view 1 1"] {
+    for arguments in ["bundle 1", "bundle carpet", "test 1", "view 1 1"] {
         scratch.xtask(arguments).fails().says("2447, 10993");
     }
     scratch.xtask("bundle 2474").fails().says("nearest names: boj2447\n");

@@ -23,7 +23,7 @@ use crate::names::index::{NodeId, Part};
 use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::functions::FunctionId;
-use crate::syntax::macro_code::VARIABLE;
+use crate::syntax::macro_code::{LIST, VARIABLE};
 use crate::syntax::source::Source;
 use crate::syntax::trees;
 
@@ -194,5 +194,5 @@ impl Visit<'_> for TemporaryFinder {
 
 fn may_leave_temporary(call: &syn::Macro) -> bool {
     let tidy = ["print", "println", "eprint", "eprintln", "panic", "unreachable", "todo", "assert"];
-    !tidy.iter().any(|name| call.path.is_ident(name))
+    !call.path.is_ident(LIST) && !tidy.iter().any(|name| call.path.is_ident(name))
 }
