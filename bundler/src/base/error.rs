@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use crate::base::paths::spelled;
 use crate::base::place::{Location, Place};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -77,7 +78,7 @@ impl Error {
     }
 
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
-        Error::of_kind(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
+        Error::of_kind(ErrorKind::Io, format!("cannot {action} {}: {cause}", spelled(path)))
     }
 
     pub(crate) fn native(package: &str, library: &str) -> Self {

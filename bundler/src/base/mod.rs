@@ -8,6 +8,7 @@ pub mod ids;
 pub mod log;
 pub mod notes;
 pub mod options;
+pub mod paths;
 pub mod place;
 pub mod process;
 pub mod text;

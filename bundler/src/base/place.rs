@@ -1,5 +1,6 @@
 //! A position in one of the user's files.
 
+use crate::base::paths::spelled;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -85,7 +86,7 @@ impl PartialEq for Place {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file.display(), self.line, self.column)
+        write!(f, "{}:{}:{}", spelled(&self.file), self.line, self.column)
     }
 }
 

@@ -57,7 +57,7 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     match file.zip(arguments.output.as_ref()) {
         Some((file, path)) => {
             file.write(&bundle)?;
-            status("Bundled", format!("{} ({size} bytes)", path.display()));
+            status("Bundled", format!("{} ({size} bytes)", oj_bundler::paths::spelled(path)));
         }
         None => match std::io::stdout().write_all(bundle.source().as_bytes()) {
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {

@@ -8,6 +8,7 @@ use super::{sources, Bundle};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::write_atomically;
 use crate::base::notes::Note;
+use crate::base::paths::{check_new_path, spelled};
 use crate::emit::HEADER;
 
 /// A file that the user has named for a bundle.
@@ -32,18 +33,21 @@ impl OutputFile {
     }
 
     /// Fails unless the file is missing, empty, a device or an earlier bundle.
+    /// A name that Windows keeps for a device, such as `nul`, is refused.
     pub fn check(&self) -> Result<()> {
+        check_new_path(&self.path)?;
         let why = match self.holds() {
             Holds::Nothing | Holds::EarlierBundle => return Ok(()),
             Holds::Source => "it is one of the project's sources",
             Holds::SomethingElse => "it is not an earlier bundle",
         };
-        let message = format!("will not overwrite {}: {why}", self.path.display());
+        let message = format!("will not overwrite {}: {why}", spelled(&self.path));
         Err(Error::new(message).help("choose another file, or remove that one first"))
     }
 
     /// Writes the bundle if [`check`](Self::check) allows it, and creates its folder.
     pub fn write(&self, bundle: &Bundle) -> Result<()> {
+        check_new_path(&self.path)?;
         // Until its folders exist, `new/../notes.txt` would not be seen for what it is.
         let folder = self.path.parent().unwrap_or(&self.path);
         fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
@@ -63,9 +67,9 @@ impl OutputFile {
         if !matches!(self.holds(), Holds::EarlierBundle) {
             return None;
         }
-        let path = self.path.display();
+        let path = spelled(&self.path);
         Some(Note::Warning(match self.move_away() {
-            Ok(new) => format!("{path} held an earlier bundle, which is now {}", new.display()),
+            Ok(new) => format!("{path} held an earlier bundle, which is now {}", spelled(&new)),
             Err(cause) => format!("do not paste {path}: it holds an earlier bundle; {cause}"),
         }))
     }

@@ -9,6 +9,7 @@ use crate::base::clipboard;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
+use crate::base::paths::spelled;
 use crate::project::compilers::Compilers;
 use crate::project::inputs::Inputs;
 use crate::project::judge::Judge;
@@ -85,7 +86,7 @@ impl Bundle {
         let folder = path.parent().unwrap_or(path);
         std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
         if self.sources.contains(path) {
-            let path = path.display();
+            let path = spelled(path);
             return Err(Error::new(format!(
                 "will not overwrite {path}: it is one of the project's sources"
             ))

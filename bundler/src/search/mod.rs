@@ -10,6 +10,7 @@ use self::by_names::ByNames;
 use crate::base::error::{Error, Result};
 use crate::base::log;
 use crate::base::options::Options;
+use crate::base::paths::spelled;
 use crate::emit::stand_ins::StandIns;
 use crate::emit::{self, Recipe};
 use crate::front::borrows::Pins;
@@ -175,7 +176,7 @@ impl<'a> Search<'a> {
         if log::is_on() && !matches!(findings, Findings::Same(_)) {
             let name = format!("drafts/{}-{}.rs", self.setup.cargo.target.name, self.rounds);
             match self.setup.cache.leave(&name, &attempt.draft.printed.source) {
-                Ok(path) => log::debug(format_args!("that draft is kept as {}", path.display())),
+                Ok(path) => log::debug(format_args!("that draft is kept as {}", spelled(&path))),
                 Err(cause) => log::debug(cause),
             }
         }

@@ -1,5 +1,6 @@
 //! Words, paths and programs' output, made fit to print.
 
+use oj_bundler::paths::spelled;
 use std::env;
 use std::path::Path;
 
@@ -27,9 +28,9 @@ pub fn printable(text: &str) -> String {
 }
 
 /// `path` from the current folder if it lies below it, and in full otherwise.
-pub fn shown(path: &Path) -> std::path::Display<'_> {
-    let here = env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display()
+pub fn shown(path: &Path) -> String {
+    let (path, here) = (spelled(path), env::current_dir().unwrap_or_default());
+    spelled(Path::new(&path).strip_prefix(spelled(&here)).unwrap_or(path.as_ref()))
 }
 
 /// Moves every line to the right, under the line that it explains.

@@ -35,6 +35,17 @@ pub fn needs_own_mounts(_: TokenStream, test: TokenStream) -> TokenStream {
     }
 }
 
+/// The test is skipped by `.ci/wine`. The argument names what Wine gets wrong, such as `"CPU time"`.
+#[proc_macro_attribute]
+pub fn not_under_wine(fault: TokenStream, test: TokenStream) -> TokenStream {
+    match option_env!("UNDER_WINE") {
+        Some("1") => {
+            ignore(test, &format!("Wine gets {} wrong", fault.to_string().trim_matches('"')))
+        }
+        _ => test,
+    }
+}
+
 fn ignore(test: TokenStream, reason: &str) -> TokenStream {
     // Both gates may ignore one test, and rustc warns of the second attribute.
     let attributes = format!("#[allow(unused_attributes)] #[ignore = {reason:?}]");

@@ -32,6 +32,7 @@ pub fn run(args: Args) -> Result<()> {
     let solution = workspace.solution(&args.problem)?;
     let name = &solution.name;
     let views = workspace.root.join("target").join("view");
+    args.output.iter().try_for_each(|path| oj_bundler::paths::check_new_path(path))?;
     let path = args.output.unwrap_or(views.join(format!("{name}.png")));
     ensure!(
         is_replaceable(&path),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::base::error::{Error, Result};
+use crate::base::paths::spelled;
 use crate::base::text::Text;
 use crate::front::Host;
 
@@ -15,7 +16,7 @@ impl Files<'_> {
         if !self.host.exists(path) {
             return Err(Error::compile(format!(
                 "cannot read {}: there is no such file",
-                path.display()
+                spelled(path)
             )));
         }
         self.host.read(path)
@@ -25,7 +26,7 @@ impl Files<'_> {
         String::from_utf8(self.bytes(path)?).map_err(|fault| {
             let valid = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
             let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            Error::compile(format!("{}:{line} is not UTF-8", path.display()))
+            Error::compile(format!("{}:{line} is not UTF-8", spelled(path)))
                 .help("save the file as UTF-8")
         })
     }

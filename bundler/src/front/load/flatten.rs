@@ -8,6 +8,7 @@ use super::files::Files;
 use super::folder::{Folder, Folders};
 use super::macros::Arguments;
 use crate::base::error::{Error, Result};
+use crate::base::paths::spelled;
 use crate::base::text::Text;
 use crate::project::crates::{Crate, Role};
 use crate::syntax::cfg::Truth;
@@ -66,7 +67,7 @@ impl<'a, 'host> Flattener<'a, 'host> {
     pub fn file(&mut self, path: &Path, folder: &Folder, from: Spot, at: usize) -> Result<Text> {
         let identity = canonical(path);
         if self.open.contains(&identity) {
-            return Err(from.text.compile_error(at, format!("{} includes itself", path.display())));
+            return Err(from.text.compile_error(at, format!("{} includes itself", spelled(path))));
         }
         if self.open.len() == NESTING_LIMIT {
             let message = format!("files nest deeper than the limit of {NESTING_LIMIT}");

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::flatten::{Flattener, Region, Spot};
 use super::folder::Declared;
 use crate::base::error::Result;
+use crate::base::paths::spelled;
 use crate::base::text::Text;
 use crate::syntax::cfg::{Flag, Truth};
 use crate::syntax::conditions::Meta;
@@ -133,7 +134,7 @@ impl Flattener<'_, '_> {
         }
         let (child, at) = (declared(module, path), module.name.start);
         let candidates = here.folder.candidates(child);
-        let shown: Vec<String> = candidates.iter().map(|it| it.display().to_string()).collect();
+        let shown: Vec<String> = candidates.iter().map(|it| spelled(it)).collect();
         let found: Vec<_> = candidates.iter().filter(|it| self.files.host.exists(it)).collect();
         let file = match found[..] {
             [file] => file,

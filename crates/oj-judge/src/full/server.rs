@@ -5,7 +5,8 @@ use crate::full::store::{Layout, Received};
 use crate::terminal::{self, report, say};
 use crate::text::printable;
 use anyhow::{anyhow, Context, Result};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::thread;
 
@@ -16,7 +17,11 @@ pub struct Port {
     port: u16,
 }
 
-pub struct Server(TcpListener);
+/// A browser may take `localhost` for either address.
+pub struct Server {
+    v4: TcpListener,
+    v6: Option<TcpListener>,
+}
 
 /// Stores a problem, and returns the text of the reply. Several threads may call it at once.
 type Store = dyn Fn(Received) -> Result<String> + Send + Sync;
@@ -25,25 +30,41 @@ impl Server {
     pub fn bind(&Port { port }: &Port) -> Result<Self> {
         // A mistake in the project's settings is better found before the contest starts.
         Layout::find()?.judges()?.all()?;
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let listener = listener
-            .with_context(|| format!("cannot listen on port {port}; try another with --port"))?;
-        say(format_args!("listening on http://{}", listener.local_addr()?));
-        Ok(Self(listener))
+        let taken = || format!("cannot listen on port {port}; try another with --port");
+        let v4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(taken)?;
+        let address = v4.local_addr()?;
+        let v6 = match TcpListener::bind((Ipv6Addr::LOCALHOST, address.port())) {
+            // The problems would go to the other program.
+            Err(error) if error.kind() == ErrorKind::AddrInUse => {
+                return Err(error).context(taken())
+            }
+            // Not every machine has IPv6.
+            bound => bound.ok(),
+        };
+        say(format_args!("listening on http://{address}"));
+        Ok(Self { v4, v6 })
     }
 
     /// Ends only if printing fails.
     pub fn run(self, store: Arc<Store>) -> Result<()> {
-        loop {
-            terminal::check()?;
+        if let Some(v6) = self.v6 {
             let store = store.clone();
-            // Each has a thread, since a browser may open a connection and send nothing.
-            let served = self.0.accept().and_then(|(stream, _)| {
-                thread::Builder::new().spawn(move || serve(&stream, &*store))
-            });
-            if let Err(error) = served {
-                report(&anyhow!(error).context("cannot take a request"));
-            }
+            thread::Builder::new().spawn(move || accept_all(&v6, &store))?;
+        }
+        accept_all(&self.v4, &store)
+    }
+}
+
+fn accept_all(listener: &TcpListener, store: &Arc<Store>) -> Result<()> {
+    loop {
+        terminal::check()?;
+        let store = store.clone();
+        // Each has a thread, since a browser may open a connection and send nothing.
+        let served = listener
+            .accept()
+            .and_then(|(stream, _)| thread::Builder::new().spawn(move || serve(&stream, &*store)));
+        if let Err(error) = served {
+            report(&anyhow!(error).context("cannot take a request"));
         }
     }
 }

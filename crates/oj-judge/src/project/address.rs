@@ -6,6 +6,7 @@
 
 use super::Stored;
 use anyhow::Result;
+use oj_bundler::paths::is_device_name;
 use oj_bundler::{Judge, Judges};
 use std::num::NonZeroU64;
 
@@ -171,11 +172,9 @@ fn site_name(host: &str) -> &str {
 
 /// A name that Cargo and every file system accept. A name that they do is left as it is.
 pub fn safe_name(text: &str) -> String {
-    const RESERVED: [&str; 18] = [
+    const RESERVED: [&str; 14] = [
         "alloc",
-        "aux",
         "build",
-        "con",
         "core",
         "crate",
         "deps",
@@ -183,8 +182,6 @@ pub fn safe_name(text: &str) -> String {
         "incremental",
         "lib",
         "main",
-        "nul",
-        "prn",
         "proc_macro",
         "self",
         "std",
@@ -195,12 +192,9 @@ pub fn safe_name(text: &str) -> String {
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let mut name = words.join("_");
     let lower = name.to_ascii_lowercase();
-    let is_device = name.len() == 4
-        && (lower.starts_with("com") || lower.starts_with("lpt"))
-        && lower.ends_with(|c: char| c.is_ascii_digit());
     if name.is_empty() {
         name = "problem".into();
-    } else if is_device
+    } else if is_device_name(&name)
         || RESERVED.contains(&lower.as_str())
         || !name.starts_with(|c: char| c.is_ascii_alphabetic())
     {

@@ -1,6 +1,7 @@
 //! The files through which some problems take their input and output.
 
 use anyhow::{ensure, Error, Result};
+use oj_bundler::paths::is_device_name;
 use serde::{Deserialize, Serialize};
 
 /// `None` stands for the standard stream.
@@ -39,23 +40,9 @@ impl TryFrom<String> for FileName {
             && (1..=200).contains(&name.len())
             && !name.ends_with(['.', ' ']);
         ensure!(
-            is_plain && !is_windows_device(&name),
+            is_plain && !is_device_name(&name),
             "{name:?} is not a plain file name, such as input.txt"
         );
         Ok(Self(name))
     }
-}
-
-/// Some versions of Windows take `nul.txt` for the device too, and a project may move there.
-fn is_windows_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
-    matches!(
-        stem.as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'1'..=b'9']
-            | [b'l', b'p', b't', b'1'..=b'9']
-    )
 }

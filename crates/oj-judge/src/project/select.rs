@@ -82,7 +82,7 @@ impl Repository {
             found.retain(is_here);
         }
         if found.len() > 1 {
-            let paths: Vec<_> = found.iter().map(|it| shown(&it.source).to_string()).collect();
+            let paths: Vec<_> = found.iter().map(|it| shown(&it.source)).collect();
             bail!("several programs are named {name}; give one's path: {}", paths.join(", "));
         }
         Ok(found.pop())

@@ -94,7 +94,7 @@ impl Settings {
     pub const DEFAULT_SECONDS: f64 = 2.0;
     pub const DEFAULT_MEGABYTES: u32 = 256;
 
-    pub(super) fn of(stored: &Stored, judge: Option<&Judge>) -> Self {
+    pub(crate) fn of(stored: &Stored, judge: Option<&Judge>) -> Self {
         let compare = stored.compare.or(judge.map(|judge| judge.compare)).unwrap_or_default();
         let judge_ignores_case =
             compare == Compare::Words && judge.is_some_and(|it| it.ignore_case);

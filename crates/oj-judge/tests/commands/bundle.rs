@@ -37,17 +37,48 @@ fn copying_uses_the_first_clipboard_that_works_or_says_that_there_is_none() {
     }
     let copy = || {
         let mut command = project.command("bundle a --copy");
-        crate::support::run(command.env("PATH", project.search_path()), "").succeeds()
+        crate::support::run(
+            command.env_remove("OJ_CLIPBOARD").env("PATH", project.search_path()),
+            "",
+        )
+        .succeeds()
     };
     copy().says("there is no clipboard here").says(BUNDLE).never_says("copied");
 
     project.write_script("bin/clip.exe", "cat > copied");
     copy().says("copied to the clipboard");
-    let marked = format!("\u{feff}{}", project.read(BUNDLE));
-    let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<_> = project.read(BUNDLE).encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(std::fs::read(project.path("copied")).unwrap(), utf16);
 
     project.write_script("bin/xclip", "cat > copied");
     copy().says("copied to the clipboard");
     assert_eq!(project.read("copied"), project.read(BUNDLE));
+}
+
+#[test_gates::slow]
+#[test]
+#[cfg(windows)]
+fn windows_own_clipboard_gets_the_bundle_and_nothing_else() {
+    let project = Project::solving(&printing("별"));
+    let mut command = project.command("bundle a --copy");
+    // Wine starts a desktop for the clipboard, which would hold a pipe open.
+    let log = std::fs::File::create(project.path("log.txt")).unwrap();
+    command.env_remove("OJ_CLIPBOARD").stdout(log.try_clone().unwrap()).stderr(log);
+    assert!(command.status().unwrap().success() && project.read("log.txt").contains("copied to"));
+    assert_eq!(clipboard_win::get_clipboard_string().unwrap(), project.read(BUNDLE));
+}
+
+#[test]
+fn no_new_file_gets_the_name_of_a_device() {
+    let project = Project::solving(&printing("1"));
+    for arguments in [
+        "bundle a -o nul",
+        "bundle a -o out/Aux/main.rs",
+        "add a --input 1 --name nul",
+        "add a --input 1 --name COM1.big",
+        "new con",
+    ] {
+        project.run(arguments).fails().says("is the name of a device on Windows");
+    }
+    assert!(!project.path("samples").exists() && !project.path("out").exists());
 }

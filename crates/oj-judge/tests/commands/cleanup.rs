@@ -19,7 +19,9 @@ fn any_alive(pids: &Path) -> bool {
 #[test]
 fn a_runaway_is_stopped_and_leaves_no_process() {
     let project = Project::moody();
-    let pids = |mood| project.path(&format!("{mood}.pids"));
+    let pids = |mood| {
+        project.path(&format!("{mood}.{}", if mood == "abandon" { "grandchild" } else { "pids" }))
+    };
     let check = |cases: &[(&'static str, &str)]| {
         for &(mood, _) in cases {
             project.sample(mood, &format!("{mood}\n{}", pids(mood).display()), "");
@@ -31,7 +33,7 @@ fn a_runaway_is_stopped_and_leaves_no_process() {
         }
     };
     project.set("memory-limit-mb = 32");
-    check(&[("eat", "MLE"), ("quiet", "AC")]);
+    check(&[("eat", "MLE"), ("quiet", "AC"), ("abandon", "AC")]);
     project.set("time-limit-seconds = 0.2");
     check(&[("spin", "TLE"), ("sleep", "TLE")]);
 }

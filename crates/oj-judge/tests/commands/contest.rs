@@ -1,7 +1,6 @@
 //! `contest`
 
 use crate::project::{printing, Project, MANIFEST};
-use crate::submit::CLIPBOARD;
 use crate::support::{assert_reply, problem_with, until, Killed, Listener};
 use serde_json::json;
 use std::cell::Cell;
@@ -32,11 +31,11 @@ impl Contest {
             project.write(&format!("samples/{name}/1.in"), "");
             project.write(&format!("samples/{name}/1.out"), "1");
         }
-        project.add_recorder(CLIPBOARD);
+        project.add_recorder("clipboard");
         prepare(&project);
         let log = File::create(project.path("log.txt")).unwrap();
         let mut command = project.command("contest --port 0");
-        command.env("PATH", project.search_path()).stdout(log.try_clone().unwrap()).stderr(log);
+        command.stdout(log.try_clone().unwrap()).stderr(log);
         for variable in ["VISUAL", "EDITOR", "TERM_PROGRAM"] {
             command.env_remove(variable);
         }
@@ -77,7 +76,7 @@ impl Contest {
             let mut comments = run.last()?.lines().filter_map(|line| line.strip_prefix("// "));
             comments.find(|it| !it.contains(' ')).map(String::from)
         };
-        self.project.recorded(CLIPBOARD).iter().map(|it| mark(it).unwrap()).collect()
+        self.project.recorded("clipboard").iter().map(|it| mark(it).unwrap()).collect()
     }
 }
 
@@ -224,7 +223,7 @@ fn a_solution_that_is_saved_as_it_passes_is_not_copied() {
         format!("fn main() {{ print!(\"1\"); std::fs::write({path:?}, {wrong:?}).unwrap() }}");
     contest.save("abc1_a", &saving);
     contest.shows("abc1_a WA | abc1_b -");
-    assert!(contest.project.recorded(CLIPBOARD).is_empty());
+    assert!(contest.project.recorded("clipboard").is_empty());
 }
 
 #[slow]
@@ -244,7 +243,7 @@ fn a_test_that_changes_during_its_run_is_judged_again() {
     );
     contest.save("abc1_a", &editing);
     contest.shows("abc1_a WA | abc1_b -");
-    assert!(contest.project.recorded(CLIPBOARD).is_empty());
+    assert!(contest.project.recorded("clipboard").is_empty());
 }
 
 #[slow]

@@ -24,7 +24,7 @@ fn with_late_check(manifest: &str, body: &str) -> Project {
         "wrapper",
         &format!("case \"$*\" in {late}) {wait};; esac\nexec rustc \"$@\""),
     );
-    project.write_script("bin/pbcopy", "cat > copied");
+    project.write_script("bin/clipboard", "cat > copied");
     project
 }
 
@@ -43,7 +43,7 @@ fn on_published_crate(body: &str) -> Project {
 fn test(project: &Project) -> Run {
     let _ = std::fs::remove_file(project.path("runs"));
     let mut command = project.command("test a --copy");
-    run(command.env("OWN_RUSTC", project.path("wrapper")).env("PATH", project.search_path()), "")
+    run(command.env("OWN_RUSTC", project.path("wrapper")), "")
 }
 
 #[slow]

@@ -59,6 +59,7 @@ fn a_checker_can_be_any_command_and_gets_input_output_and_answer() {
 }
 
 #[test_gates::slow]
+#[test_gates::not_under_wine("CPU time")]
 #[test]
 fn an_interactive_failure_is_blamed_on_whoever_caused_it() {
     let moods = ["right", "wild", "crash", "quit", "late", "spin", "buffered", "broken"];
@@ -107,4 +108,21 @@ fn a_long_dialogue_passes_and_a_checker_reads_what_the_interactor_wrote() {
     project.write_script("wrong", "echo 999999");
     project.run("stress a -g ./gen --runs 3").succeeds().says("passed 3 runs");
     project.run("stress a -g ./gen -r ./wrong").fails().says("the reference `./wrong` got WA");
+}
+
+#[test_gates::slow]
+#[test]
+fn the_built_in_template_answers_before_its_input_has_ended() {
+    let project = Project::new();
+    project.run("new a").succeeds();
+    let asker = r#"fn main() {
+        for word in ["one", "two"] {
+            println!("{word}");
+            assert_eq!(std::io::stdin().lines().next().unwrap().unwrap(), word);
+        }
+    }"#;
+    project.write("src/bin/asker.rs", asker);
+    project.set("interactor = 'asker'");
+    project.write("samples/a/1.in", "");
+    project.run("test a").succeeds().gives("1", "AC");
 }

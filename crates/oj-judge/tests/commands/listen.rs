@@ -135,3 +135,16 @@ fn every_refusal_shows_in_the_terminal_and_listening_goes_on() {
         assert!(line.contains(words), "{line}");
     }
 }
+
+#[test]
+fn localhost_may_mean_either_address() {
+    let project = Project::new();
+    let mut listener = project.listen();
+    // A machine with no IPv6 still has the other.
+    if let Ok(other) = std::net::TcpListener::bind("[::1]:0") {
+        let taken = other.local_addr().unwrap();
+        project.run(&format!("listen --port {}", taken.port())).fails().says("cannot listen");
+        listener.address.set_ip(taken.ip());
+    }
+    assert_reply(&listener.post(problem()), 200, "2 new samples");
+}

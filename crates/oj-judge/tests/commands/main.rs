@@ -6,6 +6,7 @@ mod busy;
 mod checkers;
 mod cleanup;
 mod clicks;
+mod completions;
 mod contest;
 #[cfg(unix)]
 mod early;

@@ -35,7 +35,9 @@ fn a_long_run_is_in_order_shows_few_failures_and_ends_with_a_summary() {
     let lines = objects(&project.run("test a --message-format json").fails());
     assert_eq!(lines.len(), 51);
     assert_eq!((&lines[7]["name"], &lines[7]["verdict"]), (&json!("8"), &json!("WA")));
-    assert!(lines[7]["time_ms"].is_u64() && lines[7]["memory_kb"].is_u64());
+    // Wine forgets the peak memory of a program that has ended.
+    let is_wine = option_env!("UNDER_WINE").is_some();
+    assert!(lines[7]["time_ms"].is_u64() && (lines[7]["memory_kb"].is_u64() || is_wine));
     assert_eq!(lines[50]["result"], "failed");
     assert_eq!(lines[50]["counts"], json!({ "AC": 7, "WA": 43 }));
 }

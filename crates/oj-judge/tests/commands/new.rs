@@ -73,7 +73,7 @@ fn nothing_is_overwritten_and_a_bad_name_is_refused() {
     for taken in ["a", "b", "1", "https://www.acmicpc.net/problem/1"] {
         project.run(&format!("new {taken}")).fails().says("already exists");
     }
-    for name in ["../3", "0", "build", "CON", "a.b", "별"] {
+    for name in ["../3", "0", "build", "a.b", "별"] {
         project.run(&format!("new {name}")).fails().says("a name that Cargo accepts");
     }
     project.run("new https://atcoder.jp/contests/abc300").fails().says("not the page of one");

@@ -99,18 +99,17 @@ fn another_compiler_builds_again() {
 
 #[test_gates::slow]
 #[test]
-#[cfg(unix)]
 fn the_bundle_is_copied_only_if_every_sample_passes() {
     let project = Project::solving(&printing("1"));
-    project.write_script("bin/pbcopy", "cat > copied");
-    let test = || run(project.command("test a --copy -v").env("PATH", project.search_path()), "");
+    project.add_recorder("clipboard");
+    let test = || project.run("test a --copy -v");
     project.sample("1", "", "1");
     project.sample("2", "", "2");
     test().fails().never_says("copied");
-    assert!(!project.path("copied").exists());
+    assert!(project.recorded("clipboard").is_empty());
     project.sample("2", "", "1");
     test().succeeds().says("copied to the clipboard");
-    assert_eq!(project.read("copied"), project.read("target/bundle/a/main.rs"));
+    assert_eq!(project.recorded("clipboard"), [[project.read("target/bundle/a/main.rs")]]);
 }
 
 #[test_gates::slow]

@@ -13,8 +13,14 @@ fn the_program_has_our_streams_and_the_judges_stack_and_gives_its_status() {
     assert_eq!(given("dive\n200000").succeeds().stdout, "200000\n");
     assert_eq!(given("exit\n").says("a failed").code, Some(3));
     assert_eq!(given("panic\n").says("out of stars").code, Some(101));
+}
+
+#[test_gates::not_under_wine("an overflow's exit code")]
+#[test]
+fn the_program_has_no_more_than_the_judges_stack() {
+    let project = Project::moody();
     project.set("judge = 'boj'\nmemory-limit-mb = 16");
-    assert_ne!(given("dive\n200000").says("overflow").code, Some(0));
+    assert_ne!(run(&mut project.command("run a"), "dive\n200000").says("overflow").code, Some(0));
 }
 
 #[test]

@@ -74,7 +74,8 @@ fn cargos_builds_go_by_contents() {
     project.write("src/inner.rs", "pub fn word() -> u8 { 1 }");
     project.write("src/bin/brute.rs", printing("1"));
     project.sample("1", "", "1");
-    let stress = "stress a --generator echo --reference brute --runs 2";
+    project.write("src/bin/gen.rs", printing(""));
+    let stress = "stress a --generator gen --reference brute --runs 2";
     // Cargo's own build comes first, and ours must not trust it.
     crate::support::run(&mut project.command_for("cargo", "build"), "").succeeds();
     write_older(&project, "src/inner.rs", "pub fn word() -> u8 { 2 }");
@@ -149,16 +150,15 @@ fn the_last_line_says_what_was_not_checked_and_all_names_what_it_skipped() {
 
 #[slow]
 #[test]
-#[cfg(unix)]
 fn a_watcher_runs_and_copies_only_for_its_own_solution() {
     use crate::support::{until, Killed};
     let project = Project::solving("fn main() { println!(\"{}\", mine::ONE); }");
     project.write("src/lib.rs", "pub const ONE: u8 = 1;");
     project.sample("1", "", "1");
-    project.write_script("bin/pbcopy", "cat > copied");
+    project.add_recorder("clipboard");
     let log = File::create(project.path("log.txt")).unwrap();
     let mut command = project.command("test a --watch --copy");
-    command.env("PATH", project.search_path()).stdout(log.try_clone().unwrap()).stderr(log);
+    command.stdout(log.try_clone().unwrap()).stderr(log);
     let _child = Killed(command.spawn().unwrap());
     let round = |number: usize| {
         let rounds = || Vec::from_iter(project.read("log.txt").split("waiting").map(String::from));
@@ -179,5 +179,5 @@ fn a_watcher_runs_and_copies_only_for_its_own_solution() {
     assert!(round(2).contains("CE") && round(2).contains("holds an earlier bundle"));
     work_on_another("c");
     project.write("src/lib.rs", "pub const ONE: u8 = 2 - 1;");
-    assert!(round(3).contains("copied") && project.read("copied").contains("2 - 1"));
+    assert!(round(3).contains("copied") && project.read("bin/clipboard.log").contains("2 - 1"));
 }

@@ -3,9 +3,6 @@
 use crate::project::{printing, Project};
 use crate::support::run;
 
-/// What the tool takes for the clipboard, before any real one.
-pub const CLIPBOARD: &str = if cfg!(windows) { "clip" } else { "pbcopy" };
-
 /// `abc400_a` passes.
 fn project(settings: &str) -> Project {
     let project = Project::new();
@@ -51,8 +48,16 @@ fn the_users_command_gets_the_bundle_only_after_a_pass_under_a_full_name() {
 fn a_solution_that_is_saved_while_it_is_judged_is_not_submitted() {
     let project = project("submit = ['bin/send']");
     project.add_recorder("send");
-    let path = project.path("src/bin/abc400_a.rs");
-    let saving = format!("fn main() {{ std::fs::write({path:?}, \"\").unwrap(); print!(\"1\") }}");
+    let (path, draft) = (project.path("src/bin/abc400_a.rs"), project.path("draft"));
+    // The program may run before its check has ended, so what it saves must still pass that.
+    let saving = format!(
+        "fn main() {{
+            let source = std::fs::read_to_string({path:?}).unwrap();
+            std::fs::write({draft:?}, source + \"\\n\").unwrap();
+            std::fs::rename({draft:?}, {path:?}).unwrap();
+            print!(\"1\")
+        }}"
+    );
     project.write("src/bin/abc400_a.rs", saving);
     project.run("submit abc400_a").fails().says("saved again meanwhile");
     assert!(project.recorded("send").is_empty());
@@ -75,12 +80,11 @@ fn a_bad_command_is_named_before_any_work() {
 }
 
 #[test]
-#[cfg(unix)]
 fn with_no_command_the_bundle_is_copied_and_the_address_is_shown() {
     let project = project("");
-    project.add_recorder(CLIPBOARD);
+    project.add_recorder("clipboard");
     project.write("samples/abc400_a/problem.toml", "url = 'https://boj.kr/1000'");
-    let ran = run(project.command("submit 1000").env("PATH", project.search_path()), "");
+    let ran = project.run("submit 1000");
     ran.succeeds().says("submit it at https://www.acmicpc.net/submit/1000\n");
-    assert_eq!(project.recorded(CLIPBOARD), [[project.read("target/bundle/abc400_a/main.rs")]]);
+    assert_eq!(project.recorded("clipboard"), [[project.read("target/bundle/abc400_a/main.rs")]]);
 }

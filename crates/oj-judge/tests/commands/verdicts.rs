@@ -9,24 +9,27 @@ fn each_mistake_gets_its_verdict() {
         ("right", "echo\n* * \n\n", "AC"),
         ("stacked", "echo\n*\n*\n", "AC"),
         ("indented", "echo\n * *\n", "PE"),
-        ("nul", "echo\n*\0*\n", "WA"),
+        ("zero", "echo\n*\0*\n", "WA"),
         ("panic", "panic\n", "RE"),
         ("exit", "exit\n", "RE"),
+        ("stray", "stray\n", "RE"),
         ("gulp", "gulp\n", "MLE"),
         ("flood", "flood\n", "OLE"),
     ];
     for (name, input, _) in cases {
         project.sample(name, input, "* *\n");
     }
-    let mut output = project.run("test a").fails().says("failed 6 of 8");
+    let mut output = project.run("test a").fails().says("failed 7 of 9");
     for (name, _, verdict) in cases {
         output = output.gives(name, verdict);
     }
     let output = output.says("1 extra leading space").says(r"*\0*");
+    let output = output.says(if cfg!(windows) { "an access violation" } else { "SIGSEGV" });
     output.says("out of stars").says(": 3\n");
 }
 
 #[test_gates::slow]
+#[test_gates::not_under_wine("an overflow's exit code")]
 #[test]
 fn a_deep_recursion_has_the_judges_stack_and_an_overflow_is_named() {
     let project = Project::moody();
@@ -48,6 +51,7 @@ fn a_deep_recursion_has_the_judges_stack_and_an_overflow_is_named() {
 }
 
 #[test_gates::slow]
+#[test_gates::not_under_wine("peak memory")]
 #[test]
 fn memory_is_the_programs_own() {
     let project = Project::moody();
@@ -64,8 +68,9 @@ fn memory_is_the_programs_own() {
 }
 
 #[test_gates::slow]
+#[test_gates::not_under_wine("CPU time")]
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
     let project = Project::moody();
     project.sample("1", "delegate\n", "");

@@ -9,7 +9,10 @@ pub struct Folder(TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(TempDir::with_prefix("scratch 별 ").unwrap())
+        // MinGW's linker cannot open a path with letters outside ASCII.
+        let prefix =
+            if cfg!(all(windows, target_env = "gnu")) { "scratch a " } else { "scratch 별 " };
+        Self(TempDir::with_prefix(prefix).unwrap())
     }
 
     /// A command that runs here. `arguments` are split at spaces.
@@ -18,6 +21,8 @@ impl Folder {
         command.env("RUSTUP_AUTO_INSTALL", "0");
         command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
         command.env_remove("CARGO_TARGET_DIR").env_remove("RUST_BACKTRACE");
+        // No test may take the clipboard of whoever runs it.
+        command.env("OJ_CLIPBOARD", self.path("bin/clipboard"));
         command
     }
 

@@ -33,14 +33,14 @@ impl Run {
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
         let all = format!("{}{}", self.stdout, self.stderr);
-        assert!(all.contains(words), "{words:?} is not in:\n{all}");
+        assert!(has(&all, words), "{words:?} is not in:\n{all}");
         self
     }
 
     #[track_caller]
     pub fn never_says(self, words: &str) -> Self {
         let all = format!("{}{}", self.stdout, self.stderr);
-        assert!(!all.contains(words), "{words:?} is in:\n{all}");
+        assert!(!has(&all, words), "{words:?} is in:\n{all}");
         self
     }
 
@@ -59,6 +59,11 @@ impl Run {
         assert_eq!(self.row(sample)[5], verdict, "{sample} in:\n{}{}", self.stdout, self.stderr);
         self
     }
+}
+
+/// A path in `words` may have the platform's slash, but then all through.
+fn has(text: &str, words: &str) -> bool {
+    text.contains(words) || text.contains(&words.replace('/', std::path::MAIN_SEPARATOR_STR))
 }
 
 impl From<Output> for Run {

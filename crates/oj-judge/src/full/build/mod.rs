@@ -16,6 +16,7 @@ pub use helper::{beside_helpers, CannotBuild, Helper, Helpers};
 use crate::full::process::Program;
 use crate::project::{Runnable, Settings, Solution};
 use crate::session;
+use crate::text::shown;
 use anyhow::{Context, Result};
 use oj_bundler::{Build, Profile};
 use std::env::consts::EXE_SUFFIX;
@@ -58,7 +59,7 @@ fn unbuilt(settings: &Settings) -> Result<Program> {
 fn copy_of(executable: &Path, settings: &Settings) -> Result<Program> {
     let program = unbuilt(settings)?;
     let copied = fs::copy(executable, &program.path);
-    copied.with_context(|| format!("cannot copy {}", executable.display()))?;
+    copied.with_context(|| format!("cannot copy {}", shown(executable)))?;
     Ok(program)
 }
 

@@ -2,6 +2,8 @@
 //!
 //! On Linux it is a limit of the process, which `process::platform` sets.
 
+use crate::full::process::Ceiling;
+
 /// Arguments for a rustc that builds for `host`.
 pub fn arguments(host: &str, bytes: u64) -> Vec<String> {
     let argument = if host.ends_with("windows-msvc") {
@@ -10,7 +12,7 @@ pub fn arguments(host: &str, bytes: u64) -> Vec<String> {
         format!("-Wl,--stack,{bytes}")
     } else if host == "aarch64-apple-darwin" {
         // The linker refuses more.
-        format!("-Wl,-stack_size,{:#x}", bytes.min(512 << 20))
+        format!("-Wl,-stack_size,{:#x}", bytes.min(Ceiling::AppleLinker.bytes()))
     } else if host.ends_with("apple-darwin") {
         format!("-Wl,-stack_size,{bytes:#x}")
     } else {

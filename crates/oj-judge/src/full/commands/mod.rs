@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod add;
+mod completions;
 mod contest;
 mod listen;
 mod new;
@@ -34,6 +35,8 @@ pub enum Command {
     Listen(listen::Args),
     /// Receive problems, judge each solution as it is saved, and copy it when it passes
     Contest(contest::Args),
+    /// Print a script that makes a shell complete `cargo oj-judge`
+    Completions(completions::Args),
     #[command(hide = true)]
     #[doc(hidden)]
     Supervise { folder: std::path::PathBuf },
@@ -52,6 +55,7 @@ impl Command {
             Self::New(args) => new::run(&args),
             Self::Listen(args) => listen::run(&args),
             Self::Contest(args) => contest::run(&args),
+            Self::Completions(args) => completions::run(&args),
             Self::Supervise { folder } => crate::full::process::supervise(&folder),
         }
     }

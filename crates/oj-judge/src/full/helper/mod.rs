@@ -130,7 +130,7 @@ impl Repository {
     ) -> Result<Start> {
         // An interpreter that lacks its script exits with a status that would pass for a verdict.
         if let Some(script) = arguments.first().filter(|word| is_script(Path::new(word))) {
-            ensure!(dir.join(script).exists(), "there is no {}", dir.join(script).display());
+            ensure!(dir.join(script).exists(), "there is no {}", shown(&dir.join(script)));
         }
         let found = which::which_in(first, env::var_os("PATH"), dir);
         let found =

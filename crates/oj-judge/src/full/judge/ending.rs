@@ -1,7 +1,7 @@
 //! The verdict of a program that was stopped, or that ended with an error.
 
 use super::{Finding, Verdict};
-use crate::full::process::{stack_ceiling, Ending, Job, Limit};
+use crate::full::process::{stack_ceiling, Ceiling, Ending, Job, Limit};
 use crate::project::Settings;
 use anyhow::Result;
 use oj_bundler::Stack;
@@ -17,7 +17,7 @@ pub fn find(job: &Job, outcome: &Ending, settings: &Settings) -> Result<Option<F
     if matches!(outcome.exceeded, None | Some(Limit::Memory))
         && stderr.contains("has overflowed its stack")
     {
-        return Ok(Some(overflow(&stderr, settings)));
+        return Ok(Some(overflow(&stderr, settings, stack_ceiling())));
     }
     let found = |verdict, detail: String| Finding::new(verdict, format!("    {detail}"));
     Ok(match (outcome.exceeded, &outcome.failure) {
@@ -39,16 +39,18 @@ pub fn find(job: &Job, outcome: &Ending, settings: &Settings) -> Result<Option<F
     })
 }
 
-fn overflow(stderr: &str, settings: &Settings) -> Finding {
+fn overflow(stderr: &str, settings: &Settings, ceiling: Option<Ceiling>) -> Finding {
     let megabytes = settings.stack_bytes() >> 20;
-    let low_ceiling = stack_ceiling().map(|bytes| bytes >> 20).filter(|&it| it < megabytes);
+    let low_ceiling = ceiling.filter(|it| it.bytes() >> 20 < megabytes);
     let (verdict, cause) = if !stderr.contains("thread 'main'") {
         (Verdict::RuntimeError, "in a thread that the program started".into())
     } else if let Some(ceiling) = low_ceiling {
-        let cause = format!(
-            "it should have {megabytes} MB, but this shell allows {ceiling} MB (`ulimit -Hs`), \
-             so the judge may differ"
-        );
+        let real = ceiling.bytes() >> 20;
+        let why = match ceiling {
+            Ceiling::Shell(_) => format!("this shell allows {real} MB (`ulimit -Hs`)"),
+            Ceiling::AppleLinker => format!("Apple silicon allows {real} MB"),
+        };
+        let cause = format!("it should have {megabytes} MB, but {why}, so the judge may differ");
         (Verdict::RuntimeError, cause)
     } else if settings.stack == Some(Stack::Unlimited) {
         (Verdict::MemoryLimit, format!("the recursion took all {megabytes} MB of memory"))
@@ -56,4 +58,20 @@ fn overflow(stderr: &str, settings: &Settings) -> Finding {
         (Verdict::RuntimeError, format!("the stack of {megabytes} MB is full"))
     };
     Finding::new(verdict, format!("    stack overflow: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_overflow_gives_the_size_that_the_stack_really_had() {
+        let said = |memory: u32| {
+            let stored = toml::from_str(&format!("memory-limit-mb = {memory}")).unwrap();
+            let settings = Settings::of(&stored, None);
+            overflow("thread 'main'", &settings, Some(Ceiling::AppleLinker)).detail
+        };
+        assert!(said(1024).contains("should have 1024 MB, but Apple silicon allows 512 MB"));
+        assert!(said(256).contains("the stack of 256 MB is full"));
+    }
 }

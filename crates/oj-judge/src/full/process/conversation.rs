@@ -1,7 +1,7 @@
 //! Runs a solution and an interactor, each reading what the other prints.
 
 use super::clock::Activity;
-use super::family;
+use super::family::{end_all, look_at};
 use super::order::{Conversation, Task};
 use super::relay::{Crashed, Relay, Speaker, Transcript};
 use super::running::{create, Running};
@@ -48,7 +48,7 @@ impl Supervisor {
         let interactor = Party { running, hold: Some(replies.hold), has_closed: replies_closed };
         let (stdin, stdout) = (replies.stdin.into(), questions.stdout.into());
         let running = Running::start(solution, stdin, stdout, &self.sender).inspect_err(|_| {
-            self.census.end_all(&[interactor.running.pid]);
+            end_all(&mut self.census, &[&interactor.running.family]);
         })?;
         let solution = Party { running, hold: Some(questions.hold), has_closed: questions_closed };
 
@@ -90,7 +90,8 @@ impl Supervisor {
                 None => self.look(&mut solution, &mut interactor),
             }
         }
-        let orphans_cpu = self.census.end_all(&[solution.running.pid, interactor.running.pid]);
+        let families = [&solution.running.family, &interactor.running.family];
+        let orphans_cpu = end_all(&mut self.census, &families);
         Ok(Conversation {
             solution: solution.running.outcome(orphans_cpu)?,
             interactor: interactor.running.outcome(Duration::ZERO)?,
@@ -100,9 +101,10 @@ impl Supervisor {
     }
 
     fn look(&mut self, solution: &mut Party, interactor: &mut Party) {
-        self.census.refresh();
-        let theirs = self.census.family(interactor.running.pid);
-        let ours = self.census.with_orphans(solution.running.pid, Some(interactor.running.pid));
+        look_at(&mut self.census, &[&solution.running.family, &interactor.running.family]);
+        let theirs = interactor.running.family.members(&self.census);
+        let stranger = Some(&interactor.running.family);
+        let ours = solution.running.family.with_orphans(&self.census, stranger);
         let their_activity = self.census.activity(&interactor.running, &theirs);
         // The interactor's clock starts when the solution has ended.
         let is_alone = solution.running.has_ended();
@@ -136,7 +138,7 @@ impl Party<'_> {
     fn observe(&mut self, family: &[&sysinfo::Process], activity: Activity) {
         if self.running.has_ended() {
             // A child that it left would hold its pipe open.
-            family::kill(self.running.pid, family);
+            self.running.family.kill(family);
         } else {
             self.running.observe(family, activity);
         }

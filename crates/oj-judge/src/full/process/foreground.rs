@@ -24,7 +24,7 @@ impl Program {
             // Ctrl-C reaches it by itself, but a signal to the tool alone would not.
             #[cfg(target_os = "linux")]
             nix::sys::prctl::set_pdeathsig(nix::sys::signal::Signal::SIGKILL)?;
-            if let Some((wanted, ceiling)) = stack {
+            if let Some((wanted, super::Ceiling::Shell(ceiling))) = stack {
                 setrlimit(Resource::RLIMIT_STACK, wanted.min(ceiling), ceiling)?;
             }
             Ok(setrlimit(Resource::RLIMIT_CORE, 0, 0)?)

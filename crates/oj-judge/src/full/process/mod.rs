@@ -4,11 +4,13 @@
 //! memory starts from its parent's, so the parent has to be small; and the supervisor stops the
 //! program even if this tool is killed. One supervisor carries out many orders, one at a time.
 
+mod census;
 mod client;
 mod clock;
 mod conversation;
 mod family;
 mod foreground;
+mod load;
 mod order;
 mod platform;
 mod program;
@@ -18,7 +20,7 @@ mod supervisor;
 mod threads;
 
 pub use order::{Conversation, Ending, Limit, Limits, Usage};
-pub use platform::{detach, stack_ceiling};
+pub use platform::{detach, stack_ceiling, Ceiling};
 pub use program::Program;
 pub use supervisor::supervise;
 

@@ -5,6 +5,7 @@ use crate::project::Files;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::PathBuf;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 /// The most that a program may write to standard error.
@@ -131,6 +132,35 @@ impl Limits {
             ),
         }
     }
+}
+
+impl From<ExitStatus> for Failure {
+    fn from(status: ExitStatus) -> Self {
+        let code = status.code();
+        let words = match code.and_then(windows_crash) {
+            Some(crash) => format!("{crash} ({status})"),
+            None => status.to_string(),
+        };
+        Self { code, words }
+    }
+}
+
+/// Windows has no signals, and tells of a crash by the exit code.
+fn windows_crash(code: i32) -> Option<&'static str> {
+    Some(match code as u32 {
+        0x8000_0003 => "a breakpoint",
+        0xc000_0005 => "an access violation",
+        0xc000_0017 => "a lack of memory",
+        0xc000_001d => "an illegal instruction",
+        0xc000_0094 => "a division by zero",
+        0xc000_0095 => "an integer overflow",
+        0xc000_00fd => "a stack overflow",
+        0xc000_0135 => "a missing DLL",
+        0xc000_013a => "Ctrl-C",
+        0xc000_0374 => "a damaged heap",
+        0xc000_0409 | 0x4000_0015 => "an abort",
+        _ => return None,
+    })
 }
 
 impl fmt::Display for Failure {

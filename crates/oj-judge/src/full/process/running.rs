@@ -1,6 +1,7 @@
 //! One program, from its start to its outcome.
 
 use super::clock::{Activity, Clock, Reading};
+use super::family::Family;
 use super::order::{Ending, Failure, Limit, Task, Usage, STDERR_LIMIT};
 use super::platform;
 use super::supervisor::Event;
@@ -25,12 +26,14 @@ const SPARE_BYTES: usize = 32 << 10;
 
 pub struct Running<'a> {
     pub pid: u32,
+    pub family: Family,
     task: &'a Task,
     started: Instant,
     clock: Clock,
     is_starved: bool,
-    /// When its CPU time was last seen to grow.
+    /// When its CPU time was last seen to grow, and to what.
     last_work: Instant,
+    last_cpu: Duration,
     /// The CPU time of each process that has been seen, since one may end between two looks.
     milliseconds: HashMap<Pid, u64>,
     peak_bytes: u64,
@@ -55,23 +58,24 @@ impl<'a> Running<'a> {
         command.env("PYTHONDONTWRITEBYTECODE", "1");
         command.envs(program.backtrace.iter().map(|value| ("RUST_BACKTRACE", value)));
         command.stdin(stdin).stdout(stdout).stderr(create(&task.stderr())?);
-        platform::detach(&mut command);
         platform::prepare(&mut command, task)?;
         oj_bundler::log::debug(format_args!("running {command:?}"));
-        let child = command.spawn();
-        let mut child =
-            child.with_context(|| format!("cannot start {}", program.path.display()))?;
+        let started = Family::start(&mut command);
+        let (mut child, family) =
+            started.with_context(|| format!("cannot start {}", program.path.display()))?;
         let (pid, events) = (child.id(), events.clone());
         thread::spawn(move || {
             let _ = events.send(Event::Ended { pid, result: child.wait4() });
         });
         Ok(Self {
             pid,
+            family,
             task,
             started: Instant::now(),
             clock: Clock::default(),
             is_starved: false,
             last_work: Instant::now(),
+            last_cpu: Duration::ZERO,
             milliseconds: HashMap::new(),
             peak_bytes: 0,
             final_cpu: Duration::ZERO,
@@ -103,10 +107,9 @@ impl<'a> Running<'a> {
 
     /// Takes note of what its processes use, and stops them if that is too much.
     pub fn observe(&mut self, family: &[&Process], activity: Activity) {
-        let before = self.cpu();
         self.milliseconds.extend(family.iter().map(|it| (it.pid(), it.accumulated_cpu_time())));
-        if self.cpu() > before {
-            self.last_work = Instant::now();
+        if self.cpu() > self.last_cpu {
+            (self.last_work, self.last_cpu) = (Instant::now(), self.cpu());
         }
         self.peak_bytes = self.peak_bytes.max(family.iter().map(|it| it.memory()).sum());
         self.clock.look(self.started.elapsed(), activity);
@@ -115,7 +118,7 @@ impl<'a> Running<'a> {
         self.exceeded = self.exceeded.or(self.passed_limit(MEMORY_GRACE)).or(late);
         self.is_starved |= reading == Reading::Starved && self.exceeded.is_none();
         if self.exceeded.is_some() || self.is_starved {
-            super::family::kill(self.pid, family);
+            self.family.kill(family);
         }
     }
 
@@ -144,7 +147,7 @@ impl<'a> Running<'a> {
         }
         Ok(Ending {
             exceeded,
-            failure: failure.map(|it| Failure { code: it.code(), words: it.to_string() }),
+            failure: failure.map(Failure::from),
             usage: Usage {
                 cpu: self.cpu(),
                 peak_bytes: Some(self.peak_bytes).filter(|&it| it > 0),
@@ -153,7 +156,8 @@ impl<'a> Running<'a> {
     }
 
     pub fn cpu(&self) -> Duration {
-        self.final_cpu.max(Duration::from_millis(self.milliseconds.values().sum()))
+        let seen = Duration::from_millis(self.milliseconds.values().sum());
+        self.family.cpu().unwrap_or(self.final_cpu.max(seen))
     }
 
     fn passed_limit(&self, memory_grace: u64) -> Option<Limit> {

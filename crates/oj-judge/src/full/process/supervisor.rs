@@ -1,8 +1,8 @@
 //! The process that starts programs, watches them, and stops them.
 
-use super::family::Census;
+use super::census::Census;
+use super::family::{end_all, look_at};
 use super::order::{Ending, Order, Task};
-use super::platform;
 use super::running::{create, Running};
 use anyhow::{bail, Result};
 use serde::Serialize;
@@ -38,7 +38,6 @@ pub struct Supervisor {
 
 /// Carries out the orders on standard input, and then removes the session's `folder`.
 pub fn supervise(folder: &Path) -> Result<()> {
-    platform::adopt_orphans();
     let (sender, events) = mpsc::channel();
     let (orders, signals) = (sender.clone(), sender.clone());
     ctrlc::set_handler(move || drop(signals.send(Event::Signalled)))?;
@@ -80,12 +79,12 @@ impl Supervisor {
         let mut program = Running::start(task, stdin.into(), stdout.into(), &self.sender)?;
         while !program.has_ended() {
             if self.wait(&mut [&mut program])?.is_none() {
-                self.census.refresh();
-                let family = self.census.with_orphans(program.pid, None);
+                look_at(&mut self.census, &[&program.family]);
+                let family = program.family.with_orphans(&self.census, None);
                 program.observe(&family, self.census.activity(&program, &family));
             }
         }
-        let orphans_cpu = self.census.end_all(&[program.pid]);
+        let orphans_cpu = end_all(&mut self.census, &[&program.family]);
         program.outcome(orphans_cpu)
     }
 
@@ -112,7 +111,7 @@ impl Supervisor {
                 "the run was interrupted".into()
             }
         };
-        self.census.end_all(&programs.iter().map(|program| program.pid).collect::<Vec<_>>());
+        end_all(&mut self.census, &Vec::from_iter(programs.iter().map(|it| &it.family)));
         bail!(fault)
     }
 }

@@ -94,6 +94,6 @@ impl Evidence<'_> {
 }
 
 fn section(title: &str, path: &Path, text: &[u8], cut: Cut) {
-    let path = printable(&shown(path).to_string());
+    let path = printable(&shown(path));
     say(indented(&format!("{title}, in {path}:\n{}", cut.apply(text))));
 }

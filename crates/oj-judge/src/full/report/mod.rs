@@ -92,7 +92,7 @@ impl<'a> Reporter<'a> {
         let milliseconds = usage.cpu.as_millis();
         let memory = match usage.peak_bytes {
             Some(bytes) => format!("{:7} KB", bytes / 1024),
-            None => "memory cannot be measured here".into(),
+            None => format!("{:>7} KB", "?"),
         };
         let ruling = finding.announce(self.solution.judge.as_ref());
         say(format_args!("  {name}{padding} {milliseconds:5} ms {memory}  {ruling}"));

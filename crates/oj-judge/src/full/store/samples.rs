@@ -6,6 +6,7 @@ use crate::project::safe_name;
 use crate::text::{printable, shown};
 use anyhow::{ensure, Context, Result};
 use encoding_rs::{Encoding, UTF_8};
+use oj_bundler::paths::is_device_name;
 use oj_bundler::Judges;
 use std::borrow::Cow;
 use std::fs;
@@ -66,7 +67,7 @@ impl Sample {
     pub fn encoding_faults_at(&self, input_path: &Path, expected_path: &Path) -> Vec<String> {
         let files = [(input_path, Some(&self.input)), (expected_path, self.expected.as_ref())];
         let describe = |(path, text): (&Path, Option<&Vec<u8>>)| {
-            let (path, fault) = (printable(&shown(path).to_string()), encoding_fault(text?)?);
+            let (path, fault) = (printable(&shown(path)), encoding_fault(text?)?);
             Some(format!("{path} is not UTF-8 text: {fault}; save it as UTF-8"))
         };
         files.into_iter().filter_map(describe).collect()
@@ -96,6 +97,7 @@ pub fn check_name(dir: &Path, name: &str, judges: &Judges) -> Result<()> {
         "{name:?} cannot be a sample's name; start with a letter or a digit, \
          and use only those, `-`, `_` and `.`"
     );
+    ensure!(!is_device_name(name), "{name} is the name of a device on Windows; choose another");
     ensure!(!is_received(name, judges), "names such as {name} are for received samples");
     ensure_free(dir, name)
 }

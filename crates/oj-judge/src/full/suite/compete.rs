@@ -66,7 +66,7 @@ struct Extension {
 
 /// Adds its tests to the listing, and returns its settings.
 pub fn add(path: &Path, listing: &mut Listing) -> Result<Offer> {
-    let source = shown(path).to_string();
+    let source = shown(path);
     let mut add = || {
         let file: File = read_yaml(path, Default::default())?;
         let offer = file.offer()?;

@@ -58,7 +58,7 @@ pub struct Place {
 
 impl Place {
     pub fn new(path: &Path, name: &str) -> Self {
-        let title = shown(path).to_string();
+        let title = shown(path);
         Self { path: path.into(), name: name.into(), title, zips_round_it: 0 }
     }
 

@@ -149,7 +149,7 @@ pub fn sources(solution: &Solution) -> Result<Vec<PathBuf>> {
         let mut paths = [&own, target.dir(), &solution.root].into_iter().map(|it| it.join(tests));
         let path = paths.find(|path| path.exists()).with_context(|| {
             let settings = own.join(SETTINGS_FILE);
-            format!("cannot use `tests` in {}: there is no {}", shown(&settings), tests.display())
+            format!("cannot use `tests` in {}: there is no {}", shown(&settings), shown(tests))
         })?;
         let is_hidden = tests.iter().any(|it| listing::is_hidden(it) && it != "." && it != "..");
         if is_hidden || !sources.iter().any(|source| lies_in(&path, source)) {

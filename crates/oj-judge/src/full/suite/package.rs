@@ -4,6 +4,7 @@ use super::listing::{has_ending, Place};
 use super::{kattis, Offer, Test};
 use crate::full::store::samples;
 use crate::project::{CheckerStyle, Naming, Stored};
+use crate::text::shown;
 use anyhow::{ensure, Context, Result};
 use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
@@ -102,7 +103,7 @@ fn library_checker(folder: &Path) -> Result<Offer> {
 /// A helper that is in a package.
 pub fn command(path: &Path, flags: &[String]) -> Result<Naming> {
     let path = std::path::absolute(path)?;
-    let path = path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?;
+    let path = path.to_str().with_context(|| format!("{} is not UTF-8", shown(&path)))?;
     Ok(Naming::Words([&[path.to_owned()], flags].concat()))
 }
 

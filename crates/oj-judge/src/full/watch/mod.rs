@@ -3,6 +3,7 @@
 //! A save only makes it look. If it ran at every save, `--copy` would take the clipboard while the
 //! user works on another problem.
 
+mod poll;
 mod saves;
 mod state;
 

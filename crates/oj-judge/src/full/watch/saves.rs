@@ -1,6 +1,8 @@
 //! Waits until the user saves a file in the project.
 
+use super::poll::{is_shared, Poller};
 use crate::full::helper::{is_c, is_script};
+use crate::text::shown;
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
@@ -28,12 +30,14 @@ pub struct Saves {
     sender: Sender<Message>,
     messages: Receiver<Message>,
     watcher: Option<RecommendedWatcher>,
+    poller: Poller,
 }
 
 impl Saves {
     pub fn new() -> Self {
         let (sender, messages) = mpsc::channel();
-        Self { roots: Paths::new(), inputs: Paths::new(), sender, messages, watcher: None }
+        let poller = Poller::start(sender.clone());
+        Self { roots: Paths::new(), inputs: Paths::new(), sender, messages, watcher: None, poller }
     }
 
     /// Watches these too. While a manifest is broken, those that were last seen stay watched.
@@ -81,10 +85,16 @@ impl Saves {
     fn renew(&mut self) -> Result<()> {
         let mut watcher =
             notify::recommended_watcher(self.sender.clone()).context("cannot watch for saves")?;
-        let mut add = |folder: &Path, mode| match watcher.watch(folder, mode) {
-            // A folder that has gone needs no watching.
-            Err(_) if !folder.exists() => Ok(()),
-            result => result.with_context(|| format!("cannot watch {}", folder.display())),
+        let mut add = |folder: &Path, mode| {
+            if is_shared(folder) {
+                self.poller.watch(folder, mode);
+                return Ok(());
+            }
+            match watcher.watch(folder, mode) {
+                // A folder that has gone needs no watching.
+                Err(_) if !folder.exists() => Ok(()),
+                result => result.with_context(|| format!("cannot watch {}", shown(folder))),
+            }
         };
         // An editor may replace a file, so it is the folder that is watched.
         let outside = self.inputs.iter().filter(|path| !self.is_in_project(path));

@@ -1,0 +1,53 @@
+//! Paths as every platform takes and prints them.
+
+use std::path::{Path, MAIN_SEPARATOR_STR};
+
+use crate::base::error::{Error, Result};
+
+/// A path for a message: with the platform's slash alone, and without Windows' `\\?\`.
+pub fn spelled(path: &Path) -> String {
+    dunce::simplified(path).to_string_lossy().replace('/', MAIN_SEPARATOR_STR)
+}
+
+/// Whether Windows takes a file of this name for a device. Some versions take `nul.txt` for one too.
+pub fn is_device_name(name: &str) -> bool {
+    let stem = name.split(['.', ':']).next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    match stem.strip_prefix("com").or(stem.strip_prefix("lpt")) {
+        Some(port) => port.parse::<char>().is_ok_and(|it| "0123456789¹²³".contains(it)),
+        None => ["con", "conin$", "conout$", "prn", "aux", "nul"].contains(&&*stem),
+    }
+}
+
+/// Refuses to name a new file or folder after a device, on any platform, since a project may move.
+pub fn check_new_path(path: &Path) -> Result<()> {
+    // On Windows the device itself is there.
+    let new = path.ancestors().take_while(|it| cfg!(windows) || !it.exists());
+    let mut names = new.filter_map(|it| it.file_name()?.to_str());
+    let Some(name) = names.find(|name| is_device_name(name)) else { return Ok(()) };
+    let message = format!("{name} is the name of a device on Windows, where it holds no file");
+    Err(Error::new(message).help("choose another name"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_is_known_in_any_case_and_with_any_ending() {
+        for name in ["nul", "NUL.in", "Con .tar.gz", "aux:", "com1", "LPT9.rs", "com¹", "conout$"]
+        {
+            assert!(is_device_name(name), "{name}");
+        }
+        for name in ["null", "a.nul", "com", "com10", "contest", "", "별"] {
+            assert!(!is_device_name(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_path_has_one_kind_of_slash() {
+        let whole = std::env::temp_dir().canonicalize().unwrap();
+        assert!(!spelled(&whole).contains('?'));
+        let expected = if cfg!(windows) { r"a\b\c.rs" } else { "a/b/c.rs" };
+        assert_eq!(spelled(&Path::new("a").join("b/c.rs")), expected);
+    }
+}

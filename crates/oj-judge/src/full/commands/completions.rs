@@ -1,0 +1,52 @@
+//! `completions`
+
+use crate::terminal::say_exactly;
+use anyhow::Result;
+use clap::Subcommand;
+use clap_complete::Shell;
+
+const PROGRAM: &str = "cargo-oj-judge";
+
+/// Bash has one function for `cargo`, so this one hands any other subcommand to Cargo's own.
+const UNDER_CARGO_IN_BASH: &str = r#"
+_oj_judge_under_cargo() {
+    if [[ ${COMP_WORDS[1]} == oj-judge && $COMP_CWORD -gt 1 ]]; then
+        COMP_WORDS=(cargo-oj-judge "${COMP_WORDS[@]:2}")
+        COMP_CWORD=$((COMP_CWORD - 1))
+        _cargo-oj-judge cargo-oj-judge "$2" "$3"
+    elif declare -F _cargo >/dev/null; then
+        _cargo "$@"
+    fi
+}
+declare -F _cargo >/dev/null || _completion_loader cargo 2>/dev/null
+complete -F _oj_judge_under_cargo -o bashdefault -o default cargo
+"#;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shell to print a script for
+    shell: Shell,
+}
+
+pub fn run(&Args { shell }: &Args) -> Result<()> {
+    let script = match shell {
+        Shell::Bash => script(shell, tool(PROGRAM))? + UNDER_CARGO_IN_BASH,
+        // Cargo's own script calls the function that is named after the program.
+        Shell::Zsh => script(shell, tool(PROGRAM))?,
+        _ => script(shell, clap::Command::new("cargo").subcommand(tool("oj-judge")))?,
+    };
+    say_exactly(&script);
+    Ok(())
+}
+
+fn tool(name: &'static str) -> clap::Command {
+    let all = super::Command::augment_subcommands(clap::Command::new(name));
+    let shown = all.get_subcommands().filter(|it| !it.is_hide_set()).cloned();
+    clap::Command::new(name).subcommands(shown)
+}
+
+fn script(shell: Shell, mut command: clap::Command) -> Result<String> {
+    let (name, mut text) = (command.get_name().to_owned(), Vec::new());
+    clap_complete::generate(shell, &mut command, name, &mut text);
+    Ok(String::from_utf8(text)?)
+}

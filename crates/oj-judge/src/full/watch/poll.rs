@@ -1,0 +1,133 @@
+//! Looks for changes on a disk that does not tell of them, such as `/mnt/c` under WSL.
+//!
+//! notify's own poller keeps whole seconds, so it would miss the second of two quick saves.
+
+use crate::session::lock;
+use notify::event::{CreateKind, ModifyKind};
+use notify::{Event, EventKind, RecursiveMode};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, SystemTime};
+use walkdir::WalkDir;
+
+const PAUSE: Duration = Duration::from_millis(200);
+
+/// It looks for as long as it lives.
+pub struct Poller(Arc<Mutex<BTreeMap<Place, Stamps>>>);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    folder: PathBuf,
+    mode: RecursiveMode,
+}
+
+type Stamps = BTreeMap<PathBuf, Stamp>;
+
+#[derive(PartialEq)]
+enum Stamp {
+    Folder,
+    File { bytes: u64, modified: SystemTime },
+}
+
+impl Poller {
+    pub fn start(sender: Sender<notify::Result<Event>>) -> Self {
+        let poller = Self(Arc::default());
+        let places = Arc::downgrade(&poller.0);
+        thread::spawn(move || {
+            while let Some(places) = places.upgrade() {
+                for (place, old) in lock(&places).iter_mut() {
+                    let new = place.look();
+                    changes(old, &new).for_each(|event| drop(sender.send(Ok(event))));
+                    *old = new;
+                }
+                thread::sleep(PAUSE);
+            }
+        });
+        poller
+    }
+
+    pub fn watch(&self, folder: &Path, mode: RecursiveMode) {
+        lock(&self.0).entry(Place { folder: folder.into(), mode }).or_insert_with_key(Place::look);
+    }
+}
+
+impl Place {
+    fn look(&self) -> Stamps {
+        let depth = if self.mode == RecursiveMode::Recursive { usize::MAX } else { 1 };
+        let entries = WalkDir::new(&self.folder).min_depth(1).max_depth(depth).into_iter();
+        // Such a disk is slow, and a build has many files.
+        let entries = entries
+            .filter_entry(|it| !["target", ".git"].iter().any(|name| it.file_name() == *name));
+        entries.flatten().filter_map(|it| Some((it.path().into(), Stamp::of(it.path())?))).collect()
+    }
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let found = path.metadata().ok()?;
+        let file = Self::File { bytes: found.len(), modified: found.modified().ok()? };
+        Some(if found.is_dir() { Self::Folder } else { file })
+    }
+}
+
+fn changes<'a>(old: &'a Stamps, new: &'a Stamps) -> impl Iterator<Item = Event> + 'a {
+    let created = new.keys().filter(|path| !old.contains_key(*path));
+    let changed = old.keys().filter(|path| old.get(*path) != new.get(*path));
+    let event = |kind| move |path: &PathBuf| Event::new(kind).add_path(path.clone());
+    created
+        .map(event(EventKind::Create(CreateKind::Any)))
+        .chain(changed.map(event(EventKind::Modify(ModifyKind::Any))))
+}
+
+/// Whether another system may write to this folder, unseen by Linux.
+#[cfg(target_os = "linux")]
+pub fn is_shared(folder: &Path) -> bool {
+    const SHARED: [u32; 7] = [
+        0x0102_1997, // 9P: Windows' drives under WSL 2
+        0x5346_4846, // the same under WSL 1
+        0x6573_5546, // FUSE: virtiofs and sshfs
+        0x786f_4256, // VirtualBox
+        0x0000_6969, // NFS
+        0xff53_4d42, // CIFS
+        0xfe53_4d42, // SMB 2
+    ];
+    nix::sys::statfs::statfs(folder)
+        .is_ok_and(|it| SHARED.contains(&(it.filesystem_type().0 as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn is_shared(_: &Path) -> bool {
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs::{self, File};
+
+    #[test]
+    fn every_save_is_seen_even_within_one_second() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, draft) = (folder.path().join("a.rs"), folder.path().join("target"));
+        let save = |milliseconds| {
+            let time = SystemTime::UNIX_EPOCH + Duration::from_millis(milliseconds);
+            File::create(&draft).unwrap().set_modified(time).unwrap();
+            fs::rename(&draft, &file).unwrap();
+        };
+        let (sender, events) = std::sync::mpsc::channel();
+        let poller = Poller::start(sender);
+        poller.watch(folder.path(), RecursiveMode::Recursive);
+        let next = || events.recv_timeout(Duration::from_secs(60)).unwrap().unwrap();
+        save(1000);
+        assert!(next().kind.is_create());
+        save(1100);
+        // A change is not lost when the folder is given again.
+        poller.watch(folder.path(), RecursiveMode::Recursive);
+        assert!(next().kind.is_modify());
+        fs::remove_file(&file).unwrap();
+        assert_eq!(next().paths, [file]);
+    }
+}
