@@ -29,7 +29,7 @@ include!("common/values.rs");
 
 pub mod by_line;
 mod checked;
-mod read_int;
+mod read_rows;
 mod source;
 mod text;
 mod write_int;

@@ -40,15 +40,26 @@ fn the_shortcut_reads_what_read_in_reads() {
         let text: String = words.iter().map(spaced).collect();
         let [mut quick, mut plain] =
             [(); 2].map(|()| Input::new(Pieces::new(text.as_bytes(), seed)));
-        for word in &words {
+        while !plain.at_end().unwrap() {
             let range = [i64::MIN..=i64::MAX, -999..=99_999][random.usize(..2)].clone();
-            let expected = plain.read_in("N", range.clone()).map_err(|error| error.to_string());
-            assert_eq!(quick.read_int("N", range).map_err(|it| it.to_string()), expected, "{word}");
+            let mut expected = || plain.read_in("N", range.clone()).map_err(|it| it.to_string());
+            let most = random.usize(1..9);
+            match quick.read_rows(["N"; 2], range.clone(), most) {
+                Ok(rows) => {
+                    assert!((1..=most).contains(&rows.len()));
+                    rows.concat().into_iter().for_each(|it| assert_eq!(Ok(it), expected()));
+                }
+                Err(error) => {
+                    assert_eq!(Err(error.to_string()), expected().and_then(|_| expected()))
+                }
+            }
         }
+        assert!(quick.at_end().unwrap());
     }
     let text = format!("1\n23 \n line\n{:30}", "");
     let mut input = Input::new(text.as_bytes());
-    assert_eq!([(); 2].map(|()| input.read_int("N", 0..=99).unwrap()), [1, 23]);
+    assert!(input.read_rows(["N"], 0..=99, 0).unwrap().is_empty());
+    assert_eq!(input.read_rows(["N"], 0..=99, 9).unwrap(), [[1], [23]]);
     assert_eq!(input.read_line().unwrap(), " line");
 }
 
@@ -71,8 +82,10 @@ fn any_byte_among_digits_is_judged_as_parse_judges_it() {
             let read = Input::new(&text[..]).read::<(u8, i64)>().ok().map(|(_, value)| value);
             assert_eq!(read, String::from_utf8_lossy(&word).parse().ok(), "{word:?}");
             let mut input = Input::new(&text[..]);
-            let quick = [(); 2].map(|()| input.read_int("N", i64::MIN..=i64::MAX).ok());
-            assert_eq!(quick, [Some(0), read], "{word:?}");
+            let rows = input.read_rows(["N"], i64::MIN..=i64::MAX, 2).unwrap();
+            // The shortcut may leave the word, as it does one with a plus.
+            let quick = rows.get(1).map(|row| row[0]).or_else(|| input.read().ok());
+            assert_eq!(quick, read, "{word:?}");
         }
     }
 }

@@ -47,6 +47,7 @@ pub mod internal {
     pub use crate::caveats::Caveats;
     #[cfg(feature = "all-commands")]
     pub use crate::full::internal::*;
+    pub use crate::progress::*;
     pub use crate::project::*;
     pub use crate::session::*;
     pub use crate::terminal::*;

@@ -5,28 +5,54 @@ use std::io::Result;
 use std::ops::RangeInclusive;
 
 impl Input<'_> {
-    /// As `read_in`, but faster.
+    /// Reads a row of integers in `range`, and any more that have arrived, up to `most` rows.
     ///
     /// ```
-    /// assert_eq!(oj_io::Input::new(&b"-15"[..]).read_int("N", -20..=20)?, -15);
+    /// // It is much faster than `read_in`, whose errors it gives, since it takes no lock for each number.
+    /// let mut input = oj_io::Input::new(&b"1 2  3 -4"[..]);
+    /// let mut pairs = Vec::new();
+    /// while pairs.len() < 2 {
+    ///     pairs.extend(input.read_rows(["A", "B"], -9..=9, 2 - pairs.len())?);
+    /// }
+    /// assert_eq!(pairs, [[1, 2], [3, -4]]);
     /// # Ok::<(), std::io::Error>(())
     /// ```
-    #[inline(always)]
-    pub fn read_int(&mut self, name: &str, range: RangeInclusive<i64>) -> Result<i64> {
-        let mut reader = self.0.lock().unwrap();
-        match scan_integer(&reader.bytes[reader.end..]) {
-            Some((value, length)) if range.contains(&value) => {
-                reader.end += length;
-                // Its last digit stands for the word.
-                reader.start = reader.end - 1;
-                Ok(value)
-            }
-            _ => {
-                drop(reader);
-                self.read_in(name, range)
-            }
+    pub fn read_rows<const N: usize>(
+        &mut self,
+        names: [&str; N],
+        range: RangeInclusive<i64>,
+        most: usize,
+    ) -> Result<Vec<[i64; N]>> {
+        // So many stay in the processor's cache.
+        let mut rows = vec![[0; N]; most.min(1024)];
+        let Some((first, others)) = rows.split_first_mut() else { return Ok(rows) };
+        for (value, name) in first.iter_mut().zip(names) {
+            *value = self.read_in(name, range.clone())?;
         }
+        let mut reader = self.0.lock().unwrap();
+        let (mut count, mut end) = (1, reader.end);
+        for row in others {
+            let Some(length) = scan_row(&reader.bytes[end..], &range, row) else { break };
+            (count, end) = (count + 1, end + length);
+        }
+        if end > reader.end {
+            // Its last digit stands for the last word.
+            (reader.start, reader.end) = (end - 1, end);
+        }
+        rows.truncate(count);
+        Ok(rows)
     }
+}
+
+/// Fills `row`, and returns the bytes that it took.
+#[inline(always)]
+fn scan_row(bytes: &[u8], range: &RangeInclusive<i64>, row: &mut [i64]) -> Option<usize> {
+    let mut end = 0;
+    for place in row {
+        let (value, length) = scan_integer(&bytes[end..]).filter(|it| range.contains(&it.0))?;
+        (*place, end) = (value, end + length);
+    }
+    Some(end)
 }
 
 /// Scans spaces, a minus and up to 18 digits, and returns the value and the bytes that it took.
