@@ -10,7 +10,7 @@ fn main() -> ExitCode {
         let s = input.read_in("s", 0..=20)?;
         let n: usize = input.read_in("N", 3..=1000)?;
         let expected = format!("K from 1 to {}, with N - K even", n - 2);
-        let k = input.read_if(&expected, |k| (0 < k && k < n && (n - k) % 2 == 0).then_some(k))?;
+        let k = input.read_if(&expected, |k| (0 < k && k < n && n % 2 == k % 2).then_some(k))?;
 
         let rim = (n - k) / 2;
         let solid = "*".repeat(n);
