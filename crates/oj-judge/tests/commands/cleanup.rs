@@ -56,7 +56,7 @@ mod signals {
         fs::create_dir_all(project.path("tmp")).unwrap();
         let mut child = spawn(command.env("TMPDIR", project.path("tmp")).process_group(0));
         until(|| fs::read_to_string(project.path(file)).is_ok_and(|text| text.ends_with('\n')));
-        assert!(any_alive(&project.path(file)) && !project.list("tmp").is_empty());
+        until(|| any_alive(&project.path(file)) && !project.list("tmp").is_empty());
         killpg(nix::unistd::Pid::from_raw(child.id() as i32), signal).unwrap();
         child.wait().unwrap().code()
     }
@@ -99,7 +99,7 @@ mod signals {
         let project = Project::moody();
         project.sample("1", "quiet\n", "");
         let slow = "[ \"$1\" = -vV ] && rustc -vV | sed 's/^release.*/release: 1.73.0/' && exit\n\
-                    echo $$ > pids\nexec sleep 500";
+                    echo $$ >> pids\nexec sleep 500";
         project.write_script("slow-rustc", slow);
         let mut command = project.command("test a");
         command.env("BOJ_RUSTC", project.path("slow-rustc"));

@@ -18,7 +18,7 @@ fn bash_completes_under_cargo_and_leaves_cargo_its_own_words() {
     project.write("script", project.run("completions bash").stdout);
     let complete = |line: &str| {
         let lines = format!(
-            "_cargo() {{ COMPREPLY=(cargos); }}; source script
+            "_cargo() {{ COMPREPLY=(cargos); }}; source ./script
             COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
             _oj_judge_under_cargo cargo ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}
             echo ${{COMPREPLY[@]}}"

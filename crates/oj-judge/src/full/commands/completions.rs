@@ -5,15 +5,13 @@ use anyhow::Result;
 use clap::Subcommand;
 use clap_complete::Shell;
 
-const PROGRAM: &str = "cargo-oj-judge";
-
 /// Bash has one function for `cargo`, so this one hands any other subcommand to Cargo's own.
 const UNDER_CARGO_IN_BASH: &str = r#"
 _oj_judge_under_cargo() {
     if [[ ${COMP_WORDS[1]} == oj-judge && $COMP_CWORD -gt 1 ]]; then
-        COMP_WORDS=(cargo-oj-judge "${COMP_WORDS[@]:2}")
+        COMP_WORDS=(oj_judge "${COMP_WORDS[@]:2}")
         COMP_CWORD=$((COMP_CWORD - 1))
-        _cargo-oj-judge cargo-oj-judge "$2" "$3"
+        _oj_judge oj_judge "$2" "$3"
     elif declare -F _cargo >/dev/null; then
         _cargo "$@"
     fi
@@ -30,9 +28,10 @@ pub struct Args {
 
 pub fn run(&Args { shell }: &Args) -> Result<()> {
     let script = match shell {
-        Shell::Bash => script(shell, tool(PROGRAM))? + UNDER_CARGO_IN_BASH,
+        // clap_complete's script for Bash finds no subcommand of a name with a hyphen.
+        Shell::Bash => script(shell, tool("oj_judge"))? + UNDER_CARGO_IN_BASH,
         // Cargo's own script calls the function that is named after the program.
-        Shell::Zsh => script(shell, tool(PROGRAM))?,
+        Shell::Zsh => script(shell, tool("cargo-oj-judge"))?,
         _ => script(shell, clap::Command::new("cargo").subcommand(tool("oj-judge")))?,
     };
     say_exactly(&script);
