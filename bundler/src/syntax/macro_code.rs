@@ -21,8 +21,8 @@ const HEAD_LIMIT: usize = 32;
 pub fn visit(call: &syn::Macro, visitor: &mut impl for<'a> Visit<'a>) {
     if call.path.is_ident("macro_rules") {
         let groups: Vec<TokenStream> = groups_in(call.tokens.clone()).collect();
-        for rule in groups.chunks_exact(2) {
-            code(masked(rule[1].clone(), &block_variables(rule[0].clone())), visitor);
+        for [matcher, body] in groups.as_chunks().0 {
+            code(masked(body.clone(), &block_variables(matcher.clone())), visitor);
         }
     } else if !call.path.is_ident("stringify") {
         code(call.tokens.clone(), visitor);

@@ -4,22 +4,23 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use index_vec::{define_index_type, IndexVec};
+use index_vec::IndexVec;
 use proc_macro2::{Span, TokenStream};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Layout, Site};
 use super::pending::{MacroFlag, ProcCall, SourceCall};
+use crate::base::ids::id_type;
 use crate::names::resolve::{GlobTables, ImportState};
 use crate::names::std_names::Cue;
 use crate::project::crates::{CrateId, PerCrate};
 use crate::syntax::macro_rules::Rules;
 
-define_index_type! { pub struct NodeId = u32; }
-define_index_type! { pub struct ScopeId = u32; }
-define_index_type! { pub struct ImportId = u32; }
-define_index_type! { pub struct MacroId = u32; }
-define_index_type! { pub struct LinkId = u32; }
+id_type! { pub struct NodeId }
+id_type! { pub struct ScopeId }
+id_type! { pub struct ImportId }
+id_type! { pub struct MacroId }
+id_type! { pub struct LinkId }
 
 #[derive(Default)]
 pub struct Index {

@@ -2,15 +2,16 @@
 
 use std::collections::VecDeque;
 
-use index_vec::{define_index_type, index_vec, IndexVec};
+use index_vec::{index_vec, IndexVec};
 
+use crate::base::ids::id_type;
 use crate::names::index::NodeId;
 
-define_index_type! {
+id_type! {
     /// A node of the index, or past those, a condition that the rules made up.
-    pub struct Fact = u32;
+    pub struct Fact
 }
-define_index_type! { struct RuleId = u32; }
+id_type! { struct RuleId }
 
 impl From<NodeId> for Fact {
     fn from(node: NodeId) -> Fact {

@@ -52,9 +52,9 @@ impl Rules {
                 }
             })
             .collect();
-        let rules = groups.chunks_exact(2).map_while(|pair| {
-            let matcher = pattern::parse(pair[0].clone(), pattern::Side::Matcher, krate)?;
-            let transcriber = pattern::parse(pair[1].clone(), pattern::Side::Transcriber, krate)?;
+        let rules = groups.as_chunks().0.iter().map_while(|[left, right]| {
+            let matcher = pattern::parse(left.clone(), pattern::Side::Matcher, krate)?;
+            let transcriber = pattern::parse(right.clone(), pattern::Side::Transcriber, krate)?;
             Some(Rule { matcher, transcriber })
         });
         Rules { rules: rules.collect(), edition }
