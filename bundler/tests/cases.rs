@@ -6,6 +6,7 @@ use std::env;
 use std::process::Command;
 
 use libtest_mimic::{Arguments, Trial};
+use rustc_version::Version;
 use support::Case;
 
 /// The cases that run without `RUN_SLOW_TESTS=1`. Most take a path that the tests in memory cannot.
@@ -31,13 +32,16 @@ const UNCHECKED: &[&str] = &["--minify", "--no-check"];
 fn main() {
     let runs_slow = env::var_os("RUN_SLOW_TESTS").is_some_and(|it| it == "1");
     let has_older_rustc = env::var_os("BOJ_RUSTC").is_some_and(|it| !it.is_empty());
+    let rustc = rustc_version::version().unwrap();
     let cases = support::all_cases();
     for name in QUICK {
         assert!(cases.contains_key(name), "there is no case {name}");
     }
     let mut trials = Vec::new();
     for (name, case) in &cases {
-        let runs = runs_slow || QUICK.contains(&name.as_str());
+        let first_without = case.setting("before").map(|it| it.parse::<Version>().unwrap());
+        let is_valid = first_without.is_none_or(|first| rustc.minor < first.minor);
+        let runs = is_valid && (runs_slow || QUICK.contains(&name.as_str()));
         trials.push(trial(name, name, check).with_ignored_flag(!runs));
         // A change of edition takes rustc's lints, so the tests in memory leave these out.
         let is_plain = ["depends", "needs", "refuse"].iter().all(|it| case.setting(it).is_none());

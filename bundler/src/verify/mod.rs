@@ -61,8 +61,10 @@ impl<'a> Verifier<'a> {
         if let Some(rejection) = rejection {
             return Ok(Findings::Rejected(rejection));
         }
-        let compare =
-            |mir: String| compare::compare(program, build, draft, &self.renames, &probe, &mir);
+        let rustc = self.checker.setup.cargo.rustc.version()?;
+        let compare = |mir: String| {
+            compare::compare(program, build, draft, &self.renames, &probe, &mir, rustc)
+        };
         Ok(match mir.and_then(compare) {
             Ok(Comparison { matched, differences }) if differences.is_empty() => {
                 probe.check_stubs(&mut waiting.probe)?;

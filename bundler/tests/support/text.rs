@@ -8,8 +8,9 @@ use tempfile::TempDir;
 
 use super::running::{run, Ran};
 
-const SETTINGS: [&str; 15] = [
+const SETTINGS: [&str; 16] = [
     "args",
+    "before",
     "cargo",
     "comments",
     "depends",

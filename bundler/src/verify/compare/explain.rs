@@ -42,7 +42,7 @@ impl Difference {
                 format!("have other types{}", both(wording::signature(original), wording::signature(bundle))), rewrite.to_owned(), format!("{original} {bundle}"),
             ),
             Mismatch::Fallback { step } => (
-                format!("give code that never returns another type where it {}, since that type is `!` in edition 2024 and `()` before", Doing::of(step)),
+                format!("give code that never returns another type where it {}, since that type is `!` in edition 2024 or from Rust 1.100 on, and `()` before", Doing::of(step)),
                 "write the type out, as in `|| -> () { … }` or `f::<()>()`".to_owned(),
                 String::new(),
             ),

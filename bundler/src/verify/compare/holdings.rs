@@ -207,7 +207,7 @@ impl<'a> Holdings<'a> {
             Some(Part::Path(path)) if !is_in_std(path) => Holder::Named(path[path.len() - 1]),
             _ => return,
         };
-        if value.starts_with("move ") || value.starts_with("copy ") {
+        if ["move ", "copy ", "no_retag "].iter().any(|it| value.starts_with(it)) {
             return;
         }
         for (at, word) in value.match_indices("move ").chain(value.match_indices("copy ")) {

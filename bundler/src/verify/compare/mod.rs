@@ -31,6 +31,7 @@ mod words;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
+use cargo_metadata::semver::Version;
 use rustc_hash::FxHashSet;
 
 use self::body::Body;
@@ -39,7 +40,7 @@ use self::holdings::Holdings;
 use self::listing::{Item, Listing};
 use self::lockstep::{Lockstep, Mismatch};
 use self::names::Names;
-use self::never::Fallback;
+use self::never::{Fallback, JudgesChoice};
 use self::origin::Origins;
 use self::paths::Paths;
 use self::subject::Subject;
@@ -48,7 +49,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::read_text;
 use crate::emit::Draft;
 use crate::front::Program;
-use crate::project::crates::{CrateId, SOLUTION};
+use crate::project::crates::{CrateId, Role, SOLUTION};
 use crate::tools::build::Build;
 
 pub use self::explain::Difference;
@@ -71,7 +72,7 @@ fn originals(program: &Program, build: &Build, draft: &Draft) -> Result<BTreeMap
     files.map(|(id, file)| Ok((id, read_text(&file)?))).collect()
 }
 
-/// `mir` is that of `probe`. An error means that the comparison cannot be made.
+/// `mir` is that of `probe`, from `rustc`. An error means that the comparison cannot be made.
 pub fn compare(
     program: &Program,
     build: &Build,
@@ -79,9 +80,10 @@ pub fn compare(
     renames: &Renames,
     probe: &Probe,
     mir: &str,
+    rustc: &Version,
 ) -> Result<Comparison> {
     let originals = originals(program, build, draft)?;
-    compare_mir(&Subject::new(program, draft)?, &originals, renames, probe, mir)
+    compare_mir(&Subject::new(program, draft, rustc)?, &originals, renames, probe, mir)
 }
 
 fn compare_mir(
@@ -180,7 +182,7 @@ impl<'a> Comparer<'_, 'a> {
             match self.bodies(Body::read(candidate)?, body.clone(), krate, item.name()) {
                 Ok(()) => {
                     self.taken.insert(candidate.text.as_ptr());
-                    return Ok(None);
+                    return Ok(self.differs_at_judge(&body, krate));
                 }
                 Err(mismatch) => nearest = nearest.or(Some(mismatch)),
             }
@@ -191,6 +193,17 @@ impl<'a> Comparer<'_, 'a> {
                 bundle: item.signature.to_owned(),
             })
         }))
+    }
+
+    /// What only the judge's compiler would show. Published crates are written for either choice.
+    fn differs_at_judge(&self, body: &Body<'a>, krate: CrateId) -> Option<Mismatch> {
+        let is_users = matches!(self.subject.crates[krate].role, Role::Solution | Role::Own);
+        if self.subject.judges_choice == JudgesChoice::AsPrinted || !is_users {
+            return None;
+        }
+        self.fallback
+            .telling_call(body)
+            .map(|call| Mismatch::Fallback { step: call.line.to_owned() })
     }
 
     /// Tries the strictest reading first, since the others need more that can go wrong.

@@ -1,14 +1,17 @@
 //! Code that never returns may have any type. Where nothing says which, edition 2024 takes `!` and
-//! the older ones take `()`.
+//! the older ones take `()`. From Rust 1.100 on, every edition takes `!`.
 //!
 //! No value of that type is ever made, so the choice shows only where the type itself picks the
 //! code: through a trait that has an impl for each, or through a function that describes a type.
 
+use cargo_metadata::semver::Version;
 use rustc_hash::FxHashSet;
 
+use super::body::{Action, Body, MirStep};
 use super::listing::Listing;
 use super::names::Names;
 use super::words::{self, Word};
+use crate::base::edition::Edition;
 use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::source::Source;
 
@@ -23,6 +26,26 @@ const DESCRIBERS: [&str; 8] = [
     "downcast_ref",
     "Layout",
 ];
+
+/// How the judge's compiler chooses the type, against the one that printed the bundle's MIR.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum JudgesChoice {
+    #[default]
+    AsPrinted,
+    /// It takes `()` where both listings have `!`.
+    Unit,
+}
+
+impl JudgesChoice {
+    /// For a bundle in `edition`.
+    pub fn of(judge: Option<&Version>, local: &Version, edition: Edition) -> Self {
+        let takes_never = |rustc: &Version| edition >= Edition::E2024 || rustc.minor >= 100;
+        match judge {
+            Some(judge) if takes_never(local) && !takes_never(judge) => JudgesChoice::Unit,
+            _ => JudgesChoice::AsPrinted,
+        }
+    }
+}
 
 pub struct Fallback<'a> {
     names: &'a Names<'a>,
@@ -61,6 +84,14 @@ impl<'a> Fallback<'a> {
             other => *other == Word::Closure,
         };
         self.describes(step) || self.may_have_impl && step.iter().any(is_programs)
+    }
+
+    /// A call that has a `!`, and may do something else if that is a `()`.
+    pub fn telling_call<'b>(&self, body: &'b Body<'a>) -> Option<&'b MirStep<'a>> {
+        // The `Infallible` of every `?` is printed as `!` too.
+        let is_written = |step: &MirStep| !step.line.contains(">::from_residual(");
+        let mut calls = body.steps().filter(|it| it.action == Action::Call && is_written(it));
+        calls.find(|call| call.words.contains(&Word::Sign('!')) && self.shows_in(&call.words))
     }
 
     fn describes(&self, step: &[Word]) -> bool {

@@ -1,6 +1,8 @@
 //! All that the comparison is told about a bundle, other than the MIR.
 
-use super::never;
+use cargo_metadata::semver::Version;
+
+use super::never::{self, JudgesChoice};
 use crate::base::edition::Edition;
 use crate::base::error::Result;
 use crate::emit::Draft;
@@ -16,6 +18,7 @@ pub struct Subject<'a> {
     pub module: &'a str,
     pub crates: PerCrate<CrateFacts<'a>>,
     pub may_implement_for_never: bool,
+    pub judges_choice: JudgesChoice,
 }
 
 pub struct CrateFacts<'a> {
@@ -28,7 +31,8 @@ pub struct CrateFacts<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(program: &'a Program, draft: &'a Draft) -> Result<Self> {
+    /// `rustc` is the compiler that prints the MIR.
+    pub fn new(program: &'a Program, draft: &'a Draft, rustc: &Version) -> Result<Self> {
         let crates = program.crates.iter_enumerated().map(|(id, krate)| {
             let library = draft.linked.libraries.iter().find(|it| it.krate == id);
             CrateFacts {
@@ -48,6 +52,11 @@ impl<'a> Subject<'a> {
                 .crates
                 .iter()
                 .any(|it| never::may_have_impl(&it.source)),
+            judges_choice: JudgesChoice::of(
+                program.target().rustc.as_ref(),
+                rustc,
+                program.edition,
+            ),
         })
     }
 }

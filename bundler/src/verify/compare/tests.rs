@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::never::JudgesChoice;
 use super::renames::Imports;
 use super::subject::{CrateFacts, Subject};
 use super::{compare_mir, Positions, Probe, Renames, Stubs};
@@ -33,6 +34,7 @@ struct Pair<'a> {
     bundle: String,
     /// The `use`s of the solution, of `kit`, and of a third crate that depends on `kit`.
     imports: [&'a str; 3],
+    judges_choice: JudgesChoice,
 }
 
 impl Pair<'_> {
@@ -73,6 +75,7 @@ impl Pair<'_> {
             module: "__oj",
             crates,
             may_implement_for_never: false,
+            judges_choice: self.judges_choice,
         };
         let on_kit = [Dependency { name: "kit".into(), target: KIT, platform: None }];
         let imports =
@@ -233,4 +236,26 @@ fn a_difference_names_the_function_to_pin() {
         let comparison = Pair::with_moved_drop(path, "std::fs::File").compare().unwrap();
         assert_eq!(comparison.differences[0].complaint.function, Some(function_with(word)));
     }
+}
+
+#[test]
+fn a_copy_is_the_same_whether_or_not_it_is_marked() {
+    let with =
+        |copy: &str| function("main", &[&format!("_2 = {copy} _1;\n        _1 = work(move _2)")]);
+    Pair { app: with("no_retag copy"), bundle: with("copy"), ..Pair::of_main(&[], &[]) }
+        .assert_same();
+}
+
+#[test]
+fn a_never_that_an_older_judge_reads_as_unit_may_not_be_measured() {
+    let choice = |judge: &str, local: &str, edition| {
+        JudgesChoice::of(Some(&judge.parse().unwrap()), &local.parse().unwrap(), edition)
+    };
+    let pair = |step, judges_choice| Pair { judges_choice, ..Pair::of_main(&[step], &[step]) };
+    let (measures, older) =
+        ("_1 = size_of::<Option<!>>()", choice("1.73.0", "1.100.0", Edition::E2021));
+    pair(measures, older).assert_differs("never returns");
+    pair("_1 = run::<!>()", older).assert_same();
+    pair(measures, choice("1.73.0", "1.99.0", Edition::E2021)).assert_same();
+    pair(measures, choice("1.89.0", "1.100.0", Edition::E2024)).assert_same();
 }

@@ -74,7 +74,8 @@ pub fn read_alike(one: &str, other: &str) -> bool {
 
 /// The path before a call's arguments. MIR's operators, such as `Add(…)`, have none.
 fn function_of(value: &str) -> Option<&str> {
-    let is_operand = ["move ", "copy ", "const ", "&", "["].iter().any(|it| value.starts_with(it));
+    let is_operand =
+        ["move ", "copy ", "no_retag ", "const ", "&", "["].iter().any(|it| value.starts_with(it));
     let mut at = 0;
     while !value[at..].starts_with('(') {
         at += match value[at..].chars().next()? {

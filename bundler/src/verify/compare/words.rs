@@ -147,7 +147,8 @@ fn forget_method_around(words: &mut Vec<Word>) {
 
 /// Whether the name says how an operand is passed, labels a field, or is an impl's module.
 fn is_noise(path: &[&str], after: &str) -> bool {
-    let is_mode = matches!(path, ["copy" | "move" | "deref_copy"]) && after.starts_with(' ');
+    let is_mode =
+        matches!(path, ["copy" | "move" | "deref_copy" | "no_retag"]) && after.starts_with(' ');
     is_mode || after.starts_with(": ") || is_module_of_impl(after)
 }
 
