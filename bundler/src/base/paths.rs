@@ -22,10 +22,16 @@ pub fn is_device_name(name: &str) -> bool {
 pub fn check_new_path(path: &Path) -> Result<()> {
     // On Windows the device itself is there.
     let new = path.ancestors().take_while(|it| cfg!(windows) || !it.exists());
-    let mut names = new.filter_map(|it| it.file_name()?.to_str());
-    let Some(name) = names.find(|name| is_device_name(name)) else { return Ok(()) };
-    let message = format!("{name} is the name of a device on Windows, where it holds no file");
-    Err(Error::new(message).help("choose another name"))
+    new.filter_map(|it| it.file_name()?.to_str()).try_for_each(check_new_name)
+}
+
+/// The same for a name that a file will be given.
+pub fn check_new_name(name: &str) -> Result<()> {
+    if is_device_name(name) {
+        let message = format!("{name} is the name of a device on Windows, where it holds no file");
+        return Err(Error::new(message).help("choose another name"));
+    }
+    Ok(())
 }
 
 #[cfg(test)]

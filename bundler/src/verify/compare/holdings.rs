@@ -12,7 +12,7 @@ use super::listing::{Item, Listing, IMPL};
 use super::names::Names;
 use super::paths::{Paths, SYSROOT};
 use super::types::{first_length, name_of, parts, Part};
-use super::words::{bracketed_length, is_name_part, path};
+use super::words::{bracketed_length, is_name_part, path, place_read};
 use crate::syntax::cursor::walk;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::TokenKind;
@@ -207,7 +207,7 @@ impl<'a> Holdings<'a> {
             Some(Part::Path(path)) if !is_in_std(path) => Holder::Named(path[path.len() - 1]),
             _ => return,
         };
-        if ["move ", "copy ", "no_retag "].iter().any(|it| value.starts_with(it)) {
+        if place_read(value).is_some() {
             return;
         }
         for (at, word) in value.match_indices("move ").chain(value.match_indices("copy ")) {
@@ -227,14 +227,8 @@ impl<'a> Holdings<'a> {
         let is_conversion =
             [">::from(", ">::into(", ">::from_residual("].iter().any(|it| value.contains(it));
         let source = if value.contains("(Unsize") {
-            body.type_of(
-                value
-                    .split(" as ")
-                    .next()
-                    .unwrap_or(value)
-                    .trim_start_matches("move ")
-                    .trim_start_matches("copy "),
-            )
+            let operand = value.split(" as ").next().unwrap_or(value);
+            body.type_of(place_read(operand).unwrap_or(operand))
         } else if is_conversion && value.starts_with('<') {
             &value[..bracketed_length(value)]
         } else {

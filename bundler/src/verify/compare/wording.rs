@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::words::{bracketed_length, literal_length};
+use super::words::{bracketed_length, literal_length, place_read};
 
 /// What one step does. `constants` lists those that it uses.
 pub enum Doing {
@@ -75,7 +75,7 @@ pub fn read_alike(one: &str, other: &str) -> bool {
 /// The path before a call's arguments. MIR's operators, such as `Add(…)`, have none.
 fn function_of(value: &str) -> Option<&str> {
     let is_operand =
-        ["move ", "copy ", "no_retag ", "const ", "&", "["].iter().any(|it| value.starts_with(it));
+        place_read(value).is_some() || value.starts_with("const ") || value.starts_with(['&', '[']);
     let mut at = 0;
     while !value[at..].starts_with('(') {
         at += match value[at..].chars().next()? {

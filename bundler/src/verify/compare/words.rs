@@ -145,10 +145,18 @@ fn forget_method_around(words: &mut Vec<Word>) {
     words.push(Word::Path(inner));
 }
 
+/// The words that say how an operand is passed.
+const MODES: [&str; 4] = ["copy", "move", "deref_copy", "no_retag"];
+
+/// The place that a value such as `move _3` reads. There is none if the value is computed.
+pub fn place_read(value: &str) -> Option<&str> {
+    let rest = MODES.iter().find_map(|mode| value.strip_prefix(mode)?.strip_prefix(' '))?;
+    Some(place_read(rest).unwrap_or(rest))
+}
+
 /// Whether the name says how an operand is passed, labels a field, or is an impl's module.
 fn is_noise(path: &[&str], after: &str) -> bool {
-    let is_mode =
-        matches!(path, ["copy" | "move" | "deref_copy" | "no_retag"]) && after.starts_with(' ');
+    let is_mode = matches!(path, [name] if MODES.contains(name)) && after.starts_with(' ');
     is_mode || after.starts_with(": ") || is_module_of_impl(after)
 }
 

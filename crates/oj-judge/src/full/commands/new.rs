@@ -5,7 +5,7 @@ use crate::project::{safe_name, Address, Site, SETTINGS_FILE};
 use crate::terminal::{say, tool};
 use crate::text::shown;
 use anyhow::{bail, ensure, Result};
-use oj_bundler::paths::is_device_name;
+use oj_bundler::paths::check_new_name;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,10 +26,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
         Some(address) => (layout.home_of(&address)?, store::settings_of(&address)),
         None => {
-            ensure!(
-                !is_device_name(text),
-                "{text} is the name of a device on Windows; choose another"
-            );
+            check_new_name(text)?;
             ensure!(
                 safe_name(text) == text,
                 "{text:?} is not a BOJ problem, a URL, or a name that Cargo accepts; \

@@ -6,7 +6,7 @@ use crate::project::safe_name;
 use crate::text::{printable, shown};
 use anyhow::{ensure, Context, Result};
 use encoding_rs::{Encoding, UTF_8};
-use oj_bundler::paths::is_device_name;
+use oj_bundler::paths::check_new_name;
 use oj_bundler::Judges;
 use std::borrow::Cow;
 use std::fs;
@@ -97,7 +97,7 @@ pub fn check_name(dir: &Path, name: &str, judges: &Judges) -> Result<()> {
         "{name:?} cannot be a sample's name; start with a letter or a digit, \
          and use only those, `-`, `_` and `.`"
     );
-    ensure!(!is_device_name(name), "{name} is the name of a device on Windows; choose another");
+    check_new_name(name)?;
     ensure!(!is_received(name, judges), "names such as {name} are for received samples");
     ensure_free(dir, name)
 }

@@ -6,6 +6,7 @@ use crate::text::shown;
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,14 +31,21 @@ pub struct Saves {
     sender: Sender<Message>,
     messages: Receiver<Message>,
     watcher: Option<RecommendedWatcher>,
-    poller: Poller,
+    /// Started for the first folder that needs it.
+    poller: OnceCell<Poller>,
 }
 
 impl Saves {
     pub fn new() -> Self {
         let (sender, messages) = mpsc::channel();
-        let poller = Poller::start(sender.clone());
-        Self { roots: Paths::new(), inputs: Paths::new(), sender, messages, watcher: None, poller }
+        Self {
+            roots: Paths::new(),
+            inputs: Paths::new(),
+            sender,
+            messages,
+            watcher: None,
+            poller: OnceCell::new(),
+        }
     }
 
     /// Watches these too. While a manifest is broken, those that were last seen stay watched.
@@ -87,7 +95,7 @@ impl Saves {
             notify::recommended_watcher(self.sender.clone()).context("cannot watch for saves")?;
         let mut add = |folder: &Path, mode| {
             if is_shared(folder) {
-                self.poller.watch(folder, mode);
+                self.poller.get_or_init(|| Poller::start(self.sender.clone())).watch(folder, mode);
                 return Ok(());
             }
             match watcher.watch(folder, mode) {
