@@ -115,12 +115,8 @@ impl Bundle {
         executable: &Path,
     ) -> Result<()> {
         let scratch = Scratch::with(&self.source)?;
-        let mut command = scratch.command(&Rustc::at(rustc), self.edition);
-        command
-            .args(self.judge.iter().flat_map(|judge| &judge.flags))
-            .args(arguments)
-            .args(["-O", "-o"])
-            .arg(executable);
+        let mut command = scratch.command(&Rustc::at(rustc), self.edition, executable);
+        command.args(self.judge.iter().flat_map(|judge| &judge.flags)).args(arguments).arg("-O");
         rustc::run(&mut command)?.failure.map_or(Ok(()), |errors| {
             Err(Error::compile(format!("the bundle does not build\n{}", errors.trim_end())))
         })

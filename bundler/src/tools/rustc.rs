@@ -97,6 +97,14 @@ impl Rustc {
     }
 }
 
+/// A kind of file that rustc makes.
+#[derive(Clone, Copy)]
+pub enum Product {
+    Metadata,
+    Mir,
+    Llvm,
+}
+
 /// A temporary folder with one source file.
 pub struct Scratch {
     folder: TempDir,
@@ -127,11 +135,22 @@ impl Scratch {
         std::fs::write(&path, text).map_err(|cause| Error::io("write", &path, cause))
     }
 
-    pub fn command(&self, rustc: &Rustc, edition: Edition) -> Command {
+    /// Where rustc is to put this. If it makes several kinds, it changes the ending for each.
+    pub fn path_of(&self, product: Product) -> PathBuf {
+        self.path().join(match product {
+            Product::Metadata => "out.rmeta",
+            Product::Mir => "out.mir",
+            Product::Llvm => "out.ll",
+        })
+    }
+
+    pub fn command(&self, rustc: &Rustc, edition: Edition, output: &Path) -> Command {
         let mut command = rustc.command();
         // It runs in the user's folder, where rustup picks the project's toolchain.
         command.arg(&self.input).args(["--error-format=json", &format!("--edition={edition}")]);
         command.arg(format!("--remap-path-prefix={}=", self.path().display()));
+        // With `--out-dir`, a compiler that outlives Ctrl-C would create the removed folder again.
+        command.arg("-o").arg(output);
         // Under `cargo run` this process has Cargo's variables, which a judge lacks.
         for (name, _) in std::env::vars_os() {
             let starts = ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"];
@@ -144,8 +163,8 @@ impl Scratch {
 
     /// A command that checks the file and makes no machine code.
     pub fn check(&self, rustc: &Rustc, edition: Edition) -> Command {
-        let mut command = self.command(rustc, edition);
-        command.args(["--emit=metadata", "-Cdebug-assertions=off", "--out-dir"]).arg(self.path());
+        let mut command = self.command(rustc, edition, &self.path_of(Product::Metadata));
+        command.args(["--emit=metadata", "-Cdebug-assertions=off"]);
         command
     }
 }

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use crate::base::error::{Error, Result};
 use crate::base::files::read_text;
 use crate::base::log;
-use crate::tools::rustc::{Diagnosis, Scratch};
+use crate::tools::rustc::{Diagnosis, Product, Scratch};
 
 pub struct Standby {
     child: Option<Child>,
@@ -41,16 +41,13 @@ impl Standby {
     }
 
     /// Waits for it to succeed, and returns the text of the file of this kind that it made.
-    pub fn output(&mut self, extension: &str) -> Result<String> {
+    pub fn output(&mut self, product: Product) -> Result<String> {
         if self.child.is_some() {
             if let Some(error) = self.finish()?.errors().next() {
                 return Err(Error::new(&error.message));
             }
         }
-        let files = self.scratch.path().read_dir().into_iter().flatten().flatten();
-        let file =
-            files.map(|it| it.path()).find(|it| it.extension().is_some_and(|it| it == extension));
-        read_text(&file.ok_or_else(|| Error::new(format!("rustc wrote no .{extension} file")))?)
+        read_text(&self.scratch.path_of(product))
     }
 }
 

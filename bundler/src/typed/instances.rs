@@ -14,7 +14,7 @@ use crate::syntax::edits::Edits;
 use crate::syntax::lexer::lex_str;
 use crate::syntax::platforms::Platforms;
 use crate::syntax::source::Source;
-use crate::tools::rustc::{LLVM_FLAGS, MIR_FLAGS, STDIN};
+use crate::tools::rustc::{Product, LLVM_FLAGS, MIR_FLAGS, STDIN};
 use crate::tools::standby::Standby;
 use crate::verify::{Checker, Probe};
 
@@ -72,7 +72,7 @@ pub struct InstanceQuery<'a> {
 
 impl<'a> InstanceQuery<'a> {
     pub fn start(checker: &'a Checker<'a>) -> Result<Self> {
-        let llvm = checker.start_local(&[&MIR_FLAGS[1..], &LLVM_FLAGS].concat())?;
+        let llvm = checker.start_local(Product::Llvm, &[&MIR_FLAGS[1..], &LLVM_FLAGS].concat())?;
         Ok(InstanceQuery { llvm, checker })
     }
 
@@ -81,7 +81,7 @@ impl<'a> InstanceQuery<'a> {
         self.llvm.feed(&source);
         let flags = self.flags()?;
         let progress = self.checker.setup.progress;
-        let llvm = progress.if_slow("Shaking", "by types", || self.llvm.output("ll"))?;
+        let llvm = progress.if_slow("Shaking", "by types", || self.llvm.output(Product::Llvm))?;
 
         let owners = owner_of_each_line(&source);
         let functions: FxHashSet<NodeId> = lines_of_functions(&llvm)

@@ -19,7 +19,7 @@ use crate::project::replica::Replica;
 use crate::project::setup::{Setup, Toolchain};
 use crate::syntax::functions::{FunctionId, LaidOut};
 use crate::syntax::source::Source;
-use crate::tools::rustc::{self, Scratch, LLVM_FLAGS, MIR_FLAGS};
+use crate::tools::rustc::{self, Product, Scratch, LLVM_FLAGS, MIR_FLAGS};
 use crate::tools::standby::Standby;
 
 const TOO_NEW: &str = "clippy::incompatible_msrv";
@@ -87,24 +87,24 @@ impl<'a> Checker<'a> {
         let mut arguments = MIR_FLAGS.to_vec();
         arguments.extend(if stubs == Stubs::Allowed { &LLVM_FLAGS[..] } else { &[] });
         let check = self.start_with(&self.compiler, self.replica)?;
-        Ok(Waiting { check, probe: self.start_local(&arguments)?, stubs })
+        Ok(Waiting { check, probe: self.start_local(Product::Mir, &arguments)?, stubs })
     }
 
     /// A compiler that waits for a bundle. It is the one that Cargo uses, with the judge's `cfg`s.
-    pub fn start_local(&self, arguments: &[&str]) -> Result<Standby> {
+    pub fn start_local(&self, product: Product, arguments: &[&str]) -> Result<Standby> {
         let (scratch, cargo) = (Scratch::for_stdin()?, &self.setup.cargo);
-        let mut command = scratch.command(&cargo.rustc, self.edition);
-        command.args(["--crate-name", Probe::NAME, "--cap-lints=allow", "--out-dir"]);
-        command.arg(scratch.path()).args(arguments).args(&self.externs).args(&cargo.conditions);
+        let mut command = scratch.command(&cargo.rustc, self.edition, &scratch.path_of(product));
+        command.args(["--crate-name", Probe::NAME, "--cap-lints=allow"]);
+        command.args(arguments).args(&self.externs).args(&cargo.conditions);
         Standby::start(command, scratch)
     }
 
     /// The same with the compiler of the check, and the judge's crates as that has them.
-    pub fn start_judges(&self, arguments: &[&str]) -> Result<Standby> {
+    pub fn start_judges(&self, product: Product, arguments: &[&str]) -> Result<Standby> {
         let (scratch, rustc) =
             (Scratch::for_stdin()?, self.setup.workspace.compilers.rustc(&self.compiler));
-        let mut command = scratch.command(rustc, self.edition);
-        command.args(["--cap-lints=allow", "--out-dir"]).arg(scratch.path()).args(arguments);
+        let mut command = scratch.command(rustc, self.edition, &scratch.path_of(product));
+        command.arg("--cap-lints=allow").args(arguments);
         command.args(self.replica.map_or(&self.externs, |it| &it.externs));
         command.args(&self.setup.cargo.conditions);
         Standby::start(command, scratch)

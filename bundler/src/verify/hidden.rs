@@ -17,6 +17,7 @@ use crate::names::index::NodeKind;
 use crate::syntax::cursor::{walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
+use crate::tools::rustc::Product;
 use crate::tools::standby::Standby;
 
 const FLAGS: [&str; 2] = ["--emit=metadata", "--force-warn=deprecated"];
@@ -37,7 +38,7 @@ pub fn with_stand_ins(
         return Ok(());
     }
     let marked = deprecate(draft, &names)?;
-    let mut compiler = checker.start_local(&FLAGS)?;
+    let mut compiler = checker.start_local(Product::Metadata, &FLAGS)?;
     compiler.feed(marked.as_str());
     let own = warned_of(compiler)?;
 
@@ -71,7 +72,10 @@ pub fn without_stand_ins(
         return Ok(BTreeSet::new());
     }
     let marked = deprecate(draft, &names)?;
-    let (mut local, mut judges) = (checker.start_local(&FLAGS)?, checker.start_judges(&FLAGS)?);
+    let (mut local, mut judges) = (
+        checker.start_local(Product::Metadata, &FLAGS)?,
+        checker.start_judges(Product::Metadata, &FLAGS)?,
+    );
     local.feed(marked.as_str());
     judges.feed(marked.as_str());
     let (here, there) = (warned_of(local)?, warned_of(judges)?);

@@ -12,6 +12,7 @@ use self::compare::{Comparison, Positions, Renames};
 use crate::base::error::Result;
 use crate::emit::stand_ins::{StandIn, StandIns};
 use crate::front::Program;
+use crate::tools::rustc::Product;
 
 pub use self::blocked::blocked_text;
 pub use self::check::{Checker, Complaint, Rejection};
@@ -45,12 +46,12 @@ impl<'a> Verifier<'a> {
         let build = self.checker.setup.cargo.check()?;
         build.succeeded()?;
         let rejection = self.checker.finish(waiting.check, &covered)?;
-        let mut mir = waiting.probe.output("mir");
+        let mut mir = waiting.probe.output(Product::Mir);
         if mir.is_err() && probe.has_positions {
             probe = Probe::of(&draft.printed.source, stubs, Positions::Named)?;
             waiting.probe = self.checker.take_waiting(stubs)?.probe;
             waiting.probe.feed(probe.source.as_str());
-            mir = waiting.probe.output("mir");
+            mir = waiting.probe.output(Product::Mir);
         }
         if let Ok(mir) = &mir {
             let all = self.stand_ins(program, attempt, &probe, mir, rejection.as_ref())?;

@@ -92,8 +92,9 @@ fn a_compiler_whose_output_cannot_be_read_stops_nothing() {
     case.write_script(
         "bin/rustc",
         r#"rustc "$@" || exit
-        while [ $# -gt 0 ]; do [ "$1" = --out-dir ] && folder=$2; shift; done
-        for file in "$folder"/*.mir; do [ -f "$file" ] && echo "of another form" > "$file"; done
+        for word in "$@"; do
+            case $word in *.mir) echo "of another form" > "$word" ;; esac
+        done
         exit 0"#,
     );
     let ran = damaged(&case, "", &[]);

@@ -2,6 +2,7 @@
 //! entry points and records their output, and `rustc` is given a file of calls to that.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use cargo_metadata::{Artifact, PackageId};
 use rustc_hash::FxHashMap;
@@ -66,18 +67,18 @@ fn build(krate: &Crate, setup: &Setup) -> Result<PathBuf> {
     let file = format!("{}shim{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
     setup.cache.file("shim", &file, key, || {
         let scratch = Scratch::with(&source(krate))?;
-        compile(krate, original, &scratch, setup)?;
         let made = scratch.path().join(&file);
+        let command = scratch.command(&setup.cargo.rustc, krate.edition, &made);
+        compile(command, krate, original, setup)?;
         std::fs::read(&made).map_err(|cause| Error::io("read", &made, cause))
     })
 }
 
 /// Builds the copy with the settings that Cargo gave the `original`.
-fn compile(krate: &Crate, original: &Artifact, scratch: &Scratch, setup: &Setup) -> Result<()> {
+fn compile(mut command: Command, krate: &Crate, original: &Artifact, setup: &Setup) -> Result<()> {
     let built = setup.cargo.check()?;
-    let mut command = scratch.command(&setup.cargo.rustc, krate.edition);
     command.args(["--crate-type=proc-macro", "--crate-name=shim", "--extern=proc_macro"]);
-    command.args(["--cap-lints=allow", "-Cprefer-dynamic", "--out-dir"]).arg(scratch.path());
+    command.args(["--cap-lints=allow", "-Cprefer-dynamic"]);
     let switch = |is_on| if is_on { "on" } else { "off" };
     command.arg(format!("-Cdebug-assertions={}", switch(original.profile.debug_assertions)));
     command.arg(format!("-Coverflow-checks={}", switch(original.profile.overflow_checks)));

@@ -10,6 +10,7 @@ use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
+use crate::tools::rustc::Product;
 use crate::tools::standby::Standby;
 
 const DECOYS: &str = "__oj_decoys";
@@ -55,7 +56,7 @@ impl Probe {
 
     /// Fails if the program can run a stub.
     pub fn check_stubs(&self, compiler: &mut Standby) -> Result<()> {
-        if self.stubs == Stubs::Allowed && compiler.output("ll")?.contains(STUB_MESSAGE) {
+        if self.stubs == Stubs::Allowed && compiler.output(Product::Llvm)?.contains(STUB_MESSAGE) {
             return Err(Error::new("the program instantiates a function that has lost its body"));
         }
         Ok(())

@@ -56,7 +56,7 @@ mod signals {
         fs::create_dir_all(project.path("tmp")).unwrap();
         let mut child = spawn(command.env("TMPDIR", project.path("tmp")).process_group(0));
         until(|| fs::read_to_string(project.path(file)).is_ok_and(|text| text.ends_with('\n')));
-        until(|| any_alive(&project.path(file)) && !project.list("tmp").is_empty());
+        assert!(any_alive(&project.path(file)) && !project.list("tmp").is_empty());
         killpg(nix::unistd::Pid::from_raw(child.id() as i32), signal).unwrap();
         child.wait().unwrap().code()
     }
@@ -104,6 +104,24 @@ mod signals {
         let mut command = project.command("test a");
         command.env("BOJ_RUSTC", project.path("slow-rustc"));
         assert_eq!(signal_at(&project, command, "pids", Signal::SIGINT), Some(130));
+        assert_eq!(project.list("tmp"), [""; 0]);
+    }
+
+    #[test_gates::slow]
+    #[test]
+    fn a_compiler_that_missed_the_signal_does_not_bring_the_folder_back() {
+        let project = Project::moody();
+        project.sample("1", "quiet\n", "");
+        let late = "[ \"$1\" = -vV ] && rustc -vV | sed 's/^release.*/release: 1.73.0/' && exit\n\
+                    trap '' INT\necho $$ >> pids\n\
+                    while [ -e hold ]; do sleep 0.1; done\nexec rustc \"$@\" 2>/dev/null";
+        project.write_script("late-rustc", late);
+        project.write("hold", "");
+        let mut command = project.command("test a");
+        command.env("BOJ_RUSTC", project.path("late-rustc"));
+        assert_eq!(signal_at(&project, command, "pids", Signal::SIGINT), Some(130));
+        fs::remove_file(project.path("hold")).unwrap();
+        until(|| !any_alive(&project.path("pids")));
         assert_eq!(project.list("tmp"), [""; 0]);
     }
 }
