@@ -93,17 +93,21 @@ mod signals {
         }
     }
 
+    /// Presses Ctrl-C while the judge's compiler runs `script`, which has to write `pids`.
+    fn interrupt_compiler(project: &Project, script: &str) {
+        project.sample("1", "quiet\n", "");
+        let version = "[ \"$1\" = -vV ] && rustc -vV | sed 's/^release.*/release: 1.73.0/' && exit";
+        project.write_script("slow-rustc", &format!("{version}\n{script}"));
+        let mut command = project.command("test a");
+        command.env("BOJ_RUSTC", project.path("slow-rustc"));
+        assert_eq!(signal_at(project, command, "pids", Signal::SIGINT), Some(130));
+    }
+
     #[test_gates::slow]
     #[test]
     fn an_interrupted_compiler_leaves_nothing() {
         let project = Project::moody();
-        project.sample("1", "quiet\n", "");
-        let slow = "[ \"$1\" = -vV ] && rustc -vV | sed 's/^release.*/release: 1.73.0/' && exit\n\
-                    echo $$ >> pids\nexec sleep 500";
-        project.write_script("slow-rustc", slow);
-        let mut command = project.command("test a");
-        command.env("BOJ_RUSTC", project.path("slow-rustc"));
-        assert_eq!(signal_at(&project, command, "pids", Signal::SIGINT), Some(130));
+        interrupt_compiler(&project, "echo $$ >> pids\nexec sleep 500");
         assert_eq!(project.list("tmp"), [""; 0]);
     }
 
@@ -111,15 +115,10 @@ mod signals {
     #[test]
     fn a_compiler_that_missed_the_signal_does_not_bring_the_folder_back() {
         let project = Project::moody();
-        project.sample("1", "quiet\n", "");
-        let late = "[ \"$1\" = -vV ] && rustc -vV | sed 's/^release.*/release: 1.73.0/' && exit\n\
-                    trap '' INT\necho $$ >> pids\n\
+        let late = "trap '' INT\necho $$ >> pids\n\
                     while [ -e hold ]; do sleep 0.1; done\nexec rustc \"$@\" 2>/dev/null";
-        project.write_script("late-rustc", late);
         project.write("hold", "");
-        let mut command = project.command("test a");
-        command.env("BOJ_RUSTC", project.path("late-rustc"));
-        assert_eq!(signal_at(&project, command, "pids", Signal::SIGINT), Some(130));
+        interrupt_compiler(&project, late);
         fs::remove_file(project.path("hold")).unwrap();
         until(|| !any_alive(&project.path("pids")));
         assert_eq!(project.list("tmp"), [""; 0]);

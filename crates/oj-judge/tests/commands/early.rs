@@ -19,7 +19,7 @@ fn with_late_check(manifest: &str, body: &str) -> Project {
     let wait =
         "for _ in $(seq 1200); do [ -f runs ] && break; sleep 0.1; done; [ -f runs ] || exit 9";
     // With a published crate, the draft must not be what comes first.
-    let late = if manifest.is_empty() { "*metadata*" } else { "*metadata*|*' -O'*" };
+    let late = if manifest.is_empty() { "*metadata*" } else { "*metadata*|*' -O'" };
     project.write_script(
         "wrapper",
         &format!("case \"$*\" in {late}) {wait};; esac\nexec rustc \"$@\""),

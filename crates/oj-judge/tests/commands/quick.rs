@@ -70,7 +70,7 @@ fn a_save_during_the_build_is_not_taken_for_the_one_before_it() {
     project.write("Cargo.toml", format!("{MANIFEST}[package.metadata.oj-bundle.judges.own]"));
     project.set("judge = 'own'");
     project.write("new.rs", printing("new"));
-    let save = "case \"$*\" in *' -O'*) [ -f new.rs ] && mv new.rs src/bin/a.rs;; esac";
+    let save = "case \"$*\" in *' -O') [ -f new.rs ] && mv new.rs src/bin/a.rs;; esac";
     project.write_script("wrapper", &format!("{save}\nexec rustc \"$@\""));
     let test = || run(project.command("test a -v").env("OWN_RUSTC", project.path("wrapper")), "");
     project.sample("1", "", "old");
