@@ -31,10 +31,12 @@ jobs:
       RUN_SLOW_TESTS: "1"
     steps:
       - uses: actions/checkout@v4
-      - name: Install Rust, and BOJ's compiler
+      - name: Install Rust, and BOJ's compilers
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
-          version=$(sed -n 's/^rustc = "\(.*\)".*/\1/p' Cargo.toml)
-          rustup toolchain install "$version" --profile minimal --no-self-update
-          echo "BOJ_RUSTC=$(rustup which --toolchain "$version" rustc)" >> "$GITHUB_ENV"
+          for pair in BOJ_RUSTC:2021 BOJ_2024_RUSTC:2024; do
+            version=$(bash .ci/boj-version "${pair#*:}")
+            rustup toolchain install "$version" --profile minimal --no-self-update
+            echo "${pair%:*}=$(rustup which --toolchain "$version" rustc)" >> "$GITHUB_ENV"
+          done
       - run: cargo test --workspace --locked --no-fail-fast

@@ -31,7 +31,6 @@ const UNCHECKED: &[&str] = &["--minify", "--no-check"];
 
 fn main() {
     let runs_slow = env::var_os("RUN_SLOW_TESTS").is_some_and(|it| it == "1");
-    let has_older_rustc = env::var_os("BOJ_RUSTC").is_some_and(|it| !it.is_empty());
     let rustc = rustc_version::version().unwrap();
     let cases = support::all_cases();
     for name in QUICK {
@@ -49,11 +48,16 @@ fn main() {
             trials.push(trial(&format!("{name}/unchecked"), name, check_unchecked));
         }
         if case.setting("older").is_some() {
+            let has_older_rustc = is_set(case.boj_rustc_variable());
             let older = trial(&format!("{name}/older-rustc"), name, check_on_older_rustc);
             trials.push(older.with_ignored_flag(!(runs && has_older_rustc)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|it| !it.is_empty())
 }
 
 fn trial(title: &str, case: &str, check: fn(&Case)) -> Trial {
@@ -134,7 +138,7 @@ fn check_unchecked(case: &Case) {
 }
 
 fn check_on_older_rustc(case: &Case) {
-    let rustc = Command::new(env::var_os("BOJ_RUSTC").expect("BOJ_RUSTC is not set"));
+    let rustc = Command::new(env::var_os(case.boj_rustc_variable()).unwrap());
     let source = case.bundle(MINIFIED).output();
     assert_eq!(case.run_bundle_with(rustc, &source, "-O"), case.stream("stdout"), "in:\n{source}");
 }

@@ -18,6 +18,16 @@ pub enum Edition {
 impl Edition {
     pub const ALL: [Edition; 4] = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
 
+    /// The first rustc that has this edition is 1.N, where N is the result.
+    pub fn first_minor_version(self) -> u64 {
+        match self {
+            Edition::E2015 => 0,
+            Edition::E2018 => 31,
+            Edition::E2021 => 56,
+            Edition::E2024 => 85,
+        }
+    }
+
     pub fn parse(year: &str) -> Result<Edition> {
         let known = Edition::ALL.into_iter().find(|edition| edition.to_string() == year);
         known.ok_or_else(|| Error::new(format!("edition {year} is not known; 2015 to 2024 are")))

@@ -16,6 +16,8 @@ pub struct Error {
     place: Option<Box<Location>>,
     details: Vec<Error>,
     help: Option<String>,
+    /// Whether the local rustc accepts the bundle, and the judge's older one does not.
+    is_too_new: bool,
 }
 
 /// What sort of thing went wrong.
@@ -66,7 +68,8 @@ impl Error {
     }
 
     pub(crate) fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Error { kind, message: message.into(), place: None, details: Vec::new(), help: None }
+        let (message, details) = (message.into(), Vec::new());
+        Error { kind, message, place: None, details, help: None, is_too_new: false }
     }
 
     pub(crate) fn new(message: impl Into<String>) -> Self {
@@ -75,6 +78,15 @@ impl Error {
 
     pub(crate) fn compile(message: impl Into<String>) -> Self {
         Error::of_kind(ErrorKind::Compile, message)
+    }
+
+    /// A compile error that only the judge's older rustc gives.
+    pub(crate) fn too_new(message: impl Into<String>) -> Self {
+        Error { is_too_new: true, ..Error::compile(message) }
+    }
+
+    pub(crate) fn is_too_new(&self) -> bool {
+        self.is_too_new
     }
 
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {

@@ -71,5 +71,8 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         Some(Err(error)) => Note::Warning(error.to_string()).print(),
         None => {}
     }
+    if let Some(language) = bundle.language() {
+        status("Submit", format!("as {language}"));
+    }
     Ok(())
 }

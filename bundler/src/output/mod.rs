@@ -14,7 +14,6 @@ use crate::project::compilers::Compilers;
 use crate::project::inputs::Inputs;
 use crate::project::judge::Judge;
 use crate::project::provided::Provided;
-use crate::project::replica::Replica;
 use crate::tools::cargo::{Cargo, Profile};
 use crate::tools::config::Config;
 use crate::tools::rustc::{self, Rustc, Scratch};
@@ -30,16 +29,26 @@ pub struct Bundle {
     pub(crate) check: Check,
     pub(crate) edition: Edition,
     pub(crate) judge: Option<Judge>,
+    /// Set if it is not in the first edition that was tried, so that it needs another compiler.
+    pub(crate) tools: Option<BuildTools>,
     pub(crate) sources: Sources,
-    pub(crate) seen: Inputs,
+    /// What was read for each edition.
+    pub(crate) seen: Vec<Inputs>,
 }
 
 /// Builds a binary's bundles as its judge would, as nearly as this machine can.
 pub struct Builder<'a> {
-    pub(crate) rustc: Rustc,
+    pub(crate) tools: BuildTools,
     pub(crate) provided: Provided,
-    pub(crate) replica: Option<&'a Replica>,
     pub(crate) cargo: &'a Cargo,
+}
+
+/// What builds the bundles of one edition.
+#[derive(Debug)]
+pub(crate) struct BuildTools {
+    pub rustc: Rustc,
+    /// The arguments that give rustc the judge's crates. `None` if the project's own build will do.
+    pub externs: Option<Vec<String>>,
 }
 
 /// The files that a bundle must not replace.
@@ -63,6 +72,18 @@ impl Bundle {
         &self.source
     }
 
+    /// The edition that it must be compiled in, such as 2021.
+    pub fn edition(&self) -> u16 {
+        self.edition as u16
+    }
+
+    /// The language to choose when submitting it, such as "Rust 2024". `None` unless its judge
+    /// offers several editions.
+    pub fn language(&self) -> Option<String> {
+        let has_choice = self.judge.as_ref().is_some_and(Judge::has_several_editions);
+        has_choice.then(|| format!("Rust {}", self.edition))
+    }
+
     /// How far it was checked.
     pub fn check(&self) -> &Check {
         &self.check
@@ -76,7 +97,7 @@ impl Bundle {
 
     /// Whether no source that it was made from has been saved since it was read.
     pub fn is_current(&self) -> bool {
-        self.seen.are_unchanged()
+        self.seen.iter().all(Inputs::are_unchanged)
     }
 
     /// Writes the file whole or not at all, and creates its folder.
@@ -127,29 +148,31 @@ impl Builder<'_> {
     /// Builds an executable with `rustc -O`, the judge's flags and crates, and more `arguments`.
     pub fn build(&self, bundle: &Bundle, arguments: &[String], executable: &Path) -> Result<()> {
         let mut arguments = arguments.to_vec();
-        if let Some(replica) = self.replica {
-            arguments.extend_from_slice(&replica.externs);
+        let tools = bundle.tools.as_ref().unwrap_or(&self.tools);
+        if let Some(externs) = &tools.externs {
+            arguments.extend_from_slice(externs);
         } else if !self.provided.is_empty() {
             // Asked only to print, rustc skips the binary itself, and its dependencies are left built.
             let build = self.cargo.build(Profile::Release, &["--print=sysroot".into()])?;
             arguments.extend(self.provided.arguments(&build));
         }
-        bundle.compile_with(self.rustc.path(), &arguments, executable)
+        bundle.compile_with(tools.rustc.path(), &arguments, executable)
     }
 
     /// Its compiler's version, such as "1.73.0".
     pub fn version(&self) -> Result<String> {
-        Ok(self.rustc.version()?.to_string())
+        Ok(self.tools.rustc.version()?.to_string())
     }
 
     /// The target triple that it builds for.
     pub fn host(&self) -> Result<&str> {
-        self.rustc.host()
+        self.tools.rustc.host()
     }
 }
 
 impl Judge {
-    /// Its version of rustc, if a variable such as `BOJ_RUSTC` names that or rustup has it.
+    /// Its version of rustc, if a variable such as `BOJ_RUSTC` names that or rustup has it. Where
+    /// its editions have different compilers, this is the oldest edition's.
     pub fn find_rustc(&self) -> Result<Option<PathBuf>> {
         let found = Compilers::new(Rustc::of_cargo(&Config::read())).judges_own(self)?;
         Ok(found.map(|rustc| rustc.path().into()))

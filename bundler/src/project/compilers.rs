@@ -8,7 +8,7 @@ use cargo_metadata::semver::Version;
 
 use super::judge::Judge;
 use super::rustup;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::notes::Progress;
 use crate::base::process;
 use crate::tools::rustc::Rustc;
@@ -17,7 +17,7 @@ use crate::tools::rustc::Rustc;
 pub struct Compilers {
     /// The one that Cargo uses.
     pub local: Rustc,
-    /// By a judge's name and version.
+    /// By a judge's variables and version.
     judges: Mutex<BTreeMap<String, Search>>,
     has_clippy: OnceLock<bool>,
 }
@@ -130,17 +130,20 @@ impl Compilers {
         Ok(format!(
             "for {name} with the local rustc {version} {more}; for its own compiler, \
              run `rustup toolchain install {wanted}` or set {}",
-            variable(judge)
+            judge.rustc_variables().pop().unwrap_or_default()
         ))
     }
 
     fn search(&self, judge: &Judge) -> Result<Search> {
-        let (variable, mut warning) = (variable(judge), None);
-        if let Some(path) = std::env::var_os(&variable).filter(|path| !path.is_empty()) {
+        let mut warning = None;
+        for variable in judge.rustc_variables() {
+            let Some(path) = std::env::var_os(&variable).filter(|it| !it.is_empty()) else {
+                continue;
+            };
             let rustc = Rustc::at(path);
-            let version = rustc.version();
-            let version =
-                version.map_err(|cause| Error::new(format!("{variable} is set, but {cause}")))?;
+            let version = rustc.version().map_err(|cause| {
+                Error::of_kind(ErrorKind::Io, format!("{variable} is set, but {cause}"))
+            })?;
             // After the setting changes, the variable may still name the old compiler.
             if judge.rustc.as_ref().is_none_or(|it| release(&it.version) == release(version)) {
                 return Ok(Search { found: Some(rustc), warning });
@@ -157,11 +160,7 @@ impl Compilers {
 
 /// Packages may give one judge different versions.
 fn key(judge: &Judge) -> String {
-    format!("{} {:?}", judge.name, judge.rustc)
-}
-
-fn variable(judge: &Judge) -> String {
-    format!("{}_RUSTC", judge.name.to_uppercase().replace(|c: char| !c.is_alphanumeric(), "_"))
+    format!("{:?} {:?}", judge.rustc_variables(), judge.rustc)
 }
 
 fn release(version: &Version) -> [u64; 2] {

@@ -30,9 +30,17 @@ pub struct Judge {
     /// Its key in the table.
     #[serde(skip)]
     pub name: String,
+    /// The version of rustc for each edition. A setting of one version stands for all editions.
+    #[serde(rename = "rustc")]
+    pub(super) compilers: BTreeMap<Edition, LooseVersion>,
+    /// The editions in its menu of languages. Empty if any will do.
+    pub(super) editions: Vec<Edition>,
+    /// The edition that [`Judge::in_edition`] has chosen.
+    #[serde(skip)]
+    pub(super) edition: Option<Edition>,
+    /// The version of rustc for the chosen edition, or for the oldest edition until one is chosen.
+    #[serde(skip)]
     pub(crate) rustc: Option<LooseVersion>,
-    /// Empty if any will do.
-    editions: Vec<Edition>,
     /// In bytes.
     pub(crate) source_limit: Option<usize>,
     /// Arguments for rustc.
@@ -44,6 +52,8 @@ pub struct Judge {
     pub(crate) blocked_text: BTreeMap<String, String>,
     /// `None` if it is not known.
     pub stack_mb: Option<Stack>,
+    /// The memory that it gives a Rust program beyond a problem's limit, in units of 2^20 bytes.
+    pub extra_memory_mb: u32,
     /// How it compares output, unless a problem says otherwise.
     pub compare: Compare,
     /// Whether words are equal in any letter case.
@@ -119,7 +129,7 @@ impl Judges {
         for table in metadata.iter().filter_map(|table| table.get("oj-bundle")) {
             let mut table = table.clone();
             if let Some(judges) = table.get_mut("judges") {
-                spell_out_crates(judges);
+                spell_out(judges);
             }
             respell(&mut settings, &table);
             overlay(&mut settings, &table);
@@ -152,22 +162,12 @@ impl Judges {
     fn get(&self, name: &str) -> Result<Judge> {
         let judge = Judge::deserialize(&self.judges[name])
             .map_err(|cause| invalid(&format!(".judges.{name}"), cause))?;
-        Ok(Judge { name: name.to_owned(), ..judge })
+        let rustc = judge.compilers.values().next().cloned();
+        Ok(Judge { name: name.to_owned(), rustc, ..judge })
     }
 }
 
 impl Judge {
-    /// The edition to submit in: the solution's own, or else the nearest, an older one first.
-    pub(crate) fn edition_for(&self, solution: Edition) -> Edition {
-        let editions = self.editions.iter().copied();
-        editions
-            .clone()
-            .filter(|&edition| edition <= solution)
-            .max()
-            .or(editions.min())
-            .unwrap_or(solution)
-    }
-
     /// The address of the problem that a name such as `abc401_a` stands for, if it is this judge's.
     pub fn url_of(&self, name: &str) -> Result<Option<String>> {
         self.look_up(&self.names, name)
@@ -290,16 +290,21 @@ pub fn flag_names(judge: Option<&Judge>) -> BTreeSet<String> {
 
 fn built_in() -> Value {
     let mut judges = toml::from_str(include_str!("judges.toml")).unwrap_or_default();
-    spell_out_crates(&mut judges);
+    spell_out(&mut judges);
     judges
 }
 
-/// Turns each `name = "1.0"` into a table, so that a version and features can be set apart.
-fn spell_out_crates(judges: &mut Value) {
-    let judges = judges.as_object_mut().into_iter().flat_map(|it| it.values_mut());
-    let crates = judges.filter_map(|judge| judge.get_mut("crates")?.as_object_mut());
-    for krate in crates.flat_map(|it| it.values_mut()).filter(|it| it.is_string()) {
-        *krate = json!({ "version": krate.take() });
+/// Turns the short forms of settings into tables, so that a project can change one entry of them.
+/// `rustc = "1.73"` becomes that version for each edition, and a crate's `"1.0"` gets a `version` key.
+fn spell_out(judges: &mut Value) {
+    for judge in judges.as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
+        if let Some(rustc) = judge.get_mut("rustc").filter(|it| it.is_string()) {
+            *rustc = Value::from_iter(Edition::ALL.map(|it| (it.to_string(), rustc.clone())));
+        }
+        let crates = judge.get_mut("crates").and_then(Value::as_object_mut);
+        for krate in crates.into_iter().flat_map(|it| it.values_mut()).filter(|it| it.is_string()) {
+            *krate = json!({ "version": krate.take() });
+        }
     }
 }
 

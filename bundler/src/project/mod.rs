@@ -4,6 +4,7 @@ pub mod compilers;
 pub mod crates;
 pub mod inputs;
 pub mod judge;
+mod languages;
 mod metadata;
 pub mod provided;
 pub mod replica;

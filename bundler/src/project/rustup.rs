@@ -1,16 +1,18 @@
 //! Finds and installs toolchains through rustup.
 
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::judge::{Judge, LooseVersion};
 use crate::base::error::Result;
-use crate::base::files::write_atomically;
+use crate::base::files::{read_text, write_atomically};
 use crate::base::notes::{Note, Progress};
 use crate::base::process;
 use crate::tools::rustc::Rustc;
 
-/// The compiler of an installed toolchain of this release.
+/// The compiler of an installed toolchain of this release. A toolchain that cannot compile is passed
+/// over: Ctrl-C during an install can leave rustc without its standard library.
 pub fn find(wanted: &LooseVersion) -> Option<Rustc> {
     let prefix = format!("{}.{}", wanted.version.major, wanted.version.minor);
     let is_wanted = |name: &&str| {
@@ -18,18 +20,20 @@ pub fn find(wanted: &LooseVersion) -> Option<Rustc> {
             .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     let installed = ask(&["toolchain", "list"]).ok()?;
-    let name = installed.split_whitespace().find(is_wanted)?;
-    Some(Rustc::at(ask(&["which", "--toolchain", name, "rustc"]).ok()?.trim()))
+    installed.split_whitespace().filter(is_wanted).find_map(|name| {
+        let rustc = Rustc::at(ask(&["which", "--toolchain", name, "rustc"]).ok()?.trim());
+        rustc.can_compile().then_some(rustc)
+    })
 }
 
-/// Installs the judge's compiler, unless `folder` remembers that this has failed.
+/// Installs the judge's compiler, or finishes an install that was interrupted. It does nothing if
+/// the user forbids installs, or if `folder` remembers that this one has failed.
 pub fn install(judge: &Judge, folder: &Path, progress: Progress) -> Option<Rustc> {
     // A version does not tell which day's nightly it is.
     let wanted = judge.rustc.as_ref().filter(|it| it.version.pre.is_empty())?;
     let name = &wanted.text;
     let failure = folder.join(format!("rustc-{name}-not-installed.txt"));
-    let is_forbidden = std::env::var_os("RUSTUP_AUTO_INSTALL").is_some_and(|it| it == "0");
-    if is_forbidden || failure.exists() || which::which("rustup").is_err() {
+    if is_forbidden() || failure.exists() || which::which("rustup").is_err() {
         return None;
     }
     if let Progress::Shown(show) = progress {
@@ -52,6 +56,21 @@ pub fn install(judge: &Judge, folder: &Path, progress: Progress) -> Option<Rustc
     found
 }
 
+/// Whether the user has turned rustup's automatic installs off. As in rustup, the variable
+/// `RUSTUP_AUTO_INSTALL` wins over the setting that `rustup set auto-install disable` stores.
+fn is_forbidden() -> bool {
+    if let Some(value) = env::var_os("RUSTUP_AUTO_INSTALL").filter(|it| !it.is_empty()) {
+        return value == "0";
+    }
+    let settings = || {
+        let home = env::var_os("RUSTUP_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
+        let home = home.or_else(|| Some(env::home_dir()?.join(".rustup")))?;
+        read_text(&home.join("settings.toml")).ok()?.parse::<toml::Table>().ok()
+    };
+    settings()
+        .is_some_and(|it| it.get("auto_install").and_then(|it| it.as_str()) == Some("disable"))
+}
+
 fn default_toolchain() -> Option<String> {
     ask(&["default"]).ok().filter(|it| !it.is_empty() && !it.starts_with("no default"))
 }
@@ -64,5 +83,7 @@ fn command(words: &[&str]) -> Command {
     let mut command = Command::new("rustup");
     // Or rustup might also install the toolchain that a `rust-toolchain.toml` names.
     command.args(words).env("RUSTUP_AUTO_INSTALL", "0");
+    // Escape codes would become part of the toolchains' names.
+    command.env("RUSTUP_TERM_COLOR", "never");
     command
 }

@@ -1,19 +1,21 @@
-//! All that is known of one binary's build before its code is read.
+//! All that is known of one binary's build, in one edition, before its code is read.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use cargo_metadata::{Metadata, NodeDep, PackageId};
 
 use super::compilers::Compiler;
-use super::crates::Crates;
+use super::crates::{Crates, SOLUTION};
 use super::inputs::Inputs;
 use super::judge::Judge;
 use super::metadata::{graph, profile, select};
 use super::provided::Provided;
 use super::replica::Replica;
 use super::workspace::Workspace;
+use crate::base::edition::Edition;
 use crate::base::error::Result;
 use crate::base::log;
 use crate::base::notes::{Note, Progress};
@@ -27,12 +29,15 @@ pub struct Setup<'a> {
     pub workspace: &'a Workspace,
     pub cargo: Cargo,
     pub cache: Cache,
+    /// The bundle's.
+    pub edition: Edition,
+    /// With its compiler for that edition.
     pub judge: Option<Judge>,
     pub progress: Progress,
     pub inputs: Inputs,
     /// None of them is read yet.
     pub crates: Crates,
-    metadata: Cow<'a, Metadata>,
+    metadata: Rc<Cow<'a, Metadata>>,
     /// Whether the judge's compiler is installed if it is missing.
     may_install: bool,
     toolchain: OnceCell<Toolchain>,
@@ -46,32 +51,35 @@ pub struct Toolchain {
 }
 
 impl<'a> Setup<'a> {
-    pub fn new(workspace: &'a Workspace, options: &Options) -> Result<Self> {
-        let metadata = workspace.resolved(&options.project)?;
+    /// One for each edition that the bundle may be in, in the order in which they are tried.
+    pub fn for_each_edition(workspace: &'a Workspace, options: &Options) -> Result<Vec<Self>> {
+        let metadata = Rc::new(workspace.resolved(&options.project)?);
         let binary = select::binary(&metadata, &options.project)?;
         let judge = workspace.judges(Some(binary.package))?.choose(options.judge.as_deref())?;
-        let conditions = judge.as_ref().map(Judge::conditions).unwrap_or_default();
-        let mut cargo = workspace.cargo(&options.project, &binary, conditions);
-        if options.quiet {
-            cargo.progress = Progress::Hidden;
-        }
-        let crates = graph::crates(&metadata, &binary, &cargo, &workspace.config, judge.as_ref())?;
-        let cache = Cache::new(metadata.target_directory.as_std_path());
-        let (progress, inputs) = (cargo.progress, Inputs::default());
+        let progress = if options.quiet { Progress::Hidden } else { workspace.progress };
+        let cargo = || {
+            let conditions = judge.as_ref().map(Judge::conditions).unwrap_or_default();
+            Cargo { progress, ..workspace.cargo(&options.project, &binary, conditions) }
+        };
+        let crates =
+            graph::crates(&metadata, &binary, &cargo(), &workspace.config, judge.as_ref())?;
         let is_offline = options.project.offline || workspace.config.is_offline();
-        let (may_install, toolchain) = (!options.no_check && !is_offline, OnceCell::new());
-        Ok(Setup {
+        let own = crates[SOLUTION].edition;
+        let editions = judge.as_ref().map_or(vec![own], |judge| judge.editions_for(own));
+        let in_edition = |edition| Setup {
             workspace,
-            cargo,
-            cache,
-            judge,
+            cargo: cargo(),
+            cache: Cache::new(metadata.target_directory.as_std_path()),
+            edition,
+            judge: judge.as_ref().map(|judge| judge.in_edition(edition)),
             progress,
-            inputs,
-            crates,
-            metadata,
-            may_install,
-            toolchain,
-        })
+            inputs: Inputs::default(),
+            crates: crates.clone(),
+            metadata: metadata.clone(),
+            may_install: !options.no_check && !is_offline,
+            toolchain: OnceCell::new(),
+        };
+        Ok(editions.into_iter().map(in_edition).collect())
     }
 
     /// What checks and builds the bundle. `provided` must be the same at each call.

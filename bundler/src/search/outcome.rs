@@ -148,9 +148,9 @@ fn headline(attempt: &Attempt, rejection: &Rejection, verifier: &Verifier) -> Re
                 )));
             }
             let version = judge.rustc.as_ref().map_or("of another version", |it| &it.text);
-            return Ok(Error::compile(format!(
-                "{name} has rustc {version}, which cannot compile this"
-            )));
+            let error =
+                Error::too_new(format!("{name} has rustc {version}, which cannot compile this"));
+            return Ok(judge.advice_on_version().into_iter().fold(error, Error::help));
         }
     }
     let edition = checker.edition;

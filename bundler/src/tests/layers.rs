@@ -12,7 +12,7 @@ const LAYERS: [&str; 11] = [
     "search",
 ];
 /// The public API and the tests, which may import any layer.
-const TOP: [&str; 5] = ["lib.rs", "bundler.rs", "output", "bin", "tests"];
+const TOP: [&str; 5] = ["lib.rs", "bundler", "output", "bin", "tests"];
 
 /// What follows each path that leaves the layer: `crate::`, or `depth` times `super::`.
 fn names_at_root(code: &str, depth: usize) -> Vec<String> {

@@ -11,7 +11,7 @@ use rustc_version::VersionMeta;
 use tempfile::TempDir;
 
 use crate::base::edition::Edition;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::Stamp;
 use crate::base::process;
 use crate::syntax::cfg::{Flag, Flags};
@@ -75,6 +75,12 @@ impl Rustc {
 
     pub fn version(&self) -> Result<&Version> {
         Ok(&self.about()?.semver)
+    }
+
+    /// Whether it accepts an empty program, for which it needs its standard library.
+    pub fn can_compile(&self) -> bool {
+        let Ok(scratch) = Scratch::with("fn main() {}") else { return false };
+        run(&mut scratch.check(self, Edition::E2015)).is_ok_and(|it| it.failure.is_none())
     }
 
     /// It differs for another compiler. A wrapper can change while the version stays.
@@ -200,7 +206,10 @@ impl Diagnosis {
                 output.status,
                 words.join("\n")
             );
-            return Err(Error::new(message.trim_end()));
+            return Err(Error::of_kind(ErrorKind::Io, message.trim_end()));
+        }
+        if tells_of_missing_std(&errors) {
+            return Err(Error::of_kind(ErrorKind::Io, STD_MISSING));
         }
         diagnosis.failure = Some(errors);
         Ok(diagnosis)
@@ -214,6 +223,14 @@ impl Diagnosis {
 }
 
 pub const DISK_FULL: &str = "the disk is full (no space left on device)";
+
+pub const STD_MISSING: &str =
+    "rustc cannot find its standard library; install that toolchain again, as it is incomplete";
+
+/// Whether a failed build's words show that the compiler has no standard library.
+pub fn tells_of_missing_std(said: &str) -> bool {
+    said.contains("error[E0463]: can't find crate for `std`")
+}
 
 /// Whether a failed build's words show a full disk. The system's own words are all that it gives.
 pub fn tells_of_full_disk(said: &str) -> bool {

@@ -17,7 +17,7 @@ const DOUBLES: &str = "fn main() { println!(\"{}\", shapes::double(4)); }";
 fn a_solution_is_bundled_in_an_edition_that_the_judge_has() {
     let main = "macro_rules! show { ($e:expr) => { println!(\"{}\", $e) }; }\nfn main() { show!(shapes::double(4)); }";
     let newcomer = project("editions: app=2024 shapes=2024", main);
-    let source = newcomer.bundle(&["--judge", "boj"]).output();
+    let source = newcomer.bundle(&["--judge", "cses"]).output();
     assert!(source.starts_with("// Submit as Rust 2021."));
     assert_eq!(newcomer.run_bundle(&source, "-O"), "8\n");
     assert!(newcomer.bundle(&[]).output().starts_with("// Submit as Rust 2024."));
@@ -36,7 +36,7 @@ fn a_solution_that_would_change_with_the_edition_is_refused_with_its_line() {
     };
     refused(
         "editions: app=2024",
-        "boj",
+        "cses",
         "let all: Box<[u8]> = Box::new([1]); println!(\"{:?}\", all.into_iter());",
     );
     refused("editions: app=2021", "atcoder", "let gen = 1; println!(\"{gen}\");");
@@ -53,8 +53,8 @@ fn the_check_has_the_judges_flags() {
 #[test]
 fn a_call_that_is_newer_than_the_judges_compiler_is_refused() {
     let case = project("", "fn main() {\n    println!(\"{}\", 17u64.unbounded_shl(1));\n}");
-    // This needs rustc 1.73 or clippy, as CI has.
-    case.bundle(&["--judge", "boj"]).assert_refused(&["main.rs:2", "unbounded_shl", "1.73"]);
+    // This needs BOJ's compilers or clippy, as CI has.
+    case.bundle(&["--judge", "boj"]).assert_refused(&["main.rs:2", "unbounded_shl", "1.85"]);
     case.bundle(&["--judge", "codeforces"]).assert_says(&["Checked for codeforces"]);
     let broken = run(case.bundler(&["--judge", "boj"]).env("BOJ_RUSTC", case.path("absent")), "");
     broken.assert_refused(&["BOJ_RUSTC", "absent"]);

@@ -9,6 +9,7 @@ mod flags;
 #[cfg(unix)]
 mod installing;
 mod judges;
+mod languages;
 mod limits;
 mod provided;
 mod sizes;

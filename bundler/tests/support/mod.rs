@@ -14,7 +14,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 pub use running::{run, Ran};
-pub use text::{all_cases, cases, CaseText};
+pub use text::{all_cases, cases, CaseText, BOJ_ON_1_73};
 
 pub struct Case {
     text: CaseText,

@@ -27,6 +27,9 @@ const SETTINGS: [&str; 16] = [
     "unchecked",
 ];
 
+/// The setting that leaves BOJ only its older compiler, and so no edition 2024.
+pub const BOJ_ON_1_73: &str = "[workspace.metadata.oj-bundle.judges.boj]\nrustc = \"1.73\"\n";
+
 #[derive(Default)]
 pub struct CaseText {
     settings: BTreeMap<String, String>,
@@ -73,6 +76,14 @@ impl CaseText {
 
     pub fn has_file(&self, name: &str) -> bool {
         self.files.contains_key(name)
+    }
+
+    /// The environment variable that names BOJ's compiler for the edition of this case's bundle.
+    pub fn boj_rustc_variable(&self) -> &'static str {
+        match self.setting("judge") {
+            Some("2024") => "BOJ_2024_RUSTC",
+            _ => "BOJ_RUSTC",
+        }
     }
 
     /// Compiles a bundle with bare rustc in an empty folder, and returns what it prints.
@@ -125,10 +136,11 @@ impl CaseText {
         let packages: BTreeSet<&str> =
             self.files.keys().filter_map(|name| Some(name.split_once('/')?.0)).collect();
         let mut files = BTreeMap::new();
-        files.insert(
-            "Cargo.toml".to_owned(),
-            "[workspace]\nresolver = \"2\"\nmembers = [\"app\"]\n".to_owned(),
-        );
+        let mut workspace = "[workspace]\nresolver = \"2\"\nmembers = [\"app\"]\n".to_owned();
+        if self.words("args").contains(&"boj") && self.boj_rustc_variable() == "BOJ_RUSTC" {
+            workspace += BOJ_ON_1_73;
+        }
+        files.insert("Cargo.toml".to_owned(), workspace);
         files.extend(
             packages
                 .iter()

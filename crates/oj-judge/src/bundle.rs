@@ -61,13 +61,20 @@ fn hand_over(bundle: &Bundle, path: &Path, args: &Args) {
         copy(bundle, path);
     }
     let size = bundle.source().len();
-    let summary = format!("{} ({size} bytes){}", shown(path), Caveats::of(bundle));
+    let language = as_language(bundle);
+    let language = if language.is_empty() { language } else { format!("; submit{language}") };
+    let summary = format!("{} ({size} bytes){language}{}", shown(path), Caveats::of(bundle));
     if args.stdout {
         note(summary);
         say_exactly(bundle.source());
     } else {
         say(summary);
     }
+}
+
+/// Such as " as Rust 2024", to follow "paste it". It is empty if the judge has only one edition.
+pub fn as_language(bundle: &Bundle) -> String {
+    bundle.language().map(|language| format!(" as {language}")).unwrap_or_default()
 }
 
 /// Having no clipboard is no failure, since the bundle is saved at `path`.

@@ -14,12 +14,14 @@ pub fn slow(_: TokenStream, test: TokenStream) -> TokenStream {
     }
 }
 
-/// The test runs only where `BOJ_RUSTC` names an old compiler.
+/// The test runs only where `BOJ_RUSTC` and `BOJ_2024_RUSTC` name BOJ's two compilers.
 #[proc_macro_attribute]
 pub fn needs_boj_rustc(_: TokenStream, test: TokenStream) -> TokenStream {
-    match option_env!("BOJ_RUSTC") {
-        None | Some("") => ignore(test, "set BOJ_RUSTC to the path of rustc 1.73"),
-        Some(_) => test,
+    let paths = [option_env!("BOJ_RUSTC"), option_env!("BOJ_2024_RUSTC")];
+    if paths.iter().all(|path| path.is_some_and(|path| !path.is_empty())) {
+        test
+    } else {
+        ignore(test, "set BOJ_RUSTC to the path of rustc 1.73, and BOJ_2024_RUSTC to that of 1.85")
     }
 }
 

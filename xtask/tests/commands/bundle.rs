@@ -105,11 +105,10 @@ fn an_error_that_cargo_check_misses_is_caught() {
 fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
     let scratch =
         Scratch::solving("fn main() {\n    println!(\"{}\", 17u64.unbounded_shl(1));\n}\n");
+    let manifest = scratch.read("Cargo.toml");
     let set_rustc = |version| {
-        let mut manifest: toml_edit::DocumentMut = scratch.read("Cargo.toml").parse().unwrap();
-        let boj = &mut manifest["workspace"]["metadata"]["oj-bundle"]["judges"]["boj"];
-        boj["rustc"] = toml_edit::value(version);
-        scratch.write("Cargo.toml", manifest.to_string());
+        let setting = format!("[workspace.metadata.oj-bundle.judges.boj]\nrustc = '{version}'");
+        scratch.write("Cargo.toml", format!("{manifest}\n{setting}"));
     };
     set_rustc("1.73");
     scratch.xtask("bundle 1").fails().says("unbounded_shl").says("1.73").says("main.rs:2");

@@ -18,7 +18,10 @@ pub const NEW_FILES_COMMENT: &str = "# tolerance = 1e-6";
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub time_limit_seconds: f64,
+    /// The problem's own limit.
     pub memory_limit_mb: u32,
+    /// What the judge gives a Rust program beyond that limit.
+    pub extra_memory_mb: u32,
     pub stack: Option<Stack>,
     pub compare: Compare,
     /// Whether letters are equal in any letter case.
@@ -101,6 +104,7 @@ impl Settings {
         Self {
             time_limit_seconds: stored.seconds(),
             memory_limit_mb: stored.megabytes(),
+            extra_memory_mb: judge.map_or(0, |judge| judge.extra_memory_mb),
             stack: judge.and_then(|judge| judge.stack_mb),
             compare,
             ignore_case: stored.ignore_case.unwrap_or(judge_ignores_case),
@@ -138,13 +142,18 @@ impl Settings {
         format!("{} s, {} MB", self.time_limit_seconds, self.memory_limit_mb)
     }
 
-    /// The judge's stack, or else the memory limit, which no stack can pass anyway.
+    /// The most memory that a solution may use.
+    pub fn memory_bytes(&self) -> u64 {
+        (u64::from(self.memory_limit_mb) + u64::from(self.extra_memory_mb)) << 20
+    }
+
+    /// The judge's stack, or the problem's memory limit if that is not known.
     pub fn stack_bytes(&self) -> u64 {
-        let megabytes = match self.stack {
-            Some(Stack::Megabytes(megabytes)) => megabytes.get(),
-            Some(Stack::Unlimited) | None => self.memory_limit_mb,
-        };
-        u64::from(megabytes) << 20
+        match self.stack {
+            Some(Stack::Megabytes(megabytes)) => u64::from(megabytes.get()) << 20,
+            Some(Stack::Unlimited) => self.memory_bytes(),
+            None => u64::from(self.memory_limit_mb) << 20,
+        }
     }
 }
 

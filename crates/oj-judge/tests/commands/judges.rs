@@ -1,6 +1,7 @@
 //! Each problem is built for the judge that it remembers.
 
 use crate::project::{printing, Project, MANIFEST};
+use crate::support::run;
 
 #[test_gates::slow]
 #[test]
@@ -61,4 +62,46 @@ fn the_debug_build_has_the_judges_flags_in_its_libraries_too() {
     project.sample("1", "", "true");
     project.run("test a --debug --judge codeforces").succeeds();
     project.run("test a --debug").fails().gives("1", "WA");
+}
+
+#[test_gates::needs_boj_rustc]
+#[test_gates::slow]
+#[test]
+fn the_last_line_says_which_language_to_choose() {
+    let project = Project::solving(&printing("1"));
+    project.sample("1", "", "1");
+    project.set("judge = 'boj'");
+    project.run("test a").succeeds().says("paste target/bundle/a/main.rs as Rust 2021\n");
+
+    // Only the compiler of BOJ's Rust 2024 has `const` blocks.
+    project.write("src/bin/a.rs", "fn main() { println!(\"{}\", const { 1 }); }");
+    project.run("test a").succeeds().says("paste target/bundle/a/main.rs as Rust 2024\n");
+    project.run("test a -v").succeeds().says("Fresh").says("rustc 1.85").says("as Rust 2024\n");
+    project.run("bundle a").succeeds().says(" bytes); submit as Rust 2024\n");
+    project.run("submit src/bin/a.rs").succeeds().says("submit it as Rust 2024;");
+    project.run("test a --judge kattis").succeeds().never_says("as Rust");
+
+    let broken = run(project.command("test a").env("BOJ_2024_RUSTC", project.path("absent")), "");
+    broken.fails().says("BOJ_2024_RUSTC").never_says("CE");
+    let pinned = "[package.metadata.oj-bundle.judges.boj]\nrustc = '1.73'";
+    project.write("Cargo.toml", format!("{MANIFEST}{pinned}"));
+    project.run("test a").fails().says("CE").says("has rustc 1.73");
+}
+
+#[test_gates::not_under_wine("peak memory")]
+#[test_gates::slow]
+#[test]
+fn boj_gives_rust_16_megabytes_beyond_the_limit() {
+    let project = Project::solving(
+        "fn main() {
+            let text = std::io::read_to_string(std::io::stdin()).unwrap();
+            std::hint::black_box(vec![1u8; text.trim().parse::<usize>().unwrap() << 20]);
+        }",
+    );
+    project.sample("within", "70", "");
+    project.sample("beyond", "85", "");
+    project.set("judge = 'boj'\nmemory-limit-mb = 64");
+    let ran = project.run("test a").fails().says("2 s, 64 MB").says("16 MB beyond");
+    ran.gives("within", "AC").gives("beyond", "MLE");
+    project.run("test a --judge atcoder").fails().gives("within", "MLE");
 }

@@ -85,6 +85,6 @@ fn with_no_command_the_bundle_is_copied_and_the_address_is_shown() {
     project.add_recorder("clipboard");
     project.write("samples/abc400_a/problem.toml", "url = 'https://boj.kr/1000'");
     let ran = project.run("submit 1000");
-    ran.succeeds().says("submit it at https://www.acmicpc.net/submit/1000\n");
+    ran.succeeds().says("submit it at https://www.acmicpc.net/submit/1000 as Rust 2021\n");
     assert_eq!(project.recorded("clipboard"), [[project.read("target/bundle/abc400_a/main.rs")]]);
 }

@@ -31,7 +31,9 @@ pub fn with_draft(
         let kept = Kept::of(solution, link_arguments(&builder, settings)?);
         let built = match kept.load(bundler, settings) {
             Some(built) => {
-                let how = format!("as it was checked, and built with rustc {}", builder.version()?);
+                // The kept bundle may be in another edition, which has another compiler.
+                let version = bundler.builder()?.version()?;
+                let how = format!("as it was checked, and built with rustc {version}");
                 progress::show(&Note::status("Fresh", how));
                 built
             }

@@ -35,9 +35,14 @@ pub fn run(args: &Args) -> Result<()> {
         let bundle =
             judged(&repository, &solution, args).inspect_err(|_| warn(bundle::NOT_COPIED))?;
         bundle::copy(&bundle, &solution.bundle_path);
+        let language = bundle::as_language(&bundle);
         match address {
-            Some(address) => say(format_args!("submit it at {}", page(&solution, &address)?)),
-            None => say("its address is not known, as its problem.toml has no `url`"),
+            Some(address) => {
+                say(format_args!("submit it at {}{language}", page(&solution, &address)?))
+            }
+            None => say(format_args!(
+                "submit it{language}; its address is not known, as its problem.toml has no `url`"
+            )),
         }
         return Ok(());
     };
@@ -47,7 +52,9 @@ pub fn run(args: &Args) -> Result<()> {
     let command = words.command(&solution.root, &file, address.as_ref().map(|it| &*it.url));
     let mut command =
         command.with_context(|| format!("cannot use `submit` in {}", user_commands::FILE))?;
-    judged(&repository, &solution, args)?.save(&file)?;
+    let bundle = judged(&repository, &solution, args)?;
+    bundle.save(&file)?;
+    say(format_args!("submitting it{}", bundle::as_language(&bundle)));
     let status = command.status().context("cannot start the `submit` command")?;
     ensure!(status.success(), "the `submit` command failed ({status})");
     Ok(())

@@ -94,10 +94,10 @@ impl Board {
         }
     }
 
-    pub fn copy(&mut self, name: &str, bundle: &str) {
+    pub fn copy(&mut self, name: &str, bundle: &str, language: &str) {
         match oj_bundler::copy(bundle) {
             Ok(()) => {
-                say(format_args!("copied: the clipboard holds {GOOD}{name}{GOOD:#}"));
+                say(format_args!("copied: the clipboard holds {GOOD}{name}{GOOD:#}{language}"));
                 self.clipboard = Some(Copied { name: name.into(), is_outdated: false });
                 self.has_verdict = false;
             }

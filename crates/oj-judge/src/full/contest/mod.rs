@@ -191,10 +191,10 @@ impl Contest {
         match outcome {
             Outcome::Outdated => self.agenda.repeat(turn.clone()),
             Outcome::Failed { code } => self.board.set(&turn.name, State::Failed(code)),
-            Outcome::Passed { bundle } => {
+            Outcome::Passed { bundle, language } => {
                 self.board.set(&turn.name, State::Passed);
                 if turn.may_copy {
-                    self.board.copy(&turn.name, &bundle);
+                    self.board.copy(&turn.name, &bundle, &language);
                 }
             }
         }

@@ -35,6 +35,8 @@ pub struct Report {
 pub enum Outcome {
     Passed {
         bundle: String,
+        /// Such as " as Rust 2024", or nothing.
+        language: String,
     },
     Failed {
         code: String,
@@ -66,7 +68,8 @@ pub fn carry_out(assignment: &Assignment, project: &Project, options: &Options) 
             return Ok(Outcome::Outdated);
         }
         say(passed.with_advice_to_paste(&solution.bundle_path));
-        Ok(Outcome::Passed { bundle: passed.bundle.source().into() })
+        let language = crate::bundle::as_language(&passed.bundle);
+        Ok(Outcome::Passed { bundle: passed.bundle.source().into(), language })
     });
     let outcome = judged.inspect_err(report).unwrap_or_else(|error| {
         match tally.failed.iter().find(|(ruling, _)| ruling.is_failure()) {

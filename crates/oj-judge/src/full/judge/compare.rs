@@ -76,6 +76,7 @@ mod tests {
         Settings {
             time_limit_seconds: 1.0,
             memory_limit_mb: 1,
+            extra_memory_mb: 0,
             stack: None,
             compare,
             ignore_case: false,

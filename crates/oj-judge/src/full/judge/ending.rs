@@ -26,7 +26,10 @@ pub fn find(job: &Job, outcome: &Ending, settings: &Settings) -> Result<Option<F
             Some(found(Verdict::RuntimeError, "ended with a panic".into()))
         }
         (Some(Limit::Memory), _) => {
-            let detail = format!("{}, its stack included", limits.describe(Limit::Memory));
+            let mut detail = format!("{}, its stack included", limits.describe(Limit::Memory));
+            if let extra @ 1.. = settings.extra_memory_mb {
+                detail += &format!("; the judge gives Rust {extra} MB beyond the problem's limit");
+            }
             Some(found(Verdict::MemoryLimit, detail))
         }
         (Some(limit), _) => Some(found(limit.into(), limits.describe(limit))),

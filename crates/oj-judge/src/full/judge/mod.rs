@@ -167,7 +167,7 @@ impl Referee<'_> {
             _ => Limits::ANY_OUTPUT,
         };
         let cpu = Duration::from_secs_f64(self.settings.time_limit_seconds);
-        let limits = Limits::new(cpu, u64::from(self.settings.memory_limit_mb) << 20, output_bytes);
+        let limits = Limits::new(cpu, self.settings.memory_bytes(), output_bytes);
         if self.helpers.get(Role::Interactor).is_some() {
             return Job::new(self.program.clone(), b"", limits);
         }

@@ -2,6 +2,7 @@
 
 use super::judging::Judging;
 use super::{build_all, pick, with_verdict, Options};
+use crate::bundle::as_language;
 use crate::caveats::Caveats;
 use crate::full::build::{self, Building, Built, DebugBuild, Helpers, Origin};
 use crate::full::helper::FoundHelper;
@@ -153,6 +154,7 @@ impl Passed {
     }
 
     pub fn with_advice_to_paste(&self, path: &Path) -> String {
-        format!("{}; paste {}{}", self.success, shown(path), self.caveats)
+        let language = as_language(&self.bundle);
+        format!("{}; paste {}{language}{}", self.success, shown(path), self.caveats)
     }
 }
