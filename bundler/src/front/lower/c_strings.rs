@@ -12,6 +12,6 @@ pub fn from_bytes(cursor: Cursor, edits: &mut Edits) {
     let Some(token) = token else { return };
     let Ok(literal) = syn::parse_str::<syn::LitCStr>(token.text) else { return };
     let bytes = Literal::byte_string(literal.value().as_bytes_with_nul());
-    let value = format!("(unsafe {{ std::ffi::CStr::from_bytes_with_nul_unchecked({bytes}) }})");
+    let value = format!("(unsafe {{ ::std::ffi::CStr::from_bytes_with_nul_unchecked({bytes}) }})");
     edits.replace(token.range(), value);
 }

@@ -28,7 +28,7 @@ use crate::syntax::tokens::Token;
 use crate::syntax::watchers::Watchers;
 
 pub use self::macros::calls_to_unfold;
-pub use self::ranges::{close_ranges, complete_matches, range_support};
+pub use self::ranges::{close_ranges, complete_matches, is_range_support, range_support};
 
 /// What a bundle is written for.
 #[derive(Clone)]
@@ -124,6 +124,7 @@ pub fn linked(
         if lacks_marks || leaves_2024 && !externs::has_marked_items(cursor) {
             externs::unmark(cursor, source, &mut edits);
         }
+        ranges::add_kind(cursor, source, &mut edits);
         if target.lacks(Feature::TwoEndedCharLists) {
             char_lists::to_slice(cursor, &mut edits);
         }

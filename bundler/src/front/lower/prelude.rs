@@ -32,8 +32,12 @@ pub fn spell_out(crates: &Crates, index: &Index, target: &Target) -> PerCrate<Ed
     let mut edits: PerCrate<Edits> = crates.iter().map(|_| Edits::default()).collect();
     for group in NEWCOMERS.iter().filter(|it| target.lacks(it.feature)) {
         for Site { krate, range } in group.sites(crates, index) {
-            // A library may be `no_std`.
-            let root = if crates[krate].is_library() { " ::core" } else { "std" };
+            // A library may be `no_std`, and the solution may have an item named `std`.
+            let root = match crates[krate].is_library() {
+                true => " ::core",
+                false if index.bound.contains("std") => " ::std",
+                false => "std",
+            };
             edits[krate].insert(range.start, format!("{root}::{}::", group.module));
         }
     }

@@ -1,7 +1,7 @@
 //! The pattern `0..60` becomes `0..=59`.
 //!
 //! A pattern cannot compute, so where the end is a constant, a trait's constant does that for it.
-//! The compiler infers the type.
+//! The end may be all that gives the matched value its type, so that constant has the end's type.
 
 use proc_macro2::Literal;
 use rustc_hash::FxHashSet;
@@ -15,28 +15,47 @@ use crate::project::crates::{PerCrate, Role};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
-use crate::syntax::tokens::TokenKind;
+use crate::syntax::tokens::{range_of, TokenKind};
 use crate::syntax::watchers::Watchers;
 
-const TRAIT: &str = "__Below";
+/// The module at the bundle's root that holds `SUPPORT`. The program's names do not reach into it.
+const MODULE: &str = "__ranges";
 
+/// `__Below<T, KIND, END>::LAST` is the value before `END`. Each type has a number as its `KIND`,
+/// and that selects `T`. With the kind 0, the matched value selects it.
 const SUPPORT: &str = "
-trait __Below<const END: i128> {
-    const LAST: Self;
-}
-macro_rules! __below {
-    ($($t:ty)*) => {$(
-        impl<const END: i128> __Below<END> for $t {
-            const LAST: $t = END.wrapping_sub(1) as $t;
-        }
-    )*};
-}
-__below!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
-impl<const END: i128> __Below<END> for char {
-    const LAST: char = match char::from_u32(END as u32 - 1) {
-        Some(last) => last,
-        None => '\\u{d7ff}',
-    };
+#[allow(warnings)]
+mod __ranges {
+    pub type End = i128;
+    pub trait __Below<T, const KIND: u8, const END: End> {
+        const LAST: T;
+    }
+    pub trait __Kind: Copy {
+        const KIND: u8;
+    }
+    pub const fn kind<T: __Kind>(_: T) -> u8 {
+        T::KIND
+    }
+    // A macro's argument may be a literal with no type of its own, which is an `i32` here.
+    pub const fn kind_of_argument<T: __Kind>(_: T) -> u8 {
+        if T::KIND == <i32 as __Kind>::KIND { 0 } else { T::KIND }
+    }
+    macro_rules! __below {
+        ($end:ident => $last:expr; $($kind:tt $t:ty),*) => {$(
+            impl __Kind for $t {
+                const KIND: u8 = $kind;
+            }
+            impl<const $end: End> __Below<$t, $kind, $end> for () {
+                const LAST: $t = $last as $t;
+            }
+            impl<const $end: End> __Below<$t, 0, $end> for () {
+                const LAST: $t = $last as $t;
+            }
+        )*};
+    }
+    __below!(END => END.wrapping_sub(1); 1 i8, 2 i16, 3 i32, 4 i64, 5 i128, 6 isize);
+    __below!(END => END.wrapping_sub(1); 7 u8, 8 u16, 9 u32, 10 u64, 11 u128, 12 usize);
+    __below!(END => match char::from_u32(END as u32 - 1) { Some(it) => it, None => '\\u{d7ff}' }; 13 char);
 }
 ";
 
@@ -93,7 +112,7 @@ pub fn complete_matches(
         // After a macro's repetition, nothing tells whether a comma is needed.
         if krate.role != Role::ThirdParty && !matches!(last.text, "*" | "+") {
             let comma = if last.text == "," { "" } else { "," };
-            let arm = "#[allow(unreachable_patterns)] _ => unreachable!()";
+            let arm = "#[allow(unreachable_patterns)] _ => ::std::unreachable!()";
             edits[site.krate].insert(last.end(), format!("{comma} {arm}"));
         }
     }
@@ -101,7 +120,31 @@ pub fn complete_matches(
 
 /// What the root of a bundle needs for the ranges that were closed in its `sources`.
 pub fn range_support<'a>(mut sources: impl Iterator<Item = &'a Source>) -> Option<&'static str> {
-    sources.any(|it| it.as_str().contains(TRAIT)).then_some(SUPPORT)
+    sources.any(|it| it.as_str().contains(MODULE)).then_some(SUPPORT)
+}
+
+/// Whether this word of a compiler's message is a name from the support code.
+pub fn is_range_support(word: &str) -> bool {
+    [MODULE, "__Below", "__Kind"].contains(&word)
+}
+
+/// Fills in the kind of the closed range whose `__Below` is here, if one is. The kind needs a copy
+/// of the range's end, so this waits until linking has rewritten the paths in that.
+pub fn add_kind(below: Cursor, source: &Source, edits: &mut Edits) {
+    if !below.is("__Below") || !below.previous().follows(MODULE) {
+        return;
+    }
+    let Some(braces) = below.find(|it| it.kind == TokenKind::Braces) else { return };
+    let cast = &braces.token().inner;
+    let Some(keyword) = cast.iter().rposition(|it| it.text == "as") else { return };
+    let end = &source.as_str()[range_of(&cast[..keyword])];
+    let kind = match &cast[..keyword] {
+        [.., dollar, _] if dollar.text == "$" => format!(
+            "#[allow(overflowing_literals)] let __kind = crate::{MODULE}::kind_of_argument({end}); __kind"
+        ),
+        _ => format!("crate::{MODULE}::kind({end})"),
+    };
+    edits.insert(braces.token().start, format!("{{ {kind} }}, "));
 }
 
 fn has_start(dots: Cursor) -> bool {
@@ -122,8 +165,8 @@ fn close(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<Option<usiz
         edits.replace(start..literal.end(), format!("..={last}"));
         Ok(Some(literal.end()))
     } else if let Some(last) = end.path_end() {
-        edits.replace(dots.token().range(), format!("..=<_ as crate::{TRAIT}<{{ "));
-        edits.insert(last.token().end(), " as i128 }>>::LAST");
+        edits.replace(dots.token().range(), format!("..=<() as crate::{MODULE}::__Below<_, {{ "));
+        edits.insert(last.token().end(), format!(" as crate::{MODULE}::End }}>>::LAST"));
         Ok(Some(last.token().end()))
     } else {
         Ok(None)

@@ -27,8 +27,9 @@ pub fn to_macro(raw: Cursor, source: &Source, edits: &mut Edits) {
         // At the start of a statement, a block would end it.
         _ => ("(unsafe { ", " })"),
     };
-    let space = if text[..start].ends_with(char::is_alphanumeric) { " " } else { "" };
-    edits.replace(start..first.token().start, format!("{space}{open}std::ptr::{name}!("));
+    let would_join = |it: char| it.is_alphanumeric() || it == ':';
+    let space = if text[..start].ends_with(would_join) { " " } else { "" };
+    edits.replace(start..first.token().start, format!("{space}{open}::std::ptr::{name}!("));
     edits.insert(last.token().end(), format!("){close}"));
 }
 
