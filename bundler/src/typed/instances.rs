@@ -9,14 +9,12 @@ use crate::front::Program;
 use crate::names::index::{NodeId, Site};
 use crate::shake::sweep::sweep;
 use crate::syntax::cfg::{Flag, Flags};
-use crate::syntax::cursor::walk;
-use crate::syntax::edits::Edits;
 use crate::syntax::lexer::lex_str;
 use crate::syntax::platforms::Platforms;
 use crate::syntax::source::Source;
 use crate::tools::rustc::{Product, LLVM_FLAGS, MIR_FLAGS, STDIN};
 use crate::tools::standby::Standby;
-use crate::verify::{Checker, Probe};
+use crate::verify::{with_assertions, Checker};
 
 /// Starts a line on which a function starts, with its number, or on which one has ended.
 const MARK: &str = "/*oj-function:";
@@ -26,43 +24,6 @@ pub struct Instances {
     pub functions: FxHashSet<NodeId>,
     /// What was on in that build.
     pub flags: Flags,
-    /// The paths of the functions from outside the bundle.
-    others: Vec<String>,
-}
-
-/// What one of std's functions is a member of.
-#[derive(Clone, Copy)]
-pub enum StdOwner<'a> {
-    /// Such as `u32`.
-    Primitive(&'a str),
-    TraitImpl,
-    Other,
-}
-
-impl Instances {
-    /// For each of std's functions with this name that the program reaches.
-    pub fn owners_in_std(&self, name: &str) -> impl Iterator<Item = StdOwner<'_>> {
-        let (last, inner) = (format!("::{name}"), format!("::{name}::"));
-        let of_our_trait = format!(" as {}::", Probe::NAME);
-        self.others.iter().filter_map(move |path| {
-            let owner = path.strip_suffix(&last).or_else(|| Some(path.split_once(&inner)?.0))?;
-            (!owner.contains(&of_our_trait)).then(|| StdOwner::read(owner))
-        })
-    }
-}
-
-impl<'a> StdOwner<'a> {
-    /// rustc writes `<u32>` or `core::num::<impl u32>`, and `<A as B>` or `<impl B for A>`.
-    fn read(path: &'a str) -> Self {
-        let inside = path.split_once("::<impl ").map(|it| it.1).or(path.strip_prefix('<'));
-        match inside.and_then(|it| it.strip_suffix('>')) {
-            Some(name) if name.chars().all(char::is_alphanumeric) => StdOwner::Primitive(name),
-            Some(header) if header.contains(" as ") || header.contains(" for ") => {
-                StdOwner::TraitImpl
-            }
-            _ => StdOwner::Other,
-        }
-    }
 }
 
 pub struct InstanceQuery<'a> {
@@ -87,14 +48,12 @@ impl<'a> InstanceQuery<'a> {
         let functions: FxHashSet<NodeId> = lines_of_functions(&llvm)
             .filter_map(|line| *owners.get(line.checked_sub(1)?)?)
             .collect();
-        let others: Vec<String> = outside_paths(&llvm).map(String::from).collect();
         if !llvm.contains("!DISubprogram(name: \"main\"")
             || lines_of_functions(&llvm).next().is_none()
-            || others.is_empty()
         {
             return Err(Error::new("rustc's list of functions has a form that is not known"));
         }
-        Ok(Instances { functions, flags, others })
+        Ok(Instances { functions, flags })
     }
 
     fn flags(&self) -> Result<Flags> {
@@ -123,19 +82,6 @@ fn marked_source(program: &Program, recipe: &Recipe) -> Result<String> {
     with_assertions(Source::new(emit::link(program, recipe, &liveness, edits)?.plain())?)
 }
 
-/// A judge may build with debug assertions, so what those call has to be instantiated too.
-fn with_assertions(source: Source) -> Result<String> {
-    let mut edits = Edits::default();
-    walk(source.tokens(), &mut |cursor| {
-        if let Some(plain @ ("assert" | "assert_eq" | "assert_ne")) =
-            cursor.call().and_then(|it| it.name.strip_prefix("debug_"))
-        {
-            edits.replace(cursor.token().range(), plain);
-        }
-    });
-    edits.apply_to_str(source.as_str())
-}
-
 fn owner_of_each_line(source: &str) -> Vec<Option<NodeId>> {
     let mut owner = None;
     let owners = source.split('\n').map(|line| {
@@ -157,11 +103,4 @@ fn lines_of_functions(llvm: &str) -> impl Iterator<Item = usize> + '_ {
         let field = |name| fields.rsplit_once(name)?.1.split(',').next();
         files.contains(&field(", file: ")?).then_some(field(", line: ")?.parse().ok()?)
     })
-}
-
-/// A comment before each function has its path.
-fn outside_paths(llvm: &str) -> impl Iterator<Item = &str> {
-    let comments = llvm.lines().filter_map(|line| line.strip_prefix("; "));
-    let paths = comments.filter(|it| !it.starts_with("call ") && !it.starts_with("invoke "));
-    paths.filter(|it| it.contains("::") && !it.starts_with(Probe::NAME))
 }

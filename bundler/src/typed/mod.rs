@@ -7,7 +7,6 @@ mod instances;
 mod missing;
 mod narrow;
 mod plan;
-mod polyfills;
 mod undecided;
 mod uses;
 

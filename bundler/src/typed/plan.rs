@@ -7,13 +7,11 @@
 use rustc_hash::FxHashSet;
 
 use super::instances::Instances;
-use super::polyfills::{self, Polyfill};
 use super::undecided;
 use super::uses::{last_name, types_in, Uses};
 use crate::front::Program;
 use crate::names::index::{Def, Extent, Named, NodeId, NodeKind, Part, Use, Used};
 use crate::names::std_names;
-use crate::project::crates::Role;
 use crate::shake::mark::{Cuts, Liveness};
 use crate::syntax::functions::FunctionId;
 
@@ -26,7 +24,6 @@ pub struct CutPlan<'a> {
     may_run: FxHashSet<NodeId>,
     /// Items with code whose needs the compiler does not tell, as under a `cfg` that is false here.
     unseen: FxHashSet<NodeId>,
-    polyfills: Vec<Polyfill>,
     /// The functions that the judge's compiler rejects. Even the solution's may lose their bodies.
     rejected: Vec<NodeId>,
     /// What live code of that kind may handle.
@@ -40,12 +37,6 @@ impl<'a> CutPlan<'a> {
         let unseen = undecided::items(&uses, &instances.flags);
         let mut wanted = unseen.clone();
         wanted.retain(|&it| index.nodes[it].condition.is_some());
-        let polyfills = polyfills::find(&uses, &instances);
-        // Published crates have hundreds, for methods that std has had for years.
-        let is_own =
-            |it: &&Polyfill| program.crates[index.nodes[it.method].krate].role != Role::ThirdParty;
-        let own = polyfills.iter().filter(is_own).flat_map(|it| [it.method, it.its_impl]);
-        wanted.extend(own.flat_map(|it| index.ancestors(it)));
 
         let is_kept = |&id: &NodeId| {
             index.nodes[id].is_fixed
@@ -71,7 +62,6 @@ impl<'a> CutPlan<'a> {
             wanted,
             may_run,
             unseen,
-            polyfills,
             rejected,
             in_play,
         }
@@ -164,7 +154,6 @@ impl<'a> CutPlan<'a> {
         let mut queue = self.keep_for_unseen(liveness);
         let index = self.uses.index;
         queue.extend(self.called_indirectly(liveness));
-        queue.extend(self.polyfills.iter().map(|it| it.method));
 
         let (mut seen, mut gains_body) = (FxHashSet::default(), false);
         while let Some(node) = queue.pop() {

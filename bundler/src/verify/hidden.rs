@@ -1,8 +1,8 @@
-//! Finds the calls at which a method of this machine's std hides a trait's. The judge's std may lack
-//! that method, and they would then reach the trait.
+//! Finds the calls at which a method of this machine's std hides a trait's, and has no stand-in. If
+//! the judge's std lacks that method, they would reach the trait there.
 //!
-//! In a copy of the draft, every bundled function of such a name is deprecated. rustc then warns at
-//! each call that reaches one, and the other calls are std's.
+//! In a copy of the draft, every bundled function of such a name is deprecated. Each compiler then
+//! warns at the calls that reach a bundled function, and the two lists of warnings are compared.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -10,48 +10,18 @@ use std::ops::Range;
 use super::lacking::owners_in_std;
 use super::{Checker, Probe};
 use crate::base::error::Result;
-use crate::emit::stand_ins::{is_call, Call, StandIns};
+use crate::emit::stand_ins::{Call, StandIns};
 use crate::emit::Draft;
 use crate::front::Program;
 use crate::names::index::NodeKind;
-use crate::syntax::cursor::{walk, Cursor};
+use crate::syntax::cursor::{cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
+use crate::syntax::tokens::TokenKind;
 use crate::tools::rustc::Product;
 use crate::tools::standby::Standby;
 
 const FLAGS: [&str; 2] = ["--emit=metadata", "--force-warn=deprecated"];
-
-/// Notes those that are to reach one of these stand-ins. `draft` has none of them.
-pub fn with_stand_ins(
-    stand_ins: &mut StandIns,
-    program: &Program,
-    draft: &Draft,
-    checker: &Checker,
-) -> Result<()> {
-    let mut names = members_of_traits(program, draft);
-    names.retain(|name| stand_ins.chosen.iter().any(|it| it.is_method(name)));
-    for stand_in in stand_ins.chosen.iter().filter(|it| it.clashes_in(&draft.linked)) {
-        names.extend(stand_in.names.iter().filter(|name| stand_in.is_method(name)));
-    }
-    if names.is_empty() {
-        return Ok(());
-    }
-    let marked = deprecate(draft, &names)?;
-    let mut compiler = checker.start_local(Product::Metadata, &FLAGS)?;
-    compiler.feed(marked.as_str());
-    let own = warned_of(compiler)?;
-
-    for (word, call) in Call::all(&marked, &names) {
-        if is_call(word) && !is_in(&own, word) {
-            stand_ins.hidden_calls.insert(call);
-        } else {
-            // In an earlier draft, this may have meant another word of a macro's output.
-            stand_ins.hidden_calls.remove(&call);
-        }
-    }
-    Ok(())
-}
 
 /// Those that reach a trait only with the judge's compiler, which has accepted `draft`.
 /// Without that compiler, clippy refuses them as it does any call that is too new.
@@ -81,15 +51,17 @@ pub fn without_stand_ins(
     let (here, there) = (warned_of(local)?, warned_of(judges)?);
 
     let words = Call::all(&marked, &names).into_iter();
-    let hidden = words.filter(|&(word, _)| is_in(&there, word) && !is_in(&here, word));
+    let hidden = words.filter(|&(word, _)| count_at(word, &there) > count_at(word, &here));
     Ok(hidden.map(|(_, call)| call).collect())
 }
 
-fn is_in(spans: &[Range<usize>], word: Cursor) -> bool {
-    spans.iter().any(|span| span.contains(&word.token().start))
+/// A word in a macro's body gets a warning for each expansion.
+fn count_at(word: Cursor, spans: &[Range<usize>]) -> usize {
+    spans.iter().filter(|span| span.contains(&word.token().start)).count()
 }
 
-fn members_of_traits<'a>(program: &'a Program, draft: &Draft) -> BTreeSet<&'a str> {
+/// The names of the live members of the bundled traits.
+pub fn members_of_traits<'a>(program: &'a Program, draft: &Draft) -> BTreeSet<&'a str> {
     let nodes = &program.index.nodes;
     let members = nodes.iter_enumerated().filter(|(id, node)| match &node.kind {
         NodeKind::Member(member) => {
@@ -103,6 +75,12 @@ fn members_of_traits<'a>(program: &'a Program, draft: &Draft) -> BTreeSet<&'a st
 fn deprecate(draft: &Draft, names: &BTreeSet<&str>) -> Result<Source> {
     let (plain, mut edits) = (Source::new(draft.linked.plain())?, Edits::default());
     walk(plain.tokens(), &mut |word| {
+        if let Some(members) = word.is("trait").then(|| word.item_end()).flatten() {
+            let functions = cursors(&members.token().inner).filter(|it| it.follows("fn"));
+            for name in functions.filter(|it| names.contains(it.text())) {
+                move_body_out(name, plain.as_str(), &mut edits);
+            }
+        }
         if word.follows("fn") && names.contains(word.text()) {
             let mut head = word.previous();
             while ["const", "unsafe", "async"].iter().any(|it| head.follows(it)) {
@@ -115,6 +93,14 @@ fn deprecate(draft: &Draft, names: &BTreeSet<&str>) -> Result<Source> {
         }
     });
     plain.edited(&edits)
+}
+
+/// rustc does not warn of a deprecated function in its own body. So a default method gets an empty
+/// loop, and its body goes to a second method with the same signature.
+fn move_body_out(name: Cursor, text: &str, edits: &mut Edits) {
+    let Some(body) = name.item_end().and_then(|it| it.of_kind(TokenKind::Braces)) else { return };
+    let signature = &text[name.token().end()..body.start];
+    edits.insert(body.start, format!("{{ loop {{}} }} fn __body_{}{signature}", body.start));
 }
 
 /// The bytes of each use of a deprecated item.

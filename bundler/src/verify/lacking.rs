@@ -7,8 +7,8 @@ use cargo_metadata::diagnostic::Diagnostic;
 use super::check::words;
 use super::{Probe, Rejection};
 use crate::base::error::Result;
-use crate::emit::stand_ins::{is_call, StandIn, StandIns, PREFIX};
-use crate::front::Program;
+use crate::emit::stand_ins::{is_call, name_before_renaming, StandIn, StandIns};
+use crate::front::{lower, Program};
 use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
@@ -21,6 +21,8 @@ pub struct Covered {
     sure: BTreeSet<&'static str>,
     /// The methods of std that hide a trait's, and that have no stand-in.
     hiders: BTreeSet<String>,
+    /// The names of the stand-ins' traits, which the user has never seen.
+    traits: BTreeSet<&'static str>,
 }
 
 impl Covered {
@@ -30,7 +32,8 @@ impl Covered {
         let names = stand_ins.names();
         let hiders = stand_ins.hidden_calls.iter().map(|it| it.name.clone());
         let hiders = hiders.filter(|it| !names.contains(it.as_str())).collect();
-        Covered { names, sure: sure.collect(), hiders }
+        let traits = stand_ins.chosen.iter().flat_map(|it| it.traits()).collect();
+        Covered { names, sure: sure.collect(), hiders, traits }
     }
 
     /// The source with those methods in capitals. A newer std's own then do not hide the stand-ins,
@@ -48,20 +51,44 @@ impl Covered {
         edits.apply_to_str(source.as_str())
     }
 
-    /// A message about such a source, with the names as the user wrote them.
+    /// A compiler's message about a draft, with no name in it that the bundler made up.
     pub fn unmask(&self, message: &str) -> String {
-        if let Some(name) =
-            self.hiders.iter().find(|it| message.contains(&format!("`{PREFIX}{it}`")))
-        {
-            return format!(
-                "Cargo's build calls std's `{name}` here, and the judge would call a trait's; \
-                 write `Trait::{name}(…)` if that is the one you mean"
-            );
+        if words(message).any(|word| lower::is_range_support(&word)) {
+            return "the judge's rustc lacks `..` in patterns, and this range has no other form; \
+                    compare with `<` in a guard"
+                .into();
         }
-        self.sure
-            .iter()
-            .fold(message.into(), |text: String, name| text.replace(&name.to_uppercase(), name))
+        let mut text = message.to_owned();
+        for word in words(message) {
+            match name_before_renaming(&word) {
+                Some(name) if self.hiders.contains(name) => {
+                    return format!(
+                        "Cargo's build calls std's `{name}` here, and the judge would call a \
+                         trait's; write `Trait::{name}(…)` if that is the one you mean"
+                    );
+                }
+                Some(name) if self.names.contains(name) => text = text.replace(&word, name),
+                _ => {}
+            }
+        }
+        for name in &self.sure {
+            text = text.replace(&name.to_uppercase(), name);
+        }
+        if !words(&text).any(|word| self.traits.contains(word.as_str())) {
+            return text;
+        }
+        let name = words(&text).find(|word| self.names.contains(word.as_str()));
+        let name = name.map_or("this method".into(), |name| format!("`{name}`"));
+        format!(
+            "the judge's std lacks {name}, and the bundler's stand-in for it cannot be used here"
+        )
     }
+}
+
+/// Whether an error mentions the type that the faster `repeat_n` returns.
+pub fn blames_unnamed_type(rejection: &Rejection) -> bool {
+    let mut errors = rejection.errors.iter().filter_map(|it| it.rendered.as_ref());
+    errors.any(|it| it.contains("impl DoubleEndedIterator") && it.contains("FusedIterator"))
 }
 
 /// `mir` is that of `probe`, from this machine's compiler, and `rejection` is the judge's.
@@ -90,10 +117,16 @@ pub fn needed(
 
 /// The owners of std's functions with this name that `mir` uses.
 pub fn owners_in_std<'a>(name: &str, mir: &'a str, probe: &Probe) -> Vec<&'a str> {
+    uses_of(name, mir, probe).into_iter().flatten().collect()
+}
+
+/// Each path in `mir` that has this name after a `::`, as its owner in std if it has one.
+pub fn uses_of<'a>(name: &str, mir: &'a str, probe: &Probe) -> Vec<Option<&'a str>> {
     let uses = mir.match_indices(name).filter(|(at, _)| {
         !mir[at + name.len()..].starts_with(|it: char| it.is_alphanumeric() || it == '_')
     });
-    uses.filter_map(|(at, _)| owner_in_std(mir[..at].strip_suffix("::")?, probe)).collect()
+    let owners = uses.filter_map(|(at, _)| mir[..at].strip_suffix("::"));
+    owners.map(|path| owner_in_std(path, probe)).collect()
 }
 
 /// The words of the code that an error points at.

@@ -3,10 +3,13 @@
 mod blocked;
 mod check;
 mod compare;
+mod contested;
 mod findings;
 mod hidden;
 mod lacking;
 mod system;
+
+use std::cell::RefCell;
 
 use self::compare::{Comparison, Positions, Renames};
 use crate::base::error::Result;
@@ -17,6 +20,7 @@ use crate::tools::rustc::Product;
 pub use self::blocked::blocked_text;
 pub use self::check::{Checker, Complaint, Rejection};
 pub use self::compare::{Difference, Probe, Stubs};
+pub use self::contested::with_assertions;
 pub use self::findings::{Attempt, Check, Compared, Compiled, Findings, SHOWN};
 pub use self::lacking::Covered;
 pub use self::system::refuse_other_systems;
@@ -24,12 +28,18 @@ pub use self::system::refuse_other_systems;
 pub struct Verifier<'a> {
     pub checker: Checker<'a>,
     renames: Renames,
+    /// The latest draft, without stand-ins, in which the calls to rename were looked for.
+    last_renamed: RefCell<String>,
 }
 
 impl<'a> Verifier<'a> {
     /// `program` is the whole of it, before any shaking.
     pub fn new(checker: Checker<'a>, program: &Program) -> Self {
-        Verifier { checker, renames: Renames::find(&program.crates) }
+        Verifier {
+            checker,
+            renames: Renames::find(&program.crates),
+            last_renamed: RefCell::default(),
+        }
     }
 
     /// Cargo and the two compilers work side by side.
@@ -89,7 +99,13 @@ impl<'a> Verifier<'a> {
         let mut all = recipe.stand_ins.clone();
         let candidates = StandIn::candidates(&draft.bare().linked, checker.setup.judge.as_ref());
         all.chosen.extend(lacking::needed(candidates, probe, mir, rejection, &all.names()));
-        hidden::with_stand_ins(&mut all, program, draft.bare(), checker)?;
+        // The draft that follows `Findings::Lacks` has the same code, and so the same calls.
+        let bare = &draft.bare().printed.source;
+        if all != recipe.stand_ins || *self.last_renamed.borrow() != *bare {
+            contested::rename_calls(&mut all, program, draft.bare(), checker)?;
+            self.last_renamed.replace(bare.clone());
+        }
+        all.needs_exact_types |= rejection.is_some_and(lacking::blames_unnamed_type);
         if rejection.is_none() && all == recipe.stand_ins {
             let calls = hidden::without_stand_ins(&all, program, draft, checker, probe, mir)?;
             all.hidden_calls.extend(calls);

@@ -2,17 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{constants, is_call, Call, StandIn, StandIns};
+use super::{constants, is_call, repeat_n, Call, StandIn, StandIns};
 use crate::base::error::Result;
 use crate::emit::link::{soften_lints, Halves};
 use crate::emit::Linked;
 use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
-use crate::syntax::tokens::{list, Token, TokenKind};
-
-/// A method that a bundled trait has too is given this before its name.
-pub const PREFIX: &str = "std_";
+use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 
 struct Adder<'a> {
     stand_ins: &'a StandIns,
@@ -20,6 +17,10 @@ struct Adder<'a> {
     module: String,
     /// Those that a macro's body names, and that any module may therefore need.
     in_macros: BTreeSet<&'a str>,
+    /// What goes before the name of a renamed method.
+    prefix: String,
+    /// Whether `repeat_n` is the faster one, whose type has no name.
+    has_unnamed_repeat_n: bool,
     /// Those that a constant can call.
     for_constants: BTreeSet<&'a str>,
     has_call_in_constant: bool,
@@ -37,9 +38,19 @@ pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
             walk(body, &mut |word| in_macros.extend(names.get(word.text()).copied()));
         });
     }
-    let for_constants = constants::names(linked, stand_ins);
-    let mut adder =
-        Adder { stand_ins, module, in_macros, for_constants, has_call_in_constant: false };
+    let mut for_constants = stand_ins.names_for_constants();
+    // Only renaming tells the calls of std's function from those of the program's own.
+    for_constants
+        .retain(|name| stand_ins.renamed.contains(name) || !constants::has_const_fn(linked, name));
+    let mut adder = Adder {
+        stand_ins,
+        module,
+        in_macros,
+        prefix: stand_ins.prefix(linked),
+        has_unnamed_repeat_n: repeat_n::may_be_unnamed(stand_ins, linked),
+        for_constants,
+        has_call_in_constant: false,
+    };
 
     let (old, mut linked) = (&linked.solution, linked.clone());
     let mut of_solution = BTreeSet::new();
@@ -65,21 +76,40 @@ pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
 impl Adder<'_> {
     /// Returns the words of the crate's root module, which still lacks its import.
     fn fit<'s>(&mut self, source: &'s Source, edits: &mut Edits) -> BTreeSet<&'s str> {
-        let (mut words, mut modules) = (BTreeSet::new(), BTreeSet::new());
+        let mut words = BTreeSet::new();
         self.import_in_modules(source.tokens(), &mut words, edits);
-        let wrapped = constants::wrap_calls(source, &self.for_constants, &self.module);
-        self.has_call_in_constant |= !wrapped.is_empty();
-        edits.append(wrapped);
-        walk(source.tokens(), &mut |it| modules.extend(it.module().map(|it| it.name.text)));
+        let renamed = self.renamed_calls(source);
+        let is_for_stand_in = |word: Cursor| {
+            renamed.contains(&word.token().start) || !self.stand_ins.renamed.contains(word.text())
+        };
+        let mut for_constants = BTreeSet::new();
         walk(source.tokens(), &mut |word| {
-            if matches!(word.text(), "std" | "core")
-                && (word.follows("::") || !modules.contains(word.text()))
-            {
+            if self.for_constants.contains(word.text()) && is_call(word) && is_for_stand_in(word) {
+                for_constants.insert(word.token().start);
+            }
+        });
+        let wrapped = constants::wrap_calls(source, &for_constants, &self.module);
+        let has_call_in_constant = !wrapped.is_empty();
+        edits.append(wrapped);
+        // The program's own `mod std` hides the real one in the module or block that declares it.
+        let mut own_modules = Vec::new();
+        walk(source.tokens(), &mut |it| {
+            own_modules.extend(it.module().map(|module| (module.name.text, range_of(it.tokens))));
+        });
+        let is_own = |word: Cursor| {
+            let start = word.token().start;
+            own_modules.iter().any(|(name, scope)| word.is(name) && scope.contains(&start))
+        };
+        walk(source.tokens(), &mut |word| {
+            if matches!(word.text(), "std" | "core") && (word.follows("::") || !is_own(word)) {
                 self.redirect_path(word, edits);
             }
-            self.redirect_trait(word, edits);
+            if is_for_stand_in(word) {
+                self.redirect_trait(word, edits);
+            }
         });
-        self.rename_hidden_calls(source, edits);
+        renamed.iter().for_each(|&start| edits.insert(start, self.prefix.as_str()));
+        self.has_call_in_constant |= has_call_in_constant;
         words
     }
 
@@ -134,13 +164,11 @@ impl Adder<'_> {
         }
     }
 
-    fn rename_hidden_calls(&self, source: &Source, edits: &mut Edits) {
+    /// The byte where each renamed call's name starts.
+    fn renamed_calls(&self, source: &Source) -> BTreeSet<usize> {
         let hidden = &self.stand_ins.hidden_calls;
-        for (word, call) in Call::all(source, &hidden.iter().map(|it| &*it.name).collect()) {
-            if hidden.contains(&call) {
-                edits.insert(word.token().start, PREFIX);
-            }
-        }
+        let words = Call::all(source, &hidden.iter().map(|it| &*it.name).collect()).into_iter();
+        words.filter(|(_, call)| hidden.contains(call)).map(|(it, _)| it.token().start).collect()
     }
 
     /// A path through std's trait, to the method that is here, would not look in any other.
@@ -159,20 +187,28 @@ impl Adder<'_> {
     }
 
     fn module_text(&self) -> Result<String> {
-        let StandIns { chosen, hidden_calls } = self.stand_ins;
-        let all =
-            chosen.iter().copied().chain(self.has_call_in_constant.then(StandIn::for_constants));
+        let StandIns { chosen, renamed, .. } = self.stand_ins;
+        let is_replaced = |it: &StandIn| self.has_unnamed_repeat_n && repeat_n::is_exact(it);
+        let all = chosen.iter().map(|&it| match is_replaced(it) {
+            true => StandIn::unnamed_repeat_n(),
+            false => it,
+        });
+        let all = all.chain(self.has_call_in_constant.then(StandIn::for_constants));
         let code = Vec::from_iter(all.map(|it| it.code)).join("\n\n");
         let (code, mut edits) = (Source::new(code.into())?, Edits::default());
         walk(code.tokens(), &mut |word| {
             let is_method = word.follows("fn") || is_call(word);
-            if is_method && hidden_calls.iter().any(|it| word.is(&it.name)) {
-                edits.insert(word.token().start, PREFIX);
+            if is_method && renamed.contains(word.text()) {
+                edits.insert(word.token().start, self.prefix.as_str());
             }
         });
         let mut modules = BTreeMap::<&str, Vec<&str>>::new();
         for stand_in in chosen.iter().filter(|it| !it.items().is_empty()) {
-            modules.entry(stand_in.owner).or_default().extend(stand_in.items());
+            let items = match is_replaced(stand_in) {
+                true => vec!["unnamed_repeat_n as repeat_n"],
+                false => stand_in.items(),
+            };
+            modules.entry(stand_in.owner).or_default().extend(items);
         }
         let copy = |(module, names): (&&str, &Vec<&str>)| {
             let names = names.join(", ");

@@ -5,36 +5,29 @@ use std::collections::BTreeSet;
 use syn::visit::{self, Visit};
 use syn::Expr;
 
-use super::{has_call, StandIn, StandIns};
 use crate::emit::Linked;
-use crate::syntax::cursor::contains;
+use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::{macro_code, trees};
 
-/// The methods that the judge lacks and `Const` has, unless the program has a `const fn` so named.
-pub fn names(linked: &Linked, stand_ins: &StandIns) -> BTreeSet<&'static str> {
-    let is_defined = |name: &str| {
-        linked.sources().any(|source| {
-            contains(source.tokens(), &|it| {
-                it.is(name) && it.follows("fn") && it.previous().follows("const")
-            })
-        })
-    };
-    let mut names = stand_ins.names();
-    names.retain(|name| StandIn::for_constants().names.contains(name) && !is_defined(name));
-    names
+/// Whether the program has a `const fn` of this name.
+pub fn has_const_fn(linked: &Linked, name: &str) -> bool {
+    let is_definition =
+        |it: Cursor| it.is(name) && it.follows("fn") && it.previous().follows("const");
+    linked.sources().any(|source| contains(source.tokens(), &is_definition))
 }
 
-/// `module` is the one that holds the stand-ins.
-pub fn wrap_calls(source: &Source, names: &BTreeSet<&str>, module: &str) -> Edits {
+/// Wraps those of the `calls` that are in constants. A call is given as the byte where its method's
+/// name starts. `module` is the one that holds the stand-ins.
+pub fn wrap_calls(source: &Source, calls: &BTreeSet<usize>, module: &str) -> Edits {
     let mut wrapper = Wrapper {
-        names,
+        calls,
         path: format!(" crate::{module}::Const"),
         time: Time::Run,
         edits: Edits::default(),
     };
-    if names.iter().any(|name| has_call(source, name)) {
+    if !calls.is_empty() {
         // The check reports a source that does not parse.
         trees::parse(source.text()).iter().for_each(|file| wrapper.visit_file(file));
     }
@@ -49,7 +42,7 @@ enum Time {
 }
 
 struct Wrapper<'a> {
-    names: &'a BTreeSet<&'a str>,
+    calls: &'a BTreeSet<usize>,
     /// That of `Const`.
     path: String,
     time: Time,
@@ -68,7 +61,7 @@ impl Wrapper<'_> {
     }
 
     fn wraps(&self, name: &syn::Ident) -> bool {
-        self.time == Time::Compile && self.names.contains(name.to_string().as_str())
+        self.time == Time::Compile && self.calls.contains(&trees::range(name).start)
     }
 
     /// Turns `T::name(first, …)` into `Const::<T>::name(Const(first), …)`.

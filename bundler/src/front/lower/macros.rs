@@ -28,15 +28,20 @@ pub fn calls_to_unfold(crates: &Crates, index: &Index, target: &Target) -> Vec<R
 }
 
 /// A call of a stand-in may get another name. So that name cannot be a macro's argument, and if a
-/// bundled trait has it too, each call needs a text of its own.
+/// bundled method competes for it, each call needs a text of its own.
 fn with_contested_methods(crates: &Crates, index: &Index, target: &Target) -> Vec<Rc<SourceCall>> {
     let lacking = || target.rustc.iter().flat_map(StandIn::lacking_in);
     let names = |it: &'static StandIn| {
         it.names.iter().copied().filter(|name| !it.shared_names.contains(name))
     };
     let all: FxHashSet<&str> = lacking().flat_map(names).collect();
+    let of_std_traits: FxHashSet<&str> =
+        lacking().filter(|it| it.is_of_a_trait()).flat_map(names).collect();
     let members = index.nodes.iter().filter(|node| match &node.kind {
-        NodeKind::Member(member) => matches!(index.nodes[member.of].kind, NodeKind::Trait),
+        NodeKind::Member(member) => {
+            matches!(index.nodes[member.of].kind, NodeKind::Trait)
+                || of_std_traits.contains(&*node.name)
+        }
         _ => false,
     });
     let of_bundled: FxHashSet<&str> =

@@ -5,9 +5,10 @@
 // `unsigned`, `signed`, `float`, `slice` or `str`. A name ends in `*` if an older std has it on some
 // other owner. Its `pub` structs and functions are items of the module OWNER, and a trait gives the rest.
 //
-// The owner `Const` is for calls in constants, where a trait's method cannot run.
+// The owner `Const` is for calls in constants, where a trait's method cannot run. The owner `Unnamed`
+// has a faster `repeat_n`. Macros are called by their paths, since the program's own reach this far.
 //
-// Add a test for each in `tests.rs`.
+// Add a test for each in `tests.rs`, and a case in `xtask/templates/stand-ins.rs` for the benchmark.
 
 //- 1.84 unsigned isqrt
 pub trait UnsignedIsqrt {
@@ -18,6 +19,19 @@ macro_rules! unsigned_isqrt {
         impl UnsignedIsqrt for $type {
             #[inline]
             fn isqrt(self) -> Self {
+                if Self::BITS == 8 {
+                    // The root of n is how many positive squares are at most n.
+                    const ROOTS: [u8; 256] = {
+                        let (mut roots, mut n) = ([0; 256], 1);
+                        while n < 256 {
+                            let next = roots[n - 1] as usize + 1;
+                            roots[n] = roots[n - 1] + (next * next == n) as u8;
+                            n += 1;
+                        }
+                        roots
+                    };
+                    return ROOTS[self as usize] as Self;
+                }
                 // This is the root or one more, once a step of Newton's has mended the widest type's.
                 let mut root = (self as f64).sqrt() as Self;
                 if Self::BITS > 64 && root > 0 {
@@ -48,6 +62,19 @@ macro_rules! signed_isqrt {
             fn checked_isqrt(self) -> Option<Self> {
                 if self < 0 {
                     return None;
+                }
+                if Self::BITS == 8 {
+                    // The root of n is how many positive squares are at most n.
+                    const ROOTS: [u8; 256] = {
+                        let (mut roots, mut n) = ([0; 256], 1);
+                        while n < 256 {
+                            let next = roots[n - 1] as usize + 1;
+                            roots[n] = roots[n - 1] + (next * next == n) as u8;
+                            n += 1;
+                        }
+                        roots
+                    };
+                    return Some(ROOTS[self as usize] as Self);
                 }
                 // This is the root or one more, once a step of Newton's has mended the widest type's.
                 let mut root = (self as f64).sqrt() as Self;
@@ -107,8 +134,12 @@ macro_rules! float_midpoint {
         impl FloatMidpoint for $type {
             #[inline]
             fn midpoint(self, other: Self) -> Self {
+                #[cold]
+                fn of_huge(a: $type, b: $type) -> $type {
+                    a / 2.0 + b / 2.0
+                }
                 let sum = self + other;
-                if sum.is_finite() { sum / 2.0 } else { self / 2.0 + other / 2.0 }
+                if sum.abs() <= Self::MAX { sum / 2.0 } else { of_huge(self, other) }
             }
         }
     )*};
@@ -164,8 +195,9 @@ pub trait DurationAbsDiff {
     fn abs_diff(self, other: Self) -> Self;
 }
 impl DurationAbsDiff for ::std::time::Duration {
+    #[inline]
     fn abs_diff(self, other: Self) -> Self {
-        self.max(other) - self.min(other)
+        self.checked_sub(other).unwrap_or_else(|| other.saturating_sub(self))
     }
 }
 
@@ -355,10 +387,17 @@ impl<T> SliceIsSorted<T> for [T] {
     where
         T: PartialOrd,
     {
-        // With no branch inside a block, many pairs are compared at once.
-        let blocks = self.chunks(64).zip(self.get(1..).unwrap_or_default().chunks(64));
-        let mut blocks = blocks.map(|(earlier, later)| earlier.iter().zip(later));
-        blocks.all(|pairs| pairs.fold(true, |so_far, (a, b)| so_far & (a <= b)))
+        // A long slice is compared in blocks of 32 pairs, as std does it. A block has no branch
+        // inside, so its pairs are compared at once. The remaining pairs are compared one by one.
+        let mut rest = self;
+        while rest.len() > 33 {
+            let pairs = rest[..32].iter().zip(&rest[1..33]);
+            if pairs.fold(0_u32, |inversions, (a, b)| inversions | !(a <= b) as u32) != 0 {
+                return false;
+            }
+            rest = &rest[32..];
+        }
+        rest.windows(2).all(|pair| pair[0] <= pair[1])
     }
     fn is_sorted_by<'a, F: FnMut(&'a T, &'a T) -> bool>(&'a self, mut in_order: F) -> bool
     where
@@ -520,6 +559,31 @@ impl<T: ::std::fmt::Debug> ::std::fmt::Debug for RepeatN<T> {
     }
 }
 
+//- 1.0 Unnamed unnamed_repeat_n
+pub fn unnamed_repeat_n<T: Clone>(
+    value: T,
+    count: usize,
+) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + ::std::iter::FusedIterator + Clone {
+    let (mut value, mut left) = ((count > 0).then_some(value), count);
+    (0..count).map(move |_| {
+        left -= 1;
+        // The last item is the value itself, and no clone.
+        if ::std::mem::needs_drop::<T>() {
+            return if left > 0 { value.clone() } else { value.take() }.unwrap();
+        }
+        // With no check and no write here, the compiler can fill memory in blocks.
+        // SAFETY: `count` is not 0, so the value is there. It needs no drop, and is read last.
+        unsafe {
+            let original = value.as_ref().unwrap_unchecked();
+            if left > 0 {
+                original.clone()
+            } else {
+                ::std::ptr::read(original)
+            }
+        }
+    })
+}
+
 //- 1.80 sync LazyLock
 pub struct LazyLock<T, F = fn() -> T> {
     value: ::std::sync::OnceLock<T>,
@@ -568,7 +632,7 @@ impl<T: ::std::fmt::Debug, F> ::std::fmt::Debug for LazyLock<T, F> {
     fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
         match self.value.get() {
             Some(value) => f.debug_tuple("LazyLock").field(value).finish(),
-            None => f.debug_tuple("LazyLock").field(&format_args!("<uninit>")).finish(),
+            None => f.debug_tuple("LazyLock").field(&::std::format_args!("<uninit>")).finish(),
         }
     }
 }
@@ -619,7 +683,7 @@ impl<T: ::std::fmt::Debug, F> ::std::fmt::Debug for LazyCell<T, F> {
     fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
         match self.value.get() {
             Some(value) => f.debug_tuple("LazyCell").field(value).finish(),
-            None => f.debug_tuple("LazyCell").field(&format_args!("<uninit>")).finish(),
+            None => f.debug_tuple("LazyCell").field(&::std::format_args!("<uninit>")).finish(),
         }
     }
 }
@@ -711,7 +775,7 @@ macro_rules! in_constants {
         }
         impl Const<$signed> {
             pub const fn isqrt(self) -> $signed {
-                assert!(self.0 >= 0, "a negative number has no square root");
+                ::std::assert!(self.0 >= 0, "a negative number has no square root");
                 Const(self.0 as $unsigned).isqrt() as $signed
             }
             pub const fn checked_isqrt(self) -> Option<$signed> {

@@ -40,6 +40,11 @@ impl StandIn {
         ALL.iter().find(|it| it.owner == "Const").expect("the library has it")
     }
 
+    /// The faster `repeat_n`, whose type has no name.
+    pub fn unnamed_repeat_n() -> &'static StandIn {
+        ALL.iter().find(|it| it.owner == "Unnamed").expect("the library has it")
+    }
+
     /// The traits that give its methods. One that gives items has none.
     pub fn traits(&self) -> impl Iterator<Item = &'static str> {
         let rests = self.code.lines().filter_map(|line| line.strip_prefix("pub trait "));
@@ -53,6 +58,10 @@ impl StandIn {
             heads.iter().any(|head| format!("\n{}", self.code).contains(head))
         };
         self.names.iter().copied().filter(is_item).collect()
+    }
+
+    pub fn methods(&self) -> impl Iterator<Item = &'static str> + '_ {
+        self.names.iter().copied().filter(|name| self.is_method(name))
     }
 
     pub fn is_method(&self, name: &str) -> bool {
@@ -86,6 +95,10 @@ impl fmt::Debug for StandIn {
 
 /// Whether this word may be a method that is called, or named by a path.
 pub fn is_call(word: Cursor) -> bool {
-    let has_arguments = word.precedes("::") || word.next().text().starts_with('(');
-    word.follows("::") || word.follows(".") && has_arguments
+    if word.precedes("::") {
+        // Anything but generic arguments continues a path, in which this word is a module or a type.
+        let has_generics = word.next().next().text().starts_with('<');
+        return has_generics && (word.follows("::") || word.follows("."));
+    }
+    word.follows("::") || word.follows(".") && word.next().text().starts_with('(')
 }

@@ -266,9 +266,51 @@ fn repeating_clones_and_drops_as_often() {
     for (count, skipped) in (0..12).flat_map(|count| (0..6).map(move |it| (count, it))) {
         let got = counts(ours::repeat_n(value.clone(), count), skipped, &value);
         assert_eq!(got, counts(std::iter::repeat_n(value.clone(), count), skipped, &value));
+        assert_eq!(got, counts(ours::unnamed_repeat_n(value.clone(), count), skipped, &value));
     }
     let roomy: Vec<u8> = Vec::with_capacity(99);
     assert_eq!(Vec::from_iter(ours::repeat_n(roomy, 2).map(|it| it.capacity())), [0, 99]);
+}
+
+#[test]
+fn the_faster_repetition_ends_with_the_value_itself() {
+    /// Each clone is one higher than its original.
+    #[derive(Debug, PartialEq)]
+    struct Generation(u8);
+    impl Clone for Generation {
+        fn clone(&self) -> Self {
+            Generation(self.0 + 1)
+        }
+    }
+    for count in 0..10 {
+        let got = drained(ours::unnamed_repeat_n(Generation(0), count));
+        assert_eq!(got, drained(std::iter::repeat_n(Generation(0), count)));
+        let got = drained(ours::unnamed_repeat_n(vec![Generation(0)], count));
+        assert_eq!(got, drained(std::iter::repeat_n(vec![Generation(0)], count)));
+    }
+}
+
+#[test]
+fn is_sorted_makes_the_comparisons_that_std_makes() {
+    struct Traced<'a>(u8, &'a dyn Fn(&u8, &u8) -> bool);
+    impl PartialEq for Traced<'_> {
+        fn eq(&self, other: &Self) -> bool {
+            self.0 == other.0
+        }
+    }
+    impl PartialOrd for Traced<'_> {
+        fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+            (self.1)(&self.0, &other.0);
+            self.0.partial_cmp(&other.0)
+        }
+    }
+    for list in lists([0, 1, 2]) {
+        let with = |is_sorted: fn(&[Traced]) -> bool| {
+            traced(|f| is_sorted(&Vec::from_iter(list.iter().map(|&it| Traced(it, f)))))
+        };
+        let got = with(|it| ours::SliceIsSorted::is_sorted(it));
+        assert_eq!(got, with(|it| it.is_sorted()), "{list:?}");
+    }
 }
 
 #[test]

@@ -1,0 +1,28 @@
+//! Chooses between the two stand-ins for `iter::repeat_n`.
+//!
+//! A `Vec` takes its fast path only for std's own iterators, so the faster stand-in is a `map` over
+//! a range. Unlike std's iterator, it clones the items that are skipped, and its type has no name.
+
+use super::{StandIn, StandIns};
+use crate::emit::Linked;
+use crate::syntax::cursor::{contains, Cursor};
+
+/// The methods in which std's iterator passes over items without cloning them.
+const SKIPPING: [&str; 6] = ["count", "last", "nth", "nth_back", "skip", "step_by"];
+
+/// Whether this is the stand-in that does exactly what std's `repeat_n` does.
+pub fn is_exact(stand_in: &StandIn) -> bool {
+    stand_in.names.contains(&"RepeatN")
+}
+
+/// Whether the bundle needs `repeat_n`, and cannot tell the faster stand-in from std's.
+pub fn may_be_unnamed(stand_ins: &StandIns, linked: &Linked) -> bool {
+    let has =
+        |accept: fn(Cursor) -> bool| linked.sources().any(|it| contains(it.tokens(), &accept));
+    let sees_clones = || has(|it| matches!(it.text(), "Clone" | "Drop") && it.precedes("for"));
+    let skips = || has(|it| SKIPPING.contains(&it.text()) && super::is_call(it));
+    stand_ins.chosen.iter().any(|it| is_exact(it))
+        && !stand_ins.needs_exact_types
+        && !has(|it| it.is("RepeatN"))
+        && !(sees_clones() && skips())
+}
