@@ -10,7 +10,7 @@ use crate::base::options::Options;
 use crate::emit;
 use crate::front::{self, Libraries, Program};
 use crate::output::{BuildTools, Builder};
-use crate::project::crates::Role;
+use crate::project::crates::{name_dependencies, Role};
 use crate::project::provided::Provided;
 use crate::project::setup::{Setup, Toolchain};
 use crate::search::{self, Search};
@@ -53,7 +53,7 @@ impl<'a> Pipeline<'a> {
             self.first.take().map_or_else(|| search::first_attempt(program, options, setup), Ok)?;
 
         let mut search = Search::new(program, first, setup, verifier.as_ref());
-        search.run()?;
+        search.run().map_err(|error| name_dependencies(error, &program.crates))?;
         let draft = &search.attempt().draft;
         self.notes.clear();
         if let Some(judge) = &setup.judge {
@@ -121,7 +121,9 @@ impl<'a> Pipeline<'a> {
         let libraries =
             if self.options.style.no_shake { Libraries::AllOwn } else { Libraries::Named };
         let setup = self.setup;
-        let program = front::read(setup.crates.clone(), setup.edition, libraries, setup)?;
+        setup.prepare_build_scripts()?;
+        let program = front::read(setup.crates.clone(), setup.edition, libraries, setup)
+            .map_err(|error| name_dependencies(error, &setup.crates))?;
         if let Some(judge) = &self.setup.judge {
             emit::refuse_unstable(&program, judge)?;
         }

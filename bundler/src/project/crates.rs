@@ -1,12 +1,13 @@
 //! The crates of one build: the value that passes from stage to stage.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use cargo_metadata::Package;
 
 use crate::base::edition::Edition;
+use crate::base::error::Error;
 use crate::syntax::cfg::Flags;
 use crate::syntax::source::Source;
 
@@ -74,6 +75,46 @@ pub fn is_published(package: &Package) -> bool {
     package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"))
 }
 
+/// Adds a line for each third-party crate that the error points into, which names the dependency
+/// in the user's own manifest that brings the crate in.
+pub fn name_dependencies(mut error: Error, crates: &Crates) -> Error {
+    let places = error.details().iter().chain([&error]).filter_map(Error::place);
+    let home = |file: &PathBuf| {
+        let is_home = |it: &Crate| file.starts_with(it.package.manifest_path.with_file_name(""));
+        let homes = crates.iter_enumerated().filter(|(_, it)| is_home(it));
+        // One package's folder may be inside another's.
+        homes.max_by_key(|(_, it)| it.package.manifest_path.as_str().len()).map(|(id, _)| id)
+    };
+    let blamed: BTreeSet<CrateId> = places.filter_map(|it| home(&it.file)).collect();
+    let own = crates.iter().filter(|it| matches!(it.role, Role::Solution | Role::Own));
+    let mut written: BTreeSet<CrateId> =
+        own.flat_map(|it| &it.dependencies).map(|it| it.target).collect();
+    written.retain(|&id| crates[id].role == Role::ThirdParty);
+    for id in blamed.into_iter().filter(|&id| crates[id].role == Role::ThirdParty) {
+        let (name, version) = (&crates[id].package.name, &crates[id].package.version);
+        let users = written.iter().filter(|&&user| needs(crates, user, id));
+        let users: Vec<&str> = users.map(|&user| crates[user].package.name.as_str()).collect();
+        let text = match users[..] {
+            _ if written.contains(&id) => format!("your dependency {name} {version}"),
+            [] => format!("{name} {version}"),
+            [user] => format!("{name} {version}, which your dependency {user} needs"),
+            _ => format!("{name} {version}, which your dependencies {} need", users.join(" and ")),
+        };
+        error = error.and(Error::new(format!("note: that code is in {text}")));
+    }
+    error
+}
+
+/// Whether `user` depends on `needed`, directly or through other crates.
+fn needs(crates: &Crates, user: CrateId, needed: CrateId) -> bool {
+    let (mut seen, mut queue) = (BTreeSet::new(), vec![user]);
+    while let Some(id) = queue.pop() {
+        let targets = crates[id].dependencies.iter().map(|it| it.target);
+        queue.extend(targets.filter(|&it| seen.insert(it)));
+    }
+    seen.contains(&needed)
+}
+
 impl Crate {
     pub fn is_library(&self) -> bool {
         matches!(self.role, Role::Own | Role::ThirdParty)
@@ -81,6 +122,10 @@ impl Crate {
 
     pub fn is_bundled(&self) -> bool {
         self.is_read && (self.is_library() || self.role == Role::Solution)
+    }
+
+    pub fn has_build_script(&self) -> bool {
+        self.package.targets.iter().any(|target| target.is_custom_build())
     }
 
     pub fn dependency(&self, name: &str) -> Option<&Dependency> {

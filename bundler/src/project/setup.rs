@@ -8,7 +8,7 @@ use std::rc::Rc;
 use cargo_metadata::{Metadata, NodeDep, PackageId};
 
 use super::compilers::Compiler;
-use super::crates::{Crates, SOLUTION};
+use super::crates::{Crate, Crates, SOLUTION};
 use super::inputs::Inputs;
 use super::judge::Judge;
 use super::metadata::{graph, profile, select};
@@ -80,6 +80,19 @@ impl<'a> Setup<'a> {
             toolchain: OnceCell::new(),
         };
         Ok(editions.into_iter().map(in_edition).collect())
+    }
+
+    /// Lets build scripts see the judge's compiler, if it is at hand. Call it before Cargo's check.
+    pub fn prepare_build_scripts(&self) -> Result<()> {
+        let has_script = self.crates.iter().any(Crate::has_build_script);
+        let Some(judge) = self.judge.as_ref().filter(|_| has_script) else { return Ok(()) };
+        let compilers = &self.workspace.compilers;
+        if self.may_install {
+            compilers.install(judge, &self.folder(), self.progress)?;
+        }
+        // A broken compiler is for the check to report. `--no-check` can do without it.
+        let rustc = compilers.judges_own(judge).ok().flatten();
+        rustc.map_or(Ok(()), |rustc| self.cargo.show_to_scripts(rustc))
     }
 
     /// What checks and builds the bundle. `provided` must be the same at each call.

@@ -1,12 +1,16 @@
 //! Runs Cargo on the user's project.
 
+mod dispatcher;
+
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
 
 use cargo_metadata::Target;
 
+use self::dispatcher::Dispatcher;
 use crate::base::error::{Error, Result};
+use crate::base::log;
 use crate::base::notes::Progress;
 use crate::base::options::Project;
 use crate::base::process;
@@ -40,7 +44,15 @@ pub struct Cargo {
     /// The compiler that it uses.
     pub rustc: Rustc,
     pub cache: Cache,
-    pub checked: OnceLock<Build>,
+    pub checked: Checked,
+}
+
+/// The check of the original project, which is made once.
+#[derive(Default)]
+pub struct Checked {
+    /// The compiler that build scripts should see, if it is not the one that Cargo uses.
+    scripts_rustc: OnceLock<Rustc>,
+    build: OnceLock<Build>,
 }
 
 /// The kind of build that Cargo is asked for.
@@ -70,21 +82,59 @@ impl Cargo {
         command
     }
 
+    /// Lets the build scripts of the check choose their code for this compiler.
+    pub fn show_to_scripts(&self, judges: Rustc) -> Result<()> {
+        // A script compiles its samples for Cargo's target, so the compiler needs that target's std.
+        if judges.version()? != self.rustc.version()? && judges.host()? == self.rustc.host()? {
+            self.checked.scripts_rustc.get_or_init(|| judges);
+        }
+        Ok(())
+    }
+
     /// Checks the original project, once, and has rustc write out the MIR of each crate.
     pub fn check(&self) -> Result<&Build> {
-        if let Some(build) = self.checked.get() {
+        if let Some(build) = self.checked.build.get() {
             return Ok(build);
         }
-        let mut build = self.run_check(|| self.with_flags("check", &MIR_FLAGS))?;
-        if matches!(build.failure, Some(Failure::Other(_))) {
-            // An older rustc, such as 1.73, writes a binary's MIR only if its libraries are built.
-            build = self.run_check(|| self.with_flags("build", &MIR_FLAGS))?;
+        if let Some(judges) = self.checked.scripts_rustc.get() {
+            match self.check_for(judges) {
+                Ok(build) => return Ok(self.checked.build.get_or_init(|| build)),
+                // A script may turn down an old compiler, or hide an item that the solution uses.
+                // The bundle may still compile at the judge, since it has only the code in use.
+                Err(cause) => {
+                    log::debug(format_args!("build scripts get the local rustc: {cause}"))
+                }
+            }
         }
+        let mut build = self.check_with_mir(None)?;
         if matches!(build.failure, Some(Failure::InLibrary(_) | Failure::Other(_))) {
             // Our flags may be the cause, and then only the comparison is lost.
             build = self.run_check(|| self.command("check"))?;
         }
-        Ok(self.checked.get_or_init(|| build))
+        Ok(self.checked.build.get_or_init(|| build))
+    }
+
+    /// A check that succeeds, and whose build scripts have seen the judge's compiler.
+    fn check_for(&self, judges: &Rustc) -> Result<Build> {
+        let dispatcher = Dispatcher::new(&self.rustc, judges, &self.cache)?;
+        let build = self.check_with_mir(Some(&dispatcher))?;
+        build.succeeded().map(|()| build)
+    }
+
+    fn check_with_mir(&self, dispatcher: Option<&Dispatcher>) -> Result<Build> {
+        let start = |subcommand| {
+            let mut command = self.with_flags(subcommand, &MIR_FLAGS);
+            if let Some(dispatcher) = dispatcher {
+                dispatcher.apply_to(&mut command);
+            }
+            command
+        };
+        let build = self.run_check(|| start("check"))?;
+        if matches!(build.failure, Some(Failure::Other(_))) {
+            // An older rustc, such as 1.73, writes a binary's MIR only if its libraries are built.
+            return self.run_check(|| start("build"));
+        }
+        Ok(build)
     }
 
     /// Builds the binary. `arguments` go to its compiler alone.

@@ -1,6 +1,7 @@
 //! Tests of `cargo oj-bundle` that one case file cannot express.
 
 mod blocked;
+mod build_scripts;
 #[cfg(unix)]
 mod comparison;
 mod credits;

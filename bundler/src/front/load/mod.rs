@@ -105,7 +105,7 @@ impl<'a> Loader<'a> {
             krate.flags =
                 Flags::of_features(built.into_iter().flat_map(|artifact| &artifact.features));
         }
-        if krate.package.targets.iter().any(|target| target.is_custom_build()) {
+        if krate.has_build_script() {
             build_script::apply(krate, host.setup()?)?;
         }
         krate.source = Source::new(self.files.source(&krate.root_file)?)?;
