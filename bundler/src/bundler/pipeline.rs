@@ -60,13 +60,17 @@ impl<'a> Pipeline<'a> {
             verify::refuse_other_systems(search.program(), &draft.liveness, judge)?;
             self.notes = verify::blocked_text(draft, judge)?;
         }
+        let mut check = search.check()?;
+        if let Some(verifier) = &verifier {
+            self.notes.extend(verifier.checker.compare_older_forms(search.attempt(), &mut check)?);
+        }
         self.notes.splice(..0, search.notes()?);
         if let Some(path) = &options.style.why {
             let liveness = &search.attempt().draft.liveness;
             self.notes.push(Note::Why(mark::why(path, program, search.program(), liveness)?));
         }
         search.fit_limit()?;
-        Ok((search.attempt().draft.printed.source.clone(), search.check()?))
+        Ok((search.attempt().draft.printed.source.clone(), check))
     }
 
     /// The text before any check.

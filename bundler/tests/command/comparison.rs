@@ -64,6 +64,48 @@ fn each_kind_of_damage_is_caught_in_its_function() {
     }
 }
 
+/// The library's closure goes from edition 2018 to 2021, so its function is compared only in outline.
+#[test_gates::slow]
+#[test]
+fn another_type_is_caught_where_statements_are_not_compared() {
+    let case = case();
+    case.write("kit/Cargo.toml", "[package]\nname = \"kit\"\nedition = \"2018\"\n");
+    case.write("app/src/main.rs", "fn main() { kit::show((300, 2)); }");
+    case.write(
+        "kit/src/lib.rs",
+        "pub fn show(pair: (u32, u32)) { let first = || pair.0; let low = first() as u8; \
+         let all = [low as _, low as _]; let _: [u64; 2] = all; let sum = all[0] * all[1]; \
+         print!(\"{}\", sum as u32 + pair.1 as u16 as u32); }",
+    );
+    damaged(&case, "", &[]).assert_says(&["Compared", "matched"]);
+    damaged(&case, "s/u64; 2/i8; 2/", &[]).assert_refused(&["`all` another type", "lib.rs:1"]);
+    damaged(&case, "s/as u16/as i8/", &[]).assert_refused(&["`show`", "lib.rs:1"]);
+}
+
+/// The damage is done only to the bundle in which `0..60` has its older form.
+#[test_gates::slow]
+#[test]
+fn another_type_is_caught_in_the_older_form_of_newer_syntax() {
+    let case = case();
+    let judge = "[workspace.metadata.oj-bundle.judges.old]\nrustc = \"1.79\"\n";
+    case.write("Cargo.toml", format!("[workspace]\nmembers = [\"app\"]\n{judge}"));
+    case.write(
+        "app/src/main.rs",
+        "fn read<T: Default>() -> T { T::default() }\n\
+         fn named() -> bool { let n: u64 = read(); matches!(n, 0..60) }\n\
+         fn unnamed() -> bool { matches!(read::<u16>(), 0..60) }\n\
+         fn main() { print!(\"{}\", named() && unnamed()); }",
+    );
+    let flags = ["--judge", "old"];
+    damaged(&case, "", &flags).assert_says(&["Compared", "matched"]);
+    let (variable, call) = ("/=59/s/u64/i32/", "/=59/s/u16/i32/");
+    damaged(&case, variable, &flags).assert_refused(&["`n` another type", "u64", "main.rs:2"]);
+    damaged(&case, call, &flags).assert_refused(&["`read` another type", "u16", "main.rs:3"]);
+    let allowed = damaged(&case, variable, &["--judge", "old", "--allow-differences"]);
+    allowed.assert_says(&["warning", "`n` another type"]);
+    assert!(allowed.output().contains("fn named"));
+}
+
 #[test]
 fn a_difference_can_be_allowed() {
     let ran = damaged(&case(), "s/707/708/", &["--allow-differences"]);

@@ -20,7 +20,7 @@ pub struct Body<'a> {
     /// The locals from 1 to this are the parameters, and 0 is the result.
     pub parameters: usize,
     types: Rc<Types<'a>>,
-    text: &'a str,
+    pub text: &'a str,
 }
 
 /// The type of each local, by its name.
@@ -88,6 +88,18 @@ impl<'a> Body<'a> {
     /// Those of its locals.
     pub fn types(&self) -> impl Iterator<Item = &'a str> + '_ {
         self.types.values().copied()
+    }
+
+    /// The number and the type of each local.
+    pub fn locals(&self) -> Vec<(usize, Vec<Word<'a>>)> {
+        let local =
+            |(name, ty): (&&str, &&'a str)| Some((name[1..].parse().ok()?, self.words_of(ty)));
+        self.types.iter().filter_map(local).collect()
+    }
+
+    /// Splits a part of its text into words.
+    pub fn words_of(&self, part: &'a str) -> Vec<Word<'a>> {
+        words::split_in(part, self.text)
     }
 
     pub fn type_of(&self, place: &'a str) -> &'a str {

@@ -41,6 +41,11 @@ impl Difference {
             Mismatch::Signature { original: Some(original), bundle } => (
                 format!("have other types{}", both(wording::signature(original), wording::signature(bundle))), rewrite.to_owned(), format!("{original} {bundle}"),
             ),
+            Mismatch::Type { name, original, bundle } => (
+                format!("give `{name}` another type{}", both(wording::tidy(original), wording::tidy(bundle))),
+                "write the type out, as in `let n: usize = …` or `f::<usize>()`".to_owned(),
+                format!("{original} {bundle}"),
+            ),
             Mismatch::Fallback { step } => (
                 format!("give code that never returns another type where it {}, since that type is `!` in edition 2024 or from Rust 1.100 on, and `()` before", Doing::of(step)),
                 "write the type out, as in `|| -> () { … }` or `f::<()>()`".to_owned(),

@@ -39,9 +39,14 @@ const MODULES: [&str; 23] = [
     "time",
 ];
 
+/// The types in those modules whose arguments do not tell what a drop does. A `PeekMut` calls the
+/// program's `Ord`, and a `DropGuard` a closure. The others hold an associated type.
+const IN_DOUBT: [&str; 6] = ["PeekMut", "DropGuard", "Cow", "Peekable", "Flatten", "FlatMap"];
+
 /// `path` is in full, and starts with the crate.
 pub fn effect_in_std(path: &[&str]) -> Effect {
     match path[1..] {
+        [.., name] if IN_DOUBT.contains(&name) => Effect::Acts,
         [module, ..] if MODULES.contains(&module) => Effect::Nothing,
         ["vec", "Vec" | "IntoIter" | "Drain"]
         | ["cell", "Cell" | "RefCell" | "OnceCell" | "LazyCell" | "UnsafeCell"]

@@ -10,19 +10,13 @@ use super::body::{Action, Body, MirStep};
 use super::harmless::{effect_in_std, Effect};
 use super::listing::{Item, Listing, IMPL};
 use super::names::Names;
+use super::origin::Origins;
 use super::paths::{Paths, SYSROOT};
 use super::types::{first_length, name_of, parts, Part};
 use super::words::{bracketed_length, is_name_part, path, place_read};
-use crate::syntax::cursor::walk;
+use crate::syntax::cursor::{cursors, walk};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::TokenKind;
-
-/// std calls the first of each pair with the types that the second was given.
-const FORWARDED: [[&str; 2]; 3] =
-    [["from_iter", "collect"], ["from", "into"], ["try_from", "try_into"]];
-/// std's iterators whose `Item` is what a function returns, and so is not in their type.
-const MAPPERS: [&str; 7] =
-    ["map", "filter_map", "flat_map", "map_while", "scan", "from_fn", "repeat_with"];
 
 /// Something that has the effects of all that it holds.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
@@ -37,10 +31,15 @@ enum Holder<'a> {
     Known(Effect),
 }
 
+/// A type that is not known to be harmless.
+const IN_DOUBT: Holder = Holder::Known(Effect::Acts);
+
 pub struct Holdings<'a> {
     names: &'a Names<'a>,
     /// The names of the types from std and from the judge's crates.
     outside: FxHashSet<&'a str>,
+    /// The type parameters that are in doubt, each after the name of a function that has it.
+    hidden: FxHashSet<(&'a str, &'a str)>,
     /// Each holder with one thing that it holds.
     pairs: FxHashSet<(Holder<'a>, Holder<'a>)>,
     effects: FxHashMap<Holder<'a>, Effect>,
@@ -53,9 +52,15 @@ impl<'a> Holdings<'a> {
         source: &'a Source,
         names: &'a Names<'a>,
         paths: &Paths<'a>,
+        origins: &Origins<'a>,
     ) -> Self {
-        let (outside, pairs, effects) = Default::default();
-        let mut holdings = Holdings { names, outside, pairs, effects };
+        let (outside, hidden, pairs, effects) = Default::default();
+        let mut holdings = Holdings { names, outside, hidden, pairs, effects };
+        for item in &bundle.items {
+            let hidden =
+                origins.impl_of(item).into_iter().flat_map(|it| names.hidden_parameters(it));
+            holdings.hidden.extend(hidden.map(|parameter| (item.name(), parameter)));
+        }
         let read = |item| Some((item, Body::read(item).ok()?));
         let bodies: Vec<_> = bundle.items.iter().filter_map(read).collect();
         for ty in FxHashSet::from_iter(bodies.iter().flat_map(|(_, body)| body.types())) {
@@ -76,10 +81,8 @@ impl<'a> Holdings<'a> {
             }
         }
         holdings.add_definitions(source);
-        let forwarded =
-            FORWARDED.map(|[to, from]| (Holder::Parameters(to), Holder::Parameters(from)));
-        holdings.pairs.extend(forwarded);
-        holdings.pairs.extend(MAPPERS.map(|it| (Holder::Named("Item"), Holder::Parameters(it))));
+        // std calls `from_iter` with the types that `collect` was given.
+        holdings.pairs.insert((Holder::Parameters("from_iter"), Holder::Parameters("collect")));
         holdings.spread();
         holdings
     }
@@ -104,6 +107,7 @@ impl<'a> Holdings<'a> {
         for part in parts(ty) {
             let holder = match part {
                 Part::Path(path) if is_in_std(&path) => Holder::Known(effect_in_std(&path)),
+                Part::Path(path) if self.hidden.contains(&(function, path[0])) => IN_DOUBT,
                 Part::Path(path) => {
                     let name = path[path.len() - 1];
                     let is_parameter = path.len() == 1 && self.names.is_parameter(name);
@@ -111,14 +115,16 @@ impl<'a> Holdings<'a> {
                     if is_parameter || self.names.is_written(name) || self.outside.contains(name) {
                         Holder::Named(name)
                     } else {
-                        Holder::Known(Effect::Acts)
+                        IN_DOUBT
                     }
                 }
                 Part::Closure(place) => Holder::Closure(place),
                 Part::Object(name) => Holder::Object(name),
                 Part::Opaque => Holder::Parameters(function),
+                // An iterator's type need not show its items, which may come from a closure.
+                Part::Associated("Item") => IN_DOUBT,
                 Part::Associated(name) => Holder::Named(name),
-                Part::Other => Holder::Known(Effect::Acts),
+                Part::Other => IN_DOUBT,
             };
             holders.push(holder);
         }
@@ -248,6 +254,11 @@ impl<'a> Holdings<'a> {
     /// MIR does not show an associated type, nor how a value of no size is made.
     fn add_definitions(&mut self, source: &'a Source) {
         walk(source.tokens(), &mut |keyword| {
+            if !self.names.hidden_parameters(keyword).is_empty() {
+                let members = keyword.item_end().map_or(&[][..], |body| &body.token().inner);
+                let types = cursors(members).filter(|it| it.follows("type"));
+                self.pairs.extend(types.map(|it| (Holder::Named(it.text()), IN_DOUBT)));
+            }
             if !matches!(keyword.text(), "struct" | "enum" | "type") {
                 return;
             }
@@ -257,7 +268,9 @@ impl<'a> Holdings<'a> {
                     held.follows("&") || held.previous().has_kind(TokenKind::Lifetime);
                 if held.has_kind(TokenKind::Ident) && !is_borrowed {
                     let kind = if held.follows("dyn") { Holder::Object } else { Holder::Named };
-                    self.pairs.insert((Holder::Named(keyword.next().text()), kind(held.text())));
+                    let is_item = held.is("Item") && held.follows("::");
+                    let held = if is_item { IN_DOUBT } else { kind(held.text()) };
+                    self.pairs.insert((Holder::Named(keyword.next().text()), held));
                 }
             });
         });

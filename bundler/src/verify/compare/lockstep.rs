@@ -15,6 +15,12 @@ pub enum Mismatch {
         original: Option<String>,
         bundle: String,
     },
+    /// A variable, or a call of a function, with this name has other types.
+    Type {
+        name: String,
+        original: String,
+        bundle: String,
+    },
     /// A value of this type is dropped at another time.
     Drop {
         ty: String,

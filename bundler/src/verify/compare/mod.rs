@@ -8,6 +8,7 @@ mod aliases;
 mod body;
 mod definitions;
 mod drops;
+mod empty_values;
 mod explain;
 mod flags;
 mod harmless;
@@ -16,6 +17,7 @@ mod listing;
 mod lockstep;
 mod names;
 mod never;
+mod older_forms;
 mod origin;
 mod paths;
 mod probe;
@@ -25,6 +27,7 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod types;
+mod variables;
 mod wording;
 mod words;
 
@@ -98,15 +101,17 @@ fn compare_mir(
     let listings = listings.collect::<Result<BTreeMap<_, _>>>()?;
     let paths = Paths::new(subject, probe, renames, &listings);
     let names = Names::find(probe);
+    let origins = Origins::new(&probe.source, &subject.plain);
     let find_destructors = || {
         let originals = Vec::from_iter(listings.values());
-        Destructors::new(Holdings::find(&bundle, &originals, &probe.source, &names, &paths), probe)
+        let holdings = Holdings::find(&bundle, &originals, &probe.source, &names, &paths, &origins);
+        Destructors::new(holdings, probe)
     };
     let mut comparer = Comparer {
         subject,
         fallback: Fallback::new(&bundle, &names, subject.may_implement_for_never),
         destructors: LazyCell::new(&find_destructors),
-        origins: Origins::new(&probe.source, &subject.plain),
+        origins: &origins,
         paths: &paths,
         taken: FxHashSet::default(),
     };
@@ -156,7 +161,7 @@ struct Comparer<'c, 'a> {
     fallback: Fallback<'a>,
     /// Most comparisons never ask.
     destructors: LazyCell<Destructors<'a>, &'c dyn Fn() -> Destructors<'a>>,
-    origins: Origins<'a>,
+    origins: &'a Origins<'a>,
     /// The original items that have their match, by the address of their text.
     taken: FxHashSet<*const u8>,
 }
@@ -230,6 +235,9 @@ impl<'a> Comparer<'_, 'a> {
             || original.has_closure()
                 && editions.any(|&it| (it < Edition::E2021) != (to < Edition::E2021));
         let view = self.destructors.view(function, from.cmp(&to), self.subject.crates[krate].role);
+        never::end_at_early_exits(&mut original);
+        never::end_at_early_exits(&mut bundle);
+        empty_values::hide([&mut original, &mut bundle]);
         for body in [&mut original, &mut bundle] {
             simplify::keep_observable(body, &view);
         }
@@ -245,6 +253,15 @@ impl<'a> Comparer<'_, 'a> {
         let outcome = compare(&without_flags[0], &without_flags[1]);
         if outcome.is_ok() || !is_reshaped {
             return outcome;
+        }
+        // An outline does not show the types of variables.
+        let (mut before, mut after) =
+            (variables::variables(&original), variables::variables(&bundle));
+        variables::remove_matches(&mut before, &mut after, |one, other| {
+            Lockstep::new(self.paths, &self.fallback, krate).same_words(one, other)
+        });
+        if let Some(mismatch) = variables::changed_type(&before, &after) {
+            return Err(mismatch);
         }
         let compare_outlines = |mut bodies: [Body<'a>; 2]| {
             bodies.iter_mut().for_each(simplify::keep_outline);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::words::Word;
 use super::Probe;
 use crate::syntax::cursor::{walk, Cursor};
-use crate::syntax::tokens::angle_change;
+use crate::syntax::tokens::{angle_change, TokenKind};
 
 pub struct Names<'a> {
     probe: &'a Probe,
@@ -41,6 +41,32 @@ impl<'a> Names<'a> {
     /// Whether some item has a generic parameter of this name.
     pub fn is_parameter(&self, name: &str) -> bool {
         self.parameters.contains(name) || name == "Self"
+    }
+
+    /// The parameters of an impl whose types MIR need not show, such as the `G` of `F: Fn() -> G`.
+    /// It does show those that a type or a trait of the bundle takes, other than behind a pointer.
+    pub fn hidden_parameters(&self, keyword: Cursor<'_, 'a>) -> Vec<&'a str> {
+        if !keyword.is("impl") || !keyword.precedes("<") {
+            return Vec::new();
+        }
+        let mut hidden = parameters_after(keyword.next());
+        hidden.retain(|name| !name.starts_with('\''));
+        let mut depth = 0;
+        let after_list = keyword.tokens[keyword.at + 1..].iter().skip_while(|token| {
+            depth += angle_change(token);
+            depth > 0
+        });
+        let header = after_list.take_while(|it| it.text != "where" && it.kind != TokenKind::Braces);
+        let mut is_shown = false;
+        for token in header {
+            walk(std::slice::from_ref(token), &mut |it| match it.text() {
+                "for" | "&" | "&&" | "*" | "fn" | "dyn" => is_shown = false,
+                word if self.is_defined(word) && it.precedes("<") => is_shown = true,
+                word if is_shown => hidden.retain(|&name| name != word),
+                _ => {}
+            });
+        }
+        hidden
     }
 
     /// Whether the word may stand for a type that a caller chooses.

@@ -7,7 +7,7 @@
 use cargo_metadata::semver::Version;
 use rustc_hash::FxHashSet;
 
-use super::body::{Action, Body, MirStep};
+use super::body::{Action, Arm, Body, Exit, MirStep};
 use super::listing::Listing;
 use super::names::Names;
 use super::words::{self, Word};
@@ -97,6 +97,32 @@ impl<'a> Fallback<'a> {
     fn describes(&self, step: &[Word]) -> bool {
         let is_describer = |name: &&str| self.describers.contains(name);
         step.iter().any(|word| matches!(word, Word::Path(path) if path.iter().any(is_describer)))
+    }
+}
+
+/// Cuts off the way on from each `None?` or `Err(e)?`. rustc does so itself where the type is `!`,
+/// and then leaves out the values that only the code after it would read.
+pub fn end_at_early_exits(body: &mut Body) {
+    for number in 0..body.blocks.len() {
+        let block = &body.blocks[number];
+        let ([.., made, call], &Exit::Goto(next)) = (&block.steps[..], &block.exit) else {
+            continue;
+        };
+        let is_failure = |name: &&str| matches!(*name, "None" | "Err" | "Break");
+        let is_early_exit = match &words::without_arguments(&made.words)[..] {
+            [value, Word::Sign('='), Word::Path(_), Word::Path(variant), ..] => {
+                variant.iter().all(is_failure)
+                    && call.line.contains("Try>::branch(")
+                    && call.words.contains(value)
+            }
+            _ => false,
+        };
+        if let (true, Exit::Switch { arms, .. }) = (is_early_exit, &mut body.blocks[next].exit) {
+            // The arms are for `Continue`, for `Break`, and for values that cannot exist.
+            if matches!(arms[..], [Arm { value: "0", .. }, Arm { value: "1", .. }, _]) {
+                arms.remove(0);
+            }
+        }
     }
 }
 

@@ -108,7 +108,8 @@ impl<'a> Origins<'a> {
         self.places.get(&found.or_else(anywhere)?.token().start).cloned()
     }
 
-    fn impl_of(&self, item: &Item) -> Option<Cursor<'a, 'a>> {
+    /// The keyword of the innermost impl around the item, in the probe.
+    pub fn impl_of(&self, item: &Item) -> Option<Cursor<'a, 'a>> {
         let at = item.impl_at.filter(|at| at.file == STDIN)?;
         let start = *self.line_starts.get(at.line - 1)?;
         let line = &self.probe.as_str()[start..];

@@ -30,6 +30,8 @@ pub enum Positions {
     Literal,
     /// As constants with about their real values, wherever a macro may not need a literal.
     Named,
+    /// Not at all, where their values are not compared.
+    Real,
 }
 
 /// It is in the machine code only if a stub is.
@@ -94,7 +96,7 @@ impl Probe {
                 let short = arguments.filter(|it| matches!(it, [_name, _bang, _parentheses]));
                 literals.extend(short.map(|it| it[0].start));
             }
-            if !is_position || own_macros.contains(call.name) {
+            if !is_position || positions == Positions::Real || own_macros.contains(call.name) {
                 return;
             }
             has_positions = true;

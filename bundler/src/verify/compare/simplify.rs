@@ -34,7 +34,7 @@ pub fn keep_observable<'a>(body: &mut Body<'a>, view: &View<'_, 'a>) {
     }
 }
 
-/// Leaves only the order of calls, drops, operators, constants and branches.
+/// Leaves only the order of calls, drops, operators, casts, constants and branches.
 pub fn keep_outline(body: &mut Body) {
     let steps = || body.steps();
     let moves: FxHashMap<usize, usize> = steps()
@@ -82,6 +82,12 @@ fn outline<'a>(step: &MirStep<'a>) -> Vec<Word<'a>> {
             if let [operator @ Word::Path(_), Word::Sign('('), ..] = value {
                 kept.push(operator.clone());
             }
+            // A cast of a number reads `_1 as u8 (IntToInt)`.
+            if let [.., Word::Path(keyword), ty, Word::Sign('('), Word::Path(_), Word::Sign(')')] =
+                value
+            {
+                kept.extend((keyword[..] == ["as"]).then(|| ty.clone()));
+            }
         }
     }
     for pair in value.windows(2) {
@@ -98,7 +104,7 @@ fn outline<'a>(step: &MirStep<'a>) -> Vec<Word<'a>> {
 }
 
 /// The function that is called, with its types.
-fn before_arguments<'s, 'a>(call: &'s [Word<'a>]) -> &'s [Word<'a>] {
+pub fn before_arguments<'s, 'a>(call: &'s [Word<'a>]) -> &'s [Word<'a>] {
     let mut depth = 0;
     let opening = call.iter().rposition(|word| {
         depth += i32::from(*word == Word::Sign(')')) - i32::from(*word == Word::Sign('('));
@@ -108,7 +114,7 @@ fn before_arguments<'s, 'a>(call: &'s [Word<'a>]) -> &'s [Word<'a>] {
 }
 
 /// The name of the function that is called.
-fn callee<'a>(call: &MirStep<'a>) -> Option<&'a str> {
+pub fn callee<'a>(call: &MirStep<'a>) -> Option<&'a str> {
     let outside = without_arguments(before_arguments(&call.words));
     outside.iter().rev().find_map(|word| match word {
         Word::Path(path) => path.last().copied(),

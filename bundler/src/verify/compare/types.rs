@@ -2,11 +2,12 @@
 
 use super::words::{bracketed_length, is_name_part, literal_length, path};
 
-/// Words in a type that name nothing that can be dropped.
-const PLAIN: [&str; 21] = [
-    "bool", "char", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
-    "u32", "u64", "u128", "usize", "true", "false", "const", "_",
+pub const SCALARS: [&str; 16] = [
+    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
+    "u64", "u128", "usize",
 ];
+/// The other words in a type that name nothing that can be dropped.
+const PLAIN: [&str; 5] = ["str", "true", "false", "const", "_"];
 /// How a type starts that only points to something.
 const POINTERS: [&str; 6] = ["&", "*", "fn(", "for<", "unsafe ", "extern "];
 
@@ -55,7 +56,7 @@ pub fn parts(ty: &str) -> Vec<Part<'_>> {
             let (names, length) = path(rest);
             if ty[..at].ends_with(">::") {
                 parts.push(Part::Associated(names[names.len() - 1]));
-            } else if !PLAIN.contains(&names[0]) {
+            } else if !SCALARS.contains(&names[0]) && !PLAIN.contains(&names[0]) {
                 parts.push(Part::Path(names));
             }
             length

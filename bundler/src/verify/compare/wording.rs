@@ -73,7 +73,7 @@ pub fn read_alike(one: &str, other: &str) -> bool {
 }
 
 /// The path before a call's arguments. MIR's operators, such as `Add(…)`, have none.
-fn function_of(value: &str) -> Option<&str> {
+pub fn function_of(value: &str) -> Option<&str> {
     let is_operand =
         place_read(value).is_some() || value.starts_with("const ") || value.starts_with(['&', '[']);
     let mut at = 0;
@@ -106,7 +106,7 @@ fn constants_in(value: &str) -> String {
 }
 
 /// Without the places of closures.
-fn tidy(mut text: &str) -> String {
+pub fn tidy(mut text: &str) -> String {
     let mut tidied = String::new();
     while let Some(start) = text.find("{closure@") {
         tidied = tidied + &text[..start] + "{closure}";

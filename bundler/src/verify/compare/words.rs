@@ -22,6 +22,11 @@ pub enum Word<'a> {
 
 /// `item` is the one that the line is in.
 pub fn split<'a>(line: &'a str, item: &Item<'a>) -> Vec<Word<'a>> {
+    split_in(line, item.text)
+}
+
+/// `item` is the text of the item that the line is in.
+pub fn split_in<'a>(line: &'a str, item: &'a str) -> Vec<Word<'a>> {
     let mut words = Vec::new();
     let mut rest = line.trim_start();
     let mut is_joined = false;
@@ -73,14 +78,14 @@ pub fn describes_place(literal: &str) -> bool {
 }
 
 /// Adds the word that `rest` starts with, and returns its length.
-fn name<'a>(rest: &'a str, item: &Item<'a>, words: &mut Vec<Word<'a>>) -> usize {
+fn name<'a>(rest: &'a str, item: &'a str, words: &mut Vec<Word<'a>>) -> usize {
     let (path, length) = path(rest);
     let (first, last, after) = (path[0], path[path.len() - 1], &rest[length..]);
     let number_after = |prefix| first.strip_prefix(prefix).and_then(|it| it.parse::<usize>().ok());
     if let (Some(number), 1) = (number_after("_"), path.len()) {
         words.push(Word::Local(number));
     } else if number_after("alloc").is_some() {
-        words.extend(static_at(first, item).into_iter().flat_map(|it| split(it, item)));
+        words.extend(static_at(first, item).into_iter().flat_map(|it| split_in(it, item)));
     } else if last.starts_with(NAMED_POSITION) {
         words.push(Word::Literal(POSITION));
     } else if last == "promoted" && after.starts_with('[') {
@@ -169,8 +174,8 @@ fn is_module_of_impl(after: &str) -> bool {
 }
 
 /// The static that an allocation such as `alloc3` is, if it is one.
-fn static_at<'a>(allocation: &str, item: &Item<'a>) -> Option<&'a str> {
-    let (_, dump) = item.text.split_once(&format!("\n{allocation} ("))?;
+fn static_at<'a>(allocation: &str, item: &'a str) -> Option<&'a str> {
+    let (_, dump) = item.split_once(&format!("\n{allocation} ("))?;
     let name = dump.trim_start_matches("extern ").strip_prefix("static: ")?.lines().next()?;
     Some(name.split_once(", size: ").map_or(name.trim_end_matches(')'), |(name, _)| name))
 }
