@@ -5,7 +5,9 @@
 
 use super::{StandIn, StandIns};
 use crate::emit::Linked;
-use crate::syntax::cursor::{contains, Cursor};
+use crate::syntax::cursor::{contains, walk, Cursor};
+use crate::syntax::source::Source;
+use crate::syntax::tokens::TokenKind;
 
 /// The methods in which std's iterator passes over items without cloning them.
 const SKIPPING: [&str; 6] = ["count", "last", "nth", "nth_back", "skip", "step_by"];
@@ -24,5 +26,23 @@ pub fn may_be_unnamed(stand_ins: &StandIns, linked: &Linked) -> bool {
     stand_ins.chosen.iter().any(|it| is_exact(it))
         && !stand_ins.needs_exact_types
         && !has(|it| it.is("RepeatN"))
-        && !(sees_clones() && skips())
+        && (!sees_clones() || !skips() || linked.sources().all(repeats_only_literals))
+}
+
+/// Whether each `repeat_n` is a plain import or a call like `repeat_n(b'*', n)`.
+fn repeats_only_literals(source: &Source) -> bool {
+    let (mut import, mut only_literals) = (0..0, true);
+    walk(source.tokens(), &mut |word| {
+        let start = word.token().start;
+        if word.is("use") {
+            import = start..word.find(|it| it.text == ";").map_or(start, |it| it.token().start);
+        } else if word.is("repeat_n") {
+            let first = word.next().of_kind(TokenKind::Parens).map(|it| Cursor::first(&it.inner));
+            only_literals &= match first {
+                Some(first) => first.has_kind(TokenKind::Literal) && first.precedes(","),
+                None => import.contains(&start) && !word.precedes("as"),
+            };
+        }
+    });
+    only_literals
 }

@@ -134,12 +134,8 @@ macro_rules! float_midpoint {
         impl FloatMidpoint for $type {
             #[inline]
             fn midpoint(self, other: Self) -> Self {
-                #[cold]
-                fn of_huge(a: $type, b: $type) -> $type {
-                    a / 2.0 + b / 2.0
-                }
-                let sum = self + other;
-                if sum.abs() <= Self::MAX { sum / 2.0 } else { of_huge(self, other) }
+                let sum_fits = self.abs() <= Self::MAX / 2.0 && other.abs() <= Self::MAX / 2.0;
+                if sum_fits { (self + other) / 2.0 } else { self / 2.0 + other / 2.0 }
             }
         }
     )*};
