@@ -6,6 +6,7 @@ pub mod io;
 pub mod judge;
 mod memory;
 pub mod solutions;
+pub mod stand_ins;
 mod tool;
 
 use anyhow::{ensure, Context, Result};

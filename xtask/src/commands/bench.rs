@@ -1,6 +1,6 @@
 //! `cargo xtask bench`
 
-use crate::bench::{bundler, io, judge, solutions};
+use crate::bench::{bundler, io, judge, solutions, stand_ins};
 use anyhow::{ensure, Result};
 use oj_judge::internal::Repository;
 use std::num::NonZeroUsize;
@@ -11,7 +11,7 @@ pub struct Args {
     /// Measure only this part
     part: Option<Part>,
     /// How many times each picture and its floor are run; the far longer runs of `io` are a
-    /// fifth as many
+    /// fifth as many, and those of `stand-ins` a twentieth
     #[arg(long, default_value = "201")]
     runs: NonZeroUsize,
     /// The compiler for the solutions and what they are compared with
@@ -25,6 +25,8 @@ enum Part {
     Solutions,
     /// oj-io, against plain std and proconio
     Io,
+    /// The stand-ins for what an older std lacks, against std
+    StandIns,
     /// The bundler, against the commands that it has to run
     Bundler,
     /// `test` and `stress`, against bare rustc and a shell loop
@@ -40,6 +42,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     if wanted(Part::Io) {
         misses.extend(io::measure(&workspace, &args.rustc, args.runs)?);
+    }
+    if wanted(Part::StandIns) {
+        misses.extend(stand_ins::measure(&args.rustc, args.runs)?);
     }
     if wanted(Part::Bundler) {
         misses.extend(bundler::measure(&workspace)?);
