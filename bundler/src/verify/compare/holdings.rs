@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::{Action, Body, MirStep};
 use super::harmless::{effect_in_std, Effect};
 use super::listing::{Item, Listing, IMPL};
-use super::names::Names;
+use super::names::{Names, FROM_MACRO};
 use super::origin::Origins;
 use super::paths::{Paths, SYSROOT};
 use super::types::{first_length, name_of, parts, Part};
@@ -107,7 +107,9 @@ impl<'a> Holdings<'a> {
         for part in parts(ty) {
             let holder = match part {
                 Part::Path(path) if is_in_std(&path) => Holder::Known(effect_in_std(&path)),
-                Part::Path(path) if self.hidden.contains(&(function, path[0])) => IN_DOUBT,
+                Part::Path(path) if path.len() == 1 && self.is_in_doubt(path[0], function) => {
+                    IN_DOUBT
+                }
                 Part::Path(path) => {
                     let name = path[path.len() - 1];
                     let is_parameter = path.len() == 1 && self.names.is_parameter(name);
@@ -129,6 +131,16 @@ impl<'a> Holdings<'a> {
             holders.push(holder);
         }
         holders
+    }
+
+    /// Whether a name with no path may be a type parameter whose types are not known.
+    fn is_in_doubt(&self, name: &'a str, function: &'a str) -> bool {
+        if self.names.is_parameter(name) {
+            [name, FROM_MACRO].iter().any(|&it| self.hidden.contains(&(function, it)))
+        } else {
+            // A macro may have declared it as a parameter.
+            !self.names.is_defined(name) && !self.outside.contains(name)
+        }
     }
 
     fn add(&mut self, holder: Holder<'a>, ty: &'a str, function: &'a str) {

@@ -7,6 +7,9 @@ use super::Probe;
 use crate::syntax::cursor::{walk, Cursor};
 use crate::syntax::tokens::{angle_change, TokenKind};
 
+/// Stands in a list of parameters for those whose names a macro's caller gives.
+pub const FROM_MACRO: &str = "$";
+
 pub struct Names<'a> {
     probe: &'a Probe,
     defined: FxHashSet<&'a str>,
@@ -62,7 +65,7 @@ impl<'a> Names<'a> {
             walk(std::slice::from_ref(token), &mut |it| match it.text() {
                 "for" | "&" | "&&" | "*" | "fn" | "dyn" => is_shown = false,
                 word if self.is_defined(word) && it.precedes("<") => is_shown = true,
-                word if is_shown => hidden.retain(|&name| name != word),
+                word if is_shown && word != FROM_MACRO => hidden.retain(|&name| name != word),
                 _ => {}
             });
         }

@@ -23,7 +23,7 @@ pub mod a { pub fn run() { in_a_run } } pub mod b { pub fn run() {} }
 pub struct Guard(Rc<u8>);
 impl Guard { fn go() { in_first_go } }
 impl Other { fn go() {} }
-macro_rules! define { () => { fn made() { in_made } } }
+struct Other; macro_rules! define { () => { fn made() { in_made } } }
 } }";
 
 #[derive(Default)]
