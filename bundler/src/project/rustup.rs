@@ -47,7 +47,11 @@ pub fn install(judge: &Judge, folder: &Path, progress: Progress) -> Option<Rustc
     if !had_default && default_toolchain().is_some_and(|it| it.starts_with(name)) {
         let _ = ask(&["default", "none"]);
     }
-    let found = find(wanted);
+    let found = find(wanted).or_else(|| {
+        // An install changes nothing in a toolchain that rustup takes to be complete.
+        ask(&["component", "add", "--toolchain", name, "rust-std"]).ok()?;
+        find(wanted)
+    });
     // A signal, such as that of Ctrl-C, does not show that the toolchain cannot be had.
     if found.is_none() && output.status.code().is_some() {
         // If this cannot be written, the next run tries again.

@@ -10,7 +10,7 @@ use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::process::complaint;
-use crate::tools::rustc::{tells_of_full_disk, DISK_FULL};
+use crate::tools::rustc::{tells_of_full_disk, tells_of_missing_std, DISK_FULL, STD_MISSING};
 
 /// What one run of Cargo made.
 // It has what was made before a failure too. A crate that a build script or a macro also uses is
@@ -30,6 +30,8 @@ pub enum Failure {
     /// With Cargo's own, or the compiler's if they name no line.
     Other(String),
     DiskFull,
+    /// The compiler has no standard library, as after an interrupted install.
+    StdMissing,
 }
 
 impl Build {
@@ -77,6 +79,8 @@ impl Build {
             None
         } else if !blames_code && tells_of_full_disk(&(complaint(output) + &errors)) {
             Some(Failure::DiskFull)
+        } else if tells_of_missing_std(&errors) {
+            Some(Failure::StdMissing)
         } else if errors.is_empty() {
             Some(Failure::Other(tidy(&complaint(output))))
         } else if is_in_binary {
@@ -101,6 +105,7 @@ impl Build {
             Some(Failure::DiskFull) => {
                 Err(Error::of_kind(ErrorKind::Io, format!("Cargo cannot build: {DISK_FULL}")))
             }
+            Some(Failure::StdMissing) => Err(Error::of_kind(ErrorKind::Io, STD_MISSING)),
             None => Ok(()),
         }
     }

@@ -123,6 +123,16 @@ fn a_broken_compiler_does_not_change_the_language() {
     }
 }
 
+#[cfg(unix)]
+#[test_gates::slow]
+#[test]
+fn cargos_own_compiler_without_its_std_is_not_the_programs_fault() {
+    let case = project("", PLAIN);
+    case.write_script("broken", "exec rustc --sysroot=/absent \"$@\"");
+    let ran = run(case.bundler(&[]).env("RUSTC", case.path("broken")), "");
+    ran.assert_refused(&["install that toolchain again"]);
+}
+
 #[test]
 fn a_judge_with_one_edition_has_no_language_to_choose() {
     let ran = project("", PLAIN).bundle(&["--judge", "kattis", "--no-check"]);

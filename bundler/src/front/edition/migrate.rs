@@ -122,7 +122,7 @@ fn accept_solution(
     let Change { from, to } = change;
     let judge = setup.judge.as_ref().map_or("the judge", |judge| &judge.name);
     let message = format!(
-        "{judge} lacks edition {from}, and this differs in edition {to}: {}",
+        "the bundle for {judge} is in edition {to}, where this line of edition {from} differs: {}",
         finding.message
     );
     Err(Error::new(message)
