@@ -43,6 +43,11 @@ impl Place {
         &self.file.path
     }
 
+    /// The whole text of its file.
+    pub fn file_text(&self) -> &str {
+        &self.file.text
+    }
+
     /// In bytes from the start of the file.
     pub fn offset(&self) -> usize {
         self.offset

@@ -55,6 +55,11 @@ impl Text {
         Some(self.piece(at)?.place_of(at))
     }
 
+    /// The file that each part of the text came from. A file may be named many times.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.pieces.iter().map(|piece| piece.place.path())
+    }
+
     /// The place of this byte, unless the bundler wrote it.
     pub fn copied_from(&self, at: usize) -> Option<Place> {
         Some(self.piece(at).filter(|piece| piece.origin == Origin::Copied)?.place_of(at))

@@ -98,6 +98,7 @@ impl<'a> Pipeline<'a> {
             let names: Vec<_> =
                 krate.dependencies.iter().map(|it| (&it.name, &it.platform)).collect();
             (&krate.package.id, &krate.name, krate.edition, names).hash(&mut hasher);
+            krate.package.metadata.to_string().hash(&mut hasher);
             (&krate.flags.on, &krate.env, krate.source.as_str()).hash(&mut hasher);
         }
         // The bundler leaves this macro to the compiler, which reads the environment for it.

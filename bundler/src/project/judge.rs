@@ -126,8 +126,12 @@ impl Judges {
     /// `metadata` holds Cargo's `workspace.metadata` and then `package.metadata`, which wins.
     pub fn read(metadata: [&Value; 2]) -> Result<Judges> {
         let mut settings = json!({ "judges": built_in() });
-        for table in metadata.iter().filter_map(|table| table.get("oj-bundle")) {
-            let mut table = table.clone();
+        let [workspace, mut package] = metadata.map(|table| table.get("oj-bundle").cloned());
+        // That key is about the package's library, and not about judges.
+        if let Some(Value::Object(table)) = &mut package {
+            table.remove("docs");
+        }
+        for mut table in workspace.into_iter().chain(package) {
             if let Some(judges) = table.get_mut("judges") {
                 spell_out(judges);
             }

@@ -14,7 +14,7 @@ use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 pub struct Flags {
     /// The flags that are on.
     pub on: BTreeSet<Flag>,
-    /// Names that a build script decides, so that they are off unless they are on.
+    /// Names that are off unless they are in `on`, such as those that a build script decides.
     pub decided: BTreeSet<String>,
     pub platforms: Platforms,
 }

@@ -80,3 +80,46 @@ fn own_crates_and_unused_crates_get_no_credit() {
     case.write("app/src/main.rs", "fn main() { let first = 1; println!(\"{first}\") }");
     assert!(!bundle(&case, &[]).contains("MIT"));
 }
+
+const HEADER: &str = "// Copyright 2020 Kim\n// Use it freely.\n";
+
+#[test]
+fn a_librarys_attributions_stay_once_if_code_from_their_file_does() {
+    let case = crate::project("", "fn main() { println!(\"{}\", shapes::used::one()); }");
+    case.write("shapes/src/lib.rs", format!("{HEADER}\n// Plain.\npub mod used;\npub mod unused;"));
+    let function = "/// One.\n///\n/// Source: Lee's book\npub fn one() -> u8 { 1 }";
+    case.write("shapes/src/used.rs", format!("{HEADER}\n{function}"));
+    case.write("shapes/src/unused.rs", "// Copyright 2021 Park\npub fn two() -> u8 { 2 }");
+    for flags in [&[][..], &["--no-docs"], &["--minify"]] {
+        let source = case.bundle(flags).output();
+        let counts =
+            [HEADER, "Source: Lee's book", "Park", "Plain"].map(|it| source.matches(it).count());
+        assert_eq!(counts, [1, 1, 0, 0], "with {flags:?}:\n{source}");
+        assert_eq!(case.run_bundle(&source, "-O"), "1\n");
+    }
+}
+
+#[test]
+fn a_library_says_how_much_of_its_docs_to_keep() {
+    let case = crate::project("", "fn main() { shapes::lines(); shapes::block(); }");
+    case.write(
+        "shapes/src/lib.rs",
+        "/// First line,\n/// second line.\n///\n/// Details.\n/// ```\n/// example();\n/// ```\n\
+         pub fn lines() {}\n/** Opening.\n *\n * Rest.\n */\npub fn block() {}",
+    );
+    let manifest = std::fs::read_to_string(case.path("shapes/Cargo.toml")).unwrap();
+    let bundle = |docs: &str| {
+        let setting = format!("[package.metadata.oj-bundle]\ndocs = '{docs}'");
+        case.write("shapes/Cargo.toml", format!("{manifest}{setting}"));
+        case.bundle(&[])
+    };
+    let kept = |docs| {
+        let source = bundle(docs).output();
+        let parts = ["second line", "Details", "example", "Opening", "Rest"];
+        Vec::from_iter(parts.into_iter().filter(|it| source.contains(it))).join(", ")
+    };
+    assert_eq!(kept("text"), "second line, Details, Opening, Rest");
+    assert_eq!(kept("summary"), "second line, Opening");
+    assert_eq!(kept("none"), "");
+    bundle("short").assert_refused(&["shapes", "Cargo.toml", "\"summary\"", "short"]);
+}

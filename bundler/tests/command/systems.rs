@@ -116,3 +116,14 @@ fn published_crates_that_choose_by_platform_are_not_refused() {
     );
     case.bundle(&UNCHECKED).output();
 }
+
+#[cfg(unix)]
+#[test]
+fn a_librarys_code_for_windows_stays_only_if_the_judge_may_run_it() {
+    let case = crate::project("", "fn main() { println!(\"{}\", shapes::SYSTEM); }");
+    let constant = |cfg, name| format!("#[cfg({cfg})] pub const SYSTEM: &str = \"{name}\";\n");
+    case.write("shapes/src/lib.rs", constant("windows", "NT") + &constant("not(windows)", "other"));
+    let has_windows = |flags: &[&str]| case.bundle(flags).output().contains("NT");
+    assert!(has_windows(&[]) && has_windows(&["--judge", "codeforces"]));
+    assert!(!has_windows(&["--judge", "boj"]));
+}

@@ -33,16 +33,17 @@ pub fn notice<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
             }
         }
     }
+    lines.iter().chain(&terms).flat_map(|text| wrap(text)).map(|line| comment(&line)).collect()
+}
+
+/// One line of text as a `//` comment, with its newline.
+pub fn comment(line: &str) -> String {
     // rustc rejects control characters and direction overrides, even in a comment.
     let is_printable = |c: &char| {
         !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    lines
-        .iter()
-        .chain(&terms)
-        .flat_map(|text| wrap(text))
-        .map(|line| format!("// {}\n", String::from_iter(line.chars().filter(is_printable))))
-        .collect()
+    let text = String::from_iter(line.replace('\t', " ").chars().filter(is_printable));
+    format!("{}\n", format!("// {text}").trim_end())
 }
 
 /// What must be said for each licence that applies.

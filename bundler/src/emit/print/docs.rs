@@ -1,8 +1,12 @@
-//! Drops docs, or only their examples.
+//! Drops a library's doc comments, or a part of each.
 
 use std::ops::Range;
 
-use crate::base::error::Result;
+use cargo_metadata::Package;
+use serde::Deserialize;
+
+use crate::base::error::{Error, Result};
+use crate::base::paths::spelled;
 use crate::syntax::cursor::cursors;
 use crate::syntax::edits::Edits;
 use crate::syntax::shapes::Attribute;
@@ -10,16 +14,41 @@ use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, Token, TokenKind};
 use crate::syntax::watchers::Watchers;
 
-#[derive(Clone, Copy, PartialEq)]
+/// How much of each doc comment a bundle keeps.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
 pub enum Docs {
     None,
-    WithoutExamples,
+    /// The first paragraph.
+    Summary,
+    /// Everything but the examples.
+    Text,
+}
+
+impl Docs {
+    /// A library's own choice, which is `docs` under `[package.metadata.oj-bundle]`.
+    pub fn chosen_by(package: &Package) -> Result<Docs> {
+        let Some(setting) = package.metadata.pointer("/oj-bundle/docs") else {
+            return Ok(Docs::Text);
+        };
+        Docs::deserialize(setting).map_err(|_| {
+            Error::new(format!(
+                "`docs` under `[package.metadata.oj-bundle]` in {} must be \"text\", \"summary\" or \
+                 \"none\", not {setting}",
+                spelled(package.manifest_path.as_std_path())
+            ))
+        })
+    }
 }
 
 pub fn strip(source: &Source, docs: Docs, watchers: &Watchers) -> Result<Source> {
     let mut stripper = Stripper { docs, watchers, edits: Edits::default() };
     stripper.tokens(source.tokens());
     source.edited(&stripper.edits)
+}
+
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```") || line.starts_with("~~~")
 }
 
 fn is_missing_docs(token: &Token) -> bool {
@@ -42,7 +71,8 @@ impl Stripper<'_> {
         {
             match self.docs {
                 Docs::None => comment.iter().for_each(|line| self.edits.replace(line.range(), " ")),
-                Docs::WithoutExamples => self.examples(comment),
+                Docs::Summary => self.all_but_summary(comment),
+                Docs::Text => self.examples(comment),
             }
         }
         for cursor in cursors(tokens) {
@@ -76,8 +106,30 @@ impl Stripper<'_> {
         }
     }
 
+    /// Deletes what follows the first paragraph of a comment.
+    fn all_but_summary(&mut self, comment: &[Token]) {
+        let ends_summary = |line: &str| line.trim().is_empty() || is_fence(line.trim());
+        if comment[0].text.starts_with("/*") {
+            for block in comment {
+                let lines = block.text.split_inclusive('\n').enumerate();
+                let is_kept = |&(number, line): &(usize, &str)| {
+                    number == 0 || !ends_summary(line.trim_start().trim_start_matches('*'))
+                };
+                let kept: usize = lines.take_while(is_kept).map(|(_, line)| line.len()).sum();
+                // A nested comment that opens in the summary would lose its end.
+                if kept < block.text.len() && !block.text[3..kept].contains("/*") {
+                    self.edits.replace(block.start + kept..block.end(), " */");
+                }
+            }
+            return;
+        }
+        let text = comment.iter().skip_while(|line| line.text[3..].trim().is_empty());
+        for line in text.skip_while(|line| !ends_summary(&line.text[3..])) {
+            self.edits.delete(line.range());
+        }
+    }
+
     fn examples(&mut self, comment: &[Token]) {
-        let is_fence = |line: &str| line.starts_with("```") || line.starts_with("~~~");
         if comment[0].text.starts_with("/*") {
             for block in comment {
                 if let Some(fence) =

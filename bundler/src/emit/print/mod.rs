@@ -1,5 +1,6 @@
 //! Lays the bundle out, for a reader or for size.
 
+mod attributions;
 mod commas;
 mod credits;
 mod docs;
@@ -47,8 +48,9 @@ pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printe
     let mut sizes = vec![(SOLUTION, before.len() + after.len())];
     let mut libraries = Vec::new();
     for library in &linked.libraries {
-        let keeps_docs = crates[library.krate].role == Role::Own && !style.no_docs;
-        let docs = if keeps_docs { Docs::WithoutExamples } else { Docs::None };
+        let krate = &crates[library.krate];
+        let keeps_docs = krate.role == Role::Own && !style.no_docs;
+        let docs = if keeps_docs { Docs::chosen_by(&krate.package)? } else { Docs::None };
         // Neither wrapper indents its contents, so that lines stay as wide as they were written.
         let text = match style.minify {
             true => format!(
@@ -84,6 +86,7 @@ pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printe
         .iter()
         .map(|it| &crates[it.krate])
         .filter(|it| it.role == Role::ThirdParty);
+    source += &attributions::missing_from(&source, linked, crates);
     source += &credits::notice(third_party.map(|krate| &*krate.package));
     Ok(Printed { source, sizes })
 }

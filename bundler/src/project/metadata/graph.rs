@@ -14,7 +14,7 @@ use super::select::Binary;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::project::crates::{is_published, Crate, CrateId, Crates, Dependency, Role};
-use crate::project::judge::Judge;
+use crate::project::judge::{Judge, System};
 use crate::syntax::cfg::Flags;
 use crate::syntax::platforms::Platforms;
 use crate::syntax::source::Source;
@@ -88,6 +88,12 @@ impl<'a> Graph<'a> {
         }
 
         let platforms = if is_published(package) { Platforms::Common } else { Platforms::All };
+        let mut flags = Flags { platforms, ..Flags::of_features(&features) };
+        // Code for Windows would only make the paste longer if neither the judge nor this machine runs it.
+        let is_for_linux = self.judge.is_some_and(|judge| judge.platform == Some(System::Linux));
+        if role == Role::Own && is_for_linux && !cfg!(windows) {
+            flags.decided.insert("windows".into());
+        }
         let mut env = self.configured.clone();
         env.extend(env::of_target(package, target));
         let id = self.crates.next_idx();
@@ -97,7 +103,7 @@ impl<'a> Graph<'a> {
             role,
             edition: Edition::parse(target.edition.as_str())?,
             root_file: target.src_path.clone().into(),
-            flags: Flags { platforms, ..Flags::of_features(&features) },
+            flags,
             env,
             dependencies: Vec::new(),
             source: Source::default(),
