@@ -1,17 +1,15 @@
 //! <%url%>
 
-#[allow(unused)]
-use oj_io::{print, println, run, Input};
+// With this, `print!` and `println!` are oj-io's fast ones, in every module.
+#[macro_use]
+extern crate oj_io;
 
-fn main() -> std::process::ExitCode {
-    run(|_| {
-        let mut input = Input::stdin();
+use oj_io::prelude::*;
 
-        // Replace this loop.
-        while !input.at_end()? {
-            let word: String = input.read()?;
-            println!("{word}");
-        }
-        Ok(())
-    })
+fn main() {
+    // Replace this loop. Also at hand: read_vec, read_matrix, read_index, read_line, read_lines, join.
+    while !at_end() {
+        let word: String = read();
+        println!("{word}");
+    }
 }

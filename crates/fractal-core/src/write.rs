@@ -3,6 +3,8 @@ use super::fractal::{Fractal, Level, Picture};
 use super::rows::write_rows;
 use std::io::{Result, Write};
 
+type Line = Vec<u8>;
+
 impl Picture<'_> {
     /// Streams the rows to `out`.
     pub fn write(&self, out: impl Write) -> Result<()> {
@@ -12,7 +14,7 @@ impl Picture<'_> {
         if width > MEMORY_LIMIT {
             return Err(too_large());
         }
-        let mut tile: Vec<Vec<u8>> = tile.iter().map(|&row| row.into()).collect();
+        let mut tile: Vec<Line> = tile.iter().map(|&row| row.into()).collect();
         while levels.len() > 1 && levels[1].height < TILE / levels[1].width {
             let mut larger = vec![vec![]; levels[1].height];
             for (row, line) in larger.iter_mut().enumerate() {
@@ -21,7 +23,7 @@ impl Picture<'_> {
             tile = larger;
             levels = &levels[1..];
         }
-        let draw = |line: &mut Vec<u8>, row| {
+        let draw = |line: &mut Line, row| {
             let start = line.len();
             push_row(line, &tile, levels, row, blank);
             if !trim {
@@ -39,19 +41,19 @@ impl Picture<'_> {
 const TILE: usize = 8192;
 
 /// Draws the first copy in a row, and clones it for the others.
-fn push_row(line: &mut Vec<u8>, tile: &[Vec<u8>], levels: &[Level], row: usize, blank: u8) {
+fn push_row(out: &mut Line, tile: &[Line], levels: &[Level], row: usize, blank: u8) {
     let [.., copy, top] = levels else {
-        return line.extend(&tile[row]);
+        return out.extend(&tile[row]);
     };
     let [first, others @ ..] = &top.bands[row / copy.height][..] else {
         return;
     };
-    let start = line.len();
-    line.resize(start + first, blank);
-    push_row(line, tile, &levels[..levels.len() - 1], row % copy.height, blank);
-    let drawn = start + first..line.len();
+    let start = out.len();
+    out.resize(start + first, blank);
+    push_row(out, tile, &levels[..levels.len() - 1], row % copy.height, blank);
+    let drawn = start + first..out.len();
     for column in others {
-        line.resize(start + column, blank);
-        line.extend_from_within(drawn.clone());
+        out.resize(start + column, blank);
+        out.extend_from_within(drawn.clone());
     }
 }

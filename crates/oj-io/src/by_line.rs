@@ -1,14 +1,36 @@
-//! Reads no further than a line's end.
+//! Reads numbers no further than a line's end, so that std's `stdin` can go on with the next line.
 
-use crate::{is_space, unexpected, Input, Output, Reader};
+use crate::output::buffer;
+use crate::reader::{is_space, stdin_reader, unexpected, Reader};
+use crate::Input;
 use std::io::{stdin, BufRead, Read, Result, Write};
 use std::mem::take;
 use std::ops::RangeInclusive;
 
-/// Reads a line with one number, which `accept` converts or refuses.
-pub fn read_number<T>(expected: &str, accept: impl Fn(usize) -> Option<T>) -> Result<T> {
-    let line = Input::stdin().0.lock().unwrap().next_filled_line()?;
-    line.parse().ok().and_then(accept).ok_or_else(|| unexpected(expected, line.as_bytes()))
+/// Reads a line with one number, which `accept` converts or refuses. An error says that it should
+/// have been `what`. It sends the output first, so for many numbers [`Numbers`] is faster.
+pub fn read_number<T>(what: &str, accept: impl Fn(usize) -> Option<T>) -> Result<T> {
+    buffer().flush()?;
+    let line = next_filled_line(&mut stdin_reader())?;
+    let number = line.parse().ok().and_then(accept);
+    number.ok_or_else(|| unexpected(what, line.as_bytes()))
+}
+
+/// Reads the rest of the first line that is not blank, and trims it. It is empty at the end.
+fn next_filled_line(reader: &mut Reader) -> Result<String> {
+    loop {
+        let (mut arrived, mut line) = (&reader.bytes[reader.end..], Vec::new());
+        let mut source = (&mut arrived).chain(stdin().lock()).take(1 << 20);
+        if source.read_until(b'\n', &mut line)? == 1 << 20 {
+            return Err(unexpected("a line under 1 MiB", b"more"));
+        }
+        reader.end = reader.bytes.len() - arrived.len();
+        (reader.start, reader.ready) = (reader.end, false);
+        match String::from_utf8_lossy(&line).trim_matches(is_space) {
+            "" if !line.is_empty() => {}
+            text => return Ok(text.into()),
+        }
+    }
 }
 
 /// The numbers on standard input, on any number of lines.
@@ -20,8 +42,7 @@ pub struct Numbers(());
 impl Numbers {
     /// Whether the input has ended.
     pub fn at_end(&mut self) -> Result<bool> {
-        let input = Input::stdin();
-        let mut reader = input.0.lock().unwrap();
+        let mut reader = stdin_reader();
         while reader.end < reader.bytes.len() || reader.fetch_line()? > 0 {
             match reader.space(&mut stdin())? {
                 0 => return Ok(false),
@@ -47,28 +68,10 @@ impl Numbers {
 }
 
 impl Reader {
-    // The rest of the first line that is not blank, trimmed. It is empty at the end.
-    fn next_filled_line(&mut self) -> Result<String> {
-        loop {
-            let is_whole = self.bytes[self.end..].contains(&b'\n');
-            if !is_whole && self.fetch_line()? == 1 << 20 {
-                return Err(unexpected("a line under 1 MiB", b"more"));
-            }
-            let length = (&self.bytes[self.end..]).read_until(b'\n', &mut vec![])?;
-            let line = String::from_utf8_lossy(&self.bytes[self.end..][..length]);
-            self.end += length;
-            self.start = self.end;
-            match line.trim_matches(is_space) {
-                "" if length > 0 => {}
-                text => return Ok(text.into()),
-            }
-        }
-    }
-
-    // Takes one line from std's `stdin`, which may then be read itself. Returns its length.
+    /// Moves one line from std's `stdin` into this reader, and returns its length.
     fn fetch_line(&mut self) -> Result<usize> {
         if !self.ready {
-            Output.flush()?;
+            buffer().flush()?;
         }
         self.end -= self.bytes.drain(..take(&mut self.start)).len();
         let mut source = stdin().lock().take(1 << 20);

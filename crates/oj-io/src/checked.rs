@@ -1,10 +1,11 @@
-// Values that are refused by name when they break a rule.
+//! Reads values that are refused by name when they break a rule.
 
-use crate::{unexpected, Input, Word};
+use crate::readable::parse_word;
+use crate::reader::unexpected;
+use crate::{Input, Word};
 use std::fmt::Display;
-use std::io::{Error, Result};
+use std::io::Result;
 use std::ops::RangeInclusive;
-use std::str::from_utf8;
 
 impl Input<'_> {
     /// Reads a value that must be in `range`. An error calls it `name`.
@@ -17,9 +18,11 @@ impl Input<'_> {
     where
         T: Word + PartialOrd + Display + Copy,
     {
-        let value = self.try_read()?.filter(|value| range.contains(value));
-        let (low, high) = range.into_inner();
-        value.ok_or_else(|| self.refuse(&format!("{name} from {low} to {high}")))
+        self.word(T::LONGEST, |word| {
+            let (low, high) = (range.start(), range.end());
+            let value = parse_word(word).filter(|value| range.contains(value));
+            value.ok_or_else(|| unexpected(&format!("{name} from {low} to {high}"), word))
+        })
     }
 
     /// Reads a value, which `accept` converts or refuses.
@@ -28,21 +31,8 @@ impl Input<'_> {
         expected: &str,
         accept: impl Fn(T) -> Option<U>,
     ) -> Result<U> {
-        self.try_read()?.and_then(accept).ok_or_else(|| self.refuse(expected))
-    }
-
-    /// `None` if the next word is no `T`.
-    fn try_read<T: Word>(&mut self) -> Result<Option<T>> {
-        // Not through `read`, which would bring the tuples into the bundle.
-        let mut reader = self.0.lock().unwrap();
-        let word = from_utf8(reader.word(&mut self.1, T::LONGEST)?).unwrap_or_default();
-        let is_whole = (1..=T::LONGEST).contains(&word.len());
-        Ok(if is_whole { T::from_word(word) } else { None })
-    }
-
-    /// The error for the word that was read last.
-    fn refuse(&self, expected: &str) -> Error {
-        let reader = self.0.lock().unwrap();
-        unexpected(expected, &reader.bytes[reader.start..reader.end])
+        // The word is copied so that `accept` runs with no lock held, and may itself read.
+        let word = self.word(T::LONGEST, |word| Ok(word.to_vec()))?;
+        parse_word(&word).and_then(accept).ok_or_else(|| unexpected(expected, &word))
     }
 }

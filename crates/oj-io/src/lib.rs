@@ -1,37 +1,48 @@
-//! Input and output.
+//! Fast input and output for online judges.
 //!
 //! ```no_run
-//! use oj_io::{println, run, Input};
+//! use oj_io::{println, read, read_vec};
 //!
-//! fn main() -> std::process::ExitCode {
-//!     run(|_| {
-//!         let mut input = Input::stdin();
-//!         while !input.at_end()? {
-//!             let (a, b): (i64, i64) = input.read()?;
-//!             println!("{}", a + b);
-//!         }
-//!         Ok(())
-//!     })
+//! fn main() {
+//!     let (n, m): (usize, usize) = read();
+//!     let maze: Vec<Vec<u8>> = read_vec(n);
+//!     println!("{}", maze[n - 1][m - 1] as char);
 //! }
 //! ```
+//!
+//! [`read`] and its siblings panic on bad input, at the caller's line. A program that wants errors
+//! as values uses [`Input`] and [`run`]. Both forms share one reader and one output buffer, on any
+//! thread. The buffer is sent before a read has to wait, and when the program ends.
 
-#![forbid(unsafe_code)]
 #![warn(missing_docs)]
-
-// Nearly every submission has these three, and a test holds their size. As modules they would
-// import from std and from each other, which costs a tenth of it. So they share these imports.
-// A bundle has the text of a doc comment up to its first example, so some docs start with one.
-use std::{io::*, mem::*, process::*, str::*, sync::*};
-
-include!("common/output.rs");
-include!("common/input.rs");
-include!("common/values.rs");
 
 pub mod by_line;
 mod checked;
+mod input;
+mod join;
+mod lines;
+mod output;
+mod read;
 mod read_rows;
-mod source;
-mod text;
+mod readable;
+mod reader;
+mod run;
+#[cfg(windows)]
+mod windows;
 mod write_int;
 
+pub use input::Input;
+pub use join::join;
+#[doc(hidden)]
+pub use output::print_text;
+pub use read::{at_end, read, read_index, read_line, read_lines, read_matrix, read_vec, FromInput};
+pub use readable::{Readable, Word};
+pub use run::{exit, run, Output};
 pub use write_int::WriteInt;
+
+/// The functions that a solution calls, for `use oj_io::prelude::*`.
+///
+/// A bundle has only those that the solution uses, whereas it has every name in a `use` list.
+pub mod prelude {
+    pub use crate::{at_end, join, read, read_index, read_line, read_lines, read_matrix, read_vec};
+}

@@ -1,5 +1,6 @@
-// A shortcut for plain integers. It may decline any word, and `str::parse` then decides.
+//! A shortcut for plain integers. It may decline any word, and `str::parse` then decides.
 
+use crate::reader::Reader;
 use crate::Input;
 use std::io::Result;
 use std::ops::RangeInclusive;
@@ -7,8 +8,9 @@ use std::ops::RangeInclusive;
 impl Input<'_> {
     /// Reads a row of integers in `range`, and any more that have arrived, up to `most` rows.
     ///
+    /// It gives the errors of `read_in`, and is much faster, since it takes no lock for each number.
+    ///
     /// ```
-    /// // It is much faster than `read_in`, whose errors it gives, since it takes no lock for each number.
     /// let mut input = oj_io::Input::new(&b"1 2  3 -4"[..]);
     /// let mut pairs = Vec::new();
     /// while pairs.len() < 2 {
@@ -23,25 +25,35 @@ impl Input<'_> {
         range: RangeInclusive<i64>,
         most: usize,
     ) -> Result<Vec<[i64; N]>> {
-        // So many stay in the processor's cache.
+        // 1,024 rows stay in the processor's cache.
         let mut rows = vec![[0; N]; most.min(1024)];
         let Some((first, others)) = rows.split_first_mut() else { return Ok(rows) };
         for (value, name) in first.iter_mut().zip(names) {
             *value = self.read_in(name, range.clone())?;
         }
-        let mut reader = self.0.lock().unwrap();
-        let (mut count, mut end) = (1, reader.end);
-        for row in others {
-            let Some(length) = scan_row(&reader.bytes[end..], &range, row) else { break };
-            (count, end) = (count + 1, end + length);
-        }
-        if end > reader.end {
-            // Its last digit stands for the last word.
-            (reader.start, reader.end) = (end - 1, end);
-        }
-        rows.truncate(count);
+        let more = self.with(|reader, _| scan_rows(reader, &range, others));
+        rows.truncate(1 + more);
         Ok(rows)
     }
+}
+
+/// Fills as many of `rows` as have arrived whole, and returns how many that is.
+#[inline(always)]
+fn scan_rows<const N: usize>(
+    reader: &mut Reader,
+    range: &RangeInclusive<i64>,
+    rows: &mut [[i64; N]],
+) -> usize {
+    let (mut count, mut end) = (0, reader.end);
+    for row in rows {
+        let Some(length) = scan_row(&reader.bytes[end..], range, row) else { break };
+        (count, end) = (count + 1, end + length);
+    }
+    if end > reader.end {
+        // Its last digit stands for the last word.
+        (reader.start, reader.end) = (end - 1, end);
+    }
+    count
 }
 
 /// Fills `row`, and returns the bytes that it took.

@@ -1,3 +1,5 @@
+//! Writes integers four digits at a time.
+
 use std::fmt::Display;
 use std::io::{Result, Write};
 

@@ -22,8 +22,8 @@ struct Program {
     source: String,
     path: PathBuf,
     prints: Prints,
-    /// The most CPU time, as a multiple of the plain program's.
-    target: Option<f64>,
+    /// The most CPU time on each of `INPUTS`, as a multiple of the plain program's.
+    targets: Option<[f64; 2]>,
 }
 
 enum Prints {
@@ -47,33 +47,34 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
     // A JSON string is a TOML string too.
     let oj_io =
         format!("oj-io.path = {}", serde_json::to_string(&workspace.root.join("crates/oj-io"))?);
-    let program = |name, source: &str, prints, target| {
+    let program = |name, source: &str, prints, targets| {
         anyhow::Ok(Program {
             name,
             source: source.into(),
             path: build(name, source)?,
             prints,
-            target,
+            targets,
         })
     };
     let solution = quiet_bundle(&workspace.solution("15552")?)?;
     let programs = [
-        program("15552", solution.source(), Prints::Sums, Some(0.6))?,
-        program("template", &bundle(AS_THE_TEMPLATE, &oj_io)?, Prints::Sums, Some(1.2))?,
-        program("lines", &bundle(SHORT_LINES, &oj_io)?, Prints::AsManyLines, Some(1.0))?,
+        program("15552", solution.source(), Prints::Sums, Some([0.6; 2]))?,
+        program("template", &bundle(AS_THE_TEMPLATE, &oj_io)?, Prints::Sums, Some([1.15, 1.0]))?,
+        program("lines", &bundle(SHORT_LINES, &oj_io)?, Prints::AsManyLines, Some([1.0; 2]))?,
         program("proconio", &bundle(PROCONIO, PROCONIO_DEPENDENCY)?, Prints::Sums, None)?,
     ];
     announce(rustc, runs)?;
     say("program   numbers       CPU ms  plain ms  ratio  target  extra KiB");
 
     let mut misses = Vec::new();
-    for (numbers, range) in INPUTS {
+    for (index, (numbers, range)) in INPUTS.into_iter().enumerate() {
         let input = pairs_in(range)?;
         let plain = Job::new(&plain, input.as_bytes(), LIMITS)?;
         usage(&plain)?;
         let answer = plain.stdout()?;
 
-        for Program { name, source, path, prints, target } in &programs {
+        for Program { name, source, path, prints, targets } in &programs {
+            let target = targets.map(|targets| targets[index]);
             let job = Job::new(path, input.as_bytes(), LIMITS)?;
             let pairs = alternate(runs, || usage(&job), || usage(&plain))?;
             let lines = |text: &[u8]| text.split(|&byte| byte == b'\n').count();

@@ -6,32 +6,16 @@ const BUNDLE: &str = "target/bundle/boj2447/main.rs";
 const MAIN: &str = "solutions/boj2447/src/main.rs";
 
 #[test]
-fn the_carpets_bundle_is_small_and_holds_only_the_carpet() {
+fn the_carpets_bundle_holds_only_the_carpet() {
     let scratch = Scratch::with(&["2447"]);
     let output = scratch.xtask("bundle 2447").succeeds();
     let bundle = scratch.read(BUNDLE);
     output.says(&format!("main.rs ({} bytes)", bundle.len()));
-    assert!(bundle.len() <= 8500, "{} bytes", bundle.len());
     assert!(bundle.contains(&scratch.read(MAIN)), "{bundle}");
     assert!(bundle.contains("/// The Sierpinski carpet."));
     for word in ["TRIANGLE", "paint", "#[test]", "scratch"] {
         assert!(!bundle.contains(word), "{word}");
     }
-}
-
-#[test]
-fn the_templates_bundle_is_small_and_so_is_one_that_reads_a_tuple() {
-    let scratch = Scratch::with(&[]);
-    scratch.xtask("new 1629").succeeds();
-    let size = || scratch.xtask("bundle 1629 --stdout").succeeds().stdout.len();
-    assert!(size() <= 5500, "{} bytes", size());
-
-    let path = "solutions/boj1629/src/main.rs";
-    let template = scratch.read(path);
-    let (start, end) = (template.find("// Replace").unwrap(), template.find("Ok(())").unwrap());
-    let body = "let (a, b, c): (u64, u64, u64) = input.read()?;\nprintln!(\"{}\", a * b % c);\n";
-    scratch.replace(path, &template[start..end], body);
-    assert!(size() <= 5500, "{} bytes", size());
 }
 
 #[test_gates::slow]

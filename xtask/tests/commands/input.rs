@@ -99,7 +99,6 @@ fn small_writes_are_buffered_but_appear_before_a_wait_or_an_error() {
     };
     let error = "error: expected a word in UTF-8, found nothing\n";
     assert_eq!(both_streams("2\n1\n2\na b\nc\n"), format!("count? [marker]1 2 a b c {error}"));
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
     assert_eq!(both_streams("0\na\nb exit\n"), "count? [marker]a b ");
 
     let mut child = spawn(&mut Command::new(&program));
@@ -172,7 +171,6 @@ fn any_reader_may_follow_any_other_and_output_keeps_its_order() {
     assert_eq!(run("nlrlnl", "1 \n a\n2\n\n3 b\n").stdout, "1 [ a] 2 [] 3 [b] \n");
     assert_eq!(run("d", "").stdout, "()\n\n");
     assert_eq!(run("abx", "1 2").stdout, "1 2 ");
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
     assert_eq!(run("ab!", "1 2").stdout, "1 2 ");
 
     // Once `Input` has taken the lines that std had read ahead, the next wait is a real one.

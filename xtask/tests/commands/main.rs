@@ -8,4 +8,5 @@ mod scratch;
 mod solutions;
 #[path = "../../../crates/oj-judge/tests/support/mod.rs"]
 mod support;
+mod template;
 mod view;

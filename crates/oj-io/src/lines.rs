@@ -1,42 +1,33 @@
-// Lines, and words as bytes.
+//! Reads lines, and looks ahead for the end of the input.
 
-use crate::{unexpected, Input, Reader};
+use crate::reader::{unexpected, Reader};
 use std::io::{Read, Result};
 use std::str::from_utf8;
 
-impl Input<'_> {
-    /// Reads a word as bytes, which need not be UTF-8.
-    pub fn read_bytes(&mut self) -> Result<Vec<u8>> {
-        match self.0.lock().unwrap().word(&mut self.1, usize::MAX)? {
-            [] => Err(unexpected("a word", b"")),
-            word => Ok(word.into()),
-        }
-    }
-
-    /// Reads a line, without its ending. A blank line counts, and a line keeps its spaces.
-    ///
-    /// After a word it reads the rest of that line, or the next line if the rest is blank.
-    ///
-    /// ```
-    /// let mut input = oj_io::Input::new("1 \n a b\n2 c d\n".as_bytes());
-    /// assert_eq!((input.read()?, input.read_line()?), (1, " a b".into()));
-    /// assert_eq!((input.read()?, input.read_line()?), (2, "c d".into()));
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
-    pub fn read_line(&mut self) -> Result<String> {
-        let mut reader = self.0.lock().unwrap();
-        let bytes = reader.line(&mut self.1)?;
-        match from_utf8(bytes).map(|line| line.trim_start_matches('\u{feff}')) {
-            Ok("") => Err(unexpected("a line", b"")),
-            Ok(line) => Ok(line.trim_end_matches(['\r', '\n']).into()),
-            Err(_) => Err(unexpected("a line in UTF-8", bytes)),
-        }
-    }
-}
-
 impl Reader {
-    /// The next line, with its ending.
-    fn line(&mut self, from: &mut dyn Read) -> Result<&[u8]> {
+    /// Returns whether only spaces are left. It passes them, but leaves `start` where it was.
+    pub(crate) fn at_end(&mut self, from: &mut dyn Read) -> Result<bool> {
+        while let length @ 1.. = self.space(from)? {
+            self.end += length;
+        }
+        Ok(self.end == self.bytes.len())
+    }
+
+    /// Reads a line, which must be there.
+    pub(crate) fn line(&mut self, from: &mut dyn Read) -> Result<String> {
+        self.next_line(from)?.ok_or_else(|| unexpected("a line", b""))
+    }
+
+    /// Reads a line without its ending, or `None` at the end of the input. After a word, it reads
+    /// the rest of the word's line, or the next line if the rest is blank.
+    pub(crate) fn next_line(&mut self, from: &mut dyn Read) -> Result<Option<String>> {
+        let bytes = self.line_with_ending(from)?;
+        let text = from_utf8(bytes).map_err(|_| unexpected("a line in UTF-8", bytes))?;
+        let line = text.trim_start_matches('\u{feff}');
+        Ok((!line.is_empty()).then(|| line.trim_end_matches(['\r', '\n']).into()))
+    }
+
+    fn line_with_ending(&mut self, from: &mut dyn Read) -> Result<&[u8]> {
         // Go back for the spaces that `at_end` has passed. Lengths count from `start`, since
         // reading more moves the bytes.
         let passed = self.end - self.start;
