@@ -29,29 +29,63 @@ mod terminal;
 mod text;
 
 #[cfg(feature = "all-commands")]
-mod full;
+mod build;
 #[cfg(feature = "all-commands")]
-pub use full::Command;
+mod commands;
+#[cfg(feature = "all-commands")]
+mod companion;
+#[cfg(feature = "all-commands")]
+mod contest;
+#[cfg(feature = "all-commands")]
+mod excerpt;
+#[cfg(feature = "all-commands")]
+mod files;
+#[cfg(feature = "all-commands")]
+mod helper;
+#[cfg(feature = "all-commands")]
+mod judge;
+#[cfg(feature = "all-commands")]
+#[allow(missing_docs)]
+mod process;
+#[cfg(feature = "all-commands")]
+mod report;
+#[cfg(feature = "all-commands")]
+mod runner;
+#[cfg(feature = "all-commands")]
+mod store;
+#[cfg(feature = "all-commands")]
+mod stress;
+#[cfg(feature = "all-commands")]
+mod suite;
+#[cfg(feature = "all-commands")]
+mod watch;
 
 #[cfg(not(feature = "all-commands"))]
 mod bundle_only;
 #[cfg(not(feature = "all-commands"))]
 pub use bundle_only::Command;
+#[cfg(feature = "all-commands")]
+pub use commands::Command;
 
 use std::process::ExitCode;
 
-/// What `full`, and xtask's `view` and `bench`, are built from. It may change in any release.
+/// What xtask's `view` and `bench` are built from. It may change in any release.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod internal {
     pub use crate::caveats::Caveats;
-    #[cfg(feature = "all-commands")]
-    pub use crate::full::internal::*;
     pub use crate::progress::*;
     pub use crate::project::*;
     pub use crate::session::*;
     pub use crate::terminal::*;
     pub use crate::text::*;
+    #[cfg(feature = "all-commands")]
+    pub use crate::{
+        build::{quiet_build, quiet_bundle},
+        excerpt::excerpt,
+        process::{Job, Limit, Limits, Usage},
+        suite::samples::clean,
+    };
 }
 
 /// Does `work` as the whole of a command-line tool, which its messages call `name`.

@@ -1,0 +1,62 @@
+//! One file for each command.
+
+mod add;
+mod completions;
+mod contest;
+mod listen;
+mod new;
+mod run;
+mod stress;
+mod submit;
+mod test;
+
+use crate::bundle;
+use anyhow::Result;
+
+/// A subcommand with its arguments, for clap to parse.
+#[derive(clap::Subcommand)]
+#[non_exhaustive]
+pub enum Command {
+    /// Write a solution and the library code that it uses as one file to paste
+    Bundle(bundle::Args),
+    /// Judge a solution's bundle on its samples, as its judge would
+    Test(test::Args),
+    /// Run a solution on this terminal's input and output, built as its judge builds it
+    Run(run::Args),
+    /// Judge a solution, and after a pass hand it to your own command, or copy it
+    Submit(submit::Args),
+    /// Find an input on which a solution fails, and save it as a sample
+    Stress(stress::Args),
+    /// Add a sample from typed or piped text
+    Add(add::Args),
+    /// Start a solution
+    New(new::Args),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(listen::Args),
+    /// Receive problems, judge each solution as it is saved, and copy it when it passes
+    Contest(contest::Args),
+    /// Print a script that makes a shell complete `cargo oj-judge`
+    Completions(completions::Args),
+    #[command(hide = true)]
+    #[doc(hidden)]
+    Supervise { folder: std::path::PathBuf },
+}
+
+impl Command {
+    /// Carries the command out. Call it within [`main`](crate::main).
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Bundle(args) => bundle::run(&args),
+            Self::Test(args) => test::run(&args),
+            Self::Run(args) => run::run(&args),
+            Self::Submit(args) => submit::run(&args),
+            Self::Stress(args) => stress::run(&args),
+            Self::Add(args) => add::run(&args),
+            Self::New(args) => new::run(&args),
+            Self::Listen(args) => listen::run(&args),
+            Self::Contest(args) => contest::run(&args),
+            Self::Completions(args) => completions::run(&args),
+            Self::Supervise { folder } => crate::process::supervise(&folder),
+        }
+    }
+}

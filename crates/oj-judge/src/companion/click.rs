@@ -1,0 +1,255 @@
+//! Stores a problem that Competitive Companion sent.
+
+use crate::judge::without_trailing_spaces;
+use crate::project::{note_arrival, Address, FileName, Settings, Stored, SETTINGS_FILE};
+use crate::store::{edit, settings_of, Home, LastClick, Layout};
+use crate::suite::samples::{self, Sample};
+use crate::text::{count, printable, shown};
+use anyhow::{ensure, Context, Result};
+use oj_bundler::Judges;
+use serde::Deserialize;
+use std::fs;
+use std::path::Path;
+
+const LONGEST_URL: usize = 4096;
+
+/// A problem whose settings have been checked.
+pub struct Received {
+    message: Message,
+    settings: Stored,
+}
+
+/// The same for all the problems of one click on a contest's page.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Batch(String);
+
+/// What came of storing a problem.
+pub struct Arrival {
+    pub effect: Effect,
+    /// In words.
+    pub summary: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Created,
+    /// The solution was there, and has new samples or settings.
+    Changed,
+    None,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Message {
+    name: String,
+    url: String,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In megabytes.
+    memory_limit: Option<f64>,
+    tests: Vec<Test>,
+    interactive: Option<bool>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    /// A problem is welcome whatever this holds.
+    #[serde(default)]
+    batch: serde_json::Value,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum Stream {
+    File {
+        #[serde(rename = "fileName")]
+        name: FileName,
+    },
+    #[serde(other)]
+    Standard,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: String,
+}
+
+impl Received {
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        let message: Message = serde_json::from_slice(json)
+            .context("the body is not a problem in Competitive Companion's JSON")?;
+        ensure!(message.url.len() <= LONGEST_URL, "the URL is over {LONGEST_URL} bytes");
+        // The extension sends null or 0 for a limit that it could not read.
+        let given = |limit: Option<f64>| limit.filter(|&limit| limit != 0.0);
+        let file = |stream: &Option<Stream>| match stream {
+            Some(Stream::File { name }) => Some(name.clone()),
+            Some(Stream::Standard) | None => None,
+        };
+        let settings = Stored {
+            input_file: file(&message.input),
+            output_file: file(&message.output),
+            interactive: message.interactive.filter(|&is_interactive| is_interactive),
+            time_limit_seconds: given(message.time_limit).map(|limit| limit / 1000.0),
+            memory_limit_mb: given(message.memory_limit).map(|limit| limit.ceil() as u32),
+            ..Stored::default()
+        };
+        let valid = settings.validate();
+        valid.with_context(|| {
+            format!("{:.200} came with a bad limit or file", printable(&message.url))
+        })?;
+        Ok(Self { message, settings })
+    }
+
+    pub fn batch(&self) -> Option<Batch> {
+        self.message.batch.get("id").map(|id| Batch(id.to_string()))
+    }
+
+    pub fn url(&self) -> &str {
+        &self.message.url
+    }
+
+    /// Where its solution is, or is to be.
+    pub fn home(&self, layout: &Layout) -> Result<Home> {
+        layout.home_of(&self.address(layout)?)
+    }
+
+    fn address(&self, layout: &Layout) -> Result<Address> {
+        let mut address = Address::of_url(self.url(), &layout.judges()?)?;
+        address.title = Some(self.title());
+        Ok(address)
+    }
+
+    fn title(&self) -> String {
+        format!("{:.200}", self.message.name)
+    }
+
+    /// Creates the solution if it is missing, and stores the rest.
+    pub fn store(&self, layout: &Layout, home: &Home) -> Result<Arrival> {
+        let (title, address) = (self.title(), self.address(layout)?);
+        let Stored { judge, url, compare, .. } = settings_of(&address);
+        let sent =
+            Stored { judge, url, compare, title: Some(title.clone()), ..self.settings.clone() };
+        let (dir, settings_path) = (&home.samples_dir, home.samples_dir.join(SETTINGS_FILE));
+        let (is_new, old_text) = (!home.source.exists(), fs::read(&settings_path).ok());
+
+        let last = last_click(home, &sent, &layout.judges()?)?;
+        let unedited = last.without_edits(&sent, &Stored::read(dir)?, &home.settings()?);
+        if is_new {
+            layout.create(home, &unedited)?;
+            note_arrival(&layout.repository.root, &home.name, &home.source);
+        } else {
+            edit::store_settings(dir, &unedited)?;
+        }
+        last.record(&sent, dir)?;
+        let mut notes = Vec::new();
+        let added = self.add_samples(dir, address.judge(), &mut notes)?;
+
+        let (effect, action) = if is_new {
+            (Effect::Created, format!("created {}", shown(&home.source)))
+        } else if fs::read(&settings_path).ok() != old_text {
+            (Effect::Changed, format!("updated {}", shown(&settings_path)))
+        } else if added > 0 {
+            (Effect::Changed, format!("added to {}", shown(dir)))
+        } else {
+            (Effect::None, format!("nothing changed in {}", home.name))
+        };
+        let stored = home.settings()?;
+        notes.extend(remarks(&sent, &stored));
+        let notes: String = notes.iter().map(|note| format!("\n  note: {note}")).collect();
+        let summary = format!(
+            "{action} ({}): {} s, {} MB, {}{notes}",
+            printable(&title),
+            stored.seconds(),
+            stored.megabytes(),
+            count(added, "new sample"),
+        );
+        Ok(Arrival { effect, summary })
+    }
+
+    /// Samples are only ever added, since any file that is here may be the user's work.
+    fn add_samples(
+        &self,
+        dir: &Path,
+        judge: Option<&str>,
+        notes: &mut Vec<String>,
+    ) -> Result<usize> {
+        let mut known = samples::saved_in(dir)?;
+        let before = known.len();
+        for test in &self.message.tests {
+            let input = samples::clean(test.input.as_bytes())?;
+            let expected = samples::clean(test.output.as_bytes())?;
+            let twins: Vec<_> = known.iter().filter(|sample| sample.input == input).collect();
+            let mut answers = twins.iter().filter_map(|twin| twin.expected.as_deref());
+            // The user may have saved the same sample with its trailing spaces.
+            if answers.any(|it| without_trailing_spaces(it) == without_trailing_spaces(&expected)) {
+                continue;
+            }
+            let name = samples::free_name(dir, &samples::received_prefix(judge));
+            if let Some(twin) = twins.iter().find(|twin| twin.expected.is_some()) {
+                let twin = printable(&twin.name);
+                notes.push(format!("{twin} has the input of {name}, but another output"));
+            }
+            let sample = Sample { name, input, expected: Some(expected) };
+            sample.save(dir)?;
+            known.push(sample);
+        }
+        Ok(known.len() - before)
+    }
+}
+
+/// A problem may have been received with no record of it. All of its settings then count as edits.
+fn last_click(home: &Home, sent: &Stored, judges: &Judges) -> Result<LastClick> {
+    let dir = &home.samples_dir;
+    if let Some(last) = LastClick::read(dir) {
+        return Ok(last);
+    }
+    let stored = Stored::read(dir)?;
+    let was_received = stored.title == sent.title
+        || stored.time_limit_seconds.is_some()
+            && samples::saved_in(dir)?.iter().any(|sample| sample.is_received(judges));
+    Ok(if was_received { LastClick::default() } else { LastClick::none_yet() })
+}
+
+/// What the user should know about the settings that the problem has now.
+fn remarks(sent: &Stored, stored: &Stored) -> Vec<String> {
+    let mut notes = Vec::new();
+    let (seconds, megabytes) = (stored.seconds(), stored.megabytes());
+    match sent.time_limit_seconds {
+        None => {
+            let which = if seconds == Settings::DEFAULT_SECONDS { "default" } else { "stored" };
+            notes.push(format!("no time limit came with it, so it has the {which} {seconds} s"));
+        }
+        Some(theirs) if theirs != seconds => {
+            notes.push(format!("your time limit of {seconds} s stays; the page says {theirs} s"));
+        }
+        Some(_) => {}
+    }
+    match sent.memory_limit_mb {
+        None => {
+            let which = if megabytes == Settings::DEFAULT_MEGABYTES { "default" } else { "stored" };
+            notes.push(format!(
+                "no memory limit came with it, so it has the {which} {megabytes} MB"
+            ));
+        }
+        Some(theirs) if theirs != megabytes => {
+            notes.push(format!(
+                "your memory limit of {megabytes} MB stays; the page says {theirs} MB"
+            ));
+        }
+        Some(_) => {}
+    }
+    if sent.judge.is_none() {
+        notes.push("the site is not a known judge, so output is compared by words".into());
+    }
+    if let Some(name) = &stored.input_file {
+        notes.push(format!("the program must read {}", name.as_str()));
+    }
+    if let Some(name) = &stored.output_file {
+        notes.push(format!("the program must write {}", name.as_str()));
+    }
+    if stored.lacks_interactor() {
+        notes.push(format!(
+            "the problem is interactive; to judge it, set `interactor` in {SETTINGS_FILE}"
+        ));
+    }
+    notes
+}

@@ -1,0 +1,175 @@
+//! The three styles of checkers and interactors: the files that one gets, and how it answers.
+
+use super::{helper, Finding, Ruling, Verdict};
+use crate::build::Helper;
+use crate::excerpt::excerpt;
+use crate::helper::Role;
+use crate::process::{Ending, Job};
+use crate::project::{CheckerStyle, Settings, SETTINGS_FILE};
+use crate::session;
+use crate::suite::samples::Sample;
+use crate::text::indented;
+use anyhow::Result;
+use std::ffi::OsString;
+use std::fs;
+use tempfile::TempDir;
+
+const KATTIS_ACCEPTS: i32 = 42;
+const KATTIS_REJECTS: i32 = 43;
+const WINDOWS_ABORT: i32 = 0xc000_0409_u32.cast_signed();
+
+/// A sample and an output, as clean files.
+pub struct Papers {
+    folder: TempDir,
+    style: CheckerStyle,
+}
+
+impl Papers {
+    pub fn new(sample: &Sample, output: &[u8], settings: &Settings) -> Result<Self> {
+        let style = settings.checker_style.unwrap_or(CheckerStyle::Testlib);
+        let papers = Self { folder: session::temporary_folder()?, style };
+        let answer = sample.expected.as_deref().unwrap_or_default();
+        for (name, text) in [("input", &*sample.input), ("output", output), ("answer", answer)] {
+            fs::write(papers.path(name), text)?;
+        }
+        if style == CheckerStyle::Kattis {
+            fs::create_dir(papers.path("feedback"))?;
+        }
+        Ok(papers)
+    }
+
+    pub fn arguments(&self) -> [OsString; 3] {
+        let names = match self.style {
+            CheckerStyle::Testlib => ["input", "output", "answer"],
+            CheckerStyle::Boj => ["input", "answer", "output"],
+            // Validators add a file's name straight to the last.
+            CheckerStyle::Kattis => ["input", "answer", "feedback/"],
+        };
+        names.map(|name| self.path(name))
+    }
+
+    /// testlib's gets no ANSWER if there is none.
+    pub fn arguments_of_interactor(&self, sample: &Sample) -> Vec<OsString> {
+        let lacks_answer = self.style == CheckerStyle::Testlib && sample.expected.is_none();
+        self.arguments().into_iter().take(if lacks_answer { 2 } else { 3 }).collect()
+    }
+
+    /// What an interactor has written to OUTPUT.
+    pub fn output(&self) -> Result<Vec<u8>> {
+        Ok(fs::read(self.path("output"))?)
+    }
+
+    /// Runs a checker on them.
+    pub fn run(&self, checker: &Helper, settings: &Settings) -> Result<(Job, Ending)> {
+        let stdin = if self.style == CheckerStyle::Kattis { self.output()? } else { Vec::new() };
+        let job = helper::job(checker, self.arguments(), &stdin, settings)?;
+        let ending = helper::run(checker, &job)?;
+        Ok((job, ending))
+    }
+
+    pub fn check(&self, checker: &Helper, settings: &Settings) -> Result<Finding> {
+        let (job, ending) = self.run(checker, settings)?;
+        self.read(checker, &job, &ending)
+    }
+
+    /// What a checker or an interactor has found.
+    pub fn read(&self, helper: &Helper, job: &Job, ending: &Ending) -> Result<Finding> {
+        let mut message = self.feedback("judgemessage.txt").unwrap_or(job.whole_stderr()?);
+        // Some checkers that do not use testlib print their message on standard output.
+        if message.is_empty() && helper.role == Role::Checker {
+            message = job.stdout()?;
+        }
+        let code = ending.failure.as_ref().map_or(Some(0), |failure| failure.code);
+        let Some((ruling, points)) = self.ruling(ending, &String::from_utf8_lossy(&message)) else {
+            let failure = helper::failure(helper, job, ending)?;
+            let mut failure = failure.unwrap_or(format!("{helper} failed: it ended with status 0"));
+            if self.style == CheckerStyle::Kattis {
+                failure +=
+                    "\nin the style `kattis` it ends with 42 or 43, and any score.txt has a number";
+            } else if matches!(code, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)) {
+                failure += &format!(
+                    "\nif it is Kattis's, set `checker-style = \"kattis\"` in {SETTINGS_FILE}"
+                );
+            }
+            return Ok(Finding::new(Ruling::HelperFailed(helper.role), indented(&failure)));
+        };
+        let (role, lines) = (helper.role, excerpt(message.trim_ascii()));
+        let detail = if message.is_empty() && (self.style, code) == (CheckerStyle::Testlib, Some(4))
+        {
+            format!("{role}: the output goes on after the answer")
+        } else if message.trim_ascii().is_empty() {
+            String::new()
+        } else if lines.contains('\n') {
+            format!("{role}:\n{lines}")
+        } else {
+            format!("{role}: {}", lines.trim_start())
+        };
+        Ok(Finding { points, ..Finding::new(ruling, indented(&detail)) })
+    }
+
+    /// With the points, if there are any. `None` if the helper itself has failed.
+    fn ruling(&self, ending: &Ending, message: &str) -> Option<(Ruling, Option<f64>)> {
+        let scored = |points: f64| Some((Ruling::Scored, Some(points)));
+        let code = ending.failure.as_ref().map_or(Some(0), |failure| failure.code);
+        let has_aborted = ending.failure.as_ref().is_some_and(|it| it.words.contains("SIGABRT"));
+        if ending.exceeded.is_some() {
+            return None;
+        }
+        let verdict = match (self.style, code) {
+            (CheckerStyle::Testlib, Some(code)) => match (points_of_testlib(code, message), code) {
+                (Some(points), _) => return scored(points),
+                (None, 0) => Verdict::Accepted,
+                (None, 1) if !is_python_exception(message) => Verdict::WrongAnswer,
+                // testlib's 4, for output after the answer, is one of its format errors.
+                (None, 2 | 4) => Verdict::PresentationError,
+                _ => return None,
+            },
+            (CheckerStyle::Boj, Some(0)) => Verdict::Accepted,
+            (CheckerStyle::Boj, None) if has_aborted => Verdict::WrongAnswer,
+            // A shell ends with 126 or 127 if it cannot start a command, and above that for a signal.
+            (CheckerStyle::Boj, Some(1..=125 | 134 | 255 | -1 | WINDOWS_ABORT)) => {
+                if is_python_exception(message) && !message.contains("AssertionError") {
+                    return None;
+                }
+                Verdict::WrongAnswer
+            }
+            (CheckerStyle::Kattis, Some(KATTIS_ACCEPTS)) => match self.feedback("score.txt") {
+                Some(score) => return scored(first_number(&String::from_utf8_lossy(&score))?),
+                None => Verdict::Accepted,
+            },
+            (CheckerStyle::Kattis, Some(KATTIS_REJECTS)) => Verdict::WrongAnswer,
+            _ => return None,
+        };
+        Some((verdict.into(), None))
+    }
+
+    /// Validators create these files before they know whether they need them.
+    fn feedback(&self, name: &str) -> Option<Vec<u8>> {
+        let text = fs::read(self.folder.path().join("feedback").join(name)).ok()?;
+        (!text.trim_ascii().is_empty()).then_some(text)
+    }
+
+    fn path(&self, name: &str) -> OsString {
+        self.folder.path().join(name).into()
+    }
+}
+
+/// Those of `quitp`, or of `_pc`, whose status is its number.
+fn points_of_testlib(code: i32, message: &str) -> Option<f64> {
+    // The checker may have printed something else first.
+    let after = |start: &str| message.lines().rev().find_map(|line| line.strip_prefix(start));
+    let partial =
+        after("partially correct (").and_then(|rest| first_number(rest.split(')').next()?));
+    // A wrong output may have those words, and a checker may quote it.
+    let partial = partial.filter(|&points| points % 256.0 == f64::from(code % 256));
+    partial.or_else(|| first_number(after("points ").filter(|_| code == 7)?))
+}
+
+fn first_number(text: &str) -> Option<f64> {
+    text.split_whitespace().next()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Python exits with 1 after an exception or a syntax error, as a checker does for WA.
+fn is_python_exception(stderr: &str) -> bool {
+    stderr.lines().any(|line| line.starts_with("  File \"") && line.contains("\", line "))
+}

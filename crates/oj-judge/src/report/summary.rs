@@ -1,0 +1,119 @@
+//! The end of a run of tests: its summary, and the words of its last line.
+
+use super::tally::{is_fault, Counts, Tally};
+use crate::caveats::Caveats;
+use crate::judge::{Points, Ruling};
+use crate::project::Solution;
+use crate::suite::samples;
+use crate::terminal::say;
+use crate::text::{printable, shown};
+use anyhow::{bail, ensure, Result};
+use unicode_width::UnicodeWidthStr;
+
+/// A run that passes no more tests than this is its own summary.
+const FEW_TESTS: usize = 10;
+
+const LINE_WIDTH: usize = 100;
+
+/// Prints the summary if one is due. It fails unless every test that can be judged has passed.
+pub fn conclude(solution: &Solution, tally: &Tally) -> Result<Caveats> {
+    let mut caveats = Caveats::default();
+    if tally.spaces_may_matter {
+        caveats.add("trailing spaces not judged");
+        let dir = solution.target.samples_dir();
+        let name = samples::free_name(&dir, "");
+        say(format_args!(
+            "note: trailing spaces were not judged, as Competitive Companion strips them from \
+             samples;\n  to judge them, copy a sample from the problem's page into {} and {name}.out",
+            shown(&dir.join(format!("{name}.in")))
+        ));
+    }
+    if (tally.faults() > 0 && tally.total > 1) || tally.total > FEW_TESTS {
+        show(tally);
+    }
+    let mut unanswered = Caveats::default();
+    match tally.all.of(|ruling| ruling == Ruling::NoAnswer) {
+        0 => {}
+        number => unanswered.add(format!("{} with no answer", tally.count(number))),
+    }
+    ensure_passed(&solution.name, tally, &unanswered)?;
+    Ok(caveats.join(unanswered).join(Caveats::of_stderr(tally.stderr_bytes)))
+}
+
+/// Such as "passed 3 samples".
+pub fn success(tally: &Tally) -> String {
+    let passed = tally.count(tally.all.of(Ruling::is_pass));
+    match tally.all.points {
+        Some(points) => format!("scored {} on {passed}", Points(points)),
+        None => format!("passed {passed}"),
+    }
+}
+
+fn ensure_passed(name: &str, tally: &Tally, unanswered: &Caveats) -> Result<()> {
+    let failed = tally.all.of(Ruling::is_failure);
+    let judged = failed + tally.all.of(Ruling::is_pass);
+    let failure =
+        (failed > 0).then(|| format!("{name} failed {failed} of {}", tally.count(judged)));
+    let broken = tally.failed.iter().find_map(|(ruling, _)| match ruling {
+        Ruling::HelperFailed(role) => Some(role),
+        _ => None,
+    });
+    match (failure, broken) {
+        (Some(failure), Some(role)) => {
+            bail!("{failure}, and the {role} failed on another{unanswered}")
+        }
+        (Some(failure), None) => bail!("{failure}{unanswered}"),
+        (None, Some(role)) => {
+            bail!("the {role} failed, so {name} was not fully judged{unanswered}")
+        }
+        (None, None) => {
+            ensure!(judged > 0, "{name} was not judged: no {} has a .out file", tally.noun());
+        }
+    }
+    Ok(())
+}
+
+fn show(tally: &Tally) {
+    let not_run = match tally.total - tally.ran() {
+        0 => String::new(),
+        number => format!("; {number} did not run"),
+    };
+    say(format_args!("summary: {}{not_run}", in_words(&tally.all)));
+    for &(ruling, _) in tally.all.rulings.iter().filter(|(ruling, _)| is_fault(*ruling)) {
+        let alike = tally.failed.iter().filter(|(other, _)| *other == ruling);
+        show_list(&format!("  {}:", ruling.code()), alike.map(|(_, name)| printable(name)));
+    }
+    if tally.folders.iter().any(|(folder, _)| !folder.is_empty()) {
+        for (folder, counts) in &tally.folders {
+            let folder = if folder.is_empty() { "." } else { folder };
+            say(format_args!("  {}/: {}", printable(folder), in_words(counts)));
+        }
+    }
+    if let Some(it) = &tally.slowest {
+        say(format_args!("  slowest: {}, {} ms", printable(&it.name), it.amount.as_millis()));
+    }
+    if let Some(it) = &tally.largest {
+        say(format_args!("  largest: {}, {} KB", printable(&it.name), it.amount / 1024));
+    }
+}
+
+/// Such as "40 AC, 3 WA".
+fn in_words(counts: &Counts) -> String {
+    let rulings = counts.rulings.iter().map(|(ruling, count)| format!("{count} {}", ruling.code()));
+    let points = counts.points.map(|points| Points(points).to_string());
+    Vec::from_iter(rulings.chain(points)).join(", ")
+}
+
+fn show_list(title: &str, names: impl Iterator<Item = String>) {
+    let mut line = title.to_string();
+    for (index, name) in names.enumerate() {
+        if index > 0 {
+            line.push(',');
+            if line.width() + name.width() >= LINE_WIDTH {
+                say(std::mem::replace(&mut line, "   ".into()));
+            }
+        }
+        line += &format!(" {name}");
+    }
+    say(line);
+}

@@ -1,0 +1,160 @@
+//! One solution on its tests, from the heading to the summary.
+
+use super::judging::Judging;
+use super::{build_all, pick, with_verdict, Options};
+use crate::build::{self, Building, Built, DebugBuild, Helpers, Origin};
+use crate::bundle::as_language;
+use crate::caveats::Caveats;
+use crate::helper::FoundHelper;
+use crate::process::Program;
+use crate::project::{Repository, Settings, Solution};
+use crate::report::{summary, Format, Reporter, Tally};
+use crate::suite::Suite;
+use crate::terminal::{note, say};
+use crate::text::{count, printable, shown};
+use anyhow::Result;
+use oj_bundler::Bundle;
+use std::path::Path;
+use std::{env, thread};
+use unicode_width::UnicodeWidthStr;
+
+pub struct Trial<'a> {
+    suite: Suite,
+    settings: Settings,
+    jury: Vec<FoundHelper>,
+    options: &'a Options,
+}
+
+/// A checked bundle that has passed every test.
+pub struct Passed {
+    pub bundle: Bundle,
+    pub caveats: Caveats,
+    /// Such as "a passed 3 samples".
+    success: String,
+}
+
+impl<'a> Trial<'a> {
+    /// Finds the tests, and prints the heading.
+    pub fn start(
+        repository: &Repository,
+        solution: &Solution,
+        options: &'a Options,
+        tally: &mut Tally,
+    ) -> Result<Self> {
+        let solution = options.applied_to(solution.clone());
+        let mut suite = Suite::find(&solution, options.tests.as_deref())?;
+        let (name, settings) = (&solution.name, suite.solution.settings()?);
+        if let Some(wanted) = &options.sample {
+            suite.tests = vec![pick::named(&suite.tests, wanted, name)?];
+        }
+        let jury = repository.jury(&suite.solution)?;
+        *tally = Tally::of(&suite);
+        say(format_args!("{name}: {}, {}", tally.count(tally.total), settings.limits_in_words()));
+        suite.notes.iter().for_each(say);
+        Ok(Self { suite, settings, jury, options })
+    }
+
+    pub fn of_debug_build(&self, tally: &mut Tally) -> Result<Caveats> {
+        let (solution, settings) = (&self.suite.solution, &self.settings);
+        let debug_build = || DebugBuild::of(solution, settings);
+        let (build, helpers) = build_all(solution, settings, &self.jury, debug_build)?;
+        if !build.warnings.is_empty() {
+            note(build.warnings.trim_end());
+        }
+        let mut program = build.program.clone();
+        program.backtrace = env::var_os("RUST_BACKTRACE");
+        self.judging(&helpers, Some(&build), tally).run(&program, &self.suite.tests)?;
+        let (caveats, success) = (self.conclude(tally)?, summary::success(tally));
+        say(format_args!("{} {success} in its debug build{caveats}", solution.name));
+        Ok(caveats)
+    }
+
+    pub fn of_bundle(&self, tally: &mut Tally) -> Result<Passed> {
+        let (solution, settings) = (&self.suite.solution, &self.settings);
+        let mut caveats = Caveats::default();
+        let built = match self.options.message_format {
+            Format::Human => thread::scope(|scope| {
+                let building = Building::start(scope, solution, settings, &self.options.style);
+                self.judge_while(building, tally, &mut caveats)
+            })?,
+            // A program that reads the objects could not be told that one no longer holds.
+            Format::Json => {
+                let bundle = || build::bundle(solution, settings, &self.options.style);
+                let (built, helpers) = build_all(solution, settings, &self.jury, bundle)?;
+                self.judging(&helpers, None, tally).run(&built.program, &self.suite.tests)?;
+                built
+            }
+        };
+        let caveats = Caveats::of(&built.bundle).join(self.conclude(tally)?).join(caveats);
+        let success = format!("{} {}", solution.name, summary::success(tally));
+        Ok(Passed { bundle: built.bundle, caveats, success })
+    }
+
+    /// Shows an early program's verdicts. In the end, the tally has only the checked bundle's.
+    fn judge_while(
+        &self,
+        building: Building,
+        tally: &mut Tally,
+        caveats: &mut Caveats,
+    ) -> Result<Built> {
+        let (solution, tests) = (&self.suite.solution, &self.suite.tests);
+        let helpers = match Helpers::build(&self.jury, solution, &self.settings) {
+            Ok(helpers) => helpers,
+            Err(error) => return with_verdict(solution, building.finish()).and(Err(error)),
+        };
+        let mut judging = self.judging(&helpers, None, tally);
+        let early = building.early();
+        if let Some(early) = &early {
+            judging.reporter.is_bundle = early.origin == Origin::Draft;
+            judging.run_until(&early.program, tests, || building.is_done())?;
+            judging.reporter.is_bundle = true;
+        }
+        let built = building.finish();
+        let is_bundle =
+            |program: &Program| built.as_ref().is_ok_and(|it| it.program.path == program.path);
+        if let Some(early) = early.filter(|it| !is_bundle(&it.program)) {
+            // The solution may be one that fails only at times.
+            if let (Origin::Cargo, faults @ 1..) = (early.origin, judging.tally.faults()) {
+                caveats.add(format!("Cargo's build failed {}", judging.tally.count(faults)));
+            }
+            judging.tally.clear();
+        }
+        let built = with_verdict(solution, built)?;
+        judging.run(&built.program, tests)?;
+        Ok(built)
+    }
+
+    fn judging<'j>(
+        &'j self,
+        helpers: &'j Helpers,
+        debug_build: Option<&'j DebugBuild>,
+        tally: &'j mut Tally,
+    ) -> Judging<'j> {
+        let Self { suite, settings, options, .. } = self;
+        let mut reporter = Reporter::new(&suite.solution, settings, helpers, debug_build);
+        let widths = suite.tests.iter().map(|test| printable(&test.name).width());
+        reporter.width = widths.max().unwrap_or(0);
+        reporter.format = options.message_format;
+        Judging::new(settings, helpers, reporter, options, tally)
+    }
+
+    fn conclude(&self, tally: &Tally) -> Result<Caveats> {
+        let mut caveats = summary::conclude(&self.suite.solution, tally)?;
+        let skipped = &self.suite.leftovers.skipped;
+        if !skipped.is_empty() {
+            caveats.add(format!("{} skipped", count(skipped.len(), "file")));
+        }
+        Ok(caveats)
+    }
+}
+
+impl Passed {
+    pub fn in_words(&self) -> String {
+        format!("{}{}", self.success, self.caveats)
+    }
+
+    pub fn with_advice_to_paste(&self, path: &Path) -> String {
+        let language = as_language(&self.bundle);
+        format!("{}; paste {}{language}{}", self.success, shown(path), self.caveats)
+    }
+}

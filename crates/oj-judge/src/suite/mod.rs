@@ -1,0 +1,246 @@
+//! Finds the tests that a solution is judged on, and the settings that come with them.
+
+mod archive;
+mod compete;
+mod kattis;
+mod listing;
+mod offer;
+mod package;
+mod pairing;
+pub mod samples;
+
+pub use pairing::read_name;
+pub use samples::LineEnds;
+
+use self::samples::Sample;
+use crate::progress::Step;
+use crate::project::{Solution, SETTINGS_FILE};
+use crate::terminal::{tool, warn};
+use crate::text::{printable, shown};
+use anyhow::{bail, ensure, Context, Result};
+use listing::{has_ending, Listed, Listing, Place};
+use offer::Offer;
+use package::Package;
+use pairing::Pairing;
+use same_file::is_same_file;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tempfile::TempDir;
+
+/// How many files a message names.
+const SHOWN: usize = 10;
+
+pub struct Suite {
+    /// In natural order, with the samples first.
+    pub tests: Vec<Test>,
+    /// The solution, with the settings of the tests' package under its own.
+    pub solution: Solution,
+    /// Lines that say what was taken from that package.
+    pub notes: Vec<String>,
+    pub leftovers: Leftovers,
+    /// The tests and the checker may be in these.
+    _temporary: Vec<Arc<TempDir>>,
+}
+
+/// The files that are part of no test, by what messages call them.
+pub struct Leftovers {
+    lone_answers: Vec<String>,
+    ambiguous: Vec<String>,
+    /// They may hold tests in a form that is not known.
+    pub skipped: Vec<String>,
+}
+
+/// It is only read when its turn comes, so that memory does not grow with the number of tests.
+#[derive(Clone)]
+pub struct Test {
+    /// No other test has it. It starts with the test's folder, as in `secret/group1/3`.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub ends: LineEnds,
+    /// Whether its files go when the command ends, as those from a zip file do.
+    pub is_temporary: bool,
+}
+
+impl Suite {
+    /// `asked` is a folder or a zip file that takes the place of the solution's own tests.
+    pub fn find(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
+        let suite = Self::as_it_is(solution, asked)?;
+        let Leftovers { lone_answers, ambiguous, skipped } = &suite.leftovers;
+        ensure!(
+            lone_answers.is_empty(),
+            "there is no input for {}; add it, even if it is empty, or remove what looks like an answer",
+            some_of(lone_answers)
+        );
+        ensure!(
+            ambiguous.is_empty(),
+            "cannot tell which input goes with which answer among {}; rename or remove one",
+            some_of(ambiguous)
+        );
+        if !skipped.is_empty() {
+            warn(format_args!(
+                "skipped, as no input or answer that can be read: {}",
+                some_of(skipped)
+            ));
+        }
+        ensure!(!suite.tests.is_empty(), no_tests(solution, asked));
+        Ok(suite)
+    }
+
+    /// Even with no tests or with stray files, for a command that only needs the settings.
+    pub fn as_it_is(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
+        let _step = Step::start("Reading the tests");
+        let (mut listing, mut offers) = (Listing::default(), Vec::new());
+        let own = solution.target.samples_dir();
+        let sources = match asked {
+            Some(path) => vec![path.to_owned()],
+            None => sources(solution)?,
+        };
+        for source in &sources {
+            ensure!(source.exists(), "cannot read the tests: there is no {}", shown(source));
+            if has_ending(source, "yml") {
+                offers.push(compete::add(source, &mut listing)?);
+                continue;
+            }
+            ensure!(
+                source.is_dir() || has_ending(source, "zip"),
+                "{} is neither a folder nor a zip file; unpack any other archive first",
+                shown(source)
+            );
+            // Only tests that join others need their source in their names.
+            let is_plain = *source == own || listing.files.is_empty();
+            let name = source.file_name().filter(|_| !is_plain).unwrap_or_default();
+            let package = Package::round(source);
+            let is_left_out = |path: &Path| {
+                package.as_ref().is_some_and(|it| it.leaves_out(path))
+                    || *source == own && solution.target.is_anothers_samples(path)
+            };
+            listing.add(&Place::new(source, &name.to_string_lossy()), &is_left_out)?;
+            listing.packages.extend(package);
+        }
+        if let [first, second, ..] = &listing.packages[..] {
+            let (first, second) = (&first.place.title, &second.place.title);
+            bail!("{first} and {second} are each a problem's package; give one to --tests");
+        }
+
+        let (tests, mut leftovers) = paired(&listing.files, solution);
+        leftovers.skipped.append(&mut listing.unread);
+        for package in &listing.packages {
+            offers.insert(0, package.offer(&tests)?);
+        }
+        let mut solution = solution.clone();
+        solution.stored = solution.stored.over_older_table(&solution.target)?;
+        let notes = offers.into_iter().map(|offer| offer.complete(&mut solution.stored));
+        let mut notes: Vec<_> = notes.collect::<Result<_>>()?;
+        solution.settings()?.ensure_judgeable(&solution.name)?;
+        if asked.is_some_and(|path| !lies_in(path, &own)) && !samples::inputs_in(&own).is_empty() {
+            notes.push(format!("with --tests, the samples in {} are not run", shown(&own)));
+        }
+        Ok(Self { tests, solution, notes, leftovers, _temporary: listing.temporary })
+    }
+}
+
+/// The folders and files that hold a solution's own tests.
+pub fn sources(solution: &Solution) -> Result<Vec<PathBuf>> {
+    let target = &solution.target;
+    let own = target.samples_dir();
+    let mut sources = Vec::from_iter(own.is_dir().then(|| own.clone()));
+    sources.extend(target.tests_of_other_tools());
+    if let Some(tests) = &solution.stored.tests {
+        let mut paths = [&own, target.dir(), &solution.root].into_iter().map(|it| it.join(tests));
+        let path = paths.find(|path| path.exists()).with_context(|| {
+            let settings = own.join(SETTINGS_FILE);
+            format!("cannot use `tests` in {}: there is no {}", shown(&settings), shown(tests))
+        })?;
+        let is_hidden = tests.iter().any(|it| listing::is_hidden(it) && it != "." && it != "..");
+        if is_hidden || !sources.iter().any(|source| lies_in(&path, source)) {
+            sources.push(path);
+        }
+    }
+    Ok(sources)
+}
+
+fn lies_in(path: &Path, folder: &Path) -> bool {
+    let path = path.canonicalize().unwrap_or_default();
+    path.ancestors().any(|it| is_same_file(it, folder).unwrap_or(false))
+}
+
+/// The tests, in order.
+fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
+    let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
+    let Pairing { pairs, lone_answers, ambiguous, mut others } = pairing::pair(&names);
+    let titles = |list: &[usize]| Vec::from_iter(list.iter().map(|&it| files[it].title.clone()));
+    let own = solution.target.samples_dir();
+    let is_own = |test: &Test| test.input.parent() == Some(&own);
+    let test = |pair: pairing::Pair| {
+        let input = &files[pair.input];
+        let is_received = samples::is_received(&pair.name, &solution.judges);
+        Test {
+            name: pair.name,
+            input: input.path.clone(),
+            answer: pair.answer.map(|file| files[file].path.clone()),
+            ends: if is_received { LineEnds::Trimmed } else { LineEnds::Exact },
+            is_temporary: input.is_temporary,
+        }
+    };
+    let mut tests: Vec<_> = pairs.into_iter().map(test).collect();
+    tests.sort_by(|a, b| {
+        let by_folder = alphanumeric_sort::compare_str(a.folder(), b.folder());
+        by_folder.then_with(|| alphanumeric_sort::compare_str(&a.name, &b.name))
+    });
+    tests.sort_by_cached_key(|test| {
+        let name = test.name.to_lowercase();
+        (!is_own(test), !is_own(test) && !name.contains("sample") && !name.contains("example"))
+    });
+    // With no number and no ending, it is a program such as `checker`.
+    others.retain(|&file| {
+        pairing::last_part(names[file]).contains(|it: char| it == '.' || it.is_ascii_digit())
+    });
+    let (lone_answers, ambiguous) = (titles(&lone_answers), titles(&ambiguous.concat()));
+    (tests, Leftovers { lone_answers, ambiguous, skipped: titles(&others) })
+}
+
+fn no_tests(solution: &Solution, asked: Option<&Path>) -> String {
+    let (name, tool, dir) = (&solution.name, tool(), solution.target.samples_dir());
+    match asked {
+        Some(path) => format!("there are no tests in {}, such as 1.in and 1.out", shown(path)),
+        None => format!(
+            "{name} has no samples; save an input as {} and its answer as 1.out beside it, \
+             type one with `{tool} add {name}`, or fetch them with `{tool} listen`",
+            shown(&dir.join("1.in")),
+        ),
+    }
+}
+
+fn some_of(titles: &[String]) -> String {
+    let first = Vec::from_iter(titles.iter().take(SHOWN).map(|it| printable(it))).join(", ");
+    match titles.len().saturating_sub(SHOWN) {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
+impl Test {
+    /// A sample in the solution's own folder.
+    pub fn of_saved(sample: &Sample, solution: &Solution) -> Self {
+        let (input, answer) = sample.paths(&solution.target.samples_dir());
+        let is_received = sample.is_received(&solution.judges);
+        Self {
+            name: sample.name.clone(),
+            input,
+            answer: sample.expected.is_some().then_some(answer),
+            ends: if is_received { LineEnds::Trimmed } else { LineEnds::Exact },
+            is_temporary: false,
+        }
+    }
+
+    pub fn read(&self) -> Result<Sample> {
+        let expected = self.answer.as_deref().map(samples::read).transpose()?;
+        Ok(Sample { name: self.name.clone(), input: samples::read(&self.input)?, expected })
+    }
+
+    /// The start of its name. It is empty for a test in no subfolder.
+    pub fn folder(&self) -> &str {
+        self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+}

@@ -1,0 +1,185 @@
+//! Waits until the user saves a file in the project.
+
+use super::poll::{is_shared, Poller};
+use crate::helper::{is_c, is_script};
+use crate::text::shown;
+use anyhow::{Context, Result};
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+/// An editor saves in several steps, and may save several files at once.
+const SETTLING: Duration = Duration::from_millis(30);
+
+/// Any other file counts only if it is known to be read, so that a log cannot start a round.
+const EXTENSIONS: [&str; 6] = ["rs", "toml", "lock", "in", "out", "ans"];
+
+pub type Paths = BTreeSet<PathBuf>;
+
+type Message = notify::Result<Event>;
+
+pub struct Saves {
+    /// The workspace's folder, and those of the packages on the user's disk.
+    roots: Paths,
+    /// The files and folders that are known to be read, whatever their names and places.
+    inputs: Paths,
+    sender: Sender<Message>,
+    messages: Receiver<Message>,
+    watcher: Option<RecommendedWatcher>,
+    /// Started for the first folder that needs it.
+    poller: OnceCell<Poller>,
+}
+
+impl Saves {
+    pub fn new() -> Self {
+        let (sender, messages) = mpsc::channel();
+        Self {
+            roots: Paths::new(),
+            inputs: Paths::new(),
+            sender,
+            messages,
+            watcher: None,
+            poller: OnceCell::new(),
+        }
+    }
+
+    /// Watches these too. While a manifest is broken, those that were last seen stay watched.
+    pub fn watch(&mut self, roots: &Paths, inputs: &Paths) -> Result<()> {
+        self.roots.extend(roots.iter().map(|path| real(path)));
+        // What a build script writes would start a round of its own.
+        let saved_by_hand = inputs.iter().filter(|path| !path.ancestors().any(is_cache));
+        self.inputs.extend(saved_by_hand.map(|path| real(path)));
+        self.renew()
+    }
+
+    /// The files that have been saved since the last call, with no waiting.
+    pub fn so_far(&self) -> Paths {
+        self.messages.try_iter().flatten().flat_map(|event| self.saved_in(event)).collect()
+    }
+
+    /// Waits for a save, and returns the files of it and of those that follow at once.
+    pub fn next(&self) -> Result<Paths> {
+        let mut saved = Paths::new();
+        while saved.is_empty() {
+            saved = self.next_within(Duration::MAX)?;
+        }
+        Ok(saved)
+    }
+
+    /// The same, but there are none if the next event is no save, or does not come in time.
+    pub fn next_within(&self, patience: Duration) -> Result<Paths> {
+        let Ok(message) = self.messages.recv_timeout(patience) else { return Ok(Paths::new()) };
+        let mut saved = self.saved_in(message.context("cannot watch for saves")?);
+        if saved.is_empty() {
+            return Ok(saved);
+        }
+        let mut last_save = Instant::now();
+        while let Some(rest) = SETTLING.checked_sub(last_save.elapsed()) {
+            let event = self.messages.recv_timeout(rest).into_iter().flatten();
+            for path in event.flat_map(|event| self.saved_in(event)) {
+                saved.insert(path);
+                last_save = Instant::now();
+            }
+        }
+        Ok(saved)
+    }
+
+    /// Watches the folders as they are now. The old watcher goes only once the new one is ready.
+    fn renew(&mut self) -> Result<()> {
+        let mut watcher =
+            notify::recommended_watcher(self.sender.clone()).context("cannot watch for saves")?;
+        let mut add = |folder: &Path, mode| {
+            if is_shared(folder) {
+                self.poller.get_or_init(|| Poller::start(self.sender.clone())).watch(folder, mode);
+                return Ok(());
+            }
+            match watcher.watch(folder, mode) {
+                // A folder that has gone needs no watching.
+                Err(_) if !folder.exists() => Ok(()),
+                result => result.with_context(|| format!("cannot watch {}", shown(folder))),
+            }
+        };
+        // An editor may replace a file, so it is the folder that is watched.
+        let outside = self.inputs.iter().filter(|path| !self.is_in_project(path));
+        for folder in BTreeSet::from_iter(outside.clone().filter_map(|path| path.parent())) {
+            add(folder, RecursiveMode::NonRecursive)?;
+        }
+        for folder in outside.filter(|path| path.is_dir()) {
+            add(folder, RecursiveMode::Recursive)?;
+        }
+        let is_outermost =
+            |root: &&PathBuf| !root.parent().is_some_and(|it| self.is_in_project(it));
+        for root in self.roots.iter().filter(is_outermost) {
+            add(root, RecursiveMode::NonRecursive)?;
+            for entry in fs::read_dir(root).into_iter().flatten().flatten() {
+                if entry.path().is_dir() && self.is_in_project(&entry.path()) {
+                    add(&entry.path(), RecursiveMode::Recursive)?;
+                }
+            }
+        }
+        self.watcher = Some(watcher);
+        Ok(())
+    }
+
+    fn saved_in(&self, event: Event) -> Paths {
+        if event.need_rescan() {
+            return self.roots.clone();
+        }
+        let is_new =
+            matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
+        let counts =
+            |path: &PathBuf| self.is_read(path) || is_new && path.is_dir() && self.covers(path);
+        event.paths.iter().filter(|it| !event.kind.is_access() && counts(it)).cloned().collect()
+    }
+
+    /// Whether a save of this file counts.
+    pub fn is_read(&self, path: &Path) -> bool {
+        self.is_input(path) || self.is_in_project(path) && has_known_ending(path)
+    }
+
+    /// Whether a file or folder is watched.
+    pub fn covers(&self, path: &Path) -> bool {
+        self.is_input(path) || self.is_in_project(path)
+    }
+
+    fn is_input(&self, path: &Path) -> bool {
+        path.ancestors().any(|it| self.inputs.contains(it))
+    }
+
+    /// Whether a path is in a root, and is neither hidden nor made by a build.
+    fn is_in_project(&self, path: &Path) -> bool {
+        for place in path.ancestors() {
+            if self.roots.contains(place) {
+                return true;
+            }
+            let name = place.file_name().unwrap_or_default().to_string_lossy();
+            let is_hidden = name.starts_with('.') && name != ".cargo";
+            let is_built = ["target", "__pycache__"].contains(&&*name);
+            if is_hidden || is_built || is_cache(place) {
+                return false;
+            }
+        }
+        false
+    }
+}
+
+/// Whether it is named as code, settings or a test.
+pub fn has_known_ending(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it)) || is_script(path) || is_c(path)
+}
+
+/// Cargo marks its target folder so, whatever its name.
+fn is_cache(folder: &Path) -> bool {
+    folder.join("CACHEDIR.TAG").exists()
+}
+
+/// The path as events spell it.
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or(path.into())
+}
