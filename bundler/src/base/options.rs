@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Arg, ArgAction, Args};
 
 /// What to bundle, and how. Start from `Options::default()` and set fields.
 #[derive(Args, Clone, Debug, Default)]
+#[command(mut_args = allow_repeats)]
 #[non_exhaustive]
 pub struct Options {
     /// Fit a judge's compiler, editions, size limit and crates: boj, atcoder, codeforces or your own
@@ -61,7 +62,6 @@ pub struct Project {
 
 /// What the bundle looks like.
 #[derive(Args, Clone, Debug, Default)]
-#[command(args_override_self = true)]
 #[non_exhaustive]
 pub struct Style {
     /// Keep library code that the solution does not use
@@ -79,4 +79,14 @@ pub struct Style {
     /// Print the chain of uses that keeps an item, such as `Dsu::leader`
     #[arg(long, value_name = "PATH", conflicts_with = "no_shake")]
     pub why: Option<String>,
+}
+
+/// Lets a flag that takes no value be given twice, as when an alias has it already. A flag with one
+/// value stays an error, since one of the two values would be dropped.
+pub fn allow_repeats(argument: Arg) -> Arg {
+    let id = argument.get_id().clone();
+    match argument.get_action() {
+        ArgAction::SetTrue => argument.overrides_with(id),
+        _ => argument,
+    }
 }

@@ -17,13 +17,13 @@ pub struct Args {
     #[command(flatten)]
     selection: Selection,
     /// Also write the bundle to this file. It replaces only an earlier bundle
-    #[arg(short, long, value_name = "FILE", conflicts_with = "all")]
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["all", "more"])]
     output: Option<PathBuf>,
     /// Also print the bundle, and nothing else, on standard output
-    #[arg(long, conflicts_with = "all")]
+    #[arg(long, conflicts_with_all = ["all", "more"])]
     stdout: bool,
     /// Also put the bundle on the clipboard
-    #[arg(long, conflicts_with = "all")]
+    #[arg(long, conflicts_with_all = ["all", "more"])]
     copy: bool,
     #[command(flatten)]
     style: Style,

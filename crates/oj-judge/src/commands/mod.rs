@@ -15,6 +15,7 @@ use anyhow::Result;
 
 /// A subcommand with its arguments, for clap to parse.
 #[derive(clap::Subcommand)]
+#[command(mut_subcommands = |it| it.mut_args(oj_bundler::allow_repeats))]
 #[non_exhaustive]
 pub enum Command {
     /// Write a solution and the library code that it uses as one file to paste

@@ -135,13 +135,15 @@ impl Received {
         let unedited = last.without_edits(&sent, &Stored::read(dir)?, &home.settings()?);
         if is_new {
             layout.create(home, &unedited)?;
-            note_arrival(&layout.repository.root, &home.name, &home.source);
         } else {
             edit::store_settings(dir, &unedited)?;
         }
-        last.record(&sent, dir)?;
+        note_arrival(&layout.repository, &home.name, is_new.then_some(&home.source));
+        let mut last = last.followed_by(&sent);
+        last.save(dir)?;
         let mut notes = Vec::new();
-        let added = self.add_samples(dir, address.judge(), &mut notes)?;
+        let added = self.add_samples(dir, address.judge(), &mut last, &mut notes)?;
+        last.save(dir)?;
 
         let (effect, action) = if is_new {
             (Effect::Created, format!("created {}", shown(&home.source)))
@@ -165,11 +167,13 @@ impl Received {
         Ok(Arrival { effect, summary })
     }
 
-    /// Samples are only ever added, since any file that is here may be the user's work.
+    /// Samples are only ever added, since any file that is here may be the user's work. A sample that
+    /// an earlier click brought is not added again, since the user has deleted it.
     fn add_samples(
         &self,
         dir: &Path,
         judge: Option<&str>,
+        last: &mut LastClick,
         notes: &mut Vec<String>,
     ) -> Result<usize> {
         let mut known = samples::saved_in(dir)?;
@@ -177,10 +181,16 @@ impl Received {
         for test in &self.message.tests {
             let input = samples::clean(test.input.as_bytes())?;
             let expected = samples::clean(test.output.as_bytes())?;
+            let is_new = last.add_sample(&input, &expected);
             let twins: Vec<_> = known.iter().filter(|sample| sample.input == input).collect();
             let mut answers = twins.iter().filter_map(|twin| twin.expected.as_deref());
             // The user may have saved the same sample with its trailing spaces.
             if answers.any(|it| without_trailing_spaces(it) == without_trailing_spaces(&expected)) {
+                continue;
+            }
+            // If the user has edited its output, the page's own comes back, but only once.
+            let mut answers = twins.iter().filter_map(|twin| twin.expected.as_deref());
+            if !answers.any(|edited| last.add_sample(&input, edited)) && !is_new {
                 continue;
             }
             let name = samples::free_name(dir, &samples::received_prefix(judge));

@@ -14,6 +14,7 @@ mod select;
 mod selection;
 mod settings;
 mod solution;
+mod work_dir;
 
 pub use address::{safe_name, Address, Site};
 pub use files::{FileName, Files};
@@ -21,8 +22,9 @@ pub use recent::note_arrival;
 pub use repository::Repository;
 pub use runnable::{Kind, Runnable, HELPER_ENDINGS};
 pub use select::nearest;
-pub use selection::{Problem, Purpose, Selection};
+pub use selection::{NoTests, Problem, Purpose, Selection};
 pub use settings::{
     CheckerStyle, Naming, Settings, Stored, Tolerance, FILE as SETTINGS_FILE, NEW_FILES_COMMENT,
 };
 pub use solution::Solution;
+pub use work_dir::{usual_work_dir, work_dir};

@@ -1,12 +1,17 @@
 //! Which solution the user is working on, and what a short name means in its contest.
 
-use super::{Repository, Runnable};
+use super::{work_dir, Repository, Runnable};
 use crate::terminal::note;
 use anyhow::{bail, Result};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 use std::{env, fs};
 use walkdir::WalkDir;
+
+/// In a solution's work folder: the time at which the tool wrote its source.
+const CREATED: &str = "arrived";
+/// In a solution's work folder: an empty file that each click on its problem writes again.
+const CLICKED: &str = "clicked";
 
 /// When a solution's code was last written. Any save ranks above any arrival.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +23,7 @@ enum Written {
 impl Repository {
     /// What a command with no name means outside any solution's folder.
     pub(super) fn saved_last(&self) -> Result<&Runnable> {
-        match self.newest() {
+        match self.newest(Runnable::written) {
             (Some(Written::ByUser(_)), newest) => match newest[..] {
                 [only] => {
                     note(format_args!("taking {}, which was saved last", only.label));
@@ -30,11 +35,12 @@ impl Repository {
         }
     }
 
-    /// The contest of the solution that the user is working on, if that has one.
+    /// The contest that the user is working on: that of the current folder's solution, or else that
+    /// of the last save or arrival, whichever came later.
     pub fn current_contest(&self) -> Option<&str> {
         let here = env::current_dir().ok().and_then(|here| self.at(&here)?.contest());
         here.or_else(|| {
-            let (_, newest) = self.newest();
+            let (_, newest) = self.newest(Runnable::last_used);
             let contest = newest.first()?.contest();
             contest.filter(|_| newest.iter().all(|it| it.contest() == contest))
         })
@@ -59,8 +65,11 @@ impl Repository {
         }
     }
 
-    /// The solutions that were written last. Within a package, only its own count.
-    fn newest(&self) -> (Option<Written>, Vec<&Runnable>) {
+    /// The latest `time` of any solution, and those that have it. Within a package, only its own count.
+    fn newest<T: Copy + Ord>(
+        &self,
+        time: fn(&Runnable) -> Option<T>,
+    ) -> (Option<T>, Vec<&Runnable>) {
         let mut problems = self.problems();
         let here = self.packaged_with(&env::current_dir().unwrap_or_default());
         let package = here.first().filter(|it| it.dir() != self.root).map(|it| &it.package.id);
@@ -68,7 +77,7 @@ impl Repository {
         if problems.iter().any(is_here) {
             problems.retain(is_here);
         }
-        let times = Vec::from_iter(problems.iter().map(|it| it.written()));
+        let times = Vec::from_iter(problems.iter().map(|it| time(it)));
         let last = times.iter().copied().max().flatten();
         let newest = problems.into_iter().zip(times).filter(|(_, time)| *time == last);
         (last, newest.map(|(it, _)| it).collect())
@@ -114,11 +123,21 @@ impl Runnable {
         [index, alias].into_iter().flatten().any(|it| it.eq_ignore_ascii_case(short))
     }
 
+    /// When the user last saved it, or when it last arrived as a problem of a contest.
+    fn last_used(&self) -> Option<SystemTime> {
+        let (saved, created) = match self.written()? {
+            Written::ByUser(time) => (Some(time), None),
+            Written::OnArrival(time) => (None, Some(time)),
+        };
+        let clicked = modified(&work_dir(&self.workspace).join(&self.label).join(CLICKED));
+        saved.max(created.max(clicked).filter(|_| self.contest().is_some()))
+    }
+
     fn written(&self) -> Option<Written> {
         let files = self.own_folder().into_iter().flat_map(WalkDir::new).flatten();
         let files = files.map(walkdir::DirEntry::into_path).filter(|it| self.has_code_in(it));
         let time = files.chain([self.source.clone()]).filter_map(|it| modified(&it)).max()?;
-        let arrival = fs::read_to_string(arrival_file(self.workspace.root(), &self.label));
+        let arrival = fs::read_to_string(work_dir(&self.workspace).join(&self.label).join(CREATED));
         Some(match arrival.is_ok_and(|it| it == format!("{time:?}")) {
             true => Written::OnArrival(time),
             false => Written::ByUser(time),
@@ -126,17 +145,15 @@ impl Runnable {
     }
 }
 
-/// Remembers that the tool has just written a solution's source, which is then no save.
-pub fn note_arrival(root: &Path, label: &str, source: &Path) {
-    if let Some(time) = modified(source) {
-        // Without the note, a command with no name may take this solution, and says so.
-        let text = format!("{time:?}");
-        let _ = oj_bundler::write_atomically(&arrival_file(root, label), text.as_bytes());
+/// Remembers that a problem has just arrived. `created` is its source file, if the tool has just
+/// written that, which then does not count as a save.
+pub fn note_arrival(repository: &Repository, label: &str, created: Option<&Path>) {
+    let dir = repository.work_dir.join(label);
+    // Without these notes, a command with no name may take this solution, and says so.
+    let _ = oj_bundler::write_atomically(&dir.join(CLICKED), b"");
+    if let Some(time) = created.and_then(modified) {
+        let _ = oj_bundler::write_atomically(&dir.join(CREATED), format!("{time:?}").as_bytes());
     }
-}
-
-fn arrival_file(root: &Path, label: &str) -> PathBuf {
-    root.join("target").join("oj-judge").join(label).join("arrived")
 }
 
 fn modified(file: &Path) -> Option<SystemTime> {

@@ -1,6 +1,6 @@
 //! The Cargo project that a command works in.
 
-use super::{Runnable, Solution};
+use super::{work_dir, Runnable, Solution};
 use crate::progress::{self, Step};
 use anyhow::Result;
 use oj_bundler::{Depth, Judges, Progress, Project, Workspace};
@@ -16,6 +16,8 @@ pub struct Repository {
     pub metadata: Value,
     /// In order of number, where the labels have numbers.
     pub targets: Vec<Runnable>,
+    /// Has a subfolder for each solution, with its last build.
+    pub work_dir: PathBuf,
 }
 
 impl Repository {
@@ -34,7 +36,12 @@ impl Repository {
         tell_apart(&mut targets);
         targets.sort_by(|a, b| (a.label.len(), &a.label).cmp(&(b.label.len(), &b.label)));
         let metadata = workspace.metadata().workspace_metadata.clone();
-        Ok(Self { root: workspace.root().into(), metadata, targets })
+        Ok(Self {
+            root: workspace.root().into(),
+            metadata,
+            targets,
+            work_dir: work_dir(&workspace),
+        })
     }
 
     /// The solution that the user means by a name, a path, a URL or a BOJ number.

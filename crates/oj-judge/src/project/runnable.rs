@@ -1,7 +1,7 @@
 //! A program of the project: a binary or an example.
 
 use oj_bundler::cargo_metadata::{CrateType, Package, Target};
-use oj_bundler::{Project, Workspace};
+use oj_bundler::{Bundler, Options, Project, Workspace};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -134,6 +134,21 @@ impl Runnable {
         self.label.strip_prefix("boj").is_some_and(is_numbered)
             || self.has_older_table()
             || solution_folder(&self.package).is_some_and(|folder| folder.starts_with("boj"))
+    }
+
+    /// Whether a file is this program's root, or a module of it or of a library that it uses. A file
+    /// in the program's own folder counts too, unless it has a `main` of its own.
+    ///
+    /// It may read the program to tell. If that fails, the answer is yes, so that the command goes on
+    /// and reports the failure.
+    pub fn may_be_built_from(&self, file: &Path) -> bool {
+        let is_it = |other: &PathBuf| same_file::is_same_file(other, file).unwrap_or(false);
+        let mut options = Options::default();
+        (options.project, options.no_check, options.quiet) = (self.project.clone(), true, true);
+        let reads_it = |it: &mut Bundler| it.draft().is_err() || it.inputs().iter().any(is_it);
+        let has_main = fs::read_to_string(file).is_ok_and(|text| text.contains("fn main"));
+        let is_beside = !has_main && file.parent().is_some_and(|folder| self.holds(folder));
+        is_it(&self.source) || is_beside || self.workspace.open(&options, reads_it).unwrap_or(true)
     }
 
     /// Whether a file or folder belongs to this target alone.

@@ -54,7 +54,9 @@ impl Repository {
         let path = Path::new(text);
         if path.exists() {
             let unknown = || anyhow!("{text} is not part of one solution\n{}", self.known());
-            return self.at(path).ok_or_else(unknown);
+            let target =
+                self.at(path).filter(|it| !is_rust_file(path) || it.may_be_built_from(path));
+            return target.ok_or_else(unknown);
         }
         let judges = self.judges(None)?;
         if let Some(address) = Address::parse(text, &judges)? {
@@ -176,6 +178,10 @@ pub fn nearest<'a>(mistyped: &str, names: impl Iterator<Item = &'a str>) -> Opti
 /// 2447 for `boj2447`.
 fn short(label: &str) -> &str {
     label.strip_prefix("boj").filter(|rest| rest.parse::<u32>().is_ok()).unwrap_or(label)
+}
+
+fn is_rust_file(path: &Path) -> bool {
+    path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rs"))
 }
 
 fn is_same(a: &Path, b: &Path) -> bool {

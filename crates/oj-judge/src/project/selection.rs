@@ -4,6 +4,7 @@ use super::{saved, Repository, Runnable, Solution};
 use crate::terminal::{report, tool};
 use anyhow::{ensure, Context, Result};
 use oj_bundler::{Depth, Project};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -30,9 +31,25 @@ pub struct Problem {
 pub struct Selection {
     #[command(flatten)]
     pub one: Problem,
+    /// More solutions, named in the same ways
+    #[arg(id = "more", value_name = "PROBLEM")]
+    more: Vec<String>,
+    /// The labels of what `more` first meant.
+    #[arg(skip)]
+    chosen: OnceLock<Vec<String>>,
     /// Every solution
     #[arg(long, conflicts_with = "problem")]
     pub all: bool,
+}
+
+/// The error of a solution that has no tests. With `--all`, such a solution is skipped.
+#[derive(Debug)]
+pub struct NoTests(pub String);
+
+impl fmt::Display for NoTests {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 /// What a solution is opened for.
@@ -132,9 +149,36 @@ impl Problem {
 }
 
 impl Selection {
+    /// Whether the user has asked for more than one solution.
+    pub fn is_several(&self) -> bool {
+        self.all || !self.more.is_empty()
+    }
+
+    /// Whether a solution that fails with this error is skipped, and does not count as a failure.
+    pub fn skips(&self, error: &anyhow::Error) -> bool {
+        self.all && error.is::<NoTests>()
+    }
+
+    /// The programs that it means, each once.
+    pub fn targets<'a>(&self, repository: &'a Repository) -> Result<Vec<&'a Runnable>> {
+        if self.all {
+            return Ok(repository.problems());
+        }
+        let mut targets = vec![self.one.target(repository)?];
+        for name in self.chosen.get().unwrap_or(&self.more) {
+            let target = repository.target(name)?;
+            if targets.iter().all(|it| it.label != target.label) {
+                targets.push(target);
+            }
+        }
+        self.chosen.get_or_init(|| targets[1..].iter().map(|it| it.label.clone()).collect());
+        Ok(targets)
+    }
+
     /// Works on every solution, even after one fails, and then fails if any did.
     ///
-    /// With `--all`, `skip` is first told of the programs that are no solutions.
+    /// With `--all`, `skip` is told at the end of the programs that were skipped: those that are not
+    /// solutions, and those for which `work` failed with [`NoTests`].
     pub fn for_each<T>(
         &self,
         purpose: Purpose,
@@ -144,33 +188,37 @@ impl Selection {
         self.try_each(purpose, skip, |repository, _, solution| work(repository, &solution?))
     }
 
-    /// The same, but under `--all`, `work` also gets the name of a solution that does not open.
+    /// The same, but among several solutions, `work` also gets the name of a solution that does not open.
     pub fn try_each<T>(
         &self,
         purpose: Purpose,
         skip: impl FnOnce(Vec<&str>),
         mut work: impl FnMut(&Repository, &str, Result<Solution>) -> Result<T>,
     ) -> Result<Vec<T>> {
-        if !self.all {
+        if !self.is_several() {
             let (repository, solution) = self.one.load(purpose)?;
             return Ok(vec![work(&repository, &solution.name.clone(), Ok(solution))?]);
         }
         let repository = self.one.repository_to_build(purpose)?;
-        let targets = repository.problems();
+        let targets = self.targets(&repository)?;
         ensure!(!targets.is_empty(), "there is no solution yet; `{} new` starts one", tool());
         let labels = repository.targets.iter().map(|it| it.label.as_str());
-        skip(labels.filter(|&label| targets.iter().all(|it| it.label != label)).collect());
+        let is_left_out = |&label: &&str| self.all && targets.iter().all(|it| it.label != label);
+        let mut skipped = Vec::from_iter(labels.filter(is_left_out));
         let (mut results, mut failed) = (Vec::new(), Vec::new());
         for target in targets {
             match work(&repository, &target.label, self.one.open(&repository, target, purpose)) {
                 Ok(result) => results.push(result),
+                Err(error) if self.skips(&error) => skipped.push(&target.label),
                 Err(error) => {
                     report(&error);
                     failed.push(target.label.as_str());
                 }
             }
         }
+        skip(skipped);
         ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+        ensure!(!results.is_empty(), "no solution has samples yet");
         Ok(results)
     }
 }

@@ -54,7 +54,7 @@ impl Solution {
             judges,
             stored,
             bundle_path: saved::path(&repository.root, &target.label),
-            work_dir: repository.root.join("target").join("oj-judge").join(&target.label),
+            work_dir: repository.work_dir.join(&target.label),
             root: repository.root.clone(),
             files_read: Arc::default(),
         })

@@ -35,8 +35,10 @@ pub fn test_each(selection: &Selection, options: &Options) -> Result<()> {
     let passed = selection.try_each(purpose, skip, |repository, name, solution| {
         let mut tally = Tally::default();
         let result = solution.and_then(|it| test(repository, &it, options, &mut tally));
-        json::summary(options.message_format, Some(name), &tally, result.as_ref());
-        has_summary = true;
+        if !result.as_ref().is_err_and(|error| selection.skips(error)) {
+            json::summary(options.message_format, Some(name), &tally, result.as_ref());
+            has_summary = true;
+        }
         result
     });
     if let (Err(error), false) = (&passed, has_summary) {
@@ -46,7 +48,7 @@ pub fn test_each(selection: &Selection, options: &Options) -> Result<()> {
         warn(NOT_COPIED);
     }
     let passed = passed?;
-    if selection.all {
+    if selection.is_several() {
         let solutions = count(passed.len(), "solution");
         let caveats = passed.into_iter().fold(Caveats::default(), Caveats::join);
         say(format_args!("{solutions} passed{caveats}"));

@@ -22,7 +22,7 @@ pub struct Options {
     #[arg(long)]
     pub debug: bool,
     /// Put the bundle on the clipboard if every test passes
-    #[arg(long, conflicts_with_all = ["all", "sample", "debug"])]
+    #[arg(long, conflicts_with_all = ["all", "more", "sample", "debug"])]
     pub copy: bool,
     /// How many tests to run at once [default: one for each processor, up to 4; with an
     /// interactor, 1]

@@ -4,6 +4,7 @@ use crate::project::{FileName, Settings, Stored};
 use crate::text::shown;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -19,6 +20,9 @@ pub struct LastClick {
     input_file: Option<FileName>,
     output_file: Option<FileName>,
     interactive: Option<bool>,
+    /// The CRC-32 of the input and of the output of each sample that a click has brought or met.
+    #[serde(default)]
+    samples: BTreeSet<[u32; 2]>,
 }
 
 impl LastClick {
@@ -58,21 +62,31 @@ impl LastClick {
         }
     }
 
-    /// Records a click, over what came before it.
-    pub fn record(self, sent: &Stored, dir: &Path) -> Result<()> {
+    /// This record with the settings of a later click over it.
+    pub fn followed_by(self, sent: &Stored) -> Self {
         let sent = sent.clone();
-        let new = Self {
+        Self {
             title: sent.title.or(self.title),
             seconds: sent.time_limit_seconds.or(self.seconds),
             megabytes: sent.memory_limit_mb.or(self.megabytes),
             input_file: sent.input_file.or(self.input_file),
             output_file: sent.output_file.or(self.output_file),
             interactive: sent.interactive.or(self.interactive),
-        };
-        if Self::read(dir).as_ref() == Some(&new) {
+            samples: self.samples,
+        }
+    }
+
+    /// Records a sample, and returns whether it is new to the record.
+    pub fn add_sample(&mut self, input: &[u8], output: &[u8]) -> bool {
+        self.samples.insert([input, output].map(crc32fast::hash))
+    }
+
+    /// Writes the record into a folder of samples, unless it is there already.
+    pub fn save(&self, dir: &Path) -> Result<()> {
+        if Self::read(dir).as_ref() == Some(self) {
             return Ok(());
         }
-        let text = serde_json::to_string(&new)? + "\n";
+        let text = serde_json::to_string(self)? + "\n";
         let written = oj_bundler::write_atomically(&dir.join(FILE), text.as_bytes());
         written.with_context(|| format!("cannot update {}", shown(dir)))
     }

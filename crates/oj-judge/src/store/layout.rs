@@ -1,7 +1,7 @@
 //! Decides where a problem's solution is, or is to be created.
 
 use super::last_click::LastClick;
-use crate::project::{Address, Repository, Runnable, Stored};
+use crate::project::{usual_work_dir, Address, Repository, Runnable, Stored};
 use crate::text::shown;
 use anyhow::{Context, Result};
 use glob::Pattern;
@@ -152,6 +152,7 @@ fn without_members() -> Option<Repository> {
     let repository = found.iter().find(|(_, manifest)| manifest.get("workspace").is_some());
     let (root, manifest) = repository.or(found.first())?;
     Some(Repository {
+        work_dir: usual_work_dir(root),
         root: root.into(),
         metadata: manifest["workspace"]["metadata"].clone(),
         targets: Vec::new(),

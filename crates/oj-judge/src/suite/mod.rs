@@ -14,7 +14,7 @@ pub use samples::LineEnds;
 
 use self::samples::Sample;
 use crate::progress::Step;
-use crate::project::{Solution, SETTINGS_FILE};
+use crate::project::{NoTests, Solution, SETTINGS_FILE};
 use crate::terminal::{tool, warn};
 use crate::text::{printable, shown};
 use anyhow::{bail, ensure, Context, Result};
@@ -83,7 +83,7 @@ impl Suite {
                 some_of(skipped)
             ));
         }
-        ensure!(!suite.tests.is_empty(), no_tests(solution, asked));
+        ensure!(!suite.tests.is_empty(), NoTests(no_tests(solution, asked)));
         Ok(suite)
     }
 

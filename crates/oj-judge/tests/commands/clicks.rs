@@ -21,6 +21,20 @@ fn a_second_click_keeps_edits_and_updates_the_rest() {
     assert_eq!(project.read(SETTINGS), edited.replace("512", "64"));
 }
 
+#[test]
+fn a_deleted_sample_does_not_come_back() {
+    let project = Project::new();
+    let listener = project.listen();
+    assert_reply(&listener.post(problem()), 200, "2 new samples");
+    for ending in ["in", "out"] {
+        std::fs::remove_file(project.path(&format!("samples/boj1074/boj-1.{ending}"))).unwrap();
+    }
+    assert_reply(&listener.post(problem()), 200, "nothing changed");
+    let mut more = problem();
+    more["tests"].as_array_mut().unwrap().push(serde_json::json!({ "input": "d", "output": "d" }));
+    assert_reply(&listener.post(more), 200, "1 new sample");
+}
+
 #[slow]
 #[test]
 fn the_first_click_replaces_only_the_limits_that_new_wrote() {

@@ -4,6 +4,7 @@ mod bundle;
 mod busy;
 #[cfg(unix)]
 mod checkers;
+mod choosing;
 mod cleanup;
 mod clicks;
 mod completions;

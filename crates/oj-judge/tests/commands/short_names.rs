@@ -69,6 +69,25 @@ fn a_letter_means_that_problem_of_the_current_contest() {
 }
 
 #[test]
+fn a_letter_goes_by_the_later_of_a_save_and_a_contests_arrival() {
+    let project = with_problems(&["abc400_a"]);
+    let listener = project.listen();
+    let click = |url: &str| {
+        let mut problem = problem_with("tests", Vec::<u8>::new());
+        problem["url"] = url.into();
+        listener.post(problem);
+    };
+    click("https://www.acmicpc.net/problem/1000");
+    assert_picks(&project, "test a", "abc400_a");
+    click("https://atcoder.jp/contests/abc401/tasks/abc401_a");
+    assert_picks(&project, "test a", "abc401_a");
+    project.write("src/bin/abc400_a.rs", "fn main() {}");
+    assert_picks(&project, "test a", "abc400_a");
+    click("https://atcoder.jp/contests/abc401/tasks/abc401_a");
+    assert_picks(&project, "test a", "abc401_a");
+}
+
+#[test]
 fn an_alias_of_cargo_compete_is_a_short_name_and_a_package_keeps_to_its_own() {
     let project = Project::new();
     project.write("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['abc1', 'abc2']");
