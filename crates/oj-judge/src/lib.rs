@@ -45,6 +45,8 @@ mod helper;
 #[cfg(feature = "all-commands")]
 mod judge;
 #[cfg(feature = "all-commands")]
+mod pool;
+#[cfg(feature = "all-commands")]
 #[allow(missing_docs)]
 mod process;
 #[cfg(feature = "all-commands")]

@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 const LAYERS: &[&[&str]] = &[
     &["text", "files", "ExitsWith"],
     &["terminal", "session"],
+    &["pool"],
     &["progress"],
     &["caveats", "excerpt"],
     &["project"],

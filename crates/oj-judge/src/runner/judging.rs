@@ -3,11 +3,11 @@
 //! They run side by side until one has a result that its neighbours may have caused. That test and
 //! all after it then run alone, so that forty slow tests are not each run twice.
 
-use super::side_by_side::SideBySide;
 use super::Options;
 use crate::build::Helpers;
 use crate::helper::Role;
 use crate::judge::{Judgement, Referee, Ruling, Verdict};
+use crate::pool::{OrderedPool, Size};
 use crate::process::Program;
 use crate::progress::Step;
 use crate::project::Settings;
@@ -20,6 +20,9 @@ use std::thread;
 
 /// Each job may take the whole memory limit.
 const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+
+/// For each job, how many results may wait behind a slow test.
+const BACKLOG_PER_JOB: NonZeroUsize = NonZeroUsize::new(3).unwrap();
 
 pub struct Judging<'a> {
     settings: &'a Settings,
@@ -81,20 +84,17 @@ impl<'a> Judging<'a> {
     /// Judges the tests that the tally has no result for.
     pub fn run(&mut self, program: &Program, tests: &[Test]) -> Result<()> {
         let (referee, step) = self.begin(program, tests)?;
-        let judge = |test: &Test| judge(referee, test);
         // An interactor's runs share a folder, and cannot take turns as a checker's do.
         let usual = if is_interactive(referee) { NonZeroUsize::MIN } else { usual_jobs() };
         let (jobs, rest) = (self.options.jobs.unwrap_or(usual), &tests[self.tally.ran()..]);
         if jobs.get() > 1 && rest.len() > 1 && !self.is_cut_short() {
-            thread::scope(|scope| {
-                self.side_by_side(SideBySide::new(scope, rest, jobs, &judge), referee, &step)
-            })?;
+            self.side_by_side(rest, jobs, referee, &step)?;
         }
         for test in &tests[self.tally.ran()..] {
             if self.is_cut_short() {
                 break;
             }
-            self.record(test, &judge(test)?, &step, || ())?;
+            self.record(test, &judge(referee, test)?, &step, || ())?;
         }
         Ok(())
     }
@@ -113,21 +113,27 @@ impl<'a> Judging<'a> {
 
     fn side_by_side(
         &mut self,
-        mut results: SideBySide<Test, Result<Judgement>>,
+        tests: &[Test],
+        jobs: NonZeroUsize,
         referee: Referee,
         step: &Step,
     ) -> Result<()> {
-        // An error may be the neighbours' doing too, as a full disk is.
-        while let Some((test, Ok(judgement))) = results.next() {
-            if needs_to_run_alone(&judgement, referee)? {
-                break;
+        let size = Size { jobs, backlog: jobs.saturating_mul(BACKLOG_PER_JOB) };
+        let task = |index| Some(judge(referee, &tests[index]));
+        thread::scope(|scope| {
+            let mut results = OrderedPool::new(scope, 0..tests.len(), size, &task);
+            // An error may be the neighbours' doing too, as a full disk is.
+            while let Some((index, Ok(judgement))) = results.next() {
+                if needs_to_run_alone(&judgement, referee)? {
+                    break;
+                }
+                self.record(&tests[index], &judgement, step, || results.wait_for_quiet())?;
+                if self.is_cut_short() {
+                    break;
+                }
             }
-            self.record(test, &judgement, step, || results.wait_for_quiet())?;
-            if self.is_cut_short() {
-                break;
-            }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     fn record(

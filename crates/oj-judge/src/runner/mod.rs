@@ -3,7 +3,6 @@
 mod judging;
 mod options;
 mod pick;
-mod side_by_side;
 mod trial;
 
 pub use judging::usual_jobs;

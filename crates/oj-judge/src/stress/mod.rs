@@ -1,12 +1,12 @@
 //! Looks for an input on which a solution fails, and then for a shorter one.
 
-mod parallel;
 mod progress;
 
 use crate::build::Helper;
 use crate::excerpt::excerpt;
 use crate::helper::Role;
 use crate::judge::{helper, Judgement, Referee, Ruling, Verdict};
+use crate::pool;
 use crate::progress::Step;
 use crate::session::lock;
 use crate::suite::samples::Sample;
@@ -119,9 +119,9 @@ impl Search<'_> {
         runs: u32,
         attempt: impl Fn(u64) -> Result<Option<Failure>> + Sync,
     ) -> Result<Option<Failure>> {
-        let look = |run: u32| attempt(first_seed.wrapping_add(run.into())).transpose();
-        let (mut untried, mut jobs) = (0..runs, self.jobs);
-        while let Some((run, failure)) = parallel::first_found(untried.clone(), jobs, look) {
+        let look = |run| attempt(first_seed.wrapping_add(run as u64)).transpose();
+        let (mut untried, mut jobs) = (0..runs as usize, self.jobs);
+        while let Some((run, failure)) = pool::find_first(untried.clone(), jobs, look) {
             let failure = failure?;
             if jobs.get() == 1 {
                 return Ok(Some(failure));
