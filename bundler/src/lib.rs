@@ -40,6 +40,7 @@ pub use output::{Builder, Bundle, OutputFile};
 pub use project::judge::{Compare, Judge, Judges, Stack};
 pub use project::workspace::{Depth, Workspace};
 pub use tools::build::Build;
+pub use tools::cache::Cache;
 pub use tools::cargo::Profile;
 pub use verify::{Check, Compared, Compiled};
 

@@ -69,7 +69,7 @@ impl<'a> Setup<'a> {
         let in_edition = |edition| Setup {
             workspace,
             cargo: cargo(),
-            cache: Cache::new(metadata.target_directory.as_std_path()),
+            cache: Cache::of_bundler(metadata.target_directory.as_std_path()),
             edition,
             judge: judge.as_ref().map(|judge| judge.in_edition(edition)),
             progress,

@@ -96,7 +96,7 @@ impl Workspace {
             target: binary.target.clone(),
             conditions,
             rustc: self.compilers.local.clone(),
-            cache: Cache::new(self.metadata.target_directory.as_std_path()),
+            cache: Cache::of_bundler(self.metadata.target_directory.as_std_path()),
             checked: Default::default(),
         }
     }

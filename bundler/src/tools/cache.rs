@@ -1,4 +1,4 @@
-//! Keeps the results of slow steps in the project's target folder, by a hash of their inputs.
+//! Keeps the results of slow steps in a folder, by a hash of their inputs.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -8,21 +8,56 @@ use serde::Serialize;
 
 use crate::base::error::Result;
 use crate::base::files::write_atomically;
+use crate::base::log;
 
+/// A folder that keeps the results of slow steps from one run to the next.
+///
+/// An entry is found by its `kind`, a plain word that starts its file names, and by a `key` that
+/// covers everything that the result depends on. Each entry has a checksum, so an entry that is
+/// damaged or half written counts as missing. Several processes may use one folder at once, and
+/// any entry may be deleted between runs. Another version of this crate finds none of the entries.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// let cache = oj_bundler::Cache::new(folder.path());
+/// let (generator, seed) = ("print(6 * 7)", 1);
+/// cache.set_bytes("input", (generator, seed), b"42\n");
+/// assert_eq!(cache.get_bytes("input", (generator, seed)).unwrap(), b"42\n");
+/// assert_eq!(cache.get_bytes("input", (generator, seed + 1)), None);
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct Cache {
     folder: PathBuf,
 }
 
 impl Cache {
-    pub fn new(target_folder: &Path) -> Cache {
-        Cache { folder: target_folder.join("oj-bundle") }
+    /// The folder is created when the first entry is written.
+    pub fn new(folder: impl Into<PathBuf>) -> Cache {
+        Cache { folder: folder.into() }
     }
 
+    pub(crate) fn of_bundler(target_folder: &Path) -> Cache {
+        Cache::new(target_folder.join("oj-bundle"))
+    }
+
+    /// Where the entries are.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    pub fn get_or_make<T: Serialize + DeserializeOwned>(
+    /// Reads an entry. `None` if it is missing or damaged.
+    pub fn get_bytes(&self, kind: &str, key: impl Hash) -> Option<Vec<u8>> {
+        read_sound(&self.path(kind, key).with_extension("data"))
+    }
+
+    /// Writes or replaces an entry. A failure only costs time later, so it is no error.
+    pub fn set_bytes(&self, kind: &str, key: impl Hash, bytes: &[u8]) {
+        if let Err(error) = write_with_sum(&self.path(kind, key).with_extension("data"), bytes) {
+            log::debug(format_args!("a result is not kept: {error}"));
+        }
+    }
+
+    pub(crate) fn get_or_make<T: Serialize + DeserializeOwned>(
         &self,
         kind: &str,
         inputs: impl Hash,
@@ -34,19 +69,18 @@ impl Cache {
         make().inspect(|value| self.set(kind, &inputs, value))
     }
 
-    pub fn get<T: DeserializeOwned>(&self, kind: &str, key: impl Hash) -> Option<T> {
-        serde_json::from_slice(&read_sound(&self.path(kind, key).with_extension("json"))?).ok()
+    pub(crate) fn get<T: DeserializeOwned>(&self, kind: &str, key: impl Hash) -> Option<T> {
+        serde_json::from_slice(&self.get_bytes(kind, key)?).ok()
     }
 
-    pub fn set(&self, kind: &str, key: impl Hash, value: &impl Serialize) {
+    pub(crate) fn set(&self, kind: &str, key: impl Hash, value: &impl Serialize) {
         if let Ok(json) = serde_json::to_vec(value) {
-            // A cache that cannot be written only costs time.
-            let _ = write_with_sum(&self.path(kind, key).with_extension("json"), &json);
+            self.set_bytes(kind, key, &json);
         }
     }
 
     /// The path of a file called `name`, whose bytes `make` gives.
-    pub fn file(
+    pub(crate) fn file(
         &self,
         kind: &str,
         name: &str,
@@ -61,7 +95,7 @@ impl Cache {
     }
 
     /// Writes a file for the user to look at, and returns its path.
-    pub fn leave(&self, name: &str, text: &str) -> Result<PathBuf> {
+    pub(crate) fn leave(&self, name: &str, text: &str) -> Result<PathBuf> {
         let path = self.folder.join(name);
         write_atomically(&path, text.as_bytes()).map(|()| path)
     }
@@ -88,4 +122,44 @@ pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::{fs, thread};
+
+    #[test]
+    fn an_entry_with_a_damaged_or_missing_file_is_missing_until_it_is_written_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::new(folder.path());
+        cache.set_bytes("kind", 1, b"whole");
+        let files = Vec::from_iter(folder.path().read_dir().unwrap().map(|it| it.unwrap().path()));
+        assert!(!files.is_empty());
+        for file in files {
+            fs::write(&file, "who").unwrap();
+            assert_eq!(cache.get_bytes("kind", 1), None);
+            fs::remove_file(&file).unwrap();
+            assert_eq!(cache.get_bytes("kind", 1), None);
+            cache.set_bytes("kind", 1, b"whole");
+            assert_eq!(cache.get_bytes("kind", 1).unwrap(), b"whole");
+        }
+    }
+
+    #[test]
+    fn writers_at_once_never_give_a_mixed_entry() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::new(folder.path());
+        let values = [vec![1; 50_000], vec![2; 90_000]];
+        let write_and_read = |value| {
+            for _ in 0..20 {
+                cache.set_bytes("kind", 1, value);
+                assert!(cache.get_bytes("kind", 1).is_none_or(|it| values.contains(&it)));
+            }
+        };
+        thread::scope(|scope| {
+            scope.spawn(|| write_and_read(&values[0]));
+            write_and_read(&values[1]);
+        });
+    }
 }

@@ -1,6 +1,7 @@
 //! Builds a helper that is not written in Rust. Nothing is written beside its sources.
 
-use super::{copy_of, stack, unbuilt};
+use super::cache::program_from;
+use super::{stack, unbuilt};
 use crate::excerpt::excerpt;
 use crate::helper::CSources;
 use crate::process::Program;
@@ -8,7 +9,7 @@ use crate::progress;
 use crate::project::{Settings, Solution};
 use crate::session;
 use anyhow::{bail, ensure, Context, Result};
-use oj_bundler::{hash, Note};
+use oj_bundler::{Cache, Note};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -19,7 +20,8 @@ use walkdir::WalkDir;
 /// Compiles C or C++, unless a program of the same text and compiler is kept.
 pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> Result<Program> {
     let compiler = Compiler::of(sources)?;
-    let mut flags = stack::arguments(solution.target.workspace.host()?, settings.stack_bytes());
+    let workspace = &solution.target.workspace;
+    let mut flags = stack::arguments(workspace.host()?, settings.stack_bytes());
     // Only a stack that is set in the words of GCC's linker can be passed on.
     flags =
         flags.iter().filter_map(|it| it.strip_prefix("-Clink-arg=")).map(String::from).collect();
@@ -28,28 +30,22 @@ pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> 
     let read = || Vec::from_iter(sources.with_headers().iter().map(|it| fs::read(it).ok()));
     let texts = read();
     let installed = compiler.path.metadata().and_then(|it| it.modified()).ok();
-    let key = hash((&texts, &compiler.path, &compiler.arguments, installed, &flags));
-    let kept = solution.root.join(format!("target/oj-judge/.helpers/{key:016x}"));
-    let sum_of = |program: &Program| fs::read(&program.path).map(|it| hash(it).to_string());
-    if let (Ok(program), Ok(sum)) =
-        (copy_of(&kept, settings), fs::read_to_string(kept.with_extension("sum")))
+    // Workspaces may share a target folder, and differ in a header that `with_headers` cannot see.
+    let key = (workspace.root(), &texts, &compiler, installed, &flags);
+    let cache = Cache::new(workspace.metadata().target_directory.join("oj-judge/.helpers"));
+    if let Some(program) = cache.get_bytes("helper", key).and_then(|it| program_from(&it, settings))
     {
-        if sum_of(&program)? == sum {
-            return Ok(program);
-        }
+        return Ok(program);
     }
 
     let name = sources.files[0].file_name().unwrap_or_default();
     progress::show(&Note::status("Compiling", name.display()));
     let program = unbuilt(settings)?;
     compiler.run(sources, &flags, &program.path)?;
-    if read() != texts {
-        return Ok(program);
+    // If a source was saved meanwhile, the program may not be the one that the key stands for.
+    if read() == texts {
+        cache.set_bytes("helper", key, &fs::read(&program.path)?);
     }
-    // A program that cannot be kept only costs time.
-    let _ = fs::create_dir_all(kept.with_file_name(""))
-        .and_then(|()| fs::copy(&program.path, &kept))
-        .and_then(|_| fs::write(kept.with_extension("sum"), sum_of(&program)?));
     Ok(program)
 }
 
@@ -83,6 +79,7 @@ pub fn with_scripts(folder: &Path) -> Result<Program> {
     Ok(Program { dir: Some(copy.path().into()), _folder: Some(copy), ..run })
 }
 
+#[derive(Hash)]
 struct Compiler {
     path: PathBuf,
     /// Those that `CXX` or `CC` has after the command.

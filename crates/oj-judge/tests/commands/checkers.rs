@@ -125,3 +125,32 @@ fn a_script_that_is_marked_executable_needs_no_first_line_and_writes_nothing_int
     project.run("test a --tests samples/a").succeeds().says("check.sh");
     assert_eq!(project.list("samples/a"), before);
 }
+
+#[slow]
+#[test]
+fn workspaces_that_share_a_target_folder_keep_their_own_checkers() {
+    let (right, wrong) = (printing_six(), printing_six());
+    for (project, wanted) in [(&right, 6), (&wrong, 7)] {
+        // The header is named by a macro, so the two sources look alike to the judge.
+        let source =
+            BOJ_CHECKER.replace("#include \"limit.h\"", "#define H \"limit.h\"\n#include H");
+        assert_ne!(source, BOJ_CHECKER);
+        project.write("samples/a/spj.cpp", source);
+        project.write("samples/a/limit.h", format!("#define WANTED {wanted}"));
+        let output = "std::fs::read_to_string(std::env::args().nth(3).unwrap()).unwrap()";
+        let source = format!("fn main() {{ assert_eq!({output}.trim(), \"{wanted}\") }}");
+        project.write("src/bin/spj.rs", source);
+    }
+    let test = |project: &Project| {
+        run(project.command("test a").env("CARGO_TARGET_DIR", right.path("shared")), "")
+    };
+    for checker in ["spj.cpp", "src/bin/spj.rs"] {
+        for project in [&right, &wrong] {
+            project.set(&format!("checker = '{checker}'\nchecker-style = 'boj'"));
+        }
+        test(&right).succeeds();
+        test(&wrong).fails().gives("1", "WA");
+        test(&right).succeeds();
+    }
+    assert!(right.path("shared/oj-judge/.helpers").is_dir());
+}
