@@ -50,8 +50,15 @@ pub use cargo_metadata;
 // Plumbing that oj-judge shares.
 #[doc(hidden)]
 pub use {
-    base::clipboard::copy, base::files::write_atomically, base::log, base::options::allow_repeats,
-    base::paths, output::root_round, tools::cache::hash,
+    base::clipboard::copy,
+    base::files::write_atomically,
+    base::inputs::{Inputs, Writer},
+    base::log,
+    base::options::allow_repeats,
+    base::paths,
+    base::version::Version,
+    output::root_round,
+    tools::cache::hash,
 };
 
 /// Bundles one binary. Unless told not to, it compiles the result and compares it with Cargo's build.

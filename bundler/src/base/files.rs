@@ -2,23 +2,8 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::time::SystemTime;
 
 use crate::base::error::{Error, Result};
-
-/// Tells one version of a file from another without reading it.
-#[derive(Debug, Hash, PartialEq)]
-pub struct Stamp {
-    bytes: u64,
-    modified: SystemTime,
-}
-
-impl Stamp {
-    pub fn of(path: &Path) -> Option<Stamp> {
-        let file = path.metadata().ok()?;
-        Some(Stamp { bytes: file.len(), modified: file.modified().ok()? })
-    }
-}
 
 /// For a walk over the user's own files. Cargo marks its target folder, whatever its name.
 pub fn is_hidden_or_built(entry: &walkdir::DirEntry) -> bool {

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::fallback::Refusal;
 use self::pipeline::Pipeline;
 use crate::base::error::{Error, Result};
+use crate::base::inputs::Inputs;
 use crate::base::notes::Note;
 use crate::base::options::Options;
 use crate::output::{Builder, Bundle, Sources};
@@ -103,6 +104,25 @@ impl<'a> Bundler<'a> {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let paths = self.pipelines.iter().flat_map(|it| it.setup.inputs.paths());
         BTreeSet::from_iter(paths).into_iter().collect()
+    }
+
+    /// Adds to `inputs` the user's files that have been read so far, also by build scripts.
+    #[doc(hidden)]
+    pub fn note_inputs(&self, inputs: &Inputs) {
+        for Pipeline { setup, .. } in &self.pipelines {
+            let read = Inputs::default();
+            read.extend(&setup.inputs);
+            if let Some(build) = setup.cargo.finished_check() {
+                read.forget(|path, _| build.has_generated(path));
+                read.extend(&build.inputs_of_tools);
+            }
+            // A published crate does not change.
+            let packages = setup.workspace.metadata().packages.iter();
+            let published = packages.filter(|it| it.source.is_some());
+            let folders = Vec::from_iter(published.filter_map(|it| it.manifest_path.parent()));
+            read.forget(|path, _| folders.iter().any(|folder| path.starts_with(folder)));
+            inputs.extend(&read);
+        }
     }
 
     /// Builds this binary's bundles, on any thread.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::base::error::Result;
-use crate::base::files::Stamp;
 use crate::base::notes::Note;
 use crate::base::options::Options;
+use crate::base::version::Stamp;
 use crate::emit;
 use crate::front::{self, Libraries, Program};
 use crate::output::{BuildTools, Builder};

@@ -9,9 +9,9 @@ use crate::base::clipboard;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::base::files::write_atomically;
+use crate::base::inputs::Inputs;
 use crate::base::paths::spelled;
 use crate::project::compilers::Compilers;
-use crate::project::inputs::Inputs;
 use crate::project::judge::Judge;
 use crate::project::provided::Provided;
 use crate::tools::cargo::{Cargo, Profile};
@@ -97,7 +97,7 @@ impl Bundle {
 
     /// Whether no source that it was made from has been saved since it was read.
     pub fn is_current(&self) -> bool {
-        self.seen.iter().all(Inputs::are_unchanged)
+        self.seen.iter().all(|inputs| inputs.changed().is_empty())
     }
 
     /// Writes the file whole or not at all, and creates its folder.

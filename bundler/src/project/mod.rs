@@ -2,7 +2,6 @@
 
 pub mod compilers;
 pub mod crates;
-pub mod inputs;
 pub mod judge;
 mod languages;
 mod metadata;

@@ -9,7 +9,6 @@ use cargo_metadata::{Metadata, NodeDep, PackageId};
 
 use super::compilers::Compiler;
 use super::crates::{Crate, Crates, SOLUTION};
-use super::inputs::Inputs;
 use super::judge::Judge;
 use super::metadata::{graph, profile, select};
 use super::provided::Provided;
@@ -17,6 +16,7 @@ use super::replica::Replica;
 use super::workspace::Workspace;
 use crate::base::edition::Edition;
 use crate::base::error::Result;
+use crate::base::inputs::Inputs;
 use crate::base::log;
 use crate::base::notes::{Note, Progress};
 use crate::base::options::Options;

@@ -1,7 +1,9 @@
 //! A Cargo workspace, with its compilers and judges. Both commands load it here, once.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use cargo_metadata::{Metadata, Package};
 use serde_json::Value;
@@ -10,6 +12,7 @@ use super::compilers::Compilers;
 use super::judge::{Judge, Judges};
 use super::metadata::select::{self, Binary};
 use crate::base::error::{Error, Result};
+use crate::base::inputs::Inputs;
 use crate::base::notes::Progress;
 use crate::base::options::Project;
 use crate::base::process;
@@ -24,6 +27,8 @@ pub struct Workspace {
     metadata: Metadata,
     /// Whether `metadata` has the dependencies that only a feature brings in.
     has_all_features: bool,
+    /// When Cargo was started to read the manifests.
+    loaded: SystemTime,
     pub(crate) config: Config,
     pub(crate) compilers: Compilers,
     pub(crate) progress: Progress,
@@ -41,11 +46,11 @@ pub enum Depth {
 impl Workspace {
     /// Loads the workspace of `project`'s manifest, or else of the current folder.
     pub fn load(project: &Project, depth: Depth, progress: Progress) -> Result<Workspace> {
-        let config = Config::read();
+        let (config, loaded) = (Config::read(), SystemTime::now());
         let compilers = Compilers::new(Rustc::of_cargo(&config));
         let metadata = fetch(project, depth, &compilers.local, progress)?;
         let has_all_features = adds_features(project);
-        Ok(Workspace { metadata, has_all_features, config, compilers, progress })
+        Ok(Workspace { metadata, has_all_features, loaded, config, compilers, progress })
     }
 
     /// What `cargo metadata` printed.
@@ -62,6 +67,30 @@ impl Workspace {
     pub fn judges(&self, package: Option<&Package>) -> Result<Judges> {
         let own = package.map_or(&Value::Null, |package| &package.metadata);
         Judges::read([&self.metadata.workspace_metadata, own])
+    }
+
+    /// Adds to `inputs` the user's files that tell Cargo how to build a package: its manifest and
+    /// those of its dependencies, Cargo's configuration, and the choice of a toolchain.
+    #[doc(hidden)]
+    pub fn note_inputs(&self, package: &Package, inputs: &Inputs) {
+        inputs.extend(&self.config.inputs);
+        let in_root = ["Cargo.toml", "rust-toolchain", "rust-toolchain.toml"];
+        let mut files = BTreeSet::from(in_root.map(|name| self.metadata.workspace_root.join(name)));
+        let (mut queue, mut seen) = (vec![package], BTreeSet::new());
+        while let Some(package) = queue.pop() {
+            if !seen.insert(&package.id) {
+                continue;
+            }
+            if package.source.is_none() {
+                files.insert(package.manifest_path.clone());
+                // The graph lacks a dependency that only a feature brings in.
+                let folders = package.dependencies.iter().filter_map(|it| it.path.as_ref());
+                files.extend(folders.map(|folder| folder.join("Cargo.toml")));
+            }
+            let node = self.metadata.resolve.as_ref().map(|resolve| &resolve[&package.id]);
+            queue.extend(node.iter().flat_map(|it| &it.dependencies).map(|id| &self.metadata[id]));
+        }
+        files.iter().for_each(|file| inputs.note_since(file.as_std_path(), self.loaded));
     }
 
     /// The target triple of the compiler that Cargo uses.

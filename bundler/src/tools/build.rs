@@ -9,6 +9,7 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::inputs::Inputs;
 use crate::base::process::complaint;
 use crate::tools::rustc::{tells_of_full_disk, tells_of_missing_std, DISK_FULL, STD_MISSING};
 
@@ -21,6 +22,10 @@ pub struct Build {
     warnings: String,
     pub(crate) scripts: Vec<BuildScript>,
     pub(crate) failure: Option<Failure>,
+    /// The user's files that went into the program's own crates.
+    pub(crate) sources: Inputs,
+    /// The user's files that went into build scripts and macros, and those that the scripts read.
+    pub(crate) inputs_of_tools: Inputs,
 }
 
 pub enum Failure {
@@ -38,6 +43,18 @@ impl Build {
     /// The binary that was asked for.
     pub fn executable(&self) -> Option<&Path> {
         self.artifacts.iter().find_map(|it| Some(it.executable.as_ref()?.as_std_path()))
+    }
+
+    /// Adds the user's files that this build has read to `inputs`.
+    #[doc(hidden)]
+    pub fn note_inputs(&self, inputs: &Inputs) {
+        inputs.extend(&self.sources);
+        inputs.extend(&self.inputs_of_tools);
+    }
+
+    /// Whether a build script has made this file in its `OUT_DIR`.
+    pub(crate) fn has_generated(&self, path: &Path) -> bool {
+        self.scripts.iter().any(|script| path.starts_with(&script.out_dir))
     }
 
     /// As the compiler words them. Cargo passes on none for a published crate.

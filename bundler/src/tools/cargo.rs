@@ -5,6 +5,7 @@ mod dispatcher;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use cargo_metadata::Target;
 
@@ -114,6 +115,11 @@ impl Cargo {
         Ok(self.checked.build.get_or_init(|| build))
     }
 
+    /// The check of the original project, if it has been made.
+    pub fn finished_check(&self) -> Option<&Build> {
+        self.checked.build.get()
+    }
+
     /// A check that succeeds, and whose build scripts have seen the judge's compiler.
     fn check_for(&self, judges: &Rustc) -> Result<Build> {
         let dispatcher = Dispatcher::new(&self.rustc, judges, &self.cache)?;
@@ -205,10 +211,11 @@ impl Cargo {
             if !for_rustc.is_empty() {
                 command.arg("--").args(for_rustc);
             }
-            let what = "the project with Cargo";
+            let (what, start) = ("the project with Cargo", SystemTime::now());
             let output = self.progress.if_slow("Building", what, || process::run(&mut command))?;
             let build = Build::read(&output, self.rustc.host()?);
             if !freshness.is_stale(&build, profile) {
+                freshness.note_inputs(&build, self.rustc.host()?, start);
                 return Ok(build);
             }
         }

@@ -8,11 +8,17 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use crate::base::inputs::Inputs;
+
 /// Files that include each other deeper than this are in a cycle, which Cargo reports.
 const INCLUDE_LIMIT: usize = 16;
 
-/// The files, with the one that wins last.
-pub struct Config(Vec<File>);
+pub struct Config {
+    /// The one that wins is last.
+    files: Vec<File>,
+    /// Those files, and the places where there was none.
+    pub inputs: Inputs,
+}
 
 struct File {
     /// What a relative path in it starts from: the folder above its own.
@@ -27,10 +33,12 @@ impl Config {
         let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
         let mut folders: Vec<PathBuf> = here.ancestors().map(|it| it.join(".cargo")).collect();
         folders.extend(home);
-        let mut config = Config(Vec::new());
+        let mut config = Config { files: Vec::new(), inputs: Inputs::default() };
         for folder in folders.iter().rev() {
             let names = ["config", "config.toml"].map(|name| folder.join(name));
-            if let Some(path) = names.iter().find(|path| path.is_file()) {
+            if let Some(path) =
+                names.iter().find(|path| config.inputs.exists(path) && path.is_file())
+            {
                 config.add(path, 0);
             }
         }
@@ -39,7 +47,8 @@ impl Config {
 
     /// Cargo itself reports a file that cannot be read.
     fn add(&mut self, path: &Path, depth: usize) {
-        let table = std::fs::read_to_string(path).ok().and_then(|text| text.parse::<Table>().ok());
+        let text = self.inputs.read(path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        let table = text.and_then(|text| text.parse::<Table>().ok());
         let (Some(table), Some(folder)) = (table, path.parent()) else { return };
         for entry in table.get("include").and_then(Value::as_array).into_iter().flatten() {
             match entry.get("path").unwrap_or(entry).as_str() {
@@ -47,7 +56,7 @@ impl Config {
                 _ => {}
             }
         }
-        self.0.push(File { base: folder.parent().unwrap_or(folder).to_owned(), table });
+        self.files.push(File { base: folder.parent().unwrap_or(folder).to_owned(), table });
     }
 
     /// The compiler that `build.rustc` names.
@@ -76,7 +85,7 @@ impl Config {
 
     /// The variables that the `[env]` tables give to the compiler.
     pub fn env(&self) -> BTreeMap<String, String> {
-        let tables = self.0.iter().filter_map(|file| file.table.get("env")?.as_table());
+        let tables = self.files.iter().filter_map(|file| file.table.get("env")?.as_table());
         let names = tables.flat_map(Table::keys);
         names.filter_map(|name| Some((name.clone(), self.variable(name)?))).collect()
     }
@@ -95,7 +104,7 @@ impl Config {
 
     /// The value, and the base of the file that has it.
     fn find(&self, keys: &[&str]) -> Option<(&Value, &Path)> {
-        self.0.iter().rev().find_map(|file| {
+        self.files.iter().rev().find_map(|file| {
             let value = keys[1..].iter().try_fold(file.table.get(keys[0])?, Value::get)?;
             Some((value, file.base.as_path()))
         })

@@ -11,8 +11,10 @@ use std::time::SystemTime;
 use cargo_metadata::{Artifact, BuildScript};
 use walkdir::WalkDir;
 
-use crate::base::files::{is_hidden_or_built, Stamp};
+use crate::base::files::is_hidden_or_built;
+use crate::base::inputs::Writer;
 use crate::base::log;
+use crate::base::version::{contents_of, Stamp, Version};
 use crate::tools::build::{printed_by, Build};
 use crate::tools::cache::{hash, Cache};
 
@@ -39,8 +41,8 @@ impl Freshness<'_> {
 
     /// Takes note of a build. If it has anything stale, the next one will not.
     pub fn is_stale(&self, build: &Build, profile: &str) -> bool {
-        let own = build.artifacts.iter().filter(|it| it.package_id.repr.contains("path+file:"));
-        let stale: Vec<&Artifact> = own.filter(|it| !self.is_as_noted(it, build)).collect();
+        let stale: Vec<&Artifact> =
+            own_artifacts(build).filter(|it| !self.is_as_noted(it, build)).collect();
         if stale.is_empty() {
             return false;
         }
@@ -51,6 +53,25 @@ impl Freshness<'_> {
         }
         self.cache.set("salts", (self.root, profile), &salts);
         true
+    }
+
+    /// Fills in which of the user's files went into a build that began at `start`.
+    pub fn note_inputs(&self, build: &Build, host: &str, start: SystemTime) {
+        for artifact in own_artifacts(build) {
+            let Some(file) = artifact.executable.as_ref().or(artifact.filenames.first()) else {
+                continue;
+            };
+            // A check has `--target`, so only the program's own crates are in a folder of that name.
+            let is_tool = !file.iter().any(|part| part == host);
+            let inputs = if is_tool { &build.inputs_of_tools } else { &build.sources };
+            let mut sources = self.listed_beside(artifact, file.as_std_path());
+            sources.retain(|path| !path.is_dir() && !build.has_generated(path));
+            sources.iter().for_each(|path| inputs.note_since(path, start));
+            inputs.note_since(artifact.manifest_path.as_std_path(), start);
+            if artifact.target.is_custom_build() {
+                note_script_inputs(build, artifact, &sources, start);
+            }
+        }
     }
 
     fn salts(&self, profile: &str) -> Salts {
@@ -66,7 +87,7 @@ impl Freshness<'_> {
             let script = build.scripts.iter().find(|it| it.package_id == artifact.package_id);
             sources.extend(script.map(|it| read_by(it, artifact)).unwrap_or_default());
         }
-        let contents = sources.iter().map(|path| std::fs::read(path).ok().map(hash));
+        let contents = sources.iter().map(|path| path.is_file().then(|| contents_of(path)));
         let version = hash((Stamp::of(file.as_std_path()), Vec::from_iter(contents)));
         let mut versions: Vec<u64> = self.cache.get("built", file).unwrap_or_default();
         if artifact.fresh {
@@ -100,22 +121,64 @@ impl Freshness<'_> {
     }
 }
 
+fn own_artifacts(build: &Build) -> impl Iterator<Item = &Artifact> {
+    build.artifacts.iter().filter(|it| it.package_id.repr.contains("path+file:"))
+}
+
+/// Notes what a build script asks to be run again for, and the files that its `sources` name.
+///
+/// For a script that asks for nothing, Cargo goes by the whole package. That would not do here,
+/// since a log or another solution may be written during any run.
+fn note_script_inputs(build: &Build, script: &Artifact, sources: &[PathBuf], start: SystemTime) {
+    let package = script.manifest_path.with_file_name("").into_std_path_buf();
+    let runs = build.scripts.iter().filter(|it| it.package_id == script.package_id);
+    let declared = Vec::from_iter(runs.flat_map(|it| declared_in(&printed_by(it), &package)));
+    for place in declared.iter().filter(|it| !build.has_generated(it)) {
+        build.inputs_of_tools.note_since(place, start);
+        files_at(place).skip(1).for_each(|path| build.inputs_of_tools.note_since(&path, start));
+    }
+    let named = sources.iter().flat_map(|source| named_in(source, &package));
+    for file in named.filter(|it| it.is_file() && !declared.contains(it) && !sources.contains(it)) {
+        build.inputs_of_tools.note_as(&file, Version::of(&file), Writer::BuildScript);
+    }
+}
+
+/// The files that the strings in a source lead to, and those in the package's folders that they do.
+fn named_in(source: &Path, package: &Path) -> Vec<PathBuf> {
+    let code = std::fs::read_to_string(source).unwrap_or_default();
+    let mut files = Vec::new();
+    for piece in code.split(['"', '{', '}']).filter(|it| !it.contains('\n')) {
+        let relative = piece.trim_matches('/');
+        let is_below =
+            relative.starts_with(char::is_alphanumeric) && !relative.starts_with("target");
+        match is_below {
+            true => files.extend(files_at(&package.join(relative))),
+            false => files.push(package.join(relative)),
+        }
+    }
+    files
+}
+
 /// The files that a build script asks to be run again for, or else all of its package's.
 fn read_by(script: &BuildScript, artifact: &Artifact) -> Vec<PathBuf> {
     let package = artifact.manifest_path.with_file_name("").into_std_path_buf();
     let printed = printed_by(script);
-    let named = printed.lines().filter_map(|line| line.split_once(":rerun-if-changed="));
-    let mut places: Vec<PathBuf> = named.map(|(_, path)| package.join(path)).collect();
+    let mut places = declared_in(&printed, &package);
     if !printed.contains(":rerun-if-") {
         places.push(package);
     }
-    let walk = |place| {
-        WalkDir::new(place)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|it| !is_hidden_or_built(it))
-    };
-    places.iter().flat_map(walk).flatten().map(walkdir::DirEntry::into_path).collect()
+    places.iter().flat_map(|place| files_at(place)).collect()
+}
+
+fn declared_in(printed: &str, package: &Path) -> Vec<PathBuf> {
+    let named = printed.lines().filter_map(|line| line.split_once(":rerun-if-changed="));
+    named.map(|(_, path)| package.join(path)).collect()
+}
+
+/// The place itself, and all that is below it.
+fn files_at(place: &Path) -> impl Iterator<Item = PathBuf> {
+    let walk = WalkDir::new(place).follow_links(true).sort_by_file_name().into_iter();
+    walk.filter_entry(|it| !is_hidden_or_built(it)).flatten().map(walkdir::DirEntry::into_path)
 }
 
 fn package_name(artifact: &Artifact) -> Option<String> {

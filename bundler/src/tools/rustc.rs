@@ -12,8 +12,8 @@ use tempfile::TempDir;
 
 use crate::base::edition::Edition;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files::Stamp;
 use crate::base::process;
+use crate::base::version::Stamp;
 use crate::syntax::cfg::{Flag, Flags};
 use crate::tools::cache::hash;
 use crate::tools::config::Config;

@@ -1,6 +1,7 @@
 //! `bundle`
 
 use crate::caveats::Caveats;
+use crate::gate;
 use crate::project::{Purpose, Selection};
 use crate::terminal::{note, say, say_exactly, warn};
 use crate::text::shown;
@@ -40,6 +41,9 @@ pub fn run(args: &Args) -> Result<()> {
             file.iter().try_for_each(OutputFile::check)?;
             let bundle =
                 solution.with_bundler(&solution.options(&args.style), |it| Ok(it.bundle()?))?;
+            if args.copy {
+                gate::pass(solution)?;
+            }
             bundle.save(&solution.bundle_path)?;
             is_made = true;
             file.iter().try_for_each(|file| file.write(&bundle))?;
@@ -58,7 +62,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn hand_over(bundle: &Bundle, path: &Path, args: &Args) {
     if args.copy {
-        copy(bundle, path);
+        copy(bundle.source(), &shown(path));
     }
     let size = bundle.source().len();
     let language = as_language(bundle);
@@ -78,9 +82,9 @@ pub fn as_language(bundle: &Bundle) -> String {
 }
 
 /// Having no clipboard is no failure, since the bundle is saved at `path`.
-pub fn copy(bundle: &Bundle, path: &Path) {
-    match bundle.copy() {
+pub fn copy(source: &str, path: &str) {
+    match oj_bundler::copy(source) {
         Ok(()) => note("copied to the clipboard"),
-        Err(error) => warn(format_args!("{error}; the bundle is in {}", shown(path))),
+        Err(error) => warn(format_args!("{error}; the bundle is in {path}")),
     }
 }

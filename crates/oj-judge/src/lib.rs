@@ -22,6 +22,7 @@
 // The command `bundle` needs only these, so that a fresh clone's first command builds little.
 mod bundle;
 mod caveats;
+mod gate;
 mod progress;
 mod project;
 mod session;

@@ -1,7 +1,7 @@
 //! Builds generators, references, checkers and interactors.
 
 use super::{foreign, join, with_cargo};
-use crate::helper::{is_script, FoundHelper, Role, Start};
+use crate::helper::{is_script, FoundHelper, HelperFiles, Role, Start};
 use crate::process::Program;
 use crate::progress::Step;
 use crate::project::{CheckerStyle, Settings, Solution};
@@ -13,6 +13,7 @@ use std::{fmt, thread};
 /// A helper that is ready to run.
 pub struct Helper {
     pub role: Role,
+    pub files: HelperFiles,
     name: String,
     program: Program,
     /// Its own arguments, which follow those of a run.
@@ -102,7 +103,8 @@ impl Helper {
         program.arguments.extend(leading.iter().map(OsString::from));
         program.dir = program.dir.or(plan.dir.clone());
         program.stack_bytes = Some(settings.stack_bytes());
-        Ok(Self { role: plan.role, name: plan.name.clone(), program, last_arguments })
+        let files = HelperFiles::of(solution.inputs());
+        Ok(Self { role: plan.role, files, name: plan.name.clone(), program, last_arguments })
     }
 
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item = OsString>) -> Program {

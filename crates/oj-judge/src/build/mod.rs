@@ -38,8 +38,11 @@ fn with_cargo(
     settings: &Settings,
 ) -> Result<(Program, Build)> {
     let stack = stack::arguments(target.workspace.host()?, settings.stack_bytes());
+    target.workspace.note_inputs(&target.package, &solution.inputs());
+    solution.inputs().note(&target.source);
     let build =
         target.workspace.build(&target.project, solution.judge.as_ref(), profile, &stack)?;
+    build.note_inputs(&solution.inputs());
     let program = copy_of(build.executable().context("Cargo built no executable")?, settings)?;
     Ok((program, build))
 }

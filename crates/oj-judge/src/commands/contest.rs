@@ -1,11 +1,12 @@
 //! `contest`
 
 use crate::companion::{Port, Server};
-use crate::contest::{self, Assignment, Contest};
-use crate::progress;
-use crate::runner::Options;
+use crate::project::{Problem, Purpose};
+use crate::runner::{self, Options};
 use crate::terminal::say;
-use anyhow::Result;
+use crate::watch::Assignment;
+use crate::{contest, progress};
+use anyhow::{Context, Result};
 use oj_bundler::Style;
 
 #[derive(clap::Args)]
@@ -31,15 +32,18 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(assignment) = &args.assignment {
         let mut project = oj_bundler::Project::default();
         project.offline = args.offline;
-        return contest::carry_out(
-            assignment,
-            &project,
-            &Options::plain(&args.style, args.verbose),
-        );
+        let label = assignment.labels.first().context("a round needs a solution")?;
+        return assignment.carry_out(|runs| {
+            let (repository, solution) =
+                Problem::named(label, &project).load(Purpose::NewBundle)?;
+            let options = Options::plain(&args.style, args.verbose);
+            runner::test_one(&repository, &solution, &options, runs)
+        });
     }
     // Whoever reads the first line may save at once, so the watching starts before it.
-    let contest = Contest::new()?;
-    let server = Server::bind(&args.port)?;
-    say("click Competitive Companion on a contest's page, or save a solution; Ctrl-C stops");
-    contest.run(server)
+    contest::run(|| {
+        let server = Server::bind(&args.port)?;
+        say("click Competitive Companion on a contest's page, or save a solution; Ctrl-C stops");
+        Ok(server)
+    })
 }

@@ -1,12 +1,12 @@
 //! `submit`
 
-use crate::project::{Address, Problem, Purpose, Repository, Solution};
+use crate::project::{Address, Problem, Purpose, Repository, Solution, SETTINGS_FILE};
 use crate::runner::{self, Options};
-use crate::store::user_commands::{self, UserCommands};
+use crate::store::user_commands::{self, Holes, UserCommands};
 use crate::terminal::{say, warn};
-use crate::text::printable;
+use crate::text::{printable, shown};
 use crate::{bundle, progress};
-use anyhow::{ensure, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use oj_bundler::{Bundle, Style};
 
 const NOT_SUBMITTED: &str = "nothing was submitted";
@@ -30,11 +30,12 @@ pub fn run(args: &Args) -> Result<()> {
         progress::let_statuses_pass();
     }
     let (repository, solution) = args.problem.load_by_full_name(Purpose::NewBundle)?;
-    let address = address_of(&solution)?;
+    let address = address_of(&solution).context(NOT_SUBMITTED)?;
+    solution.inputs().note(&solution.root.join(user_commands::FILE));
     let Some(words) = UserCommands::read(&solution.root)?.submit else {
         let bundle =
             judged(&repository, &solution, args).inspect_err(|_| warn(bundle::NOT_COPIED))?;
-        bundle::copy(&bundle, &solution.bundle_path);
+        bundle::copy(bundle.source(), &shown(&solution.bundle_path));
         let language = bundle::as_language(&bundle);
         match address {
             Some(address) => {
@@ -49,12 +50,18 @@ pub fn run(args: &Args) -> Result<()> {
 
     // A save under `contest` replaces the usual file, maybe with a bundle that has not passed.
     let file = solution.work_dir.join("submitted").join("main.rs");
-    let command = words.command(&solution.root, &file, address.as_ref().map(|it| &*it.url));
-    let mut command =
-        command.with_context(|| format!("cannot use `submit` in {}", user_commands::FILE))?;
+    let url = address.as_ref().map(|it| &*it.url);
+    let command = |edition| {
+        let command = words.command(&solution.root, &Holes { file: &file, url, edition });
+        command.with_context(|| format!("cannot use `submit` in {}", user_commands::FILE))
+    };
+    // A mistake in it is named before any work, though the edition is not known yet.
+    command(None)?;
     let bundle = judged(&repository, &solution, args)?;
+    let mut command = command(Some(bundle.edition()))?;
     bundle.save(&file)?;
-    say(format_args!("submitting it{}", bundle::as_language(&bundle)));
+    let to = url.map(|url| format!(" to {}", printable(url))).unwrap_or_default();
+    say(format_args!("submitting it{to}{}", bundle::as_language(&bundle)));
     let status = command.status().context("cannot start the `submit` command")?;
     ensure!(status.success(), "the `submit` command failed ({status})");
     Ok(())
@@ -66,16 +73,25 @@ fn judged(repository: &Repository, solution: &Solution, args: &Args) -> Result<B
     let passed = runner::test_bundle(repository, solution, &options, &mut Default::default());
     let passed = passed.context(NOT_SUBMITTED)?;
     say(passed.in_words());
-    let bundle = passed.bundle;
-    ensure!(bundle.is_current(), "{NOT_SUBMITTED}: {} was saved again meanwhile", solution.name);
-    Ok(bundle)
+    Ok(passed.bundle)
 }
 
+/// Fails if the solution's name and its `url` stand for different problems.
 fn address_of(solution: &Solution) -> Result<Option<Address>> {
-    match &solution.stored.url {
-        Some(url) => Address::of_url(url, &solution.judges).map(Some),
-        None => Address::of_name(&solution.name, solution.judge.as_slice(), &solution.judges),
+    let Solution { name, judges, .. } = solution;
+    let by_name = Address::of_name(name, solution.judge.as_slice(), judges)?;
+    let Some(url) = &solution.stored.url else { return Ok(by_name) };
+    let address = Address::of_url(url, judges)?;
+    let by_name = by_name.or(Address::of_name(name, &judges.all()?, judges)?);
+    if let Some(named) = by_name.filter(|named| address.is_another_problem_than(named)) {
+        bail!(
+            "the name {name} stands for {}, but its `url` is {}; correct `url` in {}, or rename the solution",
+            named.url,
+            printable(url),
+            shown(&solution.target.samples_dir().join(SETTINGS_FILE))
+        );
     }
+    Ok(Some(address))
 }
 
 /// The judge's page for submitting, or else the problem's own, which has a form or a link.

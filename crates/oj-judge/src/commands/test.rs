@@ -3,7 +3,7 @@
 use crate::project::Selection;
 use crate::report::{json, Format};
 use crate::runner::{self, Options};
-use crate::watch;
+use crate::watch::{Assignment, Fixed};
 use crate::{progress, terminal};
 use anyhow::Result;
 
@@ -16,19 +16,25 @@ pub struct Args {
     watch: bool,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    assignment: Option<Assignment>,
 }
 
-pub fn run(Args { selection, watch, options }: &Args) -> Result<()> {
+pub fn run(Args { selection, watch, options, assignment }: &Args) -> Result<()> {
     if !options.verbose {
         progress::let_statuses_pass();
     }
     if options.message_format == Format::Json {
         terminal::reserve_stdout();
     }
-    let round = || runner::test_each(selection, options);
-    if !watch {
-        return round();
+    if let Some(assignment) = assignment {
+        selection.settle_on(&assignment.labels);
+        let options = options.without_copy();
+        return assignment.carry_out(|runs| runner::test_each(selection, &options, runs));
     }
-    let watched = watch::repeat(selection, &options.style, options.tests.as_deref(), round);
+    if !watch {
+        return runner::test_each(selection, options, &mut Vec::new());
+    }
+    let watched = Fixed::watch(selection, options);
     watched.inspect_err(|error| json::early_error(options.message_format, error))
 }

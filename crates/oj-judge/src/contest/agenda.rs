@@ -1,8 +1,9 @@
 //! Decides which solutions are judged after a save, and whether one may be copied.
 
-use super::changes::Changes;
+use super::changes::{Changes, Renamed};
 use crate::project::Repository;
 use crate::terminal::say;
+use crate::watch::Turn;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
@@ -18,12 +19,6 @@ pub struct Agenda {
     /// The solution that the user was last seen to work on, before the burst.
     focus: Option<String>,
     burst: Burst,
-}
-
-#[derive(Clone)]
-pub struct Turn {
-    pub name: String,
-    pub may_copy: bool,
 }
 
 #[derive(Default)]
@@ -54,7 +49,7 @@ impl Agenda {
         }
     }
 
-    /// Plans anew if the changes call for that, and returns whether they do.
+    /// Plans anew if the changes call for that, and returns whether there is a new round to run.
     pub fn follow(
         &mut self,
         changes: &Changes,
@@ -62,6 +57,7 @@ impl Agenda {
         repository: &Repository,
     ) -> bool {
         let was_several = self.burst.solutions.len() > 1;
+        let was_too_many = self.burst.solutions.len() > MOST_TURNS;
         if changes.code.is_empty() && changes.data.is_empty() && !changes.has_library {
             return false;
         }
@@ -75,6 +71,11 @@ impl Agenda {
 
         let focus = self.focus().map(String::from);
         let mut names = Vec::from_iter(self.burst.solutions.iter().cloned());
+        if names.len() > MOST_TURNS && !was_too_many {
+            say(format_args!(
+                "more than {MOST_TURNS} solutions changed, so they are not all judged"
+            ));
+        }
         if names.is_empty() || names.len() > MOST_TURNS {
             names = Vec::from_iter(focus.clone());
         }
@@ -88,9 +89,20 @@ impl Agenda {
         });
         // The verdict that matters most is left on the screen.
         names.sort_by_key(|name| Some(name) == focus.as_ref());
-        let turn = |name| Turn { may_copy: !is_several && Some(&name) == focus.as_ref(), name };
+        let turn = |name: String| Turn {
+            may_copy: !is_several && Some(&name) == focus.as_ref(),
+            labels: vec![name.clone()],
+            name,
+        };
         self.turns = names.into_iter().map(turn).collect();
-        true
+        !self.turns.is_empty()
+    }
+
+    /// The user goes on working on a solution under its new name.
+    pub fn rename(&mut self, Renamed { from, to }: &Renamed) {
+        if self.focus() == Some(from) {
+            (self.focus, self.burst) = (Some(to.clone()), Burst::default());
+        }
     }
 
     pub fn repeat(&mut self, turn: Turn) {

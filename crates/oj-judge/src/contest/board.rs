@@ -32,6 +32,8 @@ struct Problem {
 pub enum State {
     Unjudged,
     Passed,
+    /// It compiles, and its problem needs an interactor that it does not have.
+    NotRun,
     /// With a code such as `WA`.
     Failed(String),
     /// Its last verdict is of files that have been saved since.
@@ -97,7 +99,11 @@ impl Board {
     pub fn copy(&mut self, name: &str, bundle: &str, language: &str) {
         match oj_bundler::copy(bundle) {
             Ok(()) => {
-                say(format_args!("copied: the clipboard holds {GOOD}{name}{GOOD:#}{language}"));
+                let was_run = self.problems.get(name).is_none_or(|it| it.state != State::NotRun);
+                let caveat = if was_run { "" } else { ", which was not run" };
+                say(format_args!(
+                    "copied: the clipboard holds {GOOD}{name}{GOOD:#}{language}{caveat}"
+                ));
                 self.clipboard = Some(Copied { name: name.into(), is_outdated: false });
                 self.has_verdict = false;
             }
@@ -143,6 +149,7 @@ impl fmt::Display for State {
             Self::Unjudged => f.write_str("-"),
             Self::Passed => write!(f, "{GOOD}AC{GOOD:#}"),
             Self::Failed(code) => write!(f, "{BAD}{code}{BAD:#}"),
+            Self::NotRun => f.write_str("not run"),
             Self::Changed => f.write_str("changed"),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::companion::{Batch, Received};
 use crate::process::detach;
-use crate::store::user_commands::{UserCommands, FILE};
+use crate::store::user_commands::{Holes, UserCommands, FILE};
 use crate::terminal::{say, warn};
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -35,7 +35,8 @@ impl Editor {
             }
             return Ok(());
         };
-        let mut command = words.command(root, source, Some(url))?;
+        let mut command =
+            words.command(root, &Holes { file: source, url: Some(url), edition: None })?;
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         // Ctrl-C must not take the editor with it, and what is unsaved there.
         detach(&mut command);

@@ -1,7 +1,9 @@
 //! The programs that help to judge a solution, and how the user names them.
 
+mod files;
 mod sources;
 
+pub use files::HelperFiles;
 pub use sources::{is_c, is_script, CSources};
 
 use crate::project::{nearest, Naming, Repository, Runnable, Solution, SETTINGS_FILE};
@@ -72,6 +74,7 @@ impl Repository {
             (None, None) => return Ok(None),
         };
         let plan = self.plan(target, role, &naming, &folders);
+        plan.iter().for_each(|helper| helper.note_files(&solution.inputs()));
         plan.map(Some).with_context(|| match typed {
             Some(_) => format!("cannot use the {role}"),
             None => {
@@ -162,21 +165,6 @@ impl Repository {
     fn names_like(&self, mistyped: &str) -> String {
         let names = self.targets.iter().map(|target| target.name.as_str());
         nearest(mistyped, names).map(|line| format!("\n{line}")).unwrap_or_default()
-    }
-}
-
-impl FoundHelper {
-    /// The files that a command names. A binary's sources are the project's.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let own = match &self.start {
-            Start::Binary(_) => return Vec::new(),
-            Start::Command(path) | Start::Scripts(path) => vec![path.clone()],
-            Start::Interpreted { script, .. } => vec![script.clone()],
-            Start::Compiled(sources) => sources.with_headers(),
-        };
-        let dir = self.dir.clone().unwrap_or_default();
-        let named = self.arguments.iter().map(|word| dir.join(word));
-        named.filter(|path| path.is_file()).chain(own).collect()
     }
 }
 

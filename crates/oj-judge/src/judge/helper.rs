@@ -26,7 +26,7 @@ pub fn job(
 }
 
 pub fn run(helper: &Helper, job: &Job) -> Result<Ending> {
-    job.run().with_context(|| format!("cannot run {helper}"))
+    helper.files.while_running(|| job.run()).with_context(|| format!("cannot run {helper}"))
 }
 
 /// What a helper prints, as a sample's file would give it, or an error that says how it failed.

@@ -28,7 +28,7 @@ impl Referee<'_> {
         let arguments = papers.arguments_of_interactor(sample);
         let partner = helper::job(interactor, arguments, b"", self.settings)?;
         let Conversation { solution, interactor: ended, interactor_was_first, solution_was_idle } =
-            job.converse(&partner)?;
+            interactor.files.while_running(|| job.converse(&partner))?;
 
         let theirs = papers.read(interactor, &partner, &ended)?;
         let is_stuck = solution_was_idle && solution.exceeded == Some(Limit::Wall);

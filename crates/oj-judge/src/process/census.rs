@@ -54,3 +54,25 @@ impl Census {
         self.system.processes()
     }
 }
+
+/// The processes below any of `parents`, without `stranger` and what is below that.
+pub fn descendants(
+    processes: &HashMap<Pid, Process>,
+    mut parents: Vec<Pid>,
+    stranger: Option<Pid>,
+) -> Vec<&Process> {
+    let mut found: Vec<&Process> = Vec::new();
+    while let Some(parent) = parents.pop() {
+        // Windows reuses the id of a parent that has ended, so an older process is not its child.
+        let earliest =
+            processes.get(&parent).filter(|_| cfg!(windows)).map_or(0, Process::start_time);
+        for (&pid, process) in processes {
+            let is_child = process.parent() == Some(parent) && process.start_time() >= earliest;
+            if is_child && Some(pid) != stranger && found.iter().all(|other| other.pid() != pid) {
+                parents.push(pid);
+                found.push(process);
+            }
+        }
+    }
+    found
+}

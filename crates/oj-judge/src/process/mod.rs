@@ -19,6 +19,7 @@ mod running;
 mod supervisor;
 mod threads;
 
+pub use census::descendants;
 pub use order::{Conversation, Ending, Limit, Limits, Usage};
 pub use platform::{detach, stack_ceiling, Ceiling};
 pub use program::Program;

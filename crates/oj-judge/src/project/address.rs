@@ -24,6 +24,8 @@ pub struct Address {
     pub clue: String,
     /// The same for every spelling of the URL.
     identity: String,
+    /// The host and the path, in lower case.
+    page: String,
 }
 
 #[derive(Debug, PartialEq)]
@@ -76,6 +78,7 @@ impl Address {
             title: None,
             clue: host.into(),
             identity: whole.into(),
+            page: page.trim_end_matches('/').into(),
         };
         for judge in judges.all()? {
             let mirror = judge.mirrors.iter().find(|(mirror, _)| is_on(host, mirror));
@@ -107,6 +110,23 @@ impl Address {
         }
     }
 
+    /// Whether it is known to be another problem than `named`, which a solution's name stands for.
+    pub fn is_another_problem_than(&self, named: &Self) -> bool {
+        if !matches!(self.site, Site::Problem(_)) || self.identity == named.identity {
+            return false;
+        }
+        let list = |it: &Self| Some(it.page.rsplit_once('/')?.0.to_owned());
+        match (self.name.split_once('_'), named.name.split_once('_')) {
+            // A contest's list may have a task that it shares with another, under that one's name.
+            (Some((contest, index)), Some((named_contest, named_index)))
+                if list(self) == list(named) =>
+            {
+                contest == named_contest && !is_same_index(index, named_index)
+            }
+            _ => true,
+        }
+    }
+
     /// Whether these settings are another problem's.
     pub fn contradicts(&self, stored: &Stored, judges: &Judges) -> Result<bool> {
         let Some(url) = &stored.url else { return Ok(false) };
@@ -118,6 +138,14 @@ impl Address {
             (Site::OtherPage(_) | Site::Unknown, Some(ours), Some(theirs)) => ours != theirs,
             _ => false,
         })
+    }
+}
+
+/// AtCoder's oldest addresses have `1` for problem A, and its problem Ex is at `h`.
+fn is_same_index(in_address: &str, in_name: &str) -> bool {
+    match (in_address.as_bytes(), in_name.as_bytes()) {
+        (&[digit @ b'1'..=b'9'], &[letter]) => letter == b'a' + (digit - b'1'),
+        _ => (in_address, in_name) == ("h", "ex"),
     }
 }
 
@@ -281,6 +309,29 @@ mod tests {
         assert_eq!(of("cf4_a").unwrap().url, "https://codeforces.com/contest/4/problem/A");
         for name in ["abc", "abc_a", "abc400_brute", "cf4", "my_cf4_a"] {
             assert!(of(name).is_none(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_name_and_an_address_may_stand_for_different_problems() {
+        let judges = Judges::read([&Value::Null; 2]).unwrap();
+        for (name, url, differs) in [
+            ("cf1900_c2", "codeforces.com/contest/1900/problem/C1", true),
+            ("cf1900_c2", "codeforces.com/contest/1901/problem/C2", true),
+            ("cf1900_c2", "m1.codeforces.com/problemset/problem/1900/C2", false),
+            ("abc042_c", "atcoder.jp/contests/abc042/tasks/arc058_a?lang=en", false),
+            ("abc042_c", "atcoder.jp/contests/abc042/tasks/abc042_b", true),
+            ("abc042_c", "atcoder.jp/contests/abc043/tasks/arc059_a", true),
+            ("abc001_b", "atcoder.jp/contests/abc001/tasks/abc001_2", false),
+            ("abc001_b", "atcoder.jp/contests/abc001/tasks/abc001_1", true),
+            ("yosupo_point_add", "judge.yosupo.jp/problem/range_sum", true),
+            ("boj1000", "boj.kr/1001", true),
+            ("abc042_c", "boj.kr/1001", true),
+            ("boj1000", "mirror.test/1001", false),
+        ] {
+            let named = Address::of_name(name, &judges.all().unwrap(), &judges).unwrap().unwrap();
+            let address = Address::of_url(&format!("https://{url}"), &judges).unwrap();
+            assert_eq!(address.is_another_problem_than(&named), differs, "{name} at {url}");
         }
     }
 

@@ -159,6 +159,14 @@ impl Selection {
         self.all && error.is::<NoTests>()
     }
 
+    /// Makes it mean the programs with these labels, if there are any, whatever was typed.
+    pub fn settle_on(&self, labels: &[String]) {
+        if let Some((first, more)) = labels.split_first() {
+            self.one.chosen.get_or_init(|| first.clone());
+            self.chosen.get_or_init(|| more.to_vec());
+        }
+    }
+
     /// The programs that it means, each once.
     pub fn targets<'a>(&self, repository: &'a Repository) -> Result<Vec<&'a Runnable>> {
         if self.all {

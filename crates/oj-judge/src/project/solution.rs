@@ -1,12 +1,11 @@
 //! One problem's program and judge, and the way from its sources to a bundle.
 
-use super::{saved, Address, Repository, Runnable, Settings, Stored, SETTINGS_FILE};
+use super::{saved, Address, Record, Repository, Runnable, Settings, Stored, SETTINGS_FILE};
 use crate::progress::{self, Step};
 use crate::session;
 use crate::text::shown;
 use anyhow::{Context, Result};
-use oj_bundler::{Bundler, Judge, Judges, Options, Style};
-use std::collections::BTreeSet;
+use oj_bundler::{Bundler, Inputs, Judge, Judges, Options, Style};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -25,13 +24,17 @@ pub struct Solution {
     pub work_dir: PathBuf,
     /// The workspace's.
     pub root: PathBuf,
-    /// The files that the bundler has read or looked for so far, for this or for a copy of it.
-    pub files_read: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// What has been read so far, for this or for a copy of it.
+    pub record: Arc<Mutex<Record>>,
 }
 
 impl Solution {
     pub fn open(repository: &Repository, target: &Runnable, asked: Option<&str>) -> Result<Self> {
         let dir = target.samples_dir();
+        let record = Record::default();
+        target.workspace.note_inputs(&target.package, &record.files);
+        record.files.note(&target.source);
+        record.files.note(&dir.join(SETTINGS_FILE));
         let mut stored = Stored::read(&dir)?;
         if !target.has_older_table() {
             stored = stored.without_placeholders(&dir);
@@ -56,8 +59,22 @@ impl Solution {
             bundle_path: saved::path(&repository.root, &target.label),
             work_dir: repository.work_dir.join(&target.label),
             root: repository.root.clone(),
-            files_read: Arc::default(),
+            record: Arc::new(Mutex::new(record)),
         })
+    }
+
+    /// The files of its record, to note more in.
+    pub fn inputs(&self) -> Inputs {
+        session::lock(&self.record).files.clone()
+    }
+
+    /// Its record, without the files that the tool or Cargo writes in the course of a run.
+    pub fn record(&self) -> Record {
+        let record = session::lock(&self.record).clone();
+        record.files.forget(|path, _| {
+            path.ends_with("Cargo.lock") || path.ancestors().any(session::is_folder)
+        });
+        record
     }
 
     pub fn settings(&self) -> Result<Settings> {
@@ -75,7 +92,7 @@ impl Solution {
         let _step = Step::start(format_args!("Building {}", self.name));
         self.target.workspace.open(options, |bundler| {
             let result = work(bundler);
-            session::lock(&self.files_read).extend(bundler.inputs());
+            bundler.note_inputs(&self.inputs());
             bundler.notes().iter().for_each(progress::show);
             result
         })?

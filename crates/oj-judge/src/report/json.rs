@@ -38,6 +38,7 @@ pub fn summary(
     solution: Option<&str>,
     tally: &Tally,
     outcome: Result<&Caveats, &Error>,
+    edition: Option<u16>,
 ) {
     let result = match outcome {
         Ok(_) if tally.all.points.is_some() => "scored",
@@ -56,6 +57,7 @@ pub fn summary(
             "result": result,
             "error": outcome.err().map(|error| format!("{error:#}")),
             "caveats": outcome.map_or(&[][..], Caveats::list),
+            "edition": edition,
             "tests": tally.total,
             "not_run": tally.total - tally.ran(),
             "counts": by_code(&tally.all),
@@ -70,7 +72,7 @@ pub fn summary(
 
 /// The summary of a run that did not get as far as a solution.
 pub fn early_error(format: Format, error: &Error) {
-    summary(format, None, &Tally::default(), Err(error));
+    summary(format, None, &Tally::default(), Err(error), None);
 }
 
 fn by_code(counts: &Counts) -> Value {

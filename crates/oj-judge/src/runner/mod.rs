@@ -3,27 +3,29 @@
 mod judging;
 mod options;
 mod pick;
+mod run;
 mod trial;
 
 pub use judging::usual_jobs;
 pub use options::Options;
+pub use run::{Outcome, Pasteable, Run};
 
 use crate::build::{self, CannotBuild, Helpers};
 use crate::bundle::NOT_COPIED;
 use crate::caveats::Caveats;
+use crate::gate;
 use crate::helper::FoundHelper;
 use crate::judge::Verdict;
-use crate::project::{Purpose, Repository, Selection, Settings, Solution};
+use crate::project::{NoTests, Purpose, Repository, Selection, Settings, Solution};
 use crate::report::{json, Format, Tally};
 use crate::terminal::{say, warn};
 use crate::text::count;
 use anyhow::{Context, Result};
-use oj_bundler::Bundle;
 use std::io::{stderr, stdout, IsTerminal};
-use std::path::Path;
-use trial::{Passed, Trial};
+use trial::{NotRun, Passed, Trial};
 
-pub fn test_each(selection: &Selection, options: &Options) -> Result<()> {
+/// Judges the solutions, and adds what is left of each run to `runs`.
+pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) -> Result<()> {
     let purpose = if options.debug { Purpose::Other } else { Purpose::NewBundle };
     let skip = |names: Vec<&str>| {
         if !names.is_empty() {
@@ -33,9 +35,10 @@ pub fn test_each(selection: &Selection, options: &Options) -> Result<()> {
     let mut has_summary = false;
     let passed = selection.try_each(purpose, skip, |repository, name, solution| {
         let mut tally = Tally::default();
-        let result = solution.and_then(|it| test(repository, &it, options, &mut tally));
+        let result = test(repository, name, solution, options, &mut tally, runs);
+        let edition = runs.last().and_then(|run| Some(run.bundle.as_ref()?.edition));
         if !result.as_ref().is_err_and(|error| selection.skips(error)) {
-            json::summary(options.message_format, Some(name), &tally, result.as_ref());
+            json::summary(options.message_format, Some(name), &tally, result.as_ref(), edition);
             has_summary = true;
         }
         result
@@ -43,11 +46,14 @@ pub fn test_each(selection: &Selection, options: &Options) -> Result<()> {
     if let (Err(error), false) = (&passed, has_summary) {
         json::early_error(options.message_format, error);
     }
-    if passed.is_err() && options.copy {
+    if passed.is_err() && options.copy && runs.iter().all(|run| run.bundle.is_none()) {
         warn(NOT_COPIED);
     }
     let passed = passed?;
     if selection.is_several() {
+        // An earlier solution may have changed while the later ones ran.
+        let unchanged = runs.iter().try_for_each(|run| Ok(gate::check(&run.record)?));
+        unchanged.inspect_err(|error| json::early_error(options.message_format, error))?;
         let solutions = count(passed.len(), "solution");
         let caveats = passed.into_iter().fold(Caveats::default(), Caveats::join);
         say(format_args!("{solutions} passed{caveats}"));
@@ -73,19 +79,63 @@ fn with_verdict<T>(solution: &Solution, built: Result<T>) -> Result<T> {
     built.with_context(|| CannotBuild::solution(solution))
 }
 
+/// Judges one solution as `test` does, and adds what is left of its run to `runs`.
+pub fn test_one(
+    repository: &Repository,
+    solution: &Solution,
+    options: &Options,
+    runs: &mut Vec<Run>,
+) -> Result<()> {
+    let name = &solution.name;
+    test(repository, name, Ok(solution.clone()), options, &mut Tally::default(), runs).map(drop)
+}
+
 fn test(
+    repository: &Repository,
+    name: &str,
+    solution: Result<Solution>,
+    options: &Options,
+    tally: &mut Tally,
+    runs: &mut Vec<Run>,
+) -> Result<Caveats> {
+    let (mut record, mut bundle) = Default::default();
+    let result = solution.and_then(|solution| {
+        let result = judge_and_copy(repository, &solution, options, tally, &mut bundle);
+        record = solution.record();
+        result
+    });
+    let error = result.as_ref().err();
+    let has_results = tally.ran() > 0 && !error.is_some_and(|it| it.is::<CannotBuild>());
+    let is_complete =
+        has_results || error.is_some_and(|it| it.is::<NotRun>() || it.is::<NoTests>());
+    let outcome = error.map_or(Outcome::Passed, |error| Outcome::of_failure(error, tally));
+    runs.push(Run { name: name.into(), record, is_complete, outcome, bundle });
+    result
+}
+
+/// Sets `pasteable` if the bundle may be copied, which one that was not run may be too.
+fn judge_and_copy(
     repository: &Repository,
     solution: &Solution,
     options: &Options,
     tally: &mut Tally,
+    pasteable: &mut Option<Pasteable>,
 ) -> Result<Caveats> {
     if options.debug {
-        return Trial::start(repository, solution, options, tally)?.of_debug_build(tally);
+        let trial = Trial::start(repository, solution, options, tally);
+        let passed = through_gate(solution, trial.and_then(|it| it.of_debug_build(tally)))?;
+        say(passed.last_line);
+        return Ok(passed.caveats);
     }
-    let passed = test_bundle(repository, solution, options, tally)?;
-    if options.copy {
-        copy(&passed.bundle, &solution.bundle_path, options.message_format);
+    let passed = test_bundle(repository, solution, options, tally);
+    *pasteable = match &passed {
+        Ok(passed) => Some(Pasteable::of(&passed.bundle, &solution.bundle_path)),
+        Err(error) => error.downcast_ref().map(|it: &NotRun| it.bundle.clone()),
+    };
+    if let (Some(bundle), true) = (&pasteable, options.copy) {
+        copy(bundle, options.message_format);
     }
+    let passed = passed?;
     match options.sample {
         Some(_) => say(passed.in_words()),
         None => say(passed.with_advice_to_paste(&solution.bundle_path)),
@@ -93,21 +143,34 @@ fn test(
     Ok(passed.caveats)
 }
 
-/// Prints all but the last line of a pass.
+/// Prints all but the last line of a pass. It fails if anything that was read has changed since.
 pub fn test_bundle(
     repository: &Repository,
     solution: &Solution,
     options: &Options,
     tally: &mut Tally,
 ) -> Result<Passed> {
-    Trial::start(repository, solution, options, tally)?.of_bundle(tally)
+    let trial = Trial::start(repository, solution, options, tally);
+    through_gate(solution, trial.and_then(|it| it.of_bundle(tally)))
 }
 
-fn copy(bundle: &Bundle, path: &Path, format: Format) {
+/// A failure stays a failure, and the user is told that it may be out of date.
+fn through_gate<T>(solution: &Solution, result: Result<T>) -> Result<T> {
+    match (gate::pass(solution), result) {
+        (Ok(()), result) => result,
+        (Err(changed), Err(error)) if !error.is::<NotRun>() => {
+            warn(changed);
+            Err(error)
+        }
+        (Err(changed), _) => Err(changed.into()),
+    }
+}
+
+pub fn copy(bundle: &Pasteable, format: Format) {
     // The request to the terminal (OSC 52) could then only go among the JSON.
     if format == Format::Json && stdout().is_terminal() && !stderr().is_terminal() {
         warn(format_args!("the only terminal is kept for JSON; {NOT_COPIED}"));
     } else {
-        crate::bundle::copy(bundle, path);
+        crate::bundle::copy(&bundle.source, &bundle.path);
     }
 }

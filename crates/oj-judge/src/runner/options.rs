@@ -7,7 +7,7 @@ use oj_bundler::Style;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Options {
     /// Judge on the tests in this folder or zip file, in place of the solution's own
     #[arg(long, value_name = "PATH", conflicts_with = "all")]
@@ -51,6 +51,11 @@ impl Options {
     /// Every test, under the solution's own settings.
     pub fn plain(style: &Style, is_verbose: bool) -> Self {
         Self { style: style.clone(), verbose: is_verbose, ..Self::default() }
+    }
+
+    /// For a round of `--watch`, whose bundle the watching command copies.
+    pub fn without_copy(&self) -> Self {
+        Self { copy: false, ..self.clone() }
     }
 
     /// The solution, with the flags' settings over its own.

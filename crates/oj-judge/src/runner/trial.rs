@@ -1,21 +1,22 @@
 //! One solution on its tests, from the heading to the summary.
 
 use super::judging::Judging;
-use super::{build_all, pick, with_verdict, Options};
+use super::{build_all, pick, with_verdict, Options, Pasteable};
 use crate::build::{self, Building, Built, DebugBuild, Helpers, Origin};
 use crate::bundle::as_language;
 use crate::caveats::Caveats;
 use crate::helper::FoundHelper;
 use crate::process::Program;
-use crate::project::{Repository, Settings, Solution};
+use crate::project::{Repository, Settings, Solution, SETTINGS_FILE};
 use crate::report::{summary, Format, Reporter, Tally};
+use crate::store::user_commands;
 use crate::suite::Suite;
 use crate::terminal::{note, say};
 use crate::text::{count, printable, shown};
 use anyhow::Result;
 use oj_bundler::Bundle;
 use std::path::Path;
-use std::{env, thread};
+use std::{env, fmt, thread};
 use unicode_width::UnicodeWidthStr;
 
 pub struct Trial<'a> {
@@ -33,6 +34,19 @@ pub struct Passed {
     success: String,
 }
 
+/// Cargo's debug build has passed every test.
+pub struct DebugPass {
+    pub caveats: Caveats,
+    pub last_line: String,
+}
+
+/// The error of an interactive problem with no interactor, whose bundle is checked and compiles.
+#[derive(Debug)]
+pub struct NotRun {
+    name: String,
+    pub bundle: Pasteable,
+}
+
 impl<'a> Trial<'a> {
     /// Finds the tests, and prints the heading.
     pub fn start(
@@ -42,9 +56,10 @@ impl<'a> Trial<'a> {
         tally: &mut Tally,
     ) -> Result<Self> {
         let solution = options.applied_to(solution.clone());
+        solution.inputs().note(&solution.root.join(user_commands::FILE));
         let mut suite = Suite::find(&solution, options.tests.as_deref())?;
         let (name, settings) = (&solution.name, suite.solution.settings()?);
-        if let Some(wanted) = &options.sample {
+        if let (Some(wanted), false) = (&options.sample, settings.lacks_interactor) {
             suite.tests = vec![pick::named(&suite.tests, wanted, name)?];
         }
         let jury = repository.jury(&suite.solution)?;
@@ -54,23 +69,30 @@ impl<'a> Trial<'a> {
         Ok(Self { suite, settings, jury, options })
     }
 
-    pub fn of_debug_build(&self, tally: &mut Tally) -> Result<Caveats> {
+    pub fn of_debug_build(&self, tally: &mut Tally) -> Result<DebugPass> {
         let (solution, settings) = (&self.suite.solution, &self.settings);
         let debug_build = || DebugBuild::of(solution, settings);
         let (build, helpers) = build_all(solution, settings, &self.jury, debug_build)?;
         if !build.warnings.is_empty() {
             note(build.warnings.trim_end());
         }
+        settings.ensure_judgeable(&solution.name)?;
         let mut program = build.program.clone();
         program.backtrace = env::var_os("RUST_BACKTRACE");
         self.judging(&helpers, Some(&build), tally).run(&program, &self.suite.tests)?;
         let (caveats, success) = (self.conclude(tally)?, summary::success(tally));
-        say(format_args!("{} {success} in its debug build{caveats}", solution.name));
-        Ok(caveats)
+        let last_line = format!("{} {success} in its debug build{caveats}", solution.name);
+        Ok(DebugPass { caveats, last_line })
     }
 
     pub fn of_bundle(&self, tally: &mut Tally) -> Result<Passed> {
         let (solution, settings) = (&self.suite.solution, &self.settings);
+        if settings.lacks_interactor {
+            let built =
+                with_verdict(solution, build::bundle(solution, settings, &self.options.style))?;
+            let bundle = Pasteable::of(&built.bundle, &solution.bundle_path);
+            return Err(NotRun { name: solution.name.clone(), bundle }.into());
+        }
         let mut caveats = Caveats::default();
         let built = match self.options.message_format {
             Format::Human => thread::scope(|scope| {
@@ -158,3 +180,16 @@ impl Passed {
         format!("{}; paste {}{language}{}", self.success, shown(path), self.caveats)
     }
 }
+
+impl fmt::Display for NotRun {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { name, bundle: Pasteable { language, .. } } = self;
+        write!(
+            f,
+            "{name} compiles{language}, but was not run: the problem is interactive; \
+             set `interactor` in its {SETTINGS_FILE}"
+        )
+    }
+}
+
+impl std::error::Error for NotRun {}

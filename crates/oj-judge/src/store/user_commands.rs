@@ -13,6 +13,7 @@ pub const FILE: &str = ".oj-judge/settings.toml";
 
 const FILE_HOLE: &str = "%file%";
 const URL_HOLE: &str = "%url%";
+const EDITION_HOLE: &str = "%edition%";
 
 /// Editors that open a window. One in the terminal would fight with `contest` for it.
 const WINDOWED_EDITORS: [&str; 10] =
@@ -29,6 +30,14 @@ pub struct UserCommands {
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "Vec<String>")]
 pub struct Words(Vec<String>);
+
+/// What goes into a command's holes.
+pub struct Holes<'a> {
+    pub file: &'a Path,
+    pub url: Option<&'a str>,
+    /// The bundle's, such as 2021. With no bundle, the hole stays as it is.
+    pub edition: Option<u16>,
+}
 
 impl UserCommands {
     /// `root` is the workspace's folder. It need not have the file.
@@ -63,15 +72,16 @@ impl UserCommands {
 
 impl Words {
     /// A command that runs in `root`, with the holes filled.
-    pub fn command(&self, root: &Path, file: &Path, url: Option<&str>) -> Result<Command> {
+    pub fn command(&self, root: &Path, holes: &Holes) -> Result<Command> {
         if self.0.iter().any(|word| word.contains(URL_HOLE)) {
-            let url =
-                url.context("it has %url%, and the problem has no `url` in its problem.toml")?;
+            let url = holes
+                .url
+                .context("it has %url%, and the problem has no `url` in its problem.toml")?;
             // Anything else could pass for one of the command's flags.
             let is_address = url.starts_with(|it: char| it.is_ascii_alphanumeric());
             ensure!(is_address, "{:.200} is not an address", printable(url));
         }
-        let mut words = self.0.iter().map(|word| filled(word, file, url.unwrap_or_default()));
+        let mut words = self.0.iter().map(|word| filled(word, holes));
         let first = words.next().unwrap_or_default();
         // This also finds `code.cmd` on Windows.
         let program = which::which_in(&first, env::var_os("PATH"), root);
@@ -94,13 +104,16 @@ impl TryFrom<Vec<String>> for Words {
 }
 
 /// What goes into a hole is not looked at again, so a path or a URL may itself contain `%file%`.
-fn filled(word: &str, file: &Path, url: &str) -> OsString {
+fn filled(word: &str, holes: &Holes) -> OsString {
+    let edition = holes.edition.map_or(EDITION_HOLE.into(), |it| it.to_string());
     let mut result = OsString::new();
     for (index, piece) in word.split(FILE_HOLE).enumerate() {
         if index > 0 {
-            result.push(file);
+            result.push(holes.file);
         }
-        result.push(piece.replace(URL_HOLE, url));
+        result.push(
+            piece.replace(EDITION_HOLE, &edition).replace(URL_HOLE, holes.url.unwrap_or_default()),
+        );
     }
     result
 }

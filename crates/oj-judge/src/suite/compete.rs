@@ -2,8 +2,8 @@
 
 use super::listing::{Listed, Listing, Place};
 use super::package::read_yaml;
-use super::Offer;
-use crate::project::{Stored, Tolerance};
+use super::{recorded, Offer};
+use crate::project::{Solution, Stored, Tolerance};
 use crate::session;
 use crate::text::shown;
 use anyhow::{bail, ensure, Context, Result};
@@ -65,14 +65,16 @@ struct Extension {
 }
 
 /// Adds its tests to the listing, and returns its settings.
-pub fn add(path: &Path, listing: &mut Listing) -> Result<Offer> {
+pub fn add(path: &Path, solution: &Solution, listing: &mut Listing) -> Result<Offer> {
     let source = shown(path);
     let mut add = || {
         let file: File = read_yaml(path, Default::default())?;
         let offer = file.offer()?;
         add_cases(&file.cases, &source, listing)?;
         for extension in &file.extend {
-            match extension.path.as_ref().map(|it| path.with_file_name(it)) {
+            let folder = extension.path.as_ref().map(|it| path.with_file_name(it));
+            folder.iter().for_each(|folder| recorded::note_source(solution, folder));
+            match folder {
                 // Every new file names a folder for more tests, which need not exist.
                 Some(folder) if !folder.exists() => {}
                 Some(folder) => {

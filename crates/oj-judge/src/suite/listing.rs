@@ -161,7 +161,7 @@ pub fn is_hidden(name: &OsStr) -> bool {
     name.to_string_lossy().starts_with('.') || name == "__MACOSX" || name == "__pycache__"
 }
 
-fn is_no_test(path: &Path) -> bool {
+pub fn is_no_test(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_note = ["readme", "license", "licence", "copying", "makefile", "notes"]

@@ -7,9 +7,10 @@ mod listing;
 mod offer;
 mod package;
 mod pairing;
+mod recorded;
 pub mod samples;
 
-pub use pairing::read_name;
+pub use recorded::{may_be_test, new_tests, would_be_read};
 pub use samples::LineEnds;
 
 use self::samples::Sample;
@@ -64,8 +65,14 @@ pub struct Test {
 
 impl Suite {
     /// `asked` is a folder or a zip file that takes the place of the solution's own tests.
+    ///
+    /// An interactive problem with no interactor is not run, so its tests are not checked.
     pub fn find(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
-        let suite = Self::as_it_is(solution, asked)?;
+        let suite = Self::read(solution, asked)?;
+        if suite.solution.stored.lacks_interactor() {
+            return Ok(suite);
+        }
+        suite.solution.settings()?.ensure_judgeable(&solution.name)?;
         let Leftovers { lone_answers, ambiguous, skipped } = &suite.leftovers;
         ensure!(
             lone_answers.is_empty(),
@@ -89,6 +96,12 @@ impl Suite {
 
     /// Even with no tests or with stray files, for a command that only needs the settings.
     pub fn as_it_is(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
+        let suite = Self::read(solution, asked)?;
+        suite.solution.settings()?.ensure_judgeable(&solution.name)?;
+        Ok(suite)
+    }
+
+    fn read(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
         let _step = Step::start("Reading the tests");
         let (mut listing, mut offers) = (Listing::default(), Vec::new());
         let own = solution.target.samples_dir();
@@ -96,10 +109,14 @@ impl Suite {
             Some(path) => vec![path.to_owned()],
             None => sources(solution)?,
         };
+        if asked.is_none() && !sources.contains(&own) {
+            recorded::note_source(solution, &own);
+        }
         for source in &sources {
+            recorded::note_source(solution, source);
             ensure!(source.exists(), "cannot read the tests: there is no {}", shown(source));
             if has_ending(source, "yml") {
-                offers.push(compete::add(source, &mut listing)?);
+                offers.push(compete::add(source, solution, &mut listing)?);
                 continue;
             }
             ensure!(
@@ -111,6 +128,9 @@ impl Suite {
             let is_plain = *source == own || listing.files.is_empty();
             let name = source.file_name().filter(|_| !is_plain).unwrap_or_default();
             let package = Package::round(source);
+            if let Some(package) = &package {
+                recorded::note_package_above(&solution.inputs(), &package.place.path, source);
+            }
             let is_left_out = |path: &Path| {
                 package.as_ref().is_some_and(|it| it.leaves_out(path))
                     || *source == own && solution.target.is_anothers_samples(path)
@@ -124,6 +144,7 @@ impl Suite {
         }
 
         let (tests, mut leftovers) = paired(&listing.files, solution);
+        recorded::note_tests(&solution.inputs(), &tests);
         leftovers.skipped.append(&mut listing.unread);
         for package in &listing.packages {
             offers.insert(0, package.offer(&tests)?);
@@ -132,7 +153,6 @@ impl Suite {
         solution.stored = solution.stored.over_older_table(&solution.target)?;
         let notes = offers.into_iter().map(|offer| offer.complete(&mut solution.stored));
         let mut notes: Vec<_> = notes.collect::<Result<_>>()?;
-        solution.settings()?.ensure_judgeable(&solution.name)?;
         if asked.is_some_and(|path| !lies_in(path, &own)) && !samples::inputs_in(&own).is_empty() {
             notes.push(format!("with --tests, the samples in {} are not run", shown(&own)));
         }
@@ -141,14 +161,15 @@ impl Suite {
 }
 
 /// The folders and files that hold a solution's own tests.
-pub fn sources(solution: &Solution) -> Result<Vec<PathBuf>> {
+fn sources(solution: &Solution) -> Result<Vec<PathBuf>> {
     let target = &solution.target;
     let own = target.samples_dir();
     let mut sources = Vec::from_iter(own.is_dir().then(|| own.clone()));
     sources.extend(target.tests_of_other_tools());
     if let Some(tests) = &solution.stored.tests {
-        let mut paths = [&own, target.dir(), &solution.root].into_iter().map(|it| it.join(tests));
-        let path = paths.find(|path| path.exists()).with_context(|| {
+        let paths = [&own, target.dir(), &solution.root].map(|it| it.join(tests));
+        let path = paths.iter().find(|path| path.exists()).cloned().with_context(|| {
+            paths.iter().for_each(|path| recorded::note_source(solution, path));
             let settings = own.join(SETTINGS_FILE);
             format!("cannot use `tests` in {}: there is no {}", shown(&settings), shown(tests))
         })?;

@@ -5,18 +5,19 @@
 use crate::session::lock;
 use notify::event::{CreateKind, ModifyKind};
 use notify::{Event, EventKind, RecursiveMode};
+use oj_bundler::Version;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 use walkdir::WalkDir;
 
 const PAUSE: Duration = Duration::from_millis(200);
 
 /// It looks for as long as it lives.
-pub struct Poller(Arc<Mutex<BTreeMap<Place, Stamps>>>);
+pub struct Poller(Arc<Mutex<BTreeMap<Place, Versions>>>);
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Place {
@@ -24,13 +25,7 @@ struct Place {
     mode: RecursiveMode,
 }
 
-type Stamps = BTreeMap<PathBuf, Stamp>;
-
-#[derive(PartialEq)]
-enum Stamp {
-    Folder,
-    File { bytes: u64, modified: SystemTime },
-}
+type Versions = BTreeMap<PathBuf, Version>;
 
 impl Poller {
     pub fn start(sender: Sender<notify::Result<Event>>) -> Self {
@@ -55,25 +50,18 @@ impl Poller {
 }
 
 impl Place {
-    fn look(&self) -> Stamps {
+    fn look(&self) -> Versions {
         let depth = if self.mode == RecursiveMode::Recursive { usize::MAX } else { 1 };
         let entries = WalkDir::new(&self.folder).min_depth(1).max_depth(depth).into_iter();
         // Such a disk is slow, and a build has many files.
         let entries = entries
             .filter_entry(|it| !["target", ".git"].iter().any(|name| it.file_name() == *name));
-        entries.flatten().filter_map(|it| Some((it.path().into(), Stamp::of(it.path())?))).collect()
+        let versions = entries.flatten().map(|it| (it.path().into(), Version::unread(it.path())));
+        versions.filter(|(_, version)| version.exists()).collect()
     }
 }
 
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        let found = path.metadata().ok()?;
-        let file = Self::File { bytes: found.len(), modified: found.modified().ok()? };
-        Some(if found.is_dir() { Self::Folder } else { file })
-    }
-}
-
-fn changes<'a>(old: &'a Stamps, new: &'a Stamps) -> impl Iterator<Item = Event> + 'a {
+fn changes<'a>(old: &'a Versions, new: &'a Versions) -> impl Iterator<Item = Event> + 'a {
     let created = new.keys().filter(|path| !old.contains_key(*path));
     let changed = old.keys().filter(|path| old.get(*path) != new.get(*path));
     let event = |kind| move |path: &PathBuf| Event::new(kind).add_path(path.clone());
@@ -107,6 +95,7 @@ pub fn is_shared(_: &Path) -> bool {
 mod tests {
     use super::*;
     use std::fs::{self, File};
+    use std::time::SystemTime;
 
     #[test]
     fn every_save_is_seen_even_within_one_second() {

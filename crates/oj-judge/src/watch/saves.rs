@@ -5,10 +5,11 @@ use crate::helper::{is_c, is_script};
 use crate::text::shown;
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -28,6 +29,8 @@ pub struct Saves {
     roots: Paths,
     /// The files and folders that are known to be read, whatever their names and places.
     inputs: Paths,
+    /// Whether a place has been added that the watcher does not cover.
+    is_renewal_due: bool,
     sender: Sender<Message>,
     messages: Receiver<Message>,
     watcher: Option<RecommendedWatcher>,
@@ -41,6 +44,7 @@ impl Saves {
         Self {
             roots: Paths::new(),
             inputs: Paths::new(),
+            is_renewal_due: false,
             sender,
             messages,
             watcher: None,
@@ -48,30 +52,31 @@ impl Saves {
         }
     }
 
-    /// Watches these too. While a manifest is broken, those that were last seen stay watched.
-    pub fn watch(&mut self, roots: &Paths, inputs: &Paths) -> Result<()> {
-        self.roots.extend(roots.iter().map(|path| real(path)));
-        // What a build script writes would start a round of its own.
-        let saved_by_hand = inputs.iter().filter(|path| !path.ancestors().any(is_cache));
-        self.inputs.extend(saved_by_hand.map(|path| real(path)));
-        self.renew()
+    /// Adds a folder of the project, unless it is within one. Returns whether it is new.
+    pub fn add_root(&mut self, folder: &Path) -> bool {
+        let is_new =
+            !self.is_in_project(folder) && folder.is_dir() && self.roots.insert(folder.into());
+        self.is_renewal_due |= is_new;
+        is_new
     }
 
-    /// The files that have been saved since the last call, with no waiting.
-    pub fn so_far(&self) -> Paths {
-        self.messages.try_iter().flatten().flat_map(|event| self.saved_in(event)).collect()
+    /// Adds a file or a folder that is read. Returns whether it is new.
+    pub fn add_input(&mut self, path: &Path) -> bool {
+        let is_new = self.inputs.insert(path.into());
+        self.is_renewal_due |= is_new && !self.is_in_project(path);
+        is_new
     }
 
-    /// Waits for a save, and returns the files of it and of those that follow at once.
-    pub fn next(&self) -> Result<Paths> {
-        let mut saved = Paths::new();
-        while saved.is_empty() {
-            saved = self.next_within(Duration::MAX)?;
+    /// Starts to watch the places that have been added.
+    pub fn renew_if_due(&mut self) -> Result<()> {
+        if self.is_renewal_due {
+            self.renew()?;
         }
-        Ok(saved)
+        Ok(())
     }
 
-    /// The same, but there are none if the next event is no save, or does not come in time.
+    /// The files of the next save, and of those that follow at once. There are none if the next
+    /// event is no save, or does not come in time.
     pub fn next_within(&self, patience: Duration) -> Result<Paths> {
         let Ok(message) = self.messages.recv_timeout(patience) else { return Ok(Paths::new()) };
         let mut saved = self.saved_in(message.context("cannot watch for saves")?);
@@ -90,19 +95,17 @@ impl Saves {
     }
 
     /// Watches the folders as they are now. The old watcher goes only once the new one is ready.
-    fn renew(&mut self) -> Result<()> {
-        let mut watcher =
-            notify::recommended_watcher(self.sender.clone()).context("cannot watch for saves")?;
+    pub fn renew(&mut self) -> Result<()> {
+        self.is_renewal_due = false;
+        let config = Config::default().with_follow_symlinks(false);
+        let mut watcher = RecommendedWatcher::new(self.sender.clone(), config)
+            .context("cannot watch for saves")?;
         let mut add = |folder: &Path, mode| {
             if is_shared(folder) {
                 self.poller.get_or_init(|| Poller::start(self.sender.clone())).watch(folder, mode);
                 return Ok(());
             }
-            match watcher.watch(folder, mode) {
-                // A folder that has gone needs no watching.
-                Err(_) if !folder.exists() => Ok(()),
-                result => result.with_context(|| format!("cannot watch {}", shown(folder))),
-            }
+            watch_readable(&mut watcher, folder, mode)
         };
         // An editor may replace a file, so it is the folder that is watched.
         let outside = self.inputs.iter().filter(|path| !self.is_in_project(path));
@@ -117,7 +120,9 @@ impl Saves {
         for root in self.roots.iter().filter(is_outermost) {
             add(root, RecursiveMode::NonRecursive)?;
             for entry in fs::read_dir(root).into_iter().flatten().flatten() {
-                if entry.path().is_dir() && self.is_in_project(&entry.path()) {
+                if entry.file_type().is_ok_and(|it| it.is_dir())
+                    && self.is_in_project(&entry.path())
+                {
                     add(&entry.path(), RecursiveMode::Recursive)?;
                 }
             }
@@ -132,19 +137,24 @@ impl Saves {
         }
         let is_new =
             matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
-        let counts =
-            |path: &PathBuf| self.is_read(path) || is_new && path.is_dir() && self.covers(path);
+        let counts = |path: &PathBuf| {
+            self.is_read(path) || is_new && self.covers(path) && (path.is_dir() || !path.exists())
+        };
         event.paths.iter().filter(|it| !event.kind.is_access() && counts(it)).cloned().collect()
     }
 
     /// Whether a save of this file counts.
     pub fn is_read(&self, path: &Path) -> bool {
-        self.is_input(path) || self.is_in_project(path) && has_known_ending(path)
+        let is_covered =
+            || self.is_input(path) || self.is_in_project(path) && has_known_ending(path);
+        self.inputs.contains(path) || !is_an_editors(path) && is_covered()
     }
 
     /// Whether a file or folder is watched.
     pub fn covers(&self, path: &Path) -> bool {
-        self.is_input(path) || self.is_in_project(path)
+        let next_input = self.inputs.range(path.to_owned()..).next();
+        let leads_to_input = next_input.is_some_and(|input| input.starts_with(path));
+        leads_to_input || self.is_input(path) || self.is_in_project(path)
     }
 
     fn is_input(&self, path: &Path) -> bool {
@@ -168,6 +178,30 @@ impl Saves {
     }
 }
 
+/// Skips a folder that has gone or cannot be read. A round that needs it will say so.
+fn watch_readable(watcher: &mut impl Watcher, folder: &Path, mode: RecursiveMode) -> Result<()> {
+    let Err(error) = watcher.watch(folder, mode) else { return Ok(()) };
+    let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
+    let is_from_below = match &error.kind {
+        notify::ErrorKind::Io(cause) => {
+            matches!(cause.kind(), ErrorKind::PermissionDenied | ErrorKind::NotFound)
+        }
+        kind => matches!(kind, notify::ErrorKind::PathNotFound),
+    };
+    if !is_from_below || mode == RecursiveMode::NonRecursive {
+        return Err(error).with_context(|| format!("cannot watch {}", shown(folder)));
+    }
+    watch_readable(watcher, folder, RecursiveMode::NonRecursive)?;
+    let mut folders = entries.flatten().filter(|it| it.file_type().is_ok_and(|it| it.is_dir()));
+    folders.try_for_each(|entry| watch_readable(watcher, &entry.path(), mode))
+}
+
+/// A swap file, a lock or a backup.
+fn is_an_editors(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(['.', '#']) || name.ends_with('~')
+}
+
 /// Whether it is named as code, settings or a test.
 pub fn has_known_ending(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
@@ -179,7 +213,10 @@ fn is_cache(folder: &Path) -> bool {
     folder.join("CACHEDIR.TAG").exists()
 }
 
-/// The path as events spell it.
+/// The path as events spell it, with links followed. The file need not exist.
 pub fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or(path.into())
+    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => real(folder).join(name),
+        _ => path.into(),
+    })
 }

@@ -280,3 +280,44 @@ fn a_workspace_with_no_member_yet_gets_packages_that_are_watched() {
     project.write("solutions/abc2_a/src/part.rs", "pub fn solve() { println!(\"1\") }");
     assert!(contest.shows("abc2_a AC").contains("holds abc2_a"));
 }
+
+#[slow]
+#[test]
+fn deleting_or_renaming_another_solution_keeps_the_current_one() {
+    let contest = Contest::start(|_| ());
+    let project = &contest.project;
+    project.write("src/lib.rs", "pub const ONE: u8 = 1 * 1;");
+    until(|| project.read("log.txt").contains("no solution has been yet"));
+    contest.save("abc1_a", &right("first"));
+    contest.shows("abc1_a AC | abc1_b -");
+    fs::rename(project.path("src/bin/abc1_b.rs"), project.path("src/bin/abc1_c.rs")).unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+    fs::remove_file(project.path("src/bin/abc1_c.rs")).unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+    project.write("src/lib.rs", "pub const ONE: u8 = 2;");
+    contest.shows("abc1_a WA");
+}
+
+#[cfg(unix)]
+#[slow]
+#[test]
+fn saves_are_seen_through_links_and_build_scripts_and_past_unreadable_folders() {
+    use std::os::unix::fs::{symlink, PermissionsExt};
+    let outside = crate::support::Folder::new();
+    let contest = Contest::start(|project| {
+        fs::remove_file(project.path("src/bin/abc1_a.rs")).unwrap();
+        outside.write("a.rs", printing("2"));
+        symlink(outside.path("a.rs"), project.path("src/bin/abc1_a.rs")).unwrap();
+        project.write("build.rs", r#"fn main() { print!("cargo:rustc-env=N={}", std::fs::read_to_string("n.txt").unwrap()) }"#);
+        project.write("n.txt", "1");
+        fs::create_dir(project.path("samples/locked")).unwrap();
+        fs::set_permissions(project.path("samples/locked"), PermissionsExt::from_mode(0o0))
+            .unwrap();
+    });
+    let project = &contest.project;
+    fs::set_permissions(project.path("samples/locked"), PermissionsExt::from_mode(0o700)).unwrap();
+    outside.write("a.rs", "fn main() { print!(env!(\"N\")) }");
+    contest.shows("abc1_a AC | abc1_b -");
+    project.write("n.txt", "2");
+    contest.shows("abc1_a WA | abc1_b -");
+}

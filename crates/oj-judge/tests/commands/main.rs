@@ -16,6 +16,7 @@ mod files;
 mod finding;
 #[cfg(unix)]
 mod full_disk;
+mod gate;
 mod judges;
 mod jury;
 mod killed;

@@ -15,7 +15,8 @@ fn project(settings: &str) -> Project {
 
 #[test]
 fn the_users_command_gets_the_bundle_only_after_a_pass_under_a_full_name() {
-    let project = project("\u{feff}submit = ['bin/send', '%url%', '--file=%file%', '$HOME *']\r\n");
+    let project =
+        project("\u{feff}submit = ['bin/send', '%url%', '--file=%file%', '$HOME * %edition%']\r\n");
     project.add_recorder("send");
     project.run("submit abc400_a").fails().says("has no `url`");
     let url = "https://oj.test/a b;%file%&%url%";
@@ -29,9 +30,11 @@ fn the_users_command_gets_the_bundle_only_after_a_pass_under_a_full_name() {
 
     project.write("samples/abc400_a/1.out", "1");
     project.run("test abc400_a").succeeds();
-    run(project.command("submit abc400_a").current_dir(project.path("src")), "yes").succeeds();
+    run(project.command("submit abc400_a").current_dir(project.path("src")), "yes")
+        .succeeds()
+        .says(&format!("submitting it to {url}"));
     let [words] = &project.recorded("send")[..] else { panic!("it did not run once") };
-    assert_eq!([&*words[0], &*words[2], &*words[3]], [url, "$HOME *", "yes"]);
+    assert_eq!([&*words[0], &*words[2], &*words[3]], [url, "$HOME * 2021", "yes"]);
     let (file, bundle) = (&words[1]["--file=".len()..], "target/bundle/abc400_a/main.rs");
     assert_eq!(std::fs::read_to_string(file).unwrap(), project.read(bundle));
 
@@ -59,7 +62,7 @@ fn a_solution_that_is_saved_while_it_is_judged_is_not_submitted() {
         }}"
     );
     project.write("src/bin/abc400_a.rs", saving);
-    project.run("submit abc400_a").fails().says("saved again meanwhile");
+    project.run("submit abc400_a").fails().says("abc400_a.rs changed during the run");
     assert!(project.recorded("send").is_empty());
 }
 
@@ -84,7 +87,13 @@ fn with_no_command_the_bundle_is_copied_and_the_address_is_shown() {
     let project = project("");
     project.add_recorder("clipboard");
     project.write("samples/abc400_a/problem.toml", "url = 'https://boj.kr/1000'");
+    project.run("submit 1000").fails().says("abc400_a stands for").says("correct `url` in");
+    for (from, to) in
+        [("src/bin/abc400_a.rs", "src/bin/sum.rs"), ("samples/abc400_a", "samples/sum")]
+    {
+        std::fs::rename(project.path(from), project.path(to)).unwrap();
+    }
     let ran = project.run("submit 1000");
     ran.succeeds().says("submit it at https://www.acmicpc.net/submit/1000 as Rust 2021\n");
-    assert_eq!(project.recorded("clipboard"), [[project.read("target/bundle/abc400_a/main.rs")]]);
+    assert_eq!(project.recorded("clipboard"), [[project.read("target/bundle/sum/main.rs")]]);
 }

@@ -1,7 +1,7 @@
 //! A family is a process group, with whatever descends from it.
 
 use super::PATIENCE;
-use crate::process::census::Census;
+use crate::process::census::{descendants, Census};
 use nix::sys::resource::{getrusage, UsageWho};
 use nix::sys::signal::{killpg, Signal};
 use nix::sys::time::TimeValLike;
@@ -31,7 +31,7 @@ impl Family {
 
     /// The program and its descendants.
     pub fn members<'a>(&self, census: &'a Census) -> Vec<&'a Process> {
-        let mut members = descendants(census, vec![self.leader], None);
+        let mut members = descendants(census.processes(), vec![self.leader], None);
         match census.processes().get(&self.leader) {
             Some(process) if process.parent() == Some(supervisor()) => members.push(process),
             // The program has ended, and another has its id.
@@ -49,7 +49,11 @@ impl Family {
         census: &'a Census,
         stranger: Option<&Self>,
     ) -> Vec<&'a Process> {
-        descendants(census, vec![supervisor(), self.leader], stranger.map(|it| it.leader))
+        descendants(
+            census.processes(),
+            vec![supervisor(), self.leader],
+            stranger.map(|it| it.leader),
+        )
     }
 
     /// No account is kept of a group's time.
@@ -83,7 +87,7 @@ pub fn end_all(census: &mut Census, families: &[&Family]) -> Duration {
         census.refresh(ProcessesToUpdate::All);
         // Listed first: once a parent is dead, not every platform knows whose child it was.
         let roots = families.iter().map(|family| family.leader).chain([supervisor()]);
-        let mut living = descendants(census, roots.collect(), None);
+        let mut living = descendants(census.processes(), roots.collect(), None);
         living.retain(|process| process.status() != ProcessStatus::Zombie);
         families.iter().for_each(|family| family.kill(&living));
         if !ADOPTS_ORPHANS && living.is_empty() {
@@ -95,20 +99,6 @@ pub fn end_all(census: &mut Census, families: &[&Family]) -> Duration {
 
 fn supervisor() -> Pid {
     Pid::from_u32(std::process::id())
-}
-
-fn descendants(census: &Census, mut parents: Vec<Pid>, stranger: Option<Pid>) -> Vec<&Process> {
-    let mut found: Vec<&Process> = Vec::new();
-    while let Some(parent) = parents.pop() {
-        for (&pid, process) in census.processes() {
-            let is_new = || found.iter().all(|other| other.pid() != pid);
-            if process.parent() == Some(parent) && Some(pid) != stranger && is_new() {
-                parents.push(pid);
-                found.push(process);
-            }
-        }
-    }
-    found
 }
 
 /// Collects the children that have ended, and returns whether any is left.

@@ -1,7 +1,7 @@
-//! Starts the copy of the tool that judges one solution, and stops it if a newer save comes.
+//! Starts the copy of the tool that carries out a round, and stops it if a newer save comes.
 
-use super::agenda::Turn;
-use super::worker::{Outcome, Report};
+use crate::process::descendants;
+use crate::runner::Run;
 use crate::session::{self, lock};
 use crate::terminal::{self, say};
 use anyhow::{Context, Result};
@@ -11,6 +11,16 @@ use std::sync::{Arc, Mutex};
 use std::{env, fs};
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use tempfile::TempDir;
+
+/// What a round judges.
+#[derive(Clone)]
+pub struct Turn {
+    /// What messages call it.
+    pub name: String,
+    /// The solutions. If there are none, the command's own arguments choose them.
+    pub labels: Vec<String>,
+    pub may_copy: bool,
+}
 
 pub struct Round {
     pub turn: Turn,
@@ -25,8 +35,12 @@ impl Round {
         let folder = session::temporary_folder()?;
         let mut command = Command::new(env::current_exe()?);
         // It gets the flags that the user gave.
-        command.args(env::args_os().skip(1)).stdin(Stdio::piped());
-        command.arg(format!("--round={}", turn.name)).arg("--report").arg(report_in(&folder));
+        let given = Vec::from_iter(env::args_os().skip(1));
+        let (flags, names) =
+            given.split_at(given.iter().position(|it| it == "--").unwrap_or(given.len()));
+        command.args(flags).stdin(Stdio::piped());
+        command.args(turn.labels.iter().map(|label| format!("--round={label}")));
+        command.arg("--report").arg(report_in(&folder)).args(names);
         say("");
         terminal::share();
         let worker = session::start_helper(&mut command).context("cannot start to judge")?;
@@ -42,18 +56,17 @@ impl Round {
         self.is_cancelled = true;
     }
 
-    /// One that is cancelled is also stopped here.
+    /// Returns whether the round has finished. If it was cancelled, kills its processes first.
     pub fn has_ended(&mut self) -> bool {
         let is_running = matches!(lock(&self.worker).try_wait(), Ok(None));
         !is_running || self.is_cancelled && self.try_to_stop()
     }
 
-    /// `None` if it was cancelled.
-    pub fn into_report(self) -> Option<Report> {
+    /// `None` if it was cancelled. A worker that has crashed has made no run.
+    pub fn into_runs(self) -> Option<Vec<Run>> {
         session::end_helper(&self.worker);
         let read = || serde_json::from_slice(&fs::read(report_in(&self.folder)).ok()?).ok();
-        let crash = || Report { inputs: Default::default(), outcome: Outcome::error() };
-        (!self.is_cancelled).then(|| read().unwrap_or_else(crash))
+        (!self.is_cancelled).then(|| read().unwrap_or_default())
     }
 
     /// The worker goes first, so that it draws no conclusion from the end of its compilers. Its
@@ -62,7 +75,8 @@ impl Round {
         let mut system = System::new();
         let wanted = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-        let family = descendants(&system, Pid::from_u32(lock(&self.worker).id()));
+        let family =
+            descendants(system.processes(), vec![Pid::from_u32(lock(&self.worker).id())], None);
         // Half a toolchain would stop every later build.
         let installs =
             |it: &&Process| is_named(it, "rustup") && it.cmd().contains(&"install".into());
@@ -88,20 +102,4 @@ fn report_in(folder: &TempDir) -> PathBuf {
 fn is_named(process: &Process, name: &str) -> bool {
     let own = process.name().to_string_lossy();
     own.trim_end_matches(env::consts::EXE_SUFFIX) == name
-}
-
-fn descendants(system: &System, root: Pid) -> Vec<&Process> {
-    let mut found = Vec::from_iter(system.process(root));
-    let mut next = 0;
-    while let Some(&parent) = found.get(next) {
-        // Windows reuses the id of a parent that has ended, so an older process is not its child.
-        let is_child = |it: &&Process| {
-            it.parent() == Some(parent.pid())
-                && it.start_time() >= parent.start_time()
-                && it.pid() != root
-        };
-        found.extend(system.processes().values().filter(is_child));
-        next += 1;
-    }
-    found
 }

@@ -1,0 +1,168 @@
+//! Tells one version of a file from another.
+
+use std::collections::BTreeSet;
+use std::fs::{self, Metadata};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::path::Path;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+/// A larger file is told by its size and times alone, unless it had to be read anyway.
+const MOST_BYTES_TO_READ: u64 = 1 << 20;
+
+/// A file as it was at one moment, with links followed. The default is a file that is missing.
+///
+/// The contents of a folder are the names in it, apart from hidden ones.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Version {
+    stamp: Option<Stamp>,
+    /// When the file was last written or moved. On Unix, no program can set this back.
+    touched: Option<Nanoseconds>,
+    /// A hash, if the file was read.
+    contents: Option<u64>,
+}
+
+/// The size and the time of a file: the part of its version that a new hard link leaves alone.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Hash, PartialEq, Serialize)]
+pub struct Stamp {
+    bytes: u64,
+    modified: Nanoseconds,
+}
+
+/// Since 1970. A file's time may be before that, and serde refuses such a `SystemTime`.
+type Nanoseconds = i128;
+
+impl Version {
+    /// Reads the file, unless it is large.
+    pub fn of(path: &Path) -> Version {
+        let version = Version::unread(path);
+        match version.stamp {
+            Some(stamp) if stamp.bytes <= MOST_BYTES_TO_READ => {
+                Version { contents: contents_of(path), ..version }
+            }
+            _ => version,
+        }
+    }
+
+    /// Goes by the file's size and times alone.
+    pub fn unread(path: &Path) -> Version {
+        match path.metadata() {
+            Ok(file) if file.is_file() => {
+                Version { stamp: Stamp::of_file(&file), touched: touched(&file), contents: None }
+            }
+            Ok(_) => Version { stamp: Some(Stamp::default()), ..Version::default() },
+            Err(_) => Version::default(),
+        }
+    }
+
+    /// Adds the bytes that were read just after this version was taken.
+    pub(crate) fn holding(self, bytes: Option<&[u8]>) -> Version {
+        Version { contents: bytes.map(hash), ..self }
+    }
+
+    pub(crate) fn contents(&self) -> Option<u64> {
+        self.contents
+    }
+
+    /// Whether there was a file or a folder.
+    pub fn exists(&self) -> bool {
+        self.stamp.is_some()
+    }
+
+    /// Whether nothing has written the file since. An edit that was undone counts as a write.
+    pub fn is_current(&self, path: &Path) -> bool {
+        let now = Version::unread(path);
+        (now.stamp, now.touched) == (self.stamp, self.touched) && self.has_same_contents(path)
+    }
+
+    /// Whether the file holds what it did. If it was not read, any write counts as a difference.
+    pub fn has_same_contents(&self, path: &Path) -> bool {
+        match self.contents {
+            Some(then) => contents_of(path) == Some(then),
+            None => Version::unread(path) == *self,
+        }
+    }
+
+    /// Whether both come from one save. They may differ by a change of permissions or attributes.
+    pub fn is_same_save(&self, other: &Version) -> bool {
+        (self.stamp, self.contents) == (other.stamp, other.contents)
+    }
+
+    /// Whether the file was written between `start` and now. A time in the future tells nothing.
+    pub(crate) fn is_from_after(&self, start: SystemTime) -> bool {
+        let (start, now) = (nanoseconds(start), nanoseconds(SystemTime::now()));
+        self.touched.is_some_and(|time| start < time && time <= now)
+    }
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Stamp> {
+        Version::unread(path).stamp
+    }
+
+    fn of_file(file: &Metadata) -> Option<Stamp> {
+        Some(Stamp { bytes: file.len(), modified: nanoseconds(file.modified().ok()?) })
+    }
+}
+
+/// A hash of what the file holds now. A pipe or a device is never opened.
+pub fn contents_of(path: &Path) -> Option<u64> {
+    if path.is_file() {
+        return fs::read(path).ok().map(|bytes| hash(&bytes[..]));
+    }
+    let names = fs::read_dir(path).ok()?.flatten().map(|entry| entry.file_name());
+    Some(hash(BTreeSet::from_iter(names.filter(|it| !it.to_string_lossy().starts_with('.')))))
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+fn nanoseconds(time: SystemTime) -> Nanoseconds {
+    match time.duration_since(SystemTime::UNIX_EPOCH) {
+        Ok(after) => after.as_nanos() as Nanoseconds,
+        Err(before) => -(before.duration().as_nanos() as Nanoseconds),
+    }
+}
+
+#[cfg(unix)]
+fn touched(file: &Metadata) -> Option<Nanoseconds> {
+    use std::os::unix::fs::MetadataExt;
+    Some(Nanoseconds::from(file.ctime()) * 1_000_000_000 + Nanoseconds::from(file.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn touched(file: &Metadata) -> Option<Nanoseconds> {
+    file.modified().ok().map(nanoseconds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    fn write(path: &Path, text: &str, second: u64) {
+        fs::write(path, text).unwrap();
+        let time = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000 + second);
+        fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
+    }
+
+    #[test]
+    fn an_edit_that_keeps_size_and_time_is_seen_and_so_is_one_that_is_undone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        let (missing, empty) = (Version::of(&path), Version::of(folder.path()));
+        assert!(missing.is_current(&path) && empty.is_current(folder.path()));
+        write(&path, "old", 0);
+        assert!(!missing.is_current(&path) && !empty.is_current(folder.path()));
+
+        let (read, unread) = (Version::of(&path), Version::unread(&path));
+        assert!(read.is_current(&path) && unread.is_current(&path));
+        write(&path, "new", 0);
+        assert!(!read.is_current(&path) && !read.has_same_contents(&path));
+        write(&path, "old", 10);
+        assert!(!read.is_current(&path) && read.has_same_contents(&path));
+        assert!(!unread.has_same_contents(&path));
+    }
+}

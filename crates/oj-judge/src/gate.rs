@@ -1,0 +1,46 @@
+//! The one check before "passed", a copy or a submission: nothing that the run read has changed.
+
+use crate::project::{Record, Solution};
+use crate::text::{printable, shown};
+use std::fmt;
+use std::path::PathBuf;
+
+/// A message names no more files than this.
+const MOST_NAMES: usize = 5;
+
+/// The error of a run whose inputs have changed under it.
+#[derive(Debug)]
+pub struct Changed {
+    pub files: Vec<PathBuf>,
+}
+
+/// Checks all that was read for a solution. If it fails, the saved bundle is removed.
+pub fn pass(solution: &Solution) -> Result<(), Changed> {
+    check(&solution.record()).inspect_err(|_| drop(std::fs::remove_file(&solution.bundle_path)))
+}
+
+/// Fails if a recorded file was written, even if the edit was undone, or if a test was added.
+pub fn check(record: &Record) -> Result<(), Changed> {
+    #[allow(unused_mut)]
+    let mut files = record.files.changed();
+    #[cfg(feature = "all-commands")]
+    files.extend(crate::suite::new_tests(record));
+    if files.is_empty() {
+        Ok(())
+    } else {
+        Err(Changed { files })
+    }
+}
+
+impl fmt::Display for Changed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names = self.files.iter().take(MOST_NAMES).map(|file| printable(&shown(file)));
+        f.write_str(&Vec::from_iter(names).join(", "))?;
+        if self.files.len() > MOST_NAMES {
+            write!(f, " and {} more", self.files.len() - MOST_NAMES)?;
+        }
+        f.write_str(" changed during the run")
+    }
+}
+
+impl std::error::Error for Changed {}

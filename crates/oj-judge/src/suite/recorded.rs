@@ -1,0 +1,112 @@
+//! Puts the list of tests into a run's record, and later finds the tests that were added.
+//!
+//! Only the files that can change a verdict are recorded, so a checker may keep others among them.
+
+use super::listing::{has_ending, is_hidden, is_no_test};
+use super::pairing::read_name;
+use super::Test;
+use crate::project::{Record, Solution, TestFolder, SETTINGS_FILE};
+use crate::session::lock;
+use oj_bundler::{Inputs, Version, Writer};
+use std::path::{absolute, Path, PathBuf};
+use walkdir::WalkDir;
+
+/// A folder with more files or bytes than this goes by sizes and times, so that it is read only once.
+const MOST_FILES_TO_READ: usize = 200;
+const MOST_BYTES_TO_READ: u64 = 1 << 20;
+
+/// The files in which a package gives its settings.
+const SETTINGS: [&str; 6] = [
+    "problem.yaml",
+    "domjudge-problem.ini",
+    ".timelimit",
+    "info.toml",
+    "testdata.yaml",
+    "test_group.yaml",
+];
+
+/// Records the tests in a folder or a file. Call it before they are listed or read.
+pub fn note_source(solution: &Solution, source: &Path) {
+    let (target, path) = (&solution.target, absolute(source).unwrap_or(source.into()));
+    let programs = target.package.targets.iter().filter(|it| it.is_bin() || it.is_example());
+    let others = programs.map(|it| it.name.clone()).filter(|name| *name != target.name);
+    let is_shared = target.is_main && path == target.samples_dir();
+    let folder = TestFolder { path, shared_with: is_shared.then(|| others.collect()) };
+
+    let files = Vec::from_iter(files_in(&folder));
+    let sizes = files.iter().filter_map(|file| Some(file.metadata().ok()?.len()));
+    let is_small = files.len() <= MOST_FILES_TO_READ && sizes.sum::<u64>() <= MOST_BYTES_TO_READ;
+    let mut record = lock(&solution.record);
+    for file in files {
+        let version = if is_small { Version::of(&file) } else { Version::unread(&file) };
+        record.files.note_as(&file, version, Writer::Nobody);
+    }
+    record.test_folders.push(folder);
+}
+
+/// Records the settings of a package, and of its groups down to the folder `source`.
+pub fn note_package_above(inputs: &Inputs, package: &Path, source: &Path) {
+    let source = source.canonicalize().unwrap_or_default();
+    for folder in source.ancestors().take_while(|folder| folder.starts_with(package)) {
+        SETTINGS.iter().for_each(|name| inputs.note(&folder.join(name)));
+    }
+}
+
+/// Records the files that are tests only by their partners' names, as `big` is beside `big.a`.
+pub fn note_tests(inputs: &Inputs, tests: &[Test]) {
+    let files = tests.iter().flat_map(|test| test.answer.iter().chain([&test.input]));
+    for file in files.filter_map(|file| absolute(file).ok()) {
+        if inputs.writer_of(&file).is_none() {
+            inputs.note_as(&file, Version::unread(&file), Writer::Nobody);
+        }
+    }
+}
+
+/// The tests that have appeared since the record was made.
+pub fn new_tests(record: &Record) -> impl Iterator<Item = PathBuf> + '_ {
+    let files = record.test_folders.iter().flat_map(files_in);
+    files.filter(|file| record.files.writer_of(file).is_none())
+}
+
+/// Whether a file would be one of the tests in a folder, or one of their settings.
+pub fn would_be_read(folder: &TestFolder, file: &Path) -> bool {
+    file.strip_prefix(&folder.path).is_ok_and(|relative| {
+        let mut parents = relative.ancestors().skip(1).filter(|it| it.file_name().is_some());
+        relative.as_os_str().is_empty()
+            || may_be_test(relative) && !parents.any(|it| is_passed_over(folder, it))
+    })
+}
+
+/// Whether a path among tests is named as a test, an archive of tests or a package's settings.
+pub fn may_be_test(relative: &Path) -> bool {
+    let has_side = relative.iter().any(|part| read_name(&part.to_string_lossy()).0.is_some());
+    let name = relative.file_name().unwrap_or_default().to_string_lossy();
+    let is_named_as_test = has_side || name.parse::<u32>().is_ok() || has_ending(relative, "zip");
+    SETTINGS.contains(&&*name)
+        || has_ending(relative, "yaml") && !is_hidden(name.as_ref().as_ref())
+        || is_named_as_test && !is_no_test(relative)
+}
+
+fn files_in(folder: &TestFolder) -> impl Iterator<Item = PathBuf> + '_ {
+    let relative = |path: &Path| path.strip_prefix(&folder.path).unwrap_or(path).to_owned();
+    let walk =
+        WalkDir::new(&folder.path).follow_links(true).into_iter().filter_entry(move |it| match it
+            .file_type()
+            .is_dir()
+        {
+            _ if it.depth() == 0 => true,
+            true => !is_passed_over(folder, &relative(it.path())),
+            false => may_be_test(&relative(it.path())),
+        });
+    walk.flatten().filter(|it| it.path().is_file()).map(walkdir::DirEntry::into_path)
+}
+
+/// Whether a subfolder is hidden, or holds another program's samples.
+fn is_passed_over(folder: &TestFolder, relative: &Path) -> bool {
+    let is_anothers = |names: &Vec<String>| {
+        names.iter().any(|name| relative == Path::new(name))
+            || relative.iter().count() == 1
+                && folder.path.join(relative).join(SETTINGS_FILE).exists()
+    };
+    relative.file_name().is_some_and(is_hidden) || folder.shared_with.iter().any(is_anothers)
+}

@@ -1,0 +1,231 @@
+//! The plan of `test --watch`: the same solutions again, whenever what they read has changed.
+//!
+//! If it ran at every save, `--copy` would take the clipboard while the user works on another problem.
+
+use super::{has_known_ending, Files, Plan, Reaction, Readings, Running, Turn};
+use crate::bundle::NOT_COPIED;
+use crate::project::{Repository, Runnable, Selection};
+use crate::report::Format;
+use crate::runner::{self, Options, Run};
+use crate::terminal::{note, warn};
+use crate::{session, suite};
+use anyhow::Result;
+use oj_bundler::Depth;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use toml::{Table, Value};
+
+pub struct Fixed<'a> {
+    selection: &'a Selection,
+    options: &'a Options,
+    /// As it was when Cargo last could read it.
+    repository: Option<Repository>,
+    /// The solutions that the user's words first meant. It stays empty under `--all`.
+    labels: Vec<String>,
+    readings: Readings,
+    /// Whether the last round got as far as judging. If not, it may not have read what mends it.
+    was_complete: bool,
+    /// The parts of the manifests and of `Cargo.lock` that bore on the last round.
+    manifests: BTreeMap<PathBuf, Option<Table>>,
+    saved_during_round: Vec<PathBuf>,
+    is_due: bool,
+}
+
+impl<'a> Fixed<'a> {
+    /// Ends only with Ctrl-C, if a name is mistyped, or if watching or printing fails.
+    pub fn watch(selection: &'a Selection, options: &'a Options) -> Result<()> {
+        session::begin()?;
+        let mut files = Files::new(&oj_bundler::root_round(&selection.one.place()))?;
+        let repository = selection.one.repository(Depth::Members).ok();
+        let mut labels = Vec::new();
+        if let Some(repository) = &repository {
+            files.watch(repository)?;
+            let targets = selection.targets(repository)?.into_iter().filter(|_| !selection.all);
+            labels.extend(targets.map(|it| it.label.clone()));
+        }
+        let (readings, manifests, saved_during_round) = Default::default();
+        let plan = Self {
+            selection,
+            options,
+            repository,
+            labels,
+            readings,
+            was_complete: false,
+            manifests,
+            saved_during_round,
+            is_due: true,
+        };
+        super::run(plan, files)
+    }
+
+    fn calls_for_a_round(&self, saved: &[PathBuf]) -> bool {
+        let is_relevant = |file: &PathBuf| match self.manifests.get(file) {
+            Some(then) if self.was_complete => self.relevant_part(file) != *then,
+            _ => true,
+        };
+        let (lock, others): (Vec<_>, Vec<_>) = saved.iter().partition(|it| is_lock(it));
+        let (read, unread): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|file| self.readings.is_read(file));
+        let has_new_versions = |file: &PathBuf| {
+            self.manifests.get(file).is_some_and(|it| *it != self.relevant_part(file))
+        };
+        lock.into_iter().any(has_new_versions)
+            || !read.is_empty() && self.readings.edited().any(|file| is_relevant(&file))
+            || !self.was_complete && read.iter().any(|file| self.may_mend(file))
+            || unread.iter().any(|file| self.is_new_solutions(file) || self.may_mend_unread(file))
+    }
+
+    /// Whether a file that only an earlier round has read may mend the last round's error.
+    fn may_mend(&self, file: &Path) -> bool {
+        !self.readings.is_in_last_round(file)
+    }
+
+    /// Cargo builds all of a package's libraries, so any of them may be what has to be mended.
+    fn may_mend_unread(&self, file: &Path) -> bool {
+        let is_ours =
+            |it: &Runnable| self.labels.contains(&it.label) || self.readings.is_read(&it.source);
+        let name = Path::new(file.file_name().unwrap_or_default());
+        !self.was_complete
+            && (has_known_ending(file) || suite::may_be_test(name))
+            && (self.selection.all || self.owner(file).is_none_or(is_ours))
+    }
+
+    fn is_new_solutions(&self, file: &Path) -> bool {
+        let is_new = |it: &Runnable| it.is_problem() && !self.readings.knows(&it.label);
+        self.selection.all && self.owner(file).is_some_and(is_new)
+    }
+
+    /// The program that has this file as its own code, or among its samples.
+    fn owner(&self, file: &Path) -> Option<&Runnable> {
+        let owners =
+            self.targets().filter(|it| it.has_code_in(file) || file.starts_with(it.samples_dir()));
+        owners.max_by_key(|it| (it.source == file, it.samples_dir().components().count()))
+    }
+
+    fn targets(&self) -> impl Iterator<Item = &Runnable> {
+        self.repository.iter().flat_map(|it| &it.targets)
+    }
+
+    /// A manifest without the entries of other programs, or a lock file with only published crates.
+    fn relevant_part(&self, file: &Path) -> Option<Table> {
+        let mut table: Table = fs::read_to_string(file).ok()?.parse().ok()?;
+        let is_ours = |entry: &Value| {
+            let name = entry.get("name").and_then(Value::as_str);
+            let mut named = self.targets().filter(|it| Some(&*it.name) == name);
+            named.any(|it| self.labels.contains(&it.label) || self.readings.is_read(&it.source))
+        };
+        table.retain(|key, value| match value.as_array_mut() {
+            Some(entries) if ["bin", "example", "package"].contains(&key) => {
+                entries.retain(|entry| {
+                    entry.get("source").is_some() || !is_lock(file) && is_ours(entry)
+                });
+                !entries.is_empty()
+            }
+            _ => true,
+        });
+        if let Some(Value::Table(workspace)) = table.get_mut("workspace") {
+            workspace.remove("members");
+        }
+        Some(table)
+    }
+}
+
+impl Plan for Fixed<'_> {
+    fn follow(
+        &mut self,
+        saved: &[PathBuf],
+        files: &mut Files,
+        running: Option<Running>,
+    ) -> Reaction {
+        let is_known = |file: &PathBuf| {
+            is_lock(file)
+                || !is_manifest(file) && (self.readings.is_read(file) || self.owner(file).is_some())
+        };
+        if !saved.iter().all(is_known) {
+            self.repository =
+                self.selection.one.repository(Depth::Members).ok().or(self.repository.take());
+            if let Some(Err(error)) = self.repository.as_ref().map(|it| files.watch(it)) {
+                warn(format_args!("{error:#}"));
+            }
+        }
+        let restarts = match running {
+            None => {
+                self.is_due && saved.iter().any(|it| self.readings.is_read(it))
+                    || self.calls_for_a_round(saved)
+            }
+            Some(Running { is_in_doubt, .. }) => {
+                self.saved_during_round.extend(saved.iter().filter(|it| !is_lock(it)).cloned());
+                let spoils = |file: &PathBuf| {
+                    self.readings.is_read(file) && !self.readings.may_be_written_by_a_round(file)
+                        || self
+                            .targets()
+                            .any(|it| it.source == *file && self.labels.contains(&it.label))
+                };
+                // A program that reads JSON is promised a summary for each solution that is begun.
+                !is_in_doubt
+                    && self.options.message_format == Format::Human
+                    && saved.iter().any(spoils)
+            }
+        };
+        self.is_due |= restarts;
+        if restarts {
+            Reaction::Restart
+        } else {
+            Reaction::GoOn
+        }
+    }
+
+    fn learn(&mut self, runs: &[Run]) -> Reaction {
+        self.readings.learn(runs);
+        self.readings.keep_only(runs);
+        self.was_complete = !runs.is_empty() && runs.iter().all(|run| run.is_complete);
+        if self.labels.is_empty() && !self.selection.all {
+            self.labels.extend(runs.iter().map(|run| run.name.clone()));
+        }
+        let read =
+            runs.iter().flat_map(|run| run.record.files.paths()).filter(|it| is_manifest(it));
+        let files = read.chain(self.repository.iter().map(|it| it.root.join("Cargo.lock")));
+        self.manifests = files.map(|file| (file.clone(), self.relevant_part(&file))).collect();
+        // The gate sees to the files that the round has read.
+        let mut saved = std::mem::take(&mut self.saved_during_round);
+        saved.retain(|file| {
+            !self.readings.is_in_last_round(file) && !self.readings.is_scratch(file)
+        });
+        if self.calls_for_a_round(&saved) {
+            Reaction::Restart
+        } else {
+            Reaction::GoOn
+        }
+    }
+
+    fn conclude(&mut self, _: &Turn, runs: &[Run]) {
+        match runs.first().and_then(|run| run.bundle.as_ref()) {
+            _ if !self.options.copy => {}
+            Some(bundle) => runner::copy(bundle, self.options.message_format),
+            None => warn(NOT_COPIED),
+        }
+        note("\nwaiting for a save; Ctrl-C stops");
+    }
+
+    fn repeat(&mut self, _: Turn) {
+        self.is_due = true;
+    }
+
+    fn next(&mut self) -> Option<Turn> {
+        std::mem::take(&mut self.is_due).then(|| {
+            self.saved_during_round.clear();
+            let labels = self.labels.clone();
+            let name = if labels.is_empty() { "the project".into() } else { labels.join(", ") };
+            Turn { name, labels, may_copy: self.options.copy }
+        })
+    }
+}
+
+fn is_manifest(file: &Path) -> bool {
+    file.ends_with("Cargo.toml")
+}
+
+fn is_lock(file: &Path) -> bool {
+    file.ends_with("Cargo.lock")
+}
