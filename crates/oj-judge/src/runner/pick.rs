@@ -53,6 +53,7 @@ mod tests {
             answer: Some(format!("data/{name}.ans").into()),
             ends: LineEnds::Exact,
             is_temporary: false,
+            may_score_zero: false,
         });
         let pick =
             |wanted| named(&tests, wanted, "a").map_or_else(|it| it.to_string(), |it| it.name);

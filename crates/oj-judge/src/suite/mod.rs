@@ -61,6 +61,8 @@ pub struct Test {
     pub ends: LineEnds,
     /// Whether its files go when the command ends, as those from a zip file do.
     pub is_temporary: bool,
+    /// Its package says that 0 points are no failure: the test gives none, or lower is better.
+    pub may_score_zero: bool,
 }
 
 impl Suite {
@@ -202,6 +204,7 @@ fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
             answer: pair.answer.map(|file| files[file].path.clone()),
             ends: if is_received { LineEnds::Trimmed } else { LineEnds::Exact },
             is_temporary: input.is_temporary,
+            may_score_zero: false,
         }
     };
     let mut tests: Vec<_> = pairs.into_iter().map(test).collect();
@@ -252,6 +255,7 @@ impl Test {
             answer: sample.expected.is_some().then_some(answer),
             ends: if is_received { LineEnds::Trimmed } else { LineEnds::Exact },
             is_temporary: false,
+            may_score_zero: false,
         }
     }
 
