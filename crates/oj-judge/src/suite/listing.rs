@@ -1,6 +1,7 @@
 //! Lists the files that may be tests, through subfolders, zip files and packages.
 
 use super::archive::Unpacked;
+use super::names::{as_text, is_never_a_test, needs_no_mention};
 use super::package::Package;
 use super::pairing::{read_name, Side};
 use crate::session;
@@ -16,11 +17,6 @@ pub const MOST_TESTS: usize = 100_000;
 
 /// A zip file may hold itself.
 const DEEPEST_ZIP: usize = 4;
-
-/// The endings of code, documents, settings and editors' copies.
-const NOTES: &str = "bak bat c cc cmd cpp cs css cxx db desc doc docx exe gif go h hint hpp hs html \
-    identifier ini interaction jar java jpeg jpg js json kt lock log md orig pas pdf pl png properties \
-    py pyc rb rs sh svg swp tex tmp toml webp xml yaml yml";
 
 /// Archives that are not read. What they hold may be tests, so they are named as skipped.
 const OTHER_ARCHIVES: &str = "7z bz2 gz rar tar tgz xz zst";
@@ -63,8 +59,7 @@ impl Place {
     }
 
     fn below(&self, path: &Path) -> Self {
-        let parts =
-            path.strip_prefix(&self.path).unwrap_or(path).iter().map(OsStr::to_string_lossy);
+        let parts = path.strip_prefix(&self.path).unwrap_or(path).iter().map(as_text);
         let parts: Vec<_> = parts.collect();
         let join = |start: &str| {
             let all = [start].into_iter().chain(parts.iter().map(AsRef::as_ref));
@@ -84,7 +79,7 @@ impl Listing {
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 // Some editors mark a file that is open by a hidden link to nothing.
-                Err(error) if error.path().is_some_and(is_no_test) => continue,
+                Err(error) if error.path().is_some_and(needs_no_mention) => continue,
                 entry => entry.with_context(|| format!("cannot read {}", place.title))?,
             };
             let here = place.below(entry.path());
@@ -116,7 +111,9 @@ impl Listing {
         }
         if has_ending(&file.path, OTHER_ARCHIVES) {
             self.unread.push(file.title);
-        } else if !is_no_test(&file.path) {
+        } else if !is_never_a_test(&file.path)
+            && (file.path.is_file() || !needs_no_mention(&file.path))
+        {
             ensure!(file.path.is_file(), "cannot read {}: it is not a regular file", file.title);
             let name = file.path.file_name().unwrap_or_default().to_string_lossy();
             self.inputs += usize::from(read_name(&name).0 == Some(Side::Input));
@@ -141,7 +138,7 @@ impl Listing {
             zips_round_it: zip.zips_round_it + 1,
             ..zip.clone()
         };
-        let links = broken_links.iter().filter(|link| !is_no_test(link));
+        let links = broken_links.iter().filter(|link| !needs_no_mention(link));
         self.unread.extend(links.map(|link| root.below(link).title));
 
         // Most have one folder round all the rest, which would only lengthen each name.
@@ -159,15 +156,6 @@ impl Listing {
 
 pub fn is_hidden(name: &OsStr) -> bool {
     name.to_string_lossy().starts_with('.') || name == "__MACOSX" || name == "__pycache__"
-}
-
-pub fn is_no_test(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_note = ["readme", "license", "licence", "copying", "makefile", "notes"]
-        .contains(&&*stem)
-        && (path.extension().is_none() || has_ending(path, "txt"));
-    is_hidden(name) || is_note || has_ending(path, NOTES) || name.to_string_lossy().ends_with('~')
 }
 
 /// `endings` have spaces between them.

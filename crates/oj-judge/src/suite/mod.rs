@@ -4,6 +4,7 @@ mod archive;
 mod compete;
 mod kattis;
 mod listing;
+mod names;
 mod offer;
 mod package;
 mod pairing;
@@ -191,7 +192,7 @@ fn lies_in(path: &Path, folder: &Path) -> bool {
 /// The tests, in order.
 fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
     let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
-    let Pairing { pairs, lone_answers, ambiguous, mut others } = pairing::pair(&names);
+    let Pairing { pairs, lone_answers, ambiguous, others } = pairing::pair(&names);
     let titles = |list: &[usize]| Vec::from_iter(list.iter().map(|&it| files[it].title.clone()));
     let own = solution.target.samples_dir();
     let is_own = |test: &Test| test.input.parent() == Some(&own);
@@ -215,10 +216,6 @@ fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
     tests.sort_by_cached_key(|test| {
         let name = test.name.to_lowercase();
         (!is_own(test), !is_own(test) && !name.contains("sample") && !name.contains("example"))
-    });
-    // With no number and no ending, it is a program such as `checker`.
-    others.retain(|&file| {
-        pairing::last_part(names[file]).contains(|it: char| it == '.' || it.is_ascii_digit())
     });
     let (lone_answers, ambiguous) = (titles(&lone_answers), titles(&ambiguous.concat()));
     (tests, Leftovers { lone_answers, ambiguous, skipped: titles(&others) })

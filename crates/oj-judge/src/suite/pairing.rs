@@ -1,10 +1,14 @@
 //! The one rule that pairs inputs with answers, in any layout.
 //!
 //! A file's path has a word that says which of the two it is. Two files are a pair if their paths are
-//! the same without that word.
+//! the same without that word. Under twin folders such as `in` and `out`, the word is the folder's name.
+//! A file's own name may repeat it there, as in `in/input1.txt`, or only seem to, as in
+//! `in/02_in_range.txt`. So files are first paired by their whole names, and only the rest lose a word.
 
+use super::names::{is_note, needs_no_mention};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
@@ -49,7 +53,7 @@ pub struct Pairing {
     pub lone_answers: Vec<usize>,
     /// The files of each test that has two inputs or two answers.
     pub ambiguous: Vec<Vec<usize>>,
-    /// Those that are neither inputs nor answers.
+    /// The other files that the user should be told of.
     pub others: Vec<usize>,
 }
 
@@ -68,43 +72,102 @@ struct Candidates {
     bare: Vec<usize>,
 }
 
+/// How much of a file's own name is left out to find its partner in a twin folder.
+#[derive(Clone, Copy)]
+enum Cut {
+    Nothing,
+    /// Endings such as `.in` and `.txt`.
+    Endings,
+    /// A word of the folder's side, anywhere in the name.
+    Word,
+}
+
 /// The paths are relative, with `/` between their parts.
 pub fn pair(paths: &[&str]) -> Pairing {
     let twins = twin_folders(paths);
+    let (mut pairing, mut left) = (Pairing::default(), Vec::from_iter(0..paths.len()));
+    for cut in [Cut::Nothing, Cut::Endings, Cut::Word] {
+        left.sort_unstable();
+        for (name, files) in group(&std::mem::take(&mut left), paths, &twins, cut) {
+            match (&files.inputs[..], &files.answers[..], cut) {
+                (&[input], &[answer], _) => {
+                    let name = match cut {
+                        Cut::Nothing => read_path(paths[input], &twins, Cut::Endings).1,
+                        _ => name,
+                    };
+                    pairing.pairs.push(Pair { name, input, answer: Some(answer) });
+                    left.extend(files.bare);
+                }
+                (_, _, Cut::Word) => pairing.add_rest(name, files, paths),
+                _ => left.extend([files.inputs, files.answers, files.bare].concat()),
+            }
+        }
+    }
+    pairing.others.extend(left);
+    pairing.others.retain(|&file| !needs_no_mention(Path::new(paths[file])));
+    pairing.name_apart(paths);
+    pairing
+}
+
+/// Gathers the files of each test. Until the last cut, a file outside twin folders has no side.
+fn group(
+    files: &[usize],
+    paths: &[&str],
+    twins: &BTreeSet<&str>,
+    cut: Cut,
+) -> BTreeMap<String, Candidates> {
     let mut tests = BTreeMap::<String, Candidates>::new();
-    for (file, path) in paths.iter().enumerate() {
-        let (side, name) = read_path(path, &twins);
+    for &file in files {
+        let (side, name) = read_path(paths[file], twins, cut);
+        let is_due =
+            matches!(cut, Cut::Word) || folders_of(paths[file]).any(|it| twins.contains(it));
         let test = tests.entry(name).or_default();
-        match side {
+        match side.filter(|_| is_due) {
             Some(Side::Input) => test.inputs.push(file),
             Some(Side::Answer) => test.answers.push(file),
             None => test.bare.push(file),
         }
     }
-    let mut pairing = Pairing::default();
-    for (name, Candidates { mut inputs, answers, mut bare }) in tests {
+    tests
+}
+
+impl Pairing {
+    /// Sorts out the files of one name that are not plainly one input and one answer.
+    fn add_rest(&mut self, name: String, files: Candidates, paths: &[&str]) {
+        let Candidates { mut inputs, answers, mut bare } = files;
         let is_number = |&file: &usize| last_part(paths[file]).parse::<u32>().is_ok();
         if inputs.is_empty() && (!answers.is_empty() || bare.iter().all(is_number)) {
             inputs.append(&mut bare);
         }
-        pairing.others.extend(bare);
+        self.others.extend(bare);
+        let is_whole = !inputs.is_empty() && !answers.is_empty();
+        let are_notes = inputs.iter().chain(&answers).all(|&file| is_note(Path::new(paths[file])));
         match (&inputs[..], &answers[..]) {
-            ([], _) => pairing.lone_answers.extend(answers),
+            _ if are_notes && !is_whole => self.others.extend([inputs, answers].concat()),
+            ([], _) => self.lone_answers.extend(answers),
             (&[input], [] | [_]) => {
-                // `input.txt` and `output.txt` have nothing else in their names.
-                let name = if name.is_empty() { paths[input].into() } else { name };
-                pairing.pairs.push(Pair { name, input, answer: answers.first().copied() });
+                self.pairs.push(Pair { name, input, answer: answers.first().copied() })
             }
-            _ => pairing.ambiguous.push([inputs, answers].concat()),
+            _ => self.ambiguous.push([inputs, answers].concat()),
         }
     }
-    pairing
+
+    /// Names a test by the path of its input if its name is empty, as that of `input.txt` and
+    /// `output.txt` is, or if another test has the same name.
+    fn name_apart(&mut self, paths: &[&str]) {
+        let mut uses = BTreeMap::<String, usize>::new();
+        for pair in &self.pairs {
+            *uses.entry(pair.name.clone()).or_default() += 1;
+        }
+        for pair in self.pairs.iter_mut().filter(|it| it.name.is_empty() || uses[&it.name] > 1) {
+            pair.name = paths[pair.input].into();
+        }
+    }
 }
 
 /// The side that a file's own name gives it, and that name without the word.
 pub fn read_name(name: &str) -> (Option<Side>, String) {
-    let is_plain = |ending: &str| PLAIN_ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it));
-    let name = name.rsplit_once('.').filter(|it| is_plain(it.1)).map_or(name, |it| it.0);
+    let name = without_plain_ending(name);
     let side_of = |word: &Range<usize>| {
         let fits = |position| match position {
             Position::Anywhere => true,
@@ -127,15 +190,27 @@ pub fn read_name(name: &str) -> (Option<Side>, String) {
     (Some(side), rest.concat())
 }
 
+fn without_plain_ending(name: &str) -> &str {
+    let is_plain = |ending: &str| PLAIN_ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it));
+    name.rsplit_once('.').filter(|it| is_plain(it.1)).map_or(name, |it| it.0)
+}
+
+/// `1` for `1.in.txt`.
+fn without_endings(name: &str) -> &str {
+    let name = without_plain_ending(name);
+    let is_side = |ending: &str| SPELLINGS.iter().any(|it| ending.eq_ignore_ascii_case(it.0));
+    name.rsplit_once('.').filter(|it| is_side(it.1)).map_or(name, |it| it.0)
+}
+
 /// The side of a file, and the name of its test.
-fn read_path(path: &str, twins: &BTreeSet<&str>) -> (Option<Side>, String) {
-    let (own_side, own_name) = read_name(last_part(path));
-    let (mut side, mut parts) = (own_side, Vec::new());
+fn read_path(path: &str, twins: &BTreeSet<&str>, cut: Cut) -> (Option<Side>, String) {
+    let file = last_part(path);
+    let (own_side, without_word) = read_name(file);
+    let (mut side, mut twins_side, mut parts) = (own_side, None, Vec::new());
     for folder in folders_of(path) {
         match read_name(last_part(folder)) {
-            // Under `in` and `out`, both files may be called `1.in`.
             (Some(folders_side), rest) if twins.contains(folder) => {
-                side = Some(folders_side);
+                twins_side = Some(folders_side);
                 parts.push(rest);
             }
             (folders_side, rest) => {
@@ -144,9 +219,13 @@ fn read_path(path: &str, twins: &BTreeSet<&str>) -> (Option<Side>, String) {
             }
         }
     }
-    parts.push(own_name);
+    parts.push(match cut {
+        Cut::Nothing => file.into(),
+        Cut::Word if twins_side.is_none() || twins_side == own_side => without_word,
+        Cut::Endings | Cut::Word => without_endings(file).into(),
+    });
     parts.retain(|part| !part.is_empty());
-    (side, parts.join("/"))
+    (twins_side.or(side), parts.join("/"))
 }
 
 /// The folders such as `in` that have one such as `out` beside them, and those.
@@ -217,7 +296,10 @@ mod tests {
             ("1", "1.in.txt", "1.out.txt"),
             ("00", "input/input00.txt", "output/output00.txt"),
             ("A/01", "A/in/01.in", "A/out/01.in"),
-            ("max_1", "in/max_ans_1.txt", "out/max_ans_1.txt"),
+            ("max_ans_1", "in/max_ans_1.txt", "out/max_ans_1.txt"),
+            ("02_in_range", "in/02_in_range.txt", "out/02_in_range.out"),
+            ("task.c", "task.in.c", "task.out.c"),
+            ("notes", "in/notes.txt", "out/notes.txt"),
             ("7", "7/input.txt", "7/output.txt"),
             ("input.txt", "input.txt", "output.txt"),
             ("out/1", "out/1.in", "out/1.out"),
@@ -237,5 +319,58 @@ mod tests {
         assert_eq!(paired("in/1.txt out/2.txt"), "1=in/1.txt+ lone:out/2.txt");
         assert_eq!(paired("in/1.txt"), "in/1=in/1.txt+");
         assert_eq!(paired("out/1.txt"), "lone:out/1.txt");
+        assert_eq!(paired("input.py answer.cpp README checker"), "");
+        assert_eq!(paired("task.in.c in/notes.txt"), "other:in/notes.txt other:task.in.c");
+    }
+
+    /// Each makes the paths of an input and an answer from a test's name.
+    const LAYOUTS: [[&str; 2]; 7] = [
+        ["*.in", "*.out"],
+        ["*.in.txt", "*.ans.txt"],
+        ["task.in.*", "task.out.*"],
+        ["in/*", "out/*"],
+        ["in/*.txt", "out/*.txt"],
+        ["input/*.in", "output/*.out"],
+        ["*/input.txt", "*/output.txt"],
+    ];
+
+    #[test]
+    fn every_pair_is_run_and_every_other_file_is_named_or_is_known_to_be_no_test() {
+        let plain =
+            ["1", "07", "b", "c", "h", "py", "md", "notes", "readme", "max.log", "큰", "a b"];
+        let misleading = ["in_range", "out_range", "2_ans", "input", "x.in", "x.out"];
+        let strays = ["README.md", "gen.py", "checker", "1.res", "9.out", "big.in", "lost.in.c"];
+        for seed in 0..2000 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let layout = random.choice(LAYOUTS).unwrap();
+            // Only twin folders can tell which side such a name is on.
+            let has_twins = layout[0].starts_with("in");
+            let names = plain.iter().chain(misleading.iter().filter(|_| has_twins));
+            let names = random.choose_multiple(names, 1 + seed as usize % 8);
+            let pairs =
+                Vec::from_iter(names.iter().map(|name| layout.map(|it| it.replace('*', name))));
+            let mut paths = Vec::from_iter(pairs.iter().flatten().map(String::as_str));
+            paths.extend(random.choose_multiple(strays, seed as usize % 4));
+            random.shuffle(&mut paths);
+
+            let found = pair(&paths);
+            let run = Vec::from_iter(found.pairs.iter().map(|it| (it.input, it.answer)));
+            let place = |path: &str| paths.iter().position(|it| *it == path);
+            for [input, answer] in &pairs {
+                assert!(
+                    run.contains(&(place(input).unwrap(), place(answer))),
+                    "{input} in {paths:?}"
+                );
+            }
+            let names = BTreeSet::from_iter(found.pairs.iter().map(|it| &it.name));
+            assert_eq!(names.len(), run.len(), "{found:?}");
+            let named = [found.lone_answers, found.ambiguous.concat(), found.others].concat();
+            for (file, path) in paths.iter().enumerate() {
+                let runs = run.iter().filter(|it| it.0 == file || it.1 == Some(file)).count();
+                let mentions = runs + named.iter().filter(|it| **it == file).count();
+                let is_no_test = ["README.md", "gen.py", "checker"].contains(path);
+                assert_eq!(mentions, usize::from(!is_no_test), "{path} in {paths:?}");
+            }
+        }
     }
 }

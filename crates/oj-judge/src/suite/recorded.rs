@@ -2,7 +2,8 @@
 //!
 //! Only the files that can change a verdict are recorded, so a checker may keep others among them.
 
-use super::listing::{has_ending, is_hidden, is_no_test};
+use super::listing::{has_ending, is_hidden};
+use super::names::{is_marked_as_test, is_never_a_test, is_note};
 use super::pairing::read_name;
 use super::Test;
 use crate::project::{Record, Solution, TestFolder, SETTINGS_FILE};
@@ -84,7 +85,9 @@ pub fn may_be_test(relative: &Path) -> bool {
     let is_named_as_test = has_side || name.parse::<u32>().is_ok() || has_ending(relative, "zip");
     SETTINGS.contains(&&*name)
         || has_ending(relative, "yaml") && !is_hidden(name.as_ref().as_ref())
-        || is_named_as_test && !is_no_test(relative)
+        || is_named_as_test
+            && !is_never_a_test(relative)
+            && (!is_note(relative) || is_marked_as_test(relative))
 }
 
 fn files_in(folder: &TestFolder) -> impl Iterator<Item = PathBuf> + '_ {
