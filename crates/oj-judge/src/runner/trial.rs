@@ -166,6 +166,10 @@ impl<'a> Trial<'a> {
         if !skipped.is_empty() {
             caveats.add(format!("{} skipped", count(skipped.len(), "file")));
         }
+        let links = &self.suite.leftovers.broken_links;
+        if !links.is_empty() {
+            caveats.add(format!("{} to nothing", count(links.len(), "link")));
+        }
         Ok(caveats)
     }
 }

@@ -29,9 +29,16 @@ struct Link {
     target: Option<PathBuf>,
 }
 
+/// The links that lead to no file in an archive, by their paths from its root.
+#[derive(Default)]
+pub struct Unfollowed {
+    pub to_folders: Vec<PathBuf>,
+    /// An empty file stands for each of these, since not every system has links.
+    pub to_nothing: Vec<PathBuf>,
+}
+
 impl Unpacked {
-    /// Returns the links that lead to no file in the archive.
-    pub fn add(&mut self, file: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
+    pub fn add(&mut self, file: &Path, folder: &Path) -> Result<Unfollowed> {
         let mut archive = ZipArchive::new(BufReader::new(File::open(file)?))?;
         let paths = self.admit(&mut archive)?;
         let mut links = Vec::new();
@@ -87,7 +94,7 @@ impl Unpacked {
 }
 
 /// The path without `.` and `..`. `None` if it leaves the folder that it starts in.
-fn inside(path: &Path) -> Option<PathBuf> {
+pub fn inside(path: &Path) -> Option<PathBuf> {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {
@@ -105,14 +112,14 @@ fn inside(path: &Path) -> Option<PathBuf> {
 }
 
 /// Packages share a test between groups by links. Each becomes a second name of its file.
-fn follow(mut links: Vec<Link>, folder: &Path) -> Result<Vec<PathBuf>> {
+fn follow(mut links: Vec<Link>, folder: &Path) -> Result<Unfollowed> {
     // A link may lead to another.
     loop {
         let is_ready =
             |link: &Link| link.target.as_ref().is_some_and(|it| folder.join(it).is_file());
         let (ready, waiting): (Vec<_>, Vec<_>) = links.into_iter().partition(is_ready);
         if ready.is_empty() {
-            return Ok(waiting.into_iter().map(|link| link.path).collect());
+            return set_aside(waiting, folder);
         }
         for Link { path, target } in ready {
             let path = folder.join(path);
@@ -121,6 +128,20 @@ fn follow(mut links: Vec<Link>, folder: &Path) -> Result<Vec<PathBuf>> {
         }
         links = waiting;
     }
+}
+
+fn set_aside(links: Vec<Link>, folder: &Path) -> Result<Unfollowed> {
+    let mut unfollowed = Unfollowed::default();
+    for Link { path, target } in links {
+        if target.is_some_and(|it| folder.join(it).is_dir()) {
+            unfollowed.to_folders.push(path);
+        } else {
+            create(&folder.join(&path))
+                .with_context(|| format!("at {}", printable(&path.to_string_lossy())))?;
+            unfollowed.to_nothing.push(path);
+        }
+    }
+    Ok(unfollowed)
 }
 
 fn create(path: &Path) -> io::Result<File> {

@@ -2,7 +2,6 @@
 
 mod archive;
 mod compete;
-mod kattis;
 mod listing;
 mod names;
 mod offer;
@@ -25,6 +24,7 @@ use offer::Offer;
 use package::Package;
 use pairing::Pairing;
 use same_file::is_same_file;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -50,6 +50,8 @@ pub struct Leftovers {
     ambiguous: Vec<String>,
     /// They may hold tests in a form that is not known.
     pub skipped: Vec<String>,
+    /// The links to nothing. The tests that they belong to are not run.
+    pub broken_links: Vec<String>,
 }
 
 /// It is only read when its turn comes, so that memory does not grow with the number of tests.
@@ -76,7 +78,10 @@ impl Suite {
             return Ok(suite);
         }
         suite.solution.settings()?.ensure_judgeable(&solution.name)?;
-        let Leftovers { lone_answers, ambiguous, skipped } = &suite.leftovers;
+        let Leftovers { lone_answers, ambiguous, skipped, broken_links } = &suite.leftovers;
+        if !broken_links.is_empty() {
+            warn(format_args!("not run, as each is a link to nothing: {}", some_of(broken_links)));
+        }
         ensure!(
             lone_answers.is_empty(),
             "there is no input for {}; add it, even if it is empty, or remove what looks like an answer",
@@ -106,8 +111,8 @@ impl Suite {
 
     fn read(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
         let _step = Step::start("Reading the tests");
-        let (mut listing, mut offers) = (Listing::default(), Vec::new());
         let own = solution.target.samples_dir();
+        let (mut listing, mut offers) = (Listing::new(own.clone(), solution.inputs()), Vec::new());
         let sources = match asked {
             Some(path) => vec![path.to_owned()],
             None => sources(solution)?,
@@ -117,6 +122,7 @@ impl Suite {
         }
         for source in &sources {
             recorded::note_source(solution, source);
+            ensure!(!listing.leads_nowhere(source), "{} is a link to nothing", shown(source));
             ensure!(source.exists(), "cannot read the tests: there is no {}", shown(source));
             if has_ending(source, "yml") {
                 offers.push(compete::add(source, solution, &mut listing)?);
@@ -128,30 +134,20 @@ impl Suite {
                 shown(source)
             );
             // Only tests that join others need their source in their names.
-            let is_plain = *source == own || listing.files.is_empty();
+            let is_plain = *source == own || listing.is_empty();
             let name = source.file_name().filter(|_| !is_plain).unwrap_or_default();
-            let package = Package::round(source);
-            if let Some(package) = &package {
-                recorded::note_package_above(&solution.inputs(), &package.place.path, source);
+            let place = Place::new(source, &name.to_string_lossy());
+            let is_left_out =
+                |path: &Path| *source == own && solution.target.is_anothers_samples(path);
+            match Package::round(&place) {
+                Some(package) => listing.packages.push(package),
+                None => listing.add(&place, &is_left_out)?,
             }
-            let is_left_out = |path: &Path| {
-                package.as_ref().is_some_and(|it| it.leaves_out(path))
-                    || *source == own && solution.target.is_anothers_samples(path)
-            };
-            listing.add(&Place::new(source, &name.to_string_lossy()), &is_left_out)?;
-            listing.packages.extend(package);
         }
-        if let [first, second, ..] = &listing.packages[..] {
-            let (first, second) = (&first.place.title, &second.place.title);
-            bail!("{first} and {second} are each a problem's package; give one to --tests");
-        }
+        offers.splice(0..0, read_package(&mut listing)?);
 
-        let (tests, mut leftovers) = paired(&listing.files, solution);
+        let (tests, leftovers) = all_tests(&mut listing, solution);
         recorded::note_tests(&solution.inputs(), &tests);
-        leftovers.skipped.append(&mut listing.unread);
-        for package in &listing.packages {
-            offers.insert(0, package.offer(&tests)?);
-        }
         let mut solution = solution.clone();
         solution.stored = solution.stored.over_older_table(&solution.target)?;
         let notes = offers.into_iter().map(|offer| offer.complete(&mut solution.stored));
@@ -189,13 +185,59 @@ fn lies_in(path: &Path, folder: &Path) -> bool {
     path.ancestors().any(|it| is_same_file(it, folder).unwrap_or(false))
 }
 
-/// The tests, in order.
+/// Adds the tests of the package that was found, if any was, and returns its settings.
+fn read_package(listing: &mut Listing) -> Result<Option<Offer>> {
+    let Some(package) = listing.packages.pop() else { return Ok(None) };
+    let offer = listing.packages.is_empty().then(|| package.read(listing)).transpose()?;
+    // A zip file among its tests may have held another package.
+    if let Some(other) = listing.packages.first() {
+        let (first, second) = (&other.place.title, &package.place.title);
+        bail!("{first} and {second} are each a problem's package; give one to --tests");
+    }
+    Ok(offer)
+}
+
+/// The paired files and the tests of a package, in order.
+fn all_tests(listing: &mut Listing, solution: &Solution) -> (Vec<Test>, Leftovers) {
+    let (mut tests, mut leftovers) = paired(&listing.files, solution);
+    let is_broken = |file: &PathBuf| listing.broken_links.contains_key(file);
+    tests.retain(|test| !is_broken(&test.input) && !test.answer.iter().any(is_broken));
+    let links = BTreeSet::from_iter(listing.broken_links.values());
+    leftovers.lone_answers.retain(|title| !links.contains(title));
+    leftovers.skipped.retain(|title| !links.contains(title));
+    leftovers.broken_links = links.into_iter().cloned().collect();
+    leftovers.lone_answers.append(&mut listing.lone_answers);
+    leftovers.skipped.append(&mut listing.unread);
+
+    let mut names = BTreeSet::from_iter(tests.iter().map(|test| test.name.clone()));
+    for mut test in listing.tests.drain(..) {
+        // The user's own samples may have a folder such as `secret` too.
+        while !names.insert(test.name.clone()) {
+            test.name += "#2";
+        }
+        tests.push(test);
+    }
+    sort(&mut tests, &solution.target.samples_dir());
+    (tests, leftovers)
+}
+
+/// In natural order. The samples in the folder `own` come first, and then other samples.
+fn sort(tests: &mut [Test], own: &Path) {
+    let is_own = |test: &Test| test.input.parent() == Some(own);
+    tests.sort_by(|a, b| {
+        let by_folder = alphanumeric_sort::compare_str(a.folder(), b.folder());
+        by_folder.then_with(|| alphanumeric_sort::compare_str(&a.name, &b.name))
+    });
+    tests.sort_by_cached_key(|test| {
+        let name = test.name.to_lowercase();
+        (!is_own(test), !is_own(test) && !name.contains("sample") && !name.contains("example"))
+    });
+}
+
 fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
     let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
     let Pairing { pairs, lone_answers, ambiguous, others } = pairing::pair(&names);
     let titles = |list: &[usize]| Vec::from_iter(list.iter().map(|&it| files[it].title.clone()));
-    let own = solution.target.samples_dir();
-    let is_own = |test: &Test| test.input.parent() == Some(&own);
     let test = |pair: pairing::Pair| {
         let input = &files[pair.input];
         let is_received = samples::is_received(&pair.name, &solution.judges);
@@ -208,17 +250,12 @@ fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
             may_score_zero: false,
         }
     };
-    let mut tests: Vec<_> = pairs.into_iter().map(test).collect();
-    tests.sort_by(|a, b| {
-        let by_folder = alphanumeric_sort::compare_str(a.folder(), b.folder());
-        by_folder.then_with(|| alphanumeric_sort::compare_str(&a.name, &b.name))
-    });
-    tests.sort_by_cached_key(|test| {
-        let name = test.name.to_lowercase();
-        (!is_own(test), !is_own(test) && !name.contains("sample") && !name.contains("example"))
-    });
+    let tests: Vec<_> = pairs.into_iter().map(test).collect();
     let (lone_answers, ambiguous) = (titles(&lone_answers), titles(&ambiguous.concat()));
-    (tests, Leftovers { lone_answers, ambiguous, skipped: titles(&others) })
+    (
+        tests,
+        Leftovers { lone_answers, ambiguous, skipped: titles(&others), broken_links: Vec::new() },
+    )
 }
 
 fn no_tests(solution: &Solution, asked: Option<&Path>) -> String {

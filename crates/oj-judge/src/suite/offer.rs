@@ -1,6 +1,6 @@
 //! The settings that come with tests. The user's own win over them.
 
-use crate::project::{Naming, Stored, Tolerance, SETTINGS_FILE};
+use crate::project::{FileName, Naming, Stored, Tolerance, SETTINGS_FILE};
 use anyhow::{bail, Context, Result};
 use oj_bundler::Compare;
 use std::path::Path;
@@ -12,7 +12,8 @@ pub struct Offer {
     pub settings: Stored,
     /// Why its way to judge an output cannot be used. The user may have a checker in its place.
     pub unsupported_jury: Option<String>,
-    pub remark: Option<String>,
+    /// What else the user should know about it.
+    pub remarks: Vec<String>,
 }
 
 /// What became of each setting, in words.
@@ -25,7 +26,7 @@ struct Account {
 impl Offer {
     /// Fills in what `own` lacks, and returns a line that says what that was.
     pub fn complete(self, own: &mut Stored) -> Result<String> {
-        let Self { source, settings: theirs, unsupported_jury, remark } = self;
+        let Self { source, settings: theirs, unsupported_jury, remarks } = self;
         theirs.validate().with_context(|| format!("cannot use {source}"))?;
         let mut account = Account::default();
         let lacks_time = own.time_limit_seconds.or(theirs.time_limit_seconds).is_none();
@@ -41,6 +42,10 @@ impl Offer {
         let mut tolerance = own.tolerance.map(Tolerance::of).or(own.split_tolerance);
         account.take(&mut tolerance, theirs.split_tolerance, |it| format!("tolerance {it}"));
         own.split_tolerance = tolerance;
+        let from = |file: &FileName| format!("input from {}", file.as_str());
+        account.take(&mut own.input_file, theirs.input_file, from);
+        let to = |file: &FileName| format!("output to {}", file.as_str());
+        account.take(&mut own.output_file, theirs.output_file, to);
         own.interactive = own.interactive.or(theirs.interactive);
 
         // A checker and an interactor share one style, so the user's are never mixed with these.
@@ -67,7 +72,7 @@ impl Offer {
             parts.push(format!("your own settings win over {}", declined.join(", ")));
         }
         parts.extend(lacks_time.then(|| "it names no time limit".into()));
-        parts.extend(remark);
+        parts.extend(remarks);
         Ok(parts.join("; "))
     }
 }

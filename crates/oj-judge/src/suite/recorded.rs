@@ -17,7 +17,8 @@ const MOST_FILES_TO_READ: usize = 200;
 const MOST_BYTES_TO_READ: u64 = 1 << 20;
 
 /// The files in which a package gives its settings.
-const SETTINGS: [&str; 6] = [
+const SETTINGS: [&str; 7] = [
+    "problem.xml",
     "problem.yaml",
     "domjudge-problem.ini",
     ".timelimit",
@@ -43,14 +44,6 @@ pub fn note_source(solution: &Solution, source: &Path) {
         record.files.note_as(&file, version, Writer::Nobody);
     }
     record.test_folders.push(folder);
-}
-
-/// Records the settings of a package, and of its groups down to the folder `source`.
-pub fn note_package_above(inputs: &Inputs, package: &Path, source: &Path) {
-    let source = source.canonicalize().unwrap_or_default();
-    for folder in source.ancestors().take_while(|folder| folder.starts_with(package)) {
-        SETTINGS.iter().for_each(|name| inputs.note(&folder.join(name)));
-    }
 }
 
 /// Records the files that are tests only by their partners' names, as `big` is beside `big.a`.

@@ -12,14 +12,14 @@ const SOLUTION: &str = "fn main() {
     println!(\"{}\", if n == 5.0 { 0.0 } else { 2.0 * n });
 }";
 
-fn doubling(files: &[(&str, &str)]) -> Project {
+pub fn doubling(files: &[(&str, &str)]) -> Project {
     let project = Project::solving(SOLUTION);
     files.iter().for_each(|(path, text)| project.write(path, text));
     project
 }
 
 /// A text that starts with `->` makes a link.
-fn write_zip(project: &Project, path: &str, files: &[(&str, &str)]) {
+pub fn write_zip(project: &Project, path: &str, files: &[(&str, &str)]) {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in files {
         match text.strip_prefix("->") {
@@ -34,7 +34,7 @@ fn write_zip(project: &Project, path: &str, files: &[(&str, &str)]) {
 }
 
 /// Each test with its verdict, in the order that they were shown.
-fn verdicts(run: &Run) -> String {
+pub fn verdicts(run: &Run) -> String {
     let rows = run.stdout.lines().map(|line| Vec::from_iter(line.split_whitespace()));
     let rows = rows.filter(|row| row.len() > 5 && row[2] == "ms" && row[4] == "KB");
     Vec::from_iter(rows.map(|row| format!("{}={}", row[0], row[5]))).join(" ")
@@ -112,7 +112,7 @@ fn a_zip_file_stays_in_its_folder_and_within_the_limit() {
         project.run("test a --tests t.zip").fails().says("leads out of it");
     }
     write_zip(&project, "t.zip", &[("1.in", "->../../secret"), ("1.out", "1")]);
-    project.run("test a --tests t.zip").fails().says("no input for t.zip/1.out");
+    project.run("test a --tests t.zip").fails().says("link to nothing: t.zip/1.in");
 
     write_zip(&project, "t.zip", &[("1.in", "1"), ("2.in", "1"), ("3.in", "1")]);
     let mut bytes = std::fs::read(project.path("t.zip")).unwrap();

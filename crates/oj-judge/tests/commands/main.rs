@@ -24,6 +24,7 @@ mod listen;
 mod many;
 mod naming;
 mod new;
+mod packages;
 mod plain_folders;
 mod project;
 mod quick;
