@@ -57,7 +57,7 @@ pub use {
     base::options::allow_repeats,
     base::paths,
     base::version::Version,
-    output::root_round,
+    output::{prerequisites, root_round, LooseProgram},
     tools::cache::hash,
 };
 

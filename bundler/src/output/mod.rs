@@ -1,6 +1,7 @@
 //! A finished bundle, and the places that it can go.
 
 mod file;
+mod loose;
 mod sources;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use crate::tools::rustc::{self, Rustc, Scratch};
 use crate::verify::Check;
 
 pub use self::file::OutputFile;
+pub use self::loose::{prerequisites, LooseProgram};
 pub use self::sources::root_round;
 
 /// One standalone source file.
