@@ -1,21 +1,23 @@
 //! Builds a helper that is not written in Rust. Nothing is written beside its sources.
 
-use super::cache::program_from;
-use super::{stack, unbuilt};
+use super::helper_cache::{self, contents_of};
+use super::stack;
 use crate::excerpt::excerpt;
 use crate::helper::CSources;
 use crate::process::Program;
-use crate::progress;
 use crate::project::{Settings, Solution};
 use crate::session;
 use anyhow::{bail, ensure, Context, Result};
-use oj_bundler::{Cache, Note};
+use oj_bundler::Inputs;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
 use std::{env, fs};
 use walkdir::WalkDir;
+
+/// The variables that tell GCC and Clang where else to look for headers.
+const HEADER_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 /// Compiles C or C++, unless a program of the same text and compiler is kept.
 pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> Result<Program> {
@@ -27,26 +29,18 @@ pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> 
         flags.iter().filter_map(|it| it.strip_prefix("-Clink-arg=")).map(String::from).collect();
     flags.retain(|flag| flag.starts_with("-Wl,"));
     // By contents alone, since a zip file is unpacked in another folder each time.
-    let read = || Vec::from_iter(sources.with_headers().iter().map(|it| fs::read(it).ok()));
-    let texts = read();
+    let texts = Vec::from_iter(sources.with_headers().iter().map(|it| contents_of(it)));
     let installed = compiler.path.metadata().and_then(|it| it.modified()).ok();
-    // Workspaces may share a target folder, and differ in a header that `with_headers` cannot see.
-    let key = (workspace.root(), &texts, &compiler, installed, &flags);
-    let cache = Cache::new(workspace.metadata().target_directory.join("oj-judge/.helpers"));
-    if let Some(program) = cache.get_bytes("helper", key).and_then(|it| program_from(&it, settings))
-    {
-        return Ok(program);
-    }
-
-    let name = sources.files[0].file_name().unwrap_or_default();
-    progress::show(&Note::status("Compiling", name.display()));
-    let program = unbuilt(settings)?;
-    compiler.run(sources, &flags, &program.path)?;
-    // If a source was saved meanwhile, the program may not be the one that the key stands for.
-    if read() == texts {
-        cache.set_bytes("helper", key, &fs::read(&program.path)?);
-    }
-    Ok(program)
+    let (main, header_paths) = (&sources.files[0], HEADER_PATHS.map(env::var_os));
+    // The user's own folders of headers may be relative, so they tie a program to its place.
+    let has_own_folders =
+        !compiler.arguments.is_empty() || header_paths.iter().any(Option::is_some);
+    let place = has_own_folders.then(|| (main, env::current_dir().ok()));
+    let key = (texts, &compiler, installed, &flags, header_paths, place);
+    helper_cache::get_or_compile(main, key, solution, settings, |executable, read| {
+        sources.with_headers().iter().for_each(|file| read.note(file));
+        compiler.run(sources, &flags, executable, read)
+    })
 }
 
 /// Runs the script `build` on a copy of a validator's folder, where `run` then starts the validator.
@@ -108,20 +102,23 @@ impl Compiler {
         Ok(Self { path, arguments, is_cpp })
     }
 
-    fn run(&self, sources: &CSources, flags: &[String], executable: &Path) -> Result<()> {
+    /// Compiles, and notes in `read` the headers that are not the system's.
+    fn run(
+        &self,
+        sources: &CSources,
+        flags: &[String],
+        executable: &Path,
+        read: &Inputs,
+    ) -> Result<()> {
         // New validators need C++20, in which a few old ones do not compile.
         let standards: &[&str] = if self.is_cpp { &["gnu++2a", "gnu++14"] } else { &["gnu11"] };
         let mut first_complaint = None;
         for standard in standards {
-            let mut command = Command::new(&self.path);
-            command
-                .args(&self.arguments)
-                .args(["-O2", "-w", &format!("-std={standard}")])
-                .args(flags);
-            // These come last, so that a file named `set` there does not hide the compiler's.
-            let include = |folder: &PathBuf| [OsString::from("-idirafter"), folder.into()];
-            command.args(sources.include_dirs.iter().flat_map(include)).args(&sources.files);
-            let output = output_of(command.args(["-lm", "-o"]).arg(executable))?;
+            let rules = output_of(self.command(sources, standard).arg("-MM"))?.stdout;
+            let headers = oj_bundler::prerequisites(&String::from_utf8_lossy(&rules));
+            headers.iter().for_each(|header| read.note(header));
+            let mut command = self.command(sources, standard);
+            let output = output_of(command.args(flags).args(["-lm", "-o"]).arg(executable))?;
             if output.status.success() {
                 return Ok(());
             }
@@ -138,6 +135,15 @@ impl Compiler {
             );
         }
         bail!("it does not compile\n{}", excerpt(&complaint))
+    }
+
+    fn command(&self, sources: &CSources, standard: &str) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.arguments).args(["-O2", "-w", &format!("-std={standard}")]);
+        // These come last, so that a file named `set` there does not hide the compiler's.
+        let include = |folder: &PathBuf| [OsString::from("-idirafter"), folder.into()];
+        command.args(sources.include_dirs.iter().flat_map(include)).args(&sources.files);
+        command
     }
 }
 

@@ -1,6 +1,6 @@
 //! Builds generators, references, checkers and interactors.
 
-use super::{foreign, join, with_cargo};
+use super::{foreign, join, with_cargo, with_rustc};
 use crate::helper::{is_script, FoundHelper, HelperFiles, Role, Start};
 use crate::process::Program;
 use crate::progress::Step;
@@ -81,6 +81,7 @@ impl Helper {
                 with_cargo(solution, target, Profile::Release, settings).map(|it| it.0)
             }
             Start::Compiled(sources) => foreign::compile(sources, solution, settings),
+            Start::LooseRust(source) => with_rustc(source, solution, settings),
             Start::Scripts(folder) => foreign::with_scripts(folder),
         };
         // Only its text is kept, so that it cannot pass for the solution's compile error.

@@ -6,6 +6,7 @@ mod debug;
 mod early;
 mod foreign;
 mod helper;
+mod helper_cache;
 mod stack;
 
 pub use bundle::{bundle, quiet_build, quiet_bundle, Built};
@@ -18,7 +19,7 @@ use crate::project::{Runnable, Settings, Solution};
 use crate::session;
 use crate::text::shown;
 use anyhow::{Context, Result};
-use oj_bundler::{Build, Profile};
+use oj_bundler::{Build, LooseProgram, Profile};
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::Path;
@@ -45,6 +46,17 @@ fn with_cargo(
     build.note_inputs(&solution.inputs());
     let program = copy_of(build.executable().context("Cargo built no executable")?, settings)?;
     Ok((program, build))
+}
+
+/// Builds a Rust file that is no program of the project, unless its executable is kept.
+fn with_rustc(source: &Path, solution: &Solution, settings: &Settings) -> Result<Program> {
+    let workspace = &solution.target.workspace;
+    let stack = stack::arguments(workspace.host()?, settings.stack_bytes());
+    let loose = LooseProgram::new(source, workspace);
+    let key = (loose.compiler_identity()?, &stack);
+    helper_cache::get_or_compile(source, key, solution, settings, |executable, read| {
+        Ok(loose.build(&stack, executable, read)?)
+    })
 }
 
 /// A program whose executable is yet to be written.

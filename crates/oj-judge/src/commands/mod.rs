@@ -3,6 +3,7 @@
 mod add;
 mod completions;
 mod contest;
+mod init;
 mod listen;
 mod new;
 mod run;
@@ -32,6 +33,8 @@ pub enum Command {
     Add(add::Args),
     /// Start a solution
     New(new::Args),
+    /// Start a checker or an interactor in Rust, and record it in problem.toml
+    Init(init::Args),
     /// Receive problems from the Competitive Companion browser extension
     Listen(listen::Args),
     /// Receive problems, judge each solution as it is saved, and copy it when it passes
@@ -54,6 +57,7 @@ impl Command {
             Self::Stress(args) => stress::run(&args),
             Self::Add(args) => add::run(&args),
             Self::New(args) => new::run(&args),
+            Self::Init(args) => init::run(&args),
             Self::Listen(args) => listen::run(&args),
             Self::Contest(args) => contest::run(&args),
             Self::Completions(args) => completions::run(&args),

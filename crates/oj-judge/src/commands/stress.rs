@@ -3,9 +3,9 @@
 use crate::build;
 use crate::caveats::Caveats;
 use crate::helper::Role;
-use crate::judge::{Points, Referee};
+use crate::judge::{Points, Referee, ZeroScore, STRESS_PREFIX};
 use crate::progress;
-use crate::project::{Problem, Purpose, Solution, SETTINGS_FILE};
+use crate::project::{Naming, Problem, Purpose, Solution, SETTINGS_FILE};
 use crate::report::Reporter;
 use crate::runner::{build_all, usual_jobs};
 use crate::session::lock;
@@ -30,8 +30,12 @@ pub struct Args {
     /// A binary or a command that prints the right answer [default: `reference` in problem.toml]
     #[arg(short, long, value_name = "PROGRAM")]
     reference: Option<String>,
+    /// A binary, a source file or a command that judges the output [default: `checker` in
+    /// problem.toml]
+    #[arg(long, value_name = "PROGRAM")]
+    checker: Option<String>,
     /// Start a generator and a brute force, and record them in problem.toml
-    #[arg(long, conflicts_with_all = ["generator", "reference", "runs", "seed", "jobs"])]
+    #[arg(long, conflicts_with_all = ["generator", "reference", "checker", "runs", "seed", "jobs"])]
     init: bool,
     /// How many seeds to try
     #[arg(long, value_name = "N", default_value = "1000")]
@@ -56,12 +60,13 @@ pub fn run(args: &Args) -> Result<()> {
     if args.init {
         return init(&args.problem);
     }
-    let (repository, solution) = &args.problem.load(Purpose::NewBundle)?;
+    let (repository, mut solution) = args.problem.load(Purpose::NewBundle)?;
+    solution.stored.checker = args.checker.clone().map(Naming::Text).or(solution.stored.checker);
     // A package of tests may bring the limits and the checker.
-    let suite = Suite::as_it_is(solution, None)?;
+    let suite = Suite::as_it_is(&solution, None)?;
     let solution = &suite.solution;
     let (name, settings) = (&solution.name, &solution.settings()?);
-    let mut plans = repository.jury(solution)?;
+    let mut plans = repository.jury(solution, args.checker.as_deref())?;
     let has_jury = !plans.is_empty();
     let generator = repository.helper(solution, Role::Generator, args.generator.as_deref())?;
     plans.push(generator.with_context(|| {
@@ -81,8 +86,17 @@ pub fn run(args: &Args) -> Result<()> {
     let jobs = args.jobs.unwrap_or_else(usual_jobs);
     let reference = helpers.get(Role::Reference);
     let (is_checker_checked, points, stderr_bytes) = Default::default();
-    let search =
-        Search { referee, generator, reference, jobs, is_checker_checked, points, stderr_bytes };
+    let zero_score = ZeroScore::on_generated(&suite.tests, solution, settings);
+    let search = Search {
+        referee,
+        generator,
+        reference,
+        zero_score,
+        jobs,
+        is_checker_checked,
+        points,
+        stderr_bytes,
+    };
 
     let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {
         let stderr = Caveats::of_stderr(search.stderr_bytes.into_inner());
@@ -132,7 +146,7 @@ fn keep(solution: &Solution, found: Sample, known: Vec<Sample>) -> Result<(Sampl
         return Ok((twin, "whose input is already"));
     }
     let dir = solution.target.samples_dir();
-    let sample = Sample { name: samples::free_name(&dir, "stress-"), ..found };
+    let sample = Sample { name: samples::free_name(&dir, STRESS_PREFIX), ..found };
     sample.save(&dir)?;
     Ok((sample, "now saved as"))
 }

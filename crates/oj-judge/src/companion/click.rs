@@ -155,7 +155,7 @@ impl Received {
             (Effect::None, format!("nothing changed in {}", home.name))
         };
         let stored = home.settings()?;
-        notes.extend(remarks(&sent, &stored));
+        notes.extend(remarks(&home.name, &sent, &stored));
         let notes: String = notes.iter().map(|note| format!("\n  note: {note}")).collect();
         let summary = format!(
             "{action} ({}): {} s, {} MB, {}{notes}",
@@ -220,7 +220,7 @@ fn last_click(home: &Home, sent: &Stored, judges: &Judges) -> Result<LastClick> 
 }
 
 /// What the user should know about the settings that the problem has now.
-fn remarks(sent: &Stored, stored: &Stored) -> Vec<String> {
+fn remarks(name: &str, sent: &Stored, stored: &Stored) -> Vec<String> {
     let mut notes = Vec::new();
     let (seconds, megabytes) = (stored.seconds(), stored.megabytes());
     match sent.time_limit_seconds {
@@ -257,9 +257,7 @@ fn remarks(sent: &Stored, stored: &Stored) -> Vec<String> {
         notes.push(format!("the program must write {}", name.as_str()));
     }
     if stored.lacks_interactor() {
-        notes.push(format!(
-            "the problem is interactive; to judge it, set `interactor` in {SETTINGS_FILE}"
-        ));
+        notes.push(Settings::need_for_interactor(name));
     }
     notes
 }

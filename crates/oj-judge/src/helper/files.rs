@@ -1,6 +1,6 @@
 //! Puts a helper's files into a run's record, and takes out those that it uses for scratch.
 
-use super::{is_c, is_script, FoundHelper, Start};
+use super::{is_c, is_rust, is_script, FoundHelper, Start};
 use oj_bundler::{Inputs, Version, Writer};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,12 +13,14 @@ pub struct HelperFiles {
 }
 
 impl FoundHelper {
-    /// Notes its code, and the files that its command or its script names. A binary's sources are
-    /// noted when it is built.
+    /// Notes its code, and the files that its command or its script names. The other files that a
+    /// compiler reads are noted when it is built.
     pub fn note_files(&self, inputs: &Inputs) {
         let mut code = match &self.start {
             Start::Binary(_) => Vec::new(),
-            Start::Command(path) | Start::Interpreted { script: path, .. } => vec![path.clone()],
+            Start::Command(path)
+            | Start::LooseRust(path)
+            | Start::Interpreted { script: path, .. } => vec![path.clone()],
             Start::Scripts(folder) => {
                 let entries = WalkDir::new(folder).follow_links(true).into_iter().flatten();
                 entries.map(walkdir::DirEntry::into_path).collect()
@@ -30,7 +32,7 @@ impl FoundHelper {
         let scripts = code.iter().chain(&named).filter(|it| is_script(it));
         named.extend(Vec::from_iter(scripts.flat_map(|script| named_beside(script))));
         for file in named.into_iter().filter(|it| it.is_file()) {
-            if is_script(&file) || is_c(&file) {
+            if is_script(&file) || is_c(&file) || is_rust(&file) {
                 code.push(file);
             } else {
                 inputs.note_as(&file, Version::of(&file), Writer::Helper);

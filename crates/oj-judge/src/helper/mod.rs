@@ -4,7 +4,7 @@ mod files;
 mod sources;
 
 pub use files::HelperFiles;
-pub use sources::{is_c, is_script, CSources};
+pub use sources::{is_c, is_rust, is_script, CSources};
 
 use crate::project::{nearest, Naming, Repository, Runnable, Solution, SETTINGS_FILE};
 use crate::text::{printable, shown};
@@ -39,15 +39,23 @@ pub enum Start {
         script: PathBuf,
     },
     Compiled(CSources),
+    /// A Rust file that is no program of the project.
+    LooseRust(PathBuf),
     /// A folder with the scripts `build` and `run`, or one of them.
     Scripts(PathBuf),
 }
 
 impl Repository {
-    /// The checker and the interactor, of those that the solution has.
-    pub(crate) fn jury(&self, solution: &Solution) -> Result<Vec<FoundHelper>> {
-        let roles = [Role::Checker, Role::Interactor].into_iter();
-        roles.filter_map(|role| self.helper(solution, role, None).transpose()).collect()
+    /// The checker and the interactor, of those that the solution has. A checker that was typed on
+    /// the command line takes the place of the stored one.
+    pub(crate) fn jury(
+        &self,
+        solution: &Solution,
+        typed_checker: Option<&str>,
+    ) -> Result<Vec<FoundHelper>> {
+        let checker = self.helper(solution, Role::Checker, typed_checker)?;
+        let interactor = self.helper(solution, Role::Interactor, None)?;
+        Ok(checker.into_iter().chain(interactor).collect())
     }
 
     /// The solution's helper in this role: the one that was `typed`, or else the stored one.
@@ -107,8 +115,8 @@ impl Repository {
         let mut usable = folders.iter().filter(|folder| folder.is_dir());
         let dir = usable.clone().find(has_file).or(usable.next()).unwrap_or(&self.root);
         let binary = match naming {
-            Naming::Text(_) => self.beside(of, first, dir)?,
-            Naming::Words(_) => None,
+            Naming::Words(_) if !is_rust(first.as_ref()) => None,
+            _ => self.beside(of, first, dir)?,
         };
         let start = match binary {
             Some(target) => Start::Binary(target.clone().into()),
@@ -155,7 +163,7 @@ impl Repository {
         let is_source = |target: &&Runnable| {
             same_file::is_same_file(&target.source, dir.join(word)).unwrap_or(false)
         };
-        if word.ends_with(".rs") {
+        if is_rust(word.as_ref()) {
             return Ok(self.targets.iter().find(is_source));
         }
         let is_neighbour = |it: &&Runnable| it.package.id == other.package.id && it.name == word;

@@ -1,4 +1,4 @@
-//! A helper that is given as its source: C or C++, a script, or the folder of a Kattis validator.
+//! A helper that is given as its source: C, C++, Rust, a script, or a Kattis validator's folder.
 
 use super::Start;
 use crate::text::shown;
@@ -30,6 +30,9 @@ pub fn start_of(path: &Path, folders: &[PathBuf]) -> Result<Option<Start>> {
     if is_c(path) && path.is_file() {
         return Ok(Some(Start::Compiled(CSources::new(vec![path.into()], folders))));
     }
+    if is_rust(path) && path.is_file() {
+        return Ok(Some(Start::LooseRust(path.into())));
+    }
     if !path.is_dir() {
         return interpreted(path);
     }
@@ -44,16 +47,20 @@ pub fn start_of(path: &Path, folders: &[PathBuf]) -> Result<Option<Start>> {
     if !in_c.is_empty() {
         return Ok(Some(Start::Compiled(CSources::new(in_c, folders))));
     }
-    let scripts: Vec<_> = files.iter().filter(|file| interpreters_of(file).is_some()).collect();
+    let mut programs = Vec::from_iter(files.iter().filter(|file| interpreters_of(file).is_some()));
+    if programs.is_empty() {
+        programs.extend(files.iter().filter(|file| is_rust(file) && file.is_file()));
+    }
     let is_main =
         |file: &&&PathBuf| file.file_stem().is_some_and(|it| it == "main" || it == "__main__");
-    match (&scripts[..], scripts.iter().find(is_main)) {
-        ([script], _) | (_, Some(script)) => interpreted(script),
+    match (&programs[..], programs.iter().find(is_main)) {
+        ([main], _) | (_, Some(main)) if is_rust(main) => start_of(main, folders),
+        ([main], _) | (_, Some(main)) => interpreted(main),
         _ => {
             let names = files.iter().filter_map(|file| file.file_name()?.to_str());
             let names = Vec::from_iter(names).join(", ");
             bail!(
-                "only C, C++, one script, or `build` and `run` are supported, and it has: {names}"
+                "only C, C++, Rust, one script, or `build` and `run` are supported, and it has: {names}"
             )
         }
     }
@@ -74,7 +81,7 @@ fn interpreters_of(script: &Path) -> Option<&'static [&'static str]> {
 /// Whether a file that is marked as executable really is. On a disk from Windows, all are marked.
 pub fn starts_itself(path: &Path) -> bool {
     if interpreters_of(path).is_none() {
-        return !is_c(path);
+        return !is_c(path) && !is_rust(path);
     }
     let text = fs::read(path).unwrap_or_default();
     let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
@@ -84,6 +91,10 @@ pub fn starts_itself(path: &Path) -> bool {
 /// Whether it is given to an interpreter.
 pub fn is_script(path: &Path) -> bool {
     interpreters_of(path).is_some() || path.extension().is_some_and(|it| it == "jar")
+}
+
+pub fn is_rust(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "rs")
 }
 
 pub fn is_c(path: &Path) -> bool {
@@ -101,7 +112,8 @@ impl CSources {
         Self { include_dirs: [own.clone()].into_iter().chain(others).collect(), files }
     }
 
-    /// The files, and the headers that they may include, but for the compiler's own.
+    /// The files, and the headers that their `#include` lines name in `include_dirs`. The compiler
+    /// does not list those, as it takes them for the system's, but it lists all the others.
     pub fn with_headers(&self) -> Vec<PathBuf> {
         let mut all = self.files.clone();
         let mut done = 0;

@@ -84,6 +84,7 @@ mod tests {
             files: Default::default(),
             checker_style: None,
             lacks_interactor: false,
+            may_score_zero: Default::default(),
         }
     }
 

@@ -79,13 +79,17 @@ impl Papers {
         if message.is_empty() && helper.role == Role::Checker {
             message = job.stdout()?;
         }
+        if let Some(for_team) = self.feedback("teammessage.txt").filter(|it| *it != message) {
+            message = [message.trim_ascii_end(), &for_team].join(&b'\n');
+        }
         let code = ending.failure.as_ref().map_or(Some(0), |failure| failure.code);
         let Some((ruling, points)) = self.ruling(ending, &String::from_utf8_lossy(&message)) else {
             let failure = helper::failure(helper, job, ending)?;
             let mut failure = failure.unwrap_or(format!("{helper} failed: it ended with status 0"));
             if self.style == CheckerStyle::Kattis {
                 failure +=
-                    "\nin the style `kattis` it ends with 42 or 43, and any score.txt has a number";
+                    "\nin the style `kattis` it ends with 42 or 43, and may write either a number \
+                     to score.txt or one from 0 to 1 to score_multiplier.txt";
             } else if matches!(code, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)) {
                 failure += &format!(
                     "\nif it is Kattis's, set `checker-style = \"kattis\"` in {SETTINGS_FILE}"
@@ -133,10 +137,18 @@ impl Papers {
                 }
                 Verdict::WrongAnswer
             }
-            (CheckerStyle::Kattis, Some(KATTIS_ACCEPTS)) => match self.feedback("score.txt") {
-                Some(score) => return scored(first_number(&String::from_utf8_lossy(&score))?),
-                None => Verdict::Accepted,
-            },
+            (CheckerStyle::Kattis, Some(KATTIS_ACCEPTS)) => {
+                let number = |text: Vec<u8>| first_number(&String::from_utf8_lossy(&text));
+                match (self.feedback("score.txt"), self.feedback("score_multiplier.txt")) {
+                    (None, None) => Verdict::Accepted,
+                    (Some(score), None) => return scored(number(score)?),
+                    // The test counts as worth one point.
+                    (None, Some(share)) => {
+                        return scored(number(share).filter(|it| (0.0..=1.0).contains(it))?)
+                    }
+                    (Some(_), Some(_)) => return None,
+                }
+            }
             (CheckerStyle::Kattis, Some(KATTIS_REJECTS)) => Verdict::WrongAnswer,
             _ => return None,
         };

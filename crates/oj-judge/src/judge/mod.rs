@@ -14,7 +14,7 @@ mod trimmed;
 mod verdict;
 mod words;
 
-pub use points::Points;
+pub use points::{Points, ZeroScore, STRESS_PREFIX};
 pub use trimmed::without_trailing_spaces;
 pub use verdict::{Ruling, Verdict};
 
@@ -65,15 +65,16 @@ pub struct LineNumbers {
 }
 
 impl Referee<'_> {
-    pub fn judge(&self, sample: &Sample, ends: LineEnds) -> Result<Judgement> {
+    pub fn judge(&self, sample: &Sample, ends: LineEnds, zero: ZeroScore) -> Result<Judgement> {
         let job = self.job(sample, ends)?;
         if let Some(interactor) = self.helpers.get(Role::Interactor) {
             let Interaction { mut finding, usage, papers } =
                 self.interact(&job, interactor, sample)?;
+            finding = zero.applied_to(finding);
             if let Some(checker) =
                 self.helpers.get(Role::Checker).filter(|_| finding.ruling.is_pass())
             {
-                finding = papers.check(checker, self.settings)?;
+                finding = zero.applied_to(papers.check(checker, self.settings)?);
             }
             return Ok(Judgement { finding, usage, job });
         }
@@ -87,7 +88,7 @@ impl Referee<'_> {
                     format!("    the output belongs in {name}, which the program did not write");
                 Finding::new(Verdict::WrongAnswer, detail)
             }
-            (None, _) => self.judge_output(sample, ends, &job.output()?)?,
+            (None, _) => zero.applied_to(self.judge_output(sample, ends, &job.output()?)?),
         };
         if let Some(name) = files.input.as_ref().filter(|_| finding.ruling.is_failure()) {
             finding.add(&format!("the input is in {}, and standard input is empty", name.as_str()));
@@ -131,7 +132,10 @@ impl Referee<'_> {
 
     fn judge_output(&self, sample: &Sample, ends: LineEnds, output: &[u8]) -> Result<Finding> {
         if let Some(checker) = self.helpers.get(Role::Checker) {
-            return Papers::new(sample, output, self.settings)?.check(checker, self.settings);
+            let finding =
+                Papers::new(sample, output, self.settings)?.check(checker, self.settings)?;
+            self.check_the_order(sample, output, &finding)?;
+            return Ok(finding);
         }
         let Some(expected) = &sample.expected else {
             return Ok(Finding::new(Ruling::NoAnswer, String::new()));
@@ -178,6 +182,10 @@ impl Finding {
             Some(points) => format!("{ruling} {}", Points(points)),
             None => ruling,
         }
+    }
+
+    fn scores_nothing(&self) -> bool {
+        self.points.is_some_and(|points| points <= 0.0)
     }
 
     fn add(&mut self, line: &str) {

@@ -1,6 +1,72 @@
-//! The points that a checker gives.
+//! The points that a checker gives, and when a score of 0 is a failure.
 
+use super::{Finding, Verdict};
+use crate::project::{Settings, Solution, SETTINGS_FILE};
+use crate::suite::Test;
 use std::fmt;
+
+/// What the names of the samples that `stress` saves start with.
+pub const STRESS_PREFIX: &str = "stress-";
+
+/// What a score of 0 means on one input.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ZeroScore {
+    Fails,
+    Passes,
+}
+
+impl ZeroScore {
+    pub fn on_test(test: &Test, solution: &Solution, settings: &Settings) -> Self {
+        let setting = settings.may_score_zero;
+        let is_covered =
+            setting.covers_all() || setting.covers_samples() && is_sample(test, solution);
+        if test.may_score_zero || is_covered {
+            Self::Passes
+        } else {
+            Self::Fails
+        }
+    }
+
+    /// A generated input is no sample. It may score 0 if all of a package's other tests may.
+    pub fn on_generated(tests: &[Test], solution: &Solution, settings: &Settings) -> Self {
+        let is_secret = |test: &&Test| !is_own(test, solution) && !is_sample(test, solution);
+        let mut secret = tests.iter().filter(is_secret).peekable();
+        let package_allows = secret.peek().is_some() && secret.all(|test| test.may_score_zero);
+        if package_allows || settings.may_score_zero.covers_all() {
+            Self::Passes
+        } else {
+            Self::Fails
+        }
+    }
+
+    /// Turns a score of 0 or less into WA, where that is a failure.
+    pub(super) fn applied_to(self, finding: Finding) -> Finding {
+        let (Self::Fails, true, Some(points)) = (self, finding.scores_nothing(), finding.points)
+        else {
+            return finding;
+        };
+        let mut failure = Finding::new(Verdict::WrongAnswer, finding.detail);
+        failure.add(&format!(
+            "it scored {}; if that is no failure, set `may-score-zero` in {SETTINGS_FILE}:",
+            Points(points)
+        ));
+        failure.add("\"samples\" if the samples give no points, or \"all\" if lower is better");
+        failure
+    }
+}
+
+/// An input that `stress` has saved is no sample here, or its failure could not be repeated.
+fn is_sample(test: &Test, solution: &Solution) -> bool {
+    let name = test.name.to_lowercase();
+    if is_own(test, solution) {
+        return !name.starts_with(STRESS_PREFIX);
+    }
+    name.split('/').any(|part| part.starts_with("sample") || part.starts_with("example"))
+}
+
+fn is_own(test: &Test, solution: &Solution) -> bool {
+    test.input.parent() == Some(&solution.target.samples_dir())
+}
 
 /// It is displayed with its noun, as in "60.5 points".
 pub struct Points(pub f64);

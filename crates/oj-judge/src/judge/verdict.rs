@@ -22,7 +22,8 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ruling {
     Verdict(Verdict),
-    /// The output is valid, and is worth `Finding::points`. It counts as a pass.
+    /// The output is valid, and is worth `Finding::points`. It counts as a pass. A score of 0 that
+    /// is a failure is WA instead.
     Scored,
     /// The program ran well, but there is nothing to judge its output by.
     NoAnswer,

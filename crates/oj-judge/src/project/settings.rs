@@ -1,6 +1,7 @@
 //! A problem's settings: `problem.toml`, over the older `[package.metadata.boj]`, over its judge's.
 
 use super::{FileName, Files, Runnable};
+use crate::terminal::tool;
 use crate::text::shown;
 use anyhow::{ensure, Context, Result};
 use oj_bundler::{Compare, Judge, Stack};
@@ -31,6 +32,19 @@ pub struct Settings {
     /// `None` is testlib's, once the checker has shown that it reads the output.
     pub checker_style: Option<CheckerStyle>,
     pub lacks_interactor: bool,
+    pub may_score_zero: MayScoreZero,
+}
+
+/// The tests on which 0 points are no failure, beside those for which a package says so.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum MayScoreZero {
+    #[default]
+    None,
+    /// The samples give no points.
+    Samples,
+    /// Lower is better, or no test needs to give points.
+    All,
 }
 
 /// How far a number in the output may be off. Being within either is enough.
@@ -62,6 +76,7 @@ pub struct Stored {
     pub checker: Option<Naming>,
     pub checker_style: Option<CheckerStyle>,
     pub interactor: Option<Naming>,
+    pub may_score_zero: Option<MayScoreZero>,
     pub generator: Option<Naming>,
     pub reference: Option<Naming>,
 }
@@ -112,6 +127,7 @@ impl Settings {
             files: Files { input: stored.input_file.clone(), output: stored.output_file.clone() },
             checker_style: stored.checker_style,
             lacks_interactor: stored.lacks_interactor(),
+            may_score_zero: stored.may_score_zero.unwrap_or_default(),
         }
     }
 
@@ -119,7 +135,8 @@ impl Settings {
     pub fn ensure_judgeable(&self, name: &str) -> Result<()> {
         ensure!(
             !self.lacks_interactor,
-            "{name} was not judged: the problem is interactive; set `interactor` in its {FILE}"
+            "{name} was not judged: {}",
+            Self::need_for_interactor(name)
         );
         // Only the older table opens with such a tolerance.
         if let Some(Tolerance { relative: tolerance, .. }) = self.tolerance {
@@ -130,6 +147,15 @@ impl Settings {
             );
         }
         Ok(())
+    }
+
+    /// Says that the solution of this name needs an interactor, and how to get one.
+    pub fn need_for_interactor(name: &str) -> String {
+        format!(
+            "the problem is interactive; set `interactor` in its {FILE}, \
+             or start one with `{} init interactor {name}`",
+            tool()
+        )
     }
 
     /// Whether the comparison minds how many spaces there are.
@@ -154,6 +180,16 @@ impl Settings {
             Some(Stack::Unlimited) => self.memory_bytes(),
             None => u64::from(self.memory_limit_mb) << 20,
         }
+    }
+}
+
+impl MayScoreZero {
+    pub fn covers_samples(self) -> bool {
+        self != Self::None
+    }
+
+    pub fn covers_all(self) -> bool {
+        self == Self::All
     }
 }
 
@@ -311,6 +347,7 @@ mod tests {
             "output-file = 'NUL.txt'",
             "output-file = 'a'\ninput-file = 'A'",
             "checker = 1",
+            "may-score-zero = 'some'",
             "generator = ['gen', 5]",
         ] {
             let error = Stored::parse(line).unwrap_err();

@@ -6,11 +6,11 @@
 use super::Options;
 use crate::build::Helpers;
 use crate::helper::Role;
-use crate::judge::{Judgement, Referee, Ruling, Verdict};
+use crate::judge::{Judgement, Referee, Ruling, Verdict, ZeroScore};
 use crate::pool::{OrderedPool, Size};
 use crate::process::Program;
 use crate::progress::Step;
-use crate::project::Settings;
+use crate::project::{Settings, Solution};
 use crate::report::{Depth, Reporter, Tally};
 use crate::suite::Test;
 use crate::terminal::say;
@@ -25,6 +25,7 @@ const MOST_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 const BACKLOG_PER_JOB: NonZeroUsize = NonZeroUsize::new(3).unwrap();
 
 pub struct Judging<'a> {
+    solution: &'a Solution,
     settings: &'a Settings,
     helpers: &'a Helpers,
     pub reporter: Reporter<'a>,
@@ -42,6 +43,7 @@ pub fn usual_jobs() -> NonZeroUsize {
 
 impl<'a> Judging<'a> {
     pub fn new(
+        solution: &'a Solution,
         settings: &'a Settings,
         helpers: &'a Helpers,
         reporter: Reporter<'a>,
@@ -49,6 +51,7 @@ impl<'a> Judging<'a> {
         tally: &'a mut Tally,
     ) -> Self {
         Self {
+            solution,
             settings,
             helpers,
             reporter,
@@ -71,7 +74,7 @@ impl<'a> Judging<'a> {
             if is_over() || self.is_cut_short() {
                 break;
             }
-            match judge(referee, test) {
+            match judge(referee, test, self.solution) {
                 Ok(judgement) if !needs_to_run_alone(&judgement, referee)? => {
                     self.record(test, &judgement, &step, || ())?
                 }
@@ -94,7 +97,7 @@ impl<'a> Judging<'a> {
             if self.is_cut_short() {
                 break;
             }
-            self.record(test, &judge(referee, test)?, &step, || ())?;
+            self.record(test, &judge(referee, test, self.solution)?, &step, || ())?;
         }
         Ok(())
     }
@@ -119,7 +122,8 @@ impl<'a> Judging<'a> {
         step: &Step,
     ) -> Result<()> {
         let size = Size { jobs, backlog: jobs.saturating_mul(BACKLOG_PER_JOB) };
-        let task = |index| Some(judge(referee, &tests[index]));
+        let solution = self.solution;
+        let task = |index| Some(judge(referee, &tests[index], solution));
         thread::scope(|scope| {
             let mut results = OrderedPool::new(scope, 0..tests.len(), size, &task);
             // An error may be the neighbours' doing too, as a full disk is.
@@ -163,8 +167,9 @@ impl<'a> Judging<'a> {
     }
 }
 
-fn judge(referee: Referee, test: &Test) -> Result<Judgement> {
-    let judgement = referee.judge(&test.read()?, test.ends);
+fn judge(referee: Referee, test: &Test, solution: &Solution) -> Result<Judgement> {
+    let zero = ZeroScore::on_test(test, solution, referee.settings);
+    let judgement = referee.judge(&test.read()?, test.ends, zero);
     judgement.with_context(|| format!("on test {:?}", test.name))
 }
 

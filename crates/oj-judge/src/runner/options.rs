@@ -1,6 +1,6 @@
 //! What the user may ask of a run of tests.
 
-use crate::project::Solution;
+use crate::project::{Naming, Solution};
 use crate::report::Format;
 use anyhow::{ensure, Result};
 use oj_bundler::Style;
@@ -43,6 +43,9 @@ pub struct Options {
     /// The error that a number may have in this run, such as 1e-6
     #[arg(long, value_name = "ERROR", value_parser = tolerance, allow_hyphen_values = true)]
     tolerance: Option<f64>,
+    /// The checker for this run: a program of the project, a source file or a command
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "all")]
+    pub checker: Option<String>,
     #[command(flatten)]
     pub style: Style,
 }
@@ -64,6 +67,7 @@ impl Options {
         stored.time_limit_seconds = self.time_limit.or(stored.time_limit_seconds);
         stored.memory_limit_mb = self.memory_limit.map(NonZeroU32::get).or(stored.memory_limit_mb);
         stored.tolerance = self.tolerance.or(stored.tolerance);
+        stored.checker = self.checker.clone().map(Naming::Text).or(stored.checker.take());
         solution
     }
 }

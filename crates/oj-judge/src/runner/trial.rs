@@ -7,13 +7,13 @@ use crate::bundle::as_language;
 use crate::caveats::Caveats;
 use crate::helper::FoundHelper;
 use crate::process::Program;
-use crate::project::{Repository, Settings, Solution, SETTINGS_FILE};
+use crate::project::{NoTests, Repository, Settings, Solution};
 use crate::report::{summary, Format, Reporter, Tally};
 use crate::store::user_commands;
-use crate::suite::Suite;
-use crate::terminal::{note, say};
+use crate::suite::{samples, Suite};
+use crate::terminal::{note, say, tool};
 use crate::text::{count, printable, shown};
-use anyhow::Result;
+use anyhow::{ensure, Result};
 use oj_bundler::Bundle;
 use std::path::Path;
 use std::{env, fmt, thread};
@@ -59,10 +59,11 @@ impl<'a> Trial<'a> {
         solution.inputs().note(&solution.root.join(user_commands::FILE));
         let mut suite = Suite::find(&solution, options.tests.as_deref())?;
         let (name, settings) = (&solution.name, suite.solution.settings()?);
+        leave_out_transcripts(&mut suite)?;
         if let (Some(wanted), false) = (&options.sample, settings.lacks_interactor) {
             suite.tests = vec![pick::named(&suite.tests, wanted, name)?];
         }
-        let jury = repository.jury(&suite.solution)?;
+        let jury = repository.jury(&suite.solution, options.checker.as_deref())?;
         *tally = Tally::of(&suite);
         say(format_args!("{name}: {}, {}", tally.count(tally.total), settings.limits_in_words()));
         suite.notes.iter().for_each(say);
@@ -157,7 +158,7 @@ impl<'a> Trial<'a> {
         let widths = suite.tests.iter().map(|test| printable(&test.name).width());
         reporter.width = widths.max().unwrap_or(0);
         reporter.format = options.message_format;
-        Judging::new(settings, helpers, reporter, options, tally)
+        Judging::new(&suite.solution, settings, helpers, reporter, options, tally)
     }
 
     fn conclude(&self, tally: &Tally) -> Result<Caveats> {
@@ -174,6 +175,31 @@ impl<'a> Trial<'a> {
     }
 }
 
+/// A received sample of an interactive problem shows a dialogue, and is no input for an interactor.
+fn leave_out_transcripts(suite: &mut Suite) -> Result<()> {
+    let Suite { solution, tests, notes, .. } = suite;
+    if solution.stored.interactor.is_none() {
+        return Ok(());
+    }
+    let (own, all) = (solution.target.samples_dir(), tests.len());
+    tests.retain(|test| {
+        test.input.parent() != Some(&own) || !samples::is_received(&test.name, &solution.judges)
+    });
+    let (name, tool) = (&solution.name, tool());
+    ensure!(
+        !tests.is_empty(),
+        NoTests(format!(
+            "{name} has no input for its interactor, as a received sample is only a transcript; \
+             type one with `{tool} add {name}`"
+        ))
+    );
+    if tests.len() < all {
+        let received = count(all - tests.len(), "received sample");
+        notes.push(format!("left out {received}: a transcript is no input for the interactor"));
+    }
+    Ok(())
+}
+
 impl Passed {
     pub fn in_words(&self) -> String {
         format!("{}{}", self.success, self.caveats)
@@ -188,11 +214,8 @@ impl Passed {
 impl fmt::Display for NotRun {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { name, bundle: Pasteable { language, .. } } = self;
-        write!(
-            f,
-            "{name} compiles{language}, but was not run: the problem is interactive; \
-             set `interactor` in its {SETTINGS_FILE}"
-        )
+        let need = Settings::need_for_interactor(name);
+        write!(f, "{name} compiles{language}, but was not run: {need}")
     }
 }
 

@@ -3,6 +3,7 @@
 //! Code is only ever created, never changed.
 
 pub mod edit;
+pub mod jury;
 mod last_click;
 mod layout;
 mod scaffold;

@@ -5,7 +5,7 @@ mod progress;
 use crate::build::Helper;
 use crate::excerpt::excerpt;
 use crate::helper::Role;
-use crate::judge::{helper, Judgement, Referee, Ruling, Verdict};
+use crate::judge::{helper, Judgement, Referee, Ruling, Verdict, ZeroScore};
 use crate::pool;
 use crate::progress::Step;
 use crate::session::lock;
@@ -32,6 +32,7 @@ pub struct Search<'a> {
     pub referee: Referee<'a>,
     pub generator: &'a Helper,
     pub reference: Option<&'a Helper>,
+    pub zero_score: ZeroScore,
     /// How many seeds are tried at once.
     pub jobs: NonZeroUsize,
     /// Whether the checker has been tried on an empty output.
@@ -172,7 +173,7 @@ impl Search<'_> {
                     *is_checked = true;
                 }
             }
-            let judgement = self.referee.judge(&sample, LineEnds::Exact)?;
+            let judgement = self.referee.judge(&sample, LineEnds::Exact, self.zero_score)?;
             lock(&self.points).extend(judgement.finding.points.map(|points| (seed, points)));
             self.stderr_bytes.fetch_add(judgement.job.stderr_bytes(), Ordering::SeqCst);
             if let Ruling::HelperFailed(_) = judgement.finding.ruling {

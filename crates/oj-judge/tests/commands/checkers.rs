@@ -46,6 +46,117 @@ fn a_checker_in_cpp_is_compiled_once_and_again_when_its_header_changes() {
 
 #[slow]
 #[test]
+fn a_header_that_only_the_compiler_can_find_is_followed() {
+    let project = printing_six();
+    project.set("checker = 'spj.cpp'\nchecker-style = 'boj'");
+    let source = BOJ_CHECKER.replace("#include \"limit.h\"", "#define H <limit.h>\n#include H");
+    project.write("samples/a/spj.cpp", source);
+    let test = |folder| run(project.command("test a -v").env("CPATH", project.path(folder)), "");
+    project.write("my headers/limit.h", "#define WANTED 6");
+    test("my headers").succeeds();
+    test("my headers").succeeds().never_says("Compiling spj");
+    project.write("other/limit.h", "#define WANTED 7");
+    test("other").fails().gives("1", "WA");
+    project.write("my headers/limit.h", "#define WANTED 7");
+    test("my headers").fails().gives("1", "WA");
+}
+
+#[slow]
+#[test]
+fn a_checker_in_bojs_order_is_stopped_however_it_rejects() {
+    let project = printing_six();
+    project.write("src/bin/a.rs", printing("7"));
+    project.write("six.sh", "echo 6");
+    let rust = "fn main() {
+        let text = |n| std::fs::read_to_string(std::env::args().nth(n).unwrap()).unwrap();
+        assert_eq!(text(2).lines().count(), text(3).lines().count());
+        assert_eq!(text(3).trim(), \"6\");
+    }";
+    let python = "import sys\nanswer, output = (int(open(it).read()) for it in sys.argv[2:])\n\
+                  assert output == 6";
+    for (file, source, reason) in [
+        ("spj.rs", rust, "fails on an empty output"),
+        ("spj.py", python, "fails on an empty output"),
+        ("spj.sh", "[ -s \"$2\" ] && grep -q 6 \"$3\"", "swapped with the answer"),
+        ("spj.sh", "echo points $(grep -c 6 \"$3\") >&2; exit 7", "the points of the answer"),
+    ] {
+        project.write(file, source);
+        project.set("");
+        for command in ["test a", "stress a --generator echo --reference six.sh"] {
+            let output = project.run(&format!("{command} --checker {file}")).fails();
+            output.says(reason).says("set `checker-style`");
+        }
+        project.set("checker-style = 'boj'");
+        project.run(&format!("test a --checker {file}")).fails().gives("1", "WA");
+    }
+    project.set("");
+    project.write("spj.sh", "grep -q 7 \"$3\"");
+    let output = project.run("stress a --generator echo --checker spj.sh").fails();
+    output.says("only in the place of the answer").never_says("fails on seed");
+}
+
+#[slow]
+#[test]
+fn a_checker_in_testlibs_order_may_accept_another_output_than_the_answer() {
+    let project = printing_six();
+    project.set("checker = 'check.sh'");
+    for (answer, script) in [
+        // It reads only the output.
+        ("8", "grep -q '[68]' \"$2\""),
+        // The answer is a hint, and no valid output.
+        ("3", "[ \"$(cat \"$2\")\" = $((2 * $(cat \"$3\"))) ]"),
+        // The output may be better than the answer.
+        ("8", "[ -s \"$3\" ] || exit 3; [ -s \"$2\" ] && [ $(cat \"$2\") -le $(cat \"$3\") ]"),
+    ] {
+        project.sample("1", "3", answer);
+        project.write("samples/a/check.sh", script);
+        project.run("test a").succeeds().gives("1", "AC");
+    }
+}
+
+#[slow]
+#[test]
+fn a_score_of_zero_fails_unless_the_settings_allow_it() {
+    let project = printing_six();
+    project.write(".oj-judge/settings.toml", "submit = ['touch', 'sent']");
+    project.write("check.sh", "echo 'points 0 wrong' >&2; exit 7");
+    project.set("checker = 'check.sh'");
+    let output = project.run("submit a").fails().gives("1", "WA");
+    output.says("checker: points 0 wrong").says("`may-score-zero`");
+    assert!(!project.path("sent").exists());
+
+    project.set("checker = 'check.sh'\nmay-score-zero = 'samples'");
+    project.run("test a").succeeds().says("scored 0 points");
+    project.write("more/1.in", "");
+    project.run("test a --tests more").fails().gives("1", "WA");
+    project.run("stress a --generator echo --runs 2").fails().says("fails on seed 1");
+    project.run("test a").fails().gives("1", "scored").gives("stress-1", "WA");
+
+    project.set("checker = 'check.sh'\nmay-score-zero = 'all'");
+    project.run("test a").succeeds();
+    project.run("stress a --generator echo --runs 2").succeeds();
+
+    project.set("interactor = ['sh', '-c', 'read n; echo points 0 >&2; exit 7']\nchecker = 'true'");
+    project.run("test a").fails().gives("1", "WA");
+}
+
+#[slow]
+#[test]
+fn a_validators_multiplier_and_message_for_the_team_are_read() {
+    let project = printing_six();
+    project.set("checker = 'check.sh'\nchecker-style = 'kattis'");
+    let test = |script: &str| {
+        project.write("check.sh", format!("cd \"$3\"; {script}; exit 42"));
+        project.run("test a").fails()
+    };
+    let script = "echo 0 > score_multiplier.txt; echo too long > teammessage.txt";
+    test(script).gives("1", "WA").says("checker: too long");
+    test("echo 2 > score_multiplier.txt").says("the checker failed");
+    test("echo 1 | tee score.txt > score_multiplier.txt").says("the checker failed");
+}
+
+#[slow]
+#[test]
 fn a_checker_of_another_style_passes_nothing() {
     let project = printing_six();
     project.write("src/bin/a.rs", printing("7"));
@@ -69,9 +180,11 @@ fn points_come_from_each_style_and_stress_adds_them_up() {
         ("testlib", "echo 'points 2.5 good' >&2; seq 5000 >&2; exit 7", "2.5 points"),
         ("testlib", "echo 'partially correct (0) poor' >&2", "0 points"),
         ("testlib", "echo 'partially correct (2) fair' >&2; exit 2", "2 points"),
+        ("kattis", "echo 0.25 > \"$3\"score_multiplier.txt; exit 42", "0.25 points"),
         ("kattis", "cat > \"$3\"score.txt; exit 42", "6 points"),
     ] {
-        project.set(&format!("checker = 'sh score.sh'\nchecker-style = '{style}'"));
+        let zero = "may-score-zero = 'samples'";
+        project.set(&format!("checker = 'sh score.sh'\nchecker-style = '{style}'\n{zero}"));
         project.write("samples/a/score.sh", script);
         project.run("test a").succeeds().says(&format!("a scored {points}")).never_says("passed");
     }

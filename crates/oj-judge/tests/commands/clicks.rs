@@ -76,7 +76,8 @@ fn an_interactive_problem_is_not_judged_as_an_ordinary_one() {
     let listener = project.listen();
     listener.post(problem_with("interactive", true));
     for command in ["test 1074", "test 1074 --debug", "stress 1074 --generator echo"] {
-        project.run(command).fails().says("is interactive; set `interactor`").never_says(" ms ");
+        let output = project.run(command).fails().says("is interactive; set `interactor`");
+        output.says("init interactor ").never_says(" ms ");
     }
     project.run("bundle 1074").succeeds();
     project.replace(SETTINGS, "interactive = true", "interactive = false");

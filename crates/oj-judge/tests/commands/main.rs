@@ -17,6 +17,7 @@ mod finding;
 #[cfg(unix)]
 mod full_disk;
 mod gate;
+mod init;
 mod judges;
 mod jury;
 mod killed;
