@@ -36,6 +36,8 @@ pub struct Listing {
     pub lone_answers: Vec<String>,
     /// The links to nothing among the tests, with what messages call them.
     pub broken_links: BTreeMap<PathBuf, String>,
+    /// Whether a package shares its top folder with the solution's own samples.
+    pub has_package_among_samples: bool,
     /// The files in the run's record.
     pub recorded: Inputs,
     /// The solution's own folder of samples.
@@ -179,7 +181,9 @@ impl Listing {
     /// A package that was unpacked among the solution's own samples does not hide them.
     fn add_package(&mut self, package: Package, is_left_out: &dyn Fn(&Path) -> bool) -> Result<()> {
         let Place { path, title, .. } = &package.place;
-        if package.has_loose_tests() || is_same_file(path, &self.own).unwrap_or(false) {
+        let is_among_samples = is_same_file(path, &self.own).unwrap_or(false);
+        self.has_package_among_samples |= is_among_samples;
+        if is_among_samples || package.has_loose_tests() {
             let entries = path.read_dir().with_context(|| format!("cannot read {title}"))?;
             let paths = entries.map(|it| Ok(it?.path())).collect::<Result<BTreeSet<_>>>()?;
             for path in paths {

@@ -40,6 +40,8 @@ pub struct Suite {
     /// Lines that say what was taken from that package.
     pub notes: Vec<String>,
     pub leftovers: Leftovers,
+    /// What messages call the package that was read, if there was one.
+    package: Option<String>,
     /// The tests and the checker may be in these.
     _temporary: Vec<Arc<TempDir>>,
 }
@@ -98,6 +100,12 @@ impl Suite {
                 some_of(skipped)
             ));
         }
+        if let (Some(package), []) = (&suite.package, &suite.tests[..]) {
+            bail!(NoTests(format!(
+                "there are no tests in the package {package}: \
+                 its input files are yet to be generated, or were not published"
+            )));
+        }
         ensure!(!suite.tests.is_empty(), NoTests(no_tests(solution, asked)));
         Ok(suite)
     }
@@ -144,6 +152,7 @@ impl Suite {
                 None => listing.add(&place, &is_left_out)?,
             }
         }
+        let package = listing.packages.first().map(|it| it.place.title.clone());
         offers.splice(0..0, read_package(&mut listing)?);
 
         let (tests, leftovers) = all_tests(&mut listing, solution);
@@ -155,7 +164,7 @@ impl Suite {
         if asked.is_some_and(|path| !lies_in(path, &own)) && !samples::inputs_in(&own).is_empty() {
             notes.push(format!("with --tests, the samples in {} are not run", shown(&own)));
         }
-        Ok(Self { tests, solution, notes, leftovers, _temporary: listing.temporary })
+        Ok(Self { tests, solution, notes, leftovers, package, _temporary: listing.temporary })
     }
 }
 
@@ -206,6 +215,10 @@ fn all_tests(listing: &mut Listing, solution: &Solution) -> (Vec<Test>, Leftover
     leftovers.lone_answers.retain(|title| !links.contains(title));
     leftovers.skipped.retain(|title| !links.contains(title));
     leftovers.broken_links = links.into_iter().cloned().collect();
+    if listing.has_package_among_samples {
+        // A lone `a.out` there is more likely the package's scratch than the user's answer.
+        leftovers.skipped.append(&mut leftovers.lone_answers);
+    }
     leftovers.lone_answers.append(&mut listing.lone_answers);
     leftovers.skipped.append(&mut listing.unread);
 

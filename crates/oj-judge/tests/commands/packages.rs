@@ -65,6 +65,7 @@ fn own_samples_run_beside_a_package_that_was_unpacked_among_them() {
         ("samples/a/data/secret/1.in", "3"),
         ("samples/a/data/secret/1.ans", "6"),
         ("samples/a/submissions/accepted/a.out", ""),
+        ("samples/a/b.out", "left by a compiler"),
         ("samples/a/secret/1.in", "1"),
         ("samples/a/secret/1.out", "2"),
     ]);
@@ -96,6 +97,9 @@ fn a_setting_that_cannot_be_used_is_named_with_its_file() {
     }
     let run = kattis(&[("t/data/sample/1.interaction", "<3\n>6")]).run("test a --tests t");
     run.fails().says("interactive problem, and it has no output validator");
+    let run =
+        doubling(&[("t/problem.yaml", ""), ("t/submissions/1.in", "")]).run("test a --tests t");
+    run.fails().says("no tests in the package t");
     let run = kattis(&[("t/output_validators/v/V.java", "")]).run("test a --tests t");
     run.fails().says("output_validators/v has no program in a supported language");
 }

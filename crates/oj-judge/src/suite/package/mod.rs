@@ -175,3 +175,66 @@ pub fn read_yaml<T: DeserializeOwned>(path: &Path, options: serde_saphyr::Option
     serde_saphyr::from_str_with_options(&text_of(path)?, options)
         .with_context(|| format!("cannot read {name}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs;
+
+    /// The names of the tests on which a package with these files allows 0 points.
+    fn may_score_zero(files: &[(&str, &str)]) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let mut listing = Listing::default();
+        Package::at(&Place::new(folder.path(), "")).unwrap().read(&mut listing).unwrap();
+        let tests = listing.tests.iter().filter(|test| test.may_score_zero);
+        Vec::from_iter(tests.map(|test| test.name.as_str())).join(" ")
+    }
+
+    #[test]
+    fn a_kattis_package_says_where_zero_points_are_no_failure() {
+        let group = "data/secret/a/testdata.yaml";
+        let all = "sample/1 secret/a/1 secret/b/1";
+        for (file, text, expected) in [
+            ("problem.yaml", "type: scoring", "sample/1"),
+            ("problem.yaml", "grading: {objective: min}", all),
+            ("problem.yaml", "scoring: {objective: max}", "sample/1"),
+            ("data/secret/test_group.yaml", "max_score: 0", all),
+            (group, "range: 0 0", "sample/1 secret/a/1"),
+            (group, "range: -inf +inf", "sample/1"),
+            (group, "accept_score: 0", "sample/1 secret/a/1"),
+            (group, "accept_score: 0\nrange: 0 10", "sample/1"),
+            (group, "scoring: {score: 0}", "sample/1 secret/a/1"),
+        ] {
+            let inputs = ["data/sample/1.in", "data/secret/a/1.in", "data/secret/b/1.in"];
+            let files = [&inputs.map(|name| (name, ""))[..], &[(file, text)]].concat();
+            assert_eq!(may_score_zero(&files), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_polygon_package_says_where_zero_points_are_no_failure() {
+        let policy = |it| format!("<group name='g' points-policy='{it}'/>");
+        let grouped = "<test group='g' points='0.0'/><test group='g' points='5.0'/>";
+        for (tests, groups, expected) in [
+            ("<test sample='true'/><test/>", String::new(), "1"),
+            ("<test sample='true' points='5'/><test points='0'/>", String::new(), "2"),
+            ("<test points='0.0'/><test points='0.0'/>", String::new(), ""),
+            (grouped, policy("each-test"), "1"),
+            (grouped, policy("complete-group"), ""),
+        ] {
+            let manifest = format!(
+                "<problem><judging><testset><input-path-pattern>%d</input-path-pattern>
+                <answer-path-pattern>%d.a</answer-path-pattern><tests>{tests}</tests>
+                <groups>{groups}</groups></testset></judging></problem>"
+            );
+            let files =
+                [("problem.xml", &*manifest), ("1", ""), ("1.a", ""), ("2", ""), ("2.a", "")];
+            assert_eq!(may_score_zero(&files), expected, "{tests}{groups}");
+        }
+    }
+}
