@@ -239,3 +239,17 @@ fn a_polygon_package_that_cannot_be_judged_is_refused() {
         project.run("test a --tests t").fails().says(words).says("problem.xml");
     }
 }
+
+#[slow]
+#[test]
+#[cfg(unix)]
+fn zero_points_fail_unless_the_package_allows_them() {
+    let validator = "import sys\nopen(sys.argv[3] + '/score.txt', 'w').write('0')\nsys.exit(42)";
+    let project = kattis(&[
+        ("t/problem.yaml", "type: scoring\nvalidation: custom score\ngrading: {objective: max}"),
+        ("t/output_validators/score.py", validator),
+    ]);
+    project.run("test a --tests t").fails().says("failed 1 of 1");
+    project.replace("t/problem.yaml", "max", "min");
+    project.run("test a --tests t").succeeds();
+}
