@@ -14,7 +14,7 @@ const NAME: &str = "cargo xtask";
 #[command(bin_name = NAME)]
 enum Command {
     #[command(flatten)]
-    Judge(oj_judge::Command),
+    Judge(Box<oj_judge::Command>),
     /// Draw a solution's output as a PNG
     View(commands::view::Args),
     /// Measure the solutions, input and output (`io`), and the tools against their floors

@@ -83,9 +83,13 @@ impl Repository {
         };
         let plan = self.plan(target, role, &naming, &folders);
         plan.iter().for_each(|helper| helper.note_files(&solution.inputs()));
-        plan.map(Some).with_context(|| match typed {
-            Some(_) => format!("cannot use the {role}"),
-            None => {
+        plan.map(Some).with_context(|| match (typed, &naming) {
+            (Some(_), _) => format!("cannot use the {role}"),
+            // A package names its helpers by their full paths.
+            (None, Naming::Words(words)) if words.iter().any(|it| Path::new(it).is_absolute()) => {
+                format!("cannot use the {role} {}", words.join(" "))
+            }
+            (None, _) => {
                 let path = target.samples_dir().join(SETTINGS_FILE);
                 format!("cannot use the {role} in {}", shown(&path))
             }

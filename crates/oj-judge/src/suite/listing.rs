@@ -105,7 +105,7 @@ impl Listing {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.packages.is_empty()
+        self.files.iter().all(|file| needs_no_mention(&file.path)) && self.packages.is_empty()
     }
 
     /// Adds a folder or a zip file. `is_left_out` is asked of each thing below it.

@@ -1,6 +1,7 @@
 //! The settings that come with tests. The user's own win over them.
 
 use crate::project::{FileName, Naming, Stored, Tolerance, SETTINGS_FILE};
+use crate::terminal::tool;
 use anyhow::{bail, Context, Result};
 use oj_bundler::Compare;
 use std::path::Path;
@@ -57,7 +58,9 @@ impl Offer {
             account.declined.extend(jury);
         } else if let Some(reason) = unsupported_jury {
             bail!(
-                "cannot use {source}: {reason}; set `checker` or `interactor` in {SETTINGS_FILE}"
+                "cannot use {source}: {reason}; set `checker` or `interactor` in {SETTINGS_FILE}, \
+                 or start one with `{tool} init checker` or `{tool} init interactor`",
+                tool = tool()
             );
         } else {
             account.taken.extend(jury);
