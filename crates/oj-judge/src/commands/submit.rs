@@ -79,15 +79,14 @@ fn judged(repository: &Repository, solution: &Solution, args: &Args) -> Result<B
 /// Fails if the solution's name and its `url` stand for different problems.
 fn address_of(solution: &Solution) -> Result<Option<Address>> {
     let Solution { name, judges, .. } = solution;
+    let Some(address) = solution.address()? else { return Ok(None) };
     let by_name = Address::of_name(name, solution.judge.as_slice(), judges)?;
-    let Some(url) = &solution.stored.url else { return Ok(by_name) };
-    let address = Address::of_url(url, judges)?;
     let by_name = by_name.or(Address::of_name(name, &judges.all()?, judges)?);
     if let Some(named) = by_name.filter(|named| address.is_another_problem_than(named)) {
         bail!(
             "the name {name} stands for {}, but its `url` is {}; correct `url` in {}, or rename the solution",
             named.url,
-            printable(url),
+            printable(&address.url),
             shown(&solution.target.samples_dir().join(SETTINGS_FILE))
         );
     }

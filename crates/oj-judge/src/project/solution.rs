@@ -63,6 +63,14 @@ impl Solution {
         })
     }
 
+    /// Its problem's address: its `url`, or else the one that its name stands for on its judge.
+    pub fn address(&self) -> Result<Option<Address>> {
+        match &self.stored.url {
+            Some(url) => Address::of_url(url, &self.judges).map(Some),
+            None => Address::of_name(&self.name, self.judge.as_slice(), &self.judges),
+        }
+    }
+
     /// The files of its record, to note more in.
     pub fn inputs(&self) -> Inputs {
         session::lock(&self.record).files.clone()

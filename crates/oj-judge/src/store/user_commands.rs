@@ -1,7 +1,7 @@
 //! `.oj-judge/settings.toml`: the user's own commands, to open a solution and to submit one.
 
-use crate::suite::samples;
-use crate::text::{printable, shown};
+use crate::suite::archives::{read_workspace_settings, WORKSPACE_SETTINGS};
+use crate::text::printable;
 use anyhow::{ensure, Context, Result};
 use serde::Deserialize;
 use std::env;
@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const FILE: &str = ".oj-judge/settings.toml";
+pub const FILE: &str = WORKSPACE_SETTINGS;
 
 const FILE_HOLE: &str = "%file%";
 const URL_HOLE: &str = "%url%";
@@ -24,6 +24,9 @@ const WINDOWED_EDITORS: [&str; 10] =
 pub struct UserCommands {
     open: Option<Words>,
     pub submit: Option<Words>,
+    /// `Archives` reads this key. It is here so that it does not count as unknown.
+    #[serde(default, rename = "archives")]
+    _archives: serde::de::IgnoredAny,
 }
 
 /// A program and its arguments, with holes in them. No shell reads it.
@@ -42,14 +45,7 @@ pub struct Holes<'a> {
 impl UserCommands {
     /// `root` is the workspace's folder. It need not have the file.
     pub fn read(root: &Path) -> Result<Self> {
-        let path = root.join(FILE);
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        let read = || anyhow::Ok(toml::from_str(&String::from_utf8(samples::read(&path)?)?)?);
-        read().with_context(|| {
-            format!("cannot use {}, where each command is a list of words", shown(&path))
-        })
+        read_workspace_settings(root)
     }
 
     /// `open`, or else an editor with a window that the environment names.

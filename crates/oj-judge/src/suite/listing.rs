@@ -1,9 +1,9 @@
 //! Lists the files that may be tests, through subfolders, zip files and packages.
 
-use super::archive::Unpacked;
 use super::names::{as_text, is_never_a_test, needs_no_mention};
 use super::package::Package;
 use super::pairing::{read_name, Side};
+use super::unzip::Unpacked;
 use super::{LineEnds, Test};
 use crate::session;
 use crate::text::shown;

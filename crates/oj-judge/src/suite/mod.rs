@@ -1,6 +1,6 @@
 //! Finds the tests that a solution is judged on, and the settings that come with them.
 
-mod archive;
+pub mod archives;
 mod compete;
 mod listing;
 mod names;
@@ -9,6 +9,7 @@ mod package;
 mod pairing;
 mod recorded;
 pub mod samples;
+mod unzip;
 
 pub use recorded::{may_be_test, new_tests, would_be_read};
 pub use samples::LineEnds;

@@ -3,7 +3,7 @@
 use super::keys::{Keys, UnknownKeys};
 use super::{command, time_limit, Format, Listing, Offer, Package};
 use crate::project::{CheckerStyle, Stored};
-use crate::suite::archive::inside;
+use crate::suite::unzip::inside;
 use anyhow::{ensure, Context, Result};
 use serde_json::Value;
 use std::path::Path;

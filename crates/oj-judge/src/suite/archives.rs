@@ -1,0 +1,111 @@
+//! Leads from a problem's address to its folder in a local clone of a public archive.
+//!
+//! The user names the clones under `archives` in `.oj-judge/settings.toml`. No other folder is looked
+//! at, and nothing in a clone is ever changed.
+
+use super::samples;
+use crate::project::{Address, Site};
+use crate::text::shown;
+use anyhow::{bail, Context, Result};
+use serde::de::DeserializeOwned;
+use serde::Deserialize;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// The workspace's settings, as a path from its folder.
+pub const WORKSPACE_SETTINGS: &str = ".oj-judge/settings.toml";
+
+/// The top folders of the clones.
+#[derive(Default, Deserialize)]
+pub struct Archives {
+    #[serde(default, rename = "archives")]
+    clones: Vec<PathBuf>,
+}
+
+impl Archives {
+    /// `root` is the workspace's folder, where a relative path starts.
+    pub fn read(root: &Path) -> Result<Self> {
+        let Self { clones } = read_workspace_settings(root)?;
+        let resolve = |path: PathBuf| match path.strip_prefix("~") {
+            Ok(rest) => Ok(env::home_dir().context("the home folder is not known")?.join(rest)),
+            Err(_) => Ok(root.join(path)),
+        };
+        Ok(Self { clones: clones.into_iter().map(resolve).collect::<Result<_>>()? })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.clones.is_empty()
+    }
+
+    /// Whether any archive has problems of this judge.
+    pub fn may_have(address: &Address) -> bool {
+        Kind::of(address).is_some()
+    }
+
+    /// The problem's folder in the first clone that has it.
+    ///
+    /// If none has it and a clone is missing, that is an error: the problem may be in that clone, and
+    /// a pass would then rest on fewer tests than the user expects.
+    pub fn folder_of(&self, address: &Address) -> Result<Option<PathBuf>> {
+        let Some(kind) = Kind::of(address) else { return Ok(None) };
+        let found = self.clones.iter().find_map(|clone| kind.folder_in(clone, &address.clue));
+        if let (None, Some(missing)) = (&found, self.clones.iter().find(|it| !it.is_dir())) {
+            let missing = shown(missing);
+            bail!("cannot use `archives` in {WORKSPACE_SETTINGS}: there is no folder {missing}");
+        }
+        Ok(found)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// testcase-ac/testcase-ac, which has `testcase/boj/NUMBER`.
+    TestcaseAc,
+    /// yosupo06/library-checker-problems, which has `CATEGORY/NAME/info.toml`.
+    LibraryChecker,
+}
+
+impl Kind {
+    fn of(address: &Address) -> Option<Self> {
+        // The last part of the address becomes part of a path.
+        let id = &address.clue;
+        let is_plain =
+            !id.is_empty() && id.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        match &address.site {
+            Site::Problem(_) if !is_plain => None,
+            // A problem of a BOJ contest has another kind of name, and its number is not known.
+            Site::Problem(_) if address.name == format!("boj{id}") => Some(Self::TestcaseAc),
+            Site::Problem(judge) if judge.eq_ignore_ascii_case("library-checker") => {
+                Some(Self::LibraryChecker)
+            }
+            _ => None,
+        }
+    }
+
+    fn folder_in(self, clone: &Path, id: &str) -> Option<PathBuf> {
+        match self {
+            Self::TestcaseAc => {
+                Some(clone.join("testcase").join("boj").join(id)).filter(|it| it.is_dir())
+            }
+            Self::LibraryChecker => {
+                let categories = fs::read_dir(clone).ok()?.flatten();
+                categories
+                    .map(|it| it.path().join(id))
+                    .filter(|it| it.join("info.toml").is_file())
+                    .min()
+            }
+        }
+    }
+}
+
+/// Reads the keys of the workspace's settings that `T` has. A workspace need not have the file.
+pub fn read_workspace_settings<T: Default + DeserializeOwned>(root: &Path) -> Result<T> {
+    let path = root.join(WORKSPACE_SETTINGS);
+    if !path.exists() {
+        return Ok(T::default());
+    }
+    let read = || anyhow::Ok(toml::from_str(&String::from_utf8(samples::read(&path)?)?)?);
+    read().with_context(|| {
+        format!("cannot use {}, where each setting is a list of words", shown(&path))
+    })
+}
