@@ -21,6 +21,8 @@ pub struct Files {
     seen: BTreeMap<PathBuf, Seen>,
     /// For a real path, the other paths that lead to it.
     aliases: BTreeMap<PathBuf, Paths>,
+    /// The watched files and folders, as Cargo and the records spell them.
+    known: Paths,
 }
 
 enum Seen {
@@ -31,8 +33,8 @@ enum Seen {
 impl Files {
     /// Starts to watch a workspace's folder.
     pub fn new(root: &Path) -> Result<Self> {
-        let mut files =
-            Self { saves: Saves::new(), seen: BTreeMap::new(), aliases: BTreeMap::new() };
+        let (seen, aliases, known) = Default::default();
+        let mut files = Self { saves: Saves::new(), seen, aliases, known };
         files.add_root(root);
         files.saves.renew_if_due()?;
         Ok(files)
@@ -53,10 +55,13 @@ impl Files {
     /// Watches what these records name, wherever it is.
     pub fn watch_records<'a>(&mut self, records: impl Iterator<Item = &'a Record>) -> Result<()> {
         for Record { files, test_folders } in records {
-            test_folders.iter().for_each(|folder| self.add_input(&folder.path));
             let is_among_tests =
                 |it: &PathBuf| test_folders.iter().any(|folder| it.starts_with(&folder.path));
-            files.paths().iter().filter(|it| !is_among_tests(it)).for_each(|it| self.add_input(it));
+            let others = files.paths().into_iter().filter(|it| !is_among_tests(it));
+            for path in test_folders.iter().map(|it| it.path.clone()).chain(others) {
+                self.add_input(&path);
+                self.known.insert(path);
+            }
         }
         self.saves.renew_if_due()
     }
@@ -79,6 +84,7 @@ impl Files {
     }
 
     fn add_root(&mut self, folder: &Path) {
+        self.known.insert(folder.into());
         let real = self.resolve(folder);
         if self.saves.add_root(&real) {
             self.look_for_the_first_time(&real);
@@ -145,6 +151,8 @@ impl Files {
         !matches!(last, Some(Seen::File(last)) if last.is_same_save(&now))
     }
 
+    /// The paths by which Cargo and the records know a file. Its real path may be none of them, as
+    /// on Windows, where it starts with `\\?\`. No program would be found to own it by that name.
     fn names_of(&self, file: &Path) -> Paths {
         let mut names = Paths::from([file.to_owned()]);
         for _ in 0..MOST_LINKS {
@@ -159,6 +167,7 @@ impl Files {
                 }
             }
         }
+        names.retain(|name| name.ancestors().any(|it| self.known.contains(it)));
         names
     }
 }

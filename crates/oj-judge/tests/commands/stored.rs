@@ -1,6 +1,7 @@
 //! What users have on disk still opens. The test of format 1 is among xtask's, which wrote it.
 
 use crate::project::{printing, Project};
+use crate::support::{assert_reply, problem};
 
 /// Format 2: `problem.toml`, `samples/NAME/` and `.oj-judge/`, as the second release wrote them.
 #[test]
@@ -31,4 +32,31 @@ fn a_project_of_the_second_release_still_opens() {
         "//! boj1000: <https://www.acmicpc.net/problem/1000>\n\nfn main() {}\n"
     );
     assert!(project.read("Cargo.toml").contains("kit = { path = \"kit\" }"));
+}
+
+/// Format 3: `settings.toml`, `.received.json` and more keys, as the third release wrote them.
+#[test]
+fn a_project_of_the_third_release_still_opens() {
+    let project = Project::new();
+    project.write("src/bin/boj1074.rs", printing("YES"));
+    let settings = "judge = \"boj\"\nurl = \"https://www.acmicpc.net/problem/1074\"\ntitle = \"Z\"\n\
+                    time-limit-seconds = 3\nmemory-limit-mb = 128\ncompare = \"words\"\n\
+                    ignore-case = true\ninteractive = false\nchecker-style = \"testlib\"\ntests = \"more\"\n";
+    project.write("samples/boj1074/problem.toml", settings);
+    project.write(
+        "samples/boj1074/.received.json",
+        r#"{"title":"Z","seconds":0.5,"megabytes":128,"input_file":null,"output_file":null,"interactive":null}"#,
+    );
+    project.write("more/1.in", "");
+    project.write("more/1.out", "yes");
+    project.write(
+        ".oj-judge/settings.toml",
+        "open = [\"edit\", \"%file%\"]\nsubmit = [\"bin/send\", \"%url%\"]\n",
+    );
+    project.add_recorder("send");
+    project.run("submit 1074").succeeds().says("1 test, 3 s, 128 MB");
+    assert_eq!(project.recorded("send")[0][0], "https://www.acmicpc.net/problem/1074");
+
+    // The record tells that the time limit is the user's edit, and that the memory limit is not.
+    assert_reply(&project.listen().post(problem()), 200, "3 s, 512 MB, 2 new samples");
 }
