@@ -20,6 +20,7 @@ use crate::project::{NoTests, Solution, SETTINGS_FILE};
 use crate::terminal::{tool, warn};
 use crate::text::{printable, shown};
 use anyhow::{bail, ensure, Context, Result};
+use archives::{Archives, WORKSPACE_SETTINGS};
 use listing::{has_ending, Listed, Listing, Place};
 use offer::Offer;
 use package::Package;
@@ -32,6 +33,9 @@ use tempfile::TempDir;
 
 /// How many files a message names.
 const SHOWN: usize = 10;
+
+/// What the names of the tests from an archive start with.
+const ARCHIVE_FOLDER: &str = "archive";
 
 pub struct Suite {
     /// In natural order, with the samples first.
@@ -153,6 +157,13 @@ impl Suite {
                 None => listing.add(&place, &is_left_out)?,
             }
         }
+        // A package that the user has put among the tests wins over an archive's.
+        if asked.is_none() && listing.packages.is_empty() {
+            if let Some(folder) = folder_in_archive(solution)? {
+                recorded::note_source(solution, &folder);
+                listing.add(&Place::new(&folder, ARCHIVE_FOLDER), &|_| false)?;
+            }
+        }
         let package = listing.packages.first().map(|it| it.place.title.clone());
         offers.splice(0..0, read_package(&mut listing)?);
 
@@ -188,6 +199,18 @@ fn sources(solution: &Solution) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(sources)
+}
+
+/// The folder of the solution's problem in one of the user's archives.
+fn folder_in_archive(solution: &Solution) -> Result<Option<PathBuf>> {
+    solution.inputs().note(&solution.root.join(WORKSPACE_SETTINGS));
+    let archives = Archives::read(&solution.root)?;
+    // An archive has no interactors, and its samples of such a problem are only transcripts.
+    let stored = &solution.stored;
+    if archives.is_empty() || stored.interactive == Some(true) || stored.interactor.is_some() {
+        return Ok(None);
+    }
+    solution.address()?.map_or(Ok(None), |address| archives.folder_of(&address))
 }
 
 fn lies_in(path: &Path, folder: &Path) -> bool {
