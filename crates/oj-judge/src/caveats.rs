@@ -36,6 +36,11 @@ impl Caveats {
         Self(Vec::from_iter((bytes > 0).then(|| format!("wrote {} to stderr", size(bytes)))))
     }
 
+    /// That an output passed whose decimals differ a little from those of a computed answer.
+    pub fn add_last_digits(&mut self) {
+        self.add("last digits of decimals not judged");
+    }
+
     /// Adds one, unless it is there already.
     pub fn add(&mut self, caveat: impl Into<String>) {
         let caveat = caveat.into();

@@ -30,6 +30,8 @@ mod terminal;
 mod text;
 
 #[cfg(feature = "all-commands")]
+mod archived;
+#[cfg(feature = "all-commands")]
 mod build;
 #[cfg(feature = "all-commands")]
 mod commands;

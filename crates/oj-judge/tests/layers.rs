@@ -18,6 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["bundle"],
     &["build"],
     &["judge"],
+    &["archived"],
     &["store"],
     &["companion"],
     &["report"],

@@ -3,7 +3,7 @@
 use super::helper_cache::{self, contents_of};
 use super::stack;
 use crate::excerpt::excerpt;
-use crate::helper::CSources;
+use crate::helper::{CSources, Dialect};
 use crate::process::Program;
 use crate::project::{Settings, Solution};
 use crate::session;
@@ -18,6 +18,9 @@ use walkdir::WalkDir;
 
 /// The variables that tell GCC and Clang where else to look for headers.
 const HEADER_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
+
+/// Our own `<bits/stdc++.h>`. The compiler's wins, if it has one.
+const ALL_OF_STD: &str = include_str!("stdc++.h");
 
 /// Compiles C or C++, unless a program of the same text and compiler is kept.
 pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> Result<Program> {
@@ -36,7 +39,7 @@ pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> 
     let has_own_folders =
         !compiler.arguments.is_empty() || header_paths.iter().any(Option::is_some);
     let place = has_own_folders.then(|| (main, env::current_dir().ok()));
-    let key = (texts, &compiler, installed, &flags, header_paths, place);
+    let key = (texts, &compiler, installed, &flags, header_paths, place, ALL_OF_STD);
     helper_cache::get_or_compile(main, key, solution, settings, |executable, read| {
         sources.with_headers().iter().for_each(|file| read.note(file));
         compiler.run(sources, &flags, executable, read)
@@ -78,7 +81,7 @@ struct Compiler {
     path: PathBuf,
     /// Those that `CXX` or `CC` has after the command.
     arguments: Vec<String>,
-    is_cpp: bool,
+    dialect: Dialect,
 }
 
 impl Compiler {
@@ -99,7 +102,10 @@ impl Compiler {
             let [_, gnu, clang] = names;
             format!("there is no compiler for it; install {gnu} or {clang}, or set {variable} to one's path")
         })?;
-        Ok(Self { path, arguments, is_cpp })
+        // New validators need C++20, in which a few old ones do not compile.
+        let standards: &[&str] = if is_cpp { &["gnu++2a", "gnu++14"] } else { &["gnu11"] };
+        let dialect = sources.dialect.unwrap_or(Dialect { standards, macros: &[] });
+        Ok(Self { path, arguments, dialect })
     }
 
     /// Compiles, and notes in `read` the headers that are not the system's.
@@ -110,19 +116,31 @@ impl Compiler {
         executable: &Path,
         read: &Inputs,
     ) -> Result<()> {
-        // New validators need C++20, in which a few old ones do not compile.
-        let standards: &[&str] = if self.is_cpp { &["gnu++2a", "gnu++14"] } else { &["gnu11"] };
+        let own_headers = session::temporary_folder()?;
+        let bits = own_headers.path().join("bits");
+        fs::create_dir(&bits)
+            .and_then(|()| fs::write(bits.join("stdc++.h"), ALL_OF_STD))
+            .context("cannot write a temporary file")?;
         let mut first_complaint = None;
-        for standard in standards {
-            let rules = output_of(self.command(sources, standard).arg("-MM"))?.stdout;
+        for standard in self.dialect.standards {
+            // A source that the best standard refuses is most likely an old one.
+            let is_oldest = self.dialect.standards.last() == Some(standard);
+            if first_complaint.is_some() && !is_oldest {
+                continue;
+            }
+            let command = || self.command(sources, standard, own_headers.path());
+            let rules = output_of(command().arg("-MM"))?.stdout;
             let headers = oj_bundler::prerequisites(&String::from_utf8_lossy(&rules));
             headers.iter().for_each(|header| read.note(header));
-            let mut command = self.command(sources, standard);
-            let output = output_of(command.args(flags).args(["-lm", "-o"]).arg(executable))?;
+            let output = output_of(command().args(flags).args(["-lm", "-o"]).arg(executable))?;
             if output.status.success() {
                 return Ok(());
             }
-            first_complaint.get_or_insert(output.stderr);
+            let is_unknown =
+                String::from_utf8_lossy(&output.stderr).contains(&format!("-std={standard}"));
+            if !is_unknown || is_oldest {
+                first_complaint.get_or_insert(output.stderr);
+            }
         }
         let complaint = first_complaint.unwrap_or_default();
         let lacks_testlib = |line: &str| {
@@ -137,12 +155,14 @@ impl Compiler {
         bail!("it does not compile\n{}", excerpt(&complaint))
     }
 
-    fn command(&self, sources: &CSources, standard: &str) -> Command {
+    fn command(&self, sources: &CSources, standard: &str, own_headers: &Path) -> Command {
         let mut command = Command::new(&self.path);
         command.args(&self.arguments).args(["-O2", "-w", &format!("-std={standard}")]);
+        command.args(self.dialect.macros);
         // These come last, so that a file named `set` there does not hide the compiler's.
         let include = |folder: &PathBuf| [OsString::from("-idirafter"), folder.into()];
-        command.args(sources.include_dirs.iter().flat_map(include)).args(&sources.files);
+        command.args(sources.include_dirs.iter().flat_map(include));
+        command.args(include(&own_headers.into())).args(&sources.files);
         command
     }
 }

@@ -70,7 +70,7 @@ impl Helpers {
 }
 
 impl Helper {
-    fn build(plan: &FoundHelper, solution: &Solution, settings: &Settings) -> Result<Self> {
+    pub fn build(plan: &FoundHelper, solution: &Solution, settings: &Settings) -> Result<Self> {
         let _step = Step::start(format_args!("Building the {} `{}`", plan.role, plan.name));
         let built = match &plan.start {
             Start::Command(path) => Ok(Program::from(path)),

@@ -1,11 +1,15 @@
 //! `new`
 
-use crate::project::{safe_name, Address, Site, SETTINGS_FILE};
+use crate::project::{safe_name, Address, Site, Stored, SETTINGS_FILE};
 use crate::store::{self, Layout};
+use crate::suite::archives::Archives;
+use crate::suite::samples::{self, Sample};
+use crate::suite::Statement;
 use crate::terminal::{say, tool};
-use crate::text::shown;
+use crate::text::{count, printable, shown};
 use anyhow::{bail, ensure, Result};
 use oj_bundler::paths::check_new_name;
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,16 +48,54 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(name) = &args.judge {
         settings.judge = judges.choose(Some(name))?.map(|judge| judge.name);
     }
+    let address = settings.url.as_deref().map(|url| Address::of_url(url, &judges)).transpose()?;
+    let folder = match &address {
+        Some(address) => Archives::read(&layout.repository.root)?.folder_of(address)?,
+        None => None,
+    };
+    let statement = folder.as_deref().map(Statement::read).transpose()?.flatten();
+    if let Some(statement) = &statement {
+        settings.title = statement.title.clone();
+        settings.time_limit_seconds = statement.time_limit_seconds;
+        settings.memory_limit_mb = statement.memory_limit_mb;
+    }
     layout.create(&home, &settings)?;
-    say(format_args!(
-        "created {}
-  put each sample in {}, as NAME.in and NAME.out
-  {SETTINGS_FILE} there has the time and memory limits
-then run `{} test {}`",
-        shown(&home.source),
-        shown(&home.samples_dir),
-        tool(),
-        home.name
-    ));
+    say(format_args!("created {}", shown(&home.source)));
+
+    if let (Some(statement), Some(folder)) = (&statement, &folder) {
+        say(format_args!("  took from {}: {}", shown(folder), in_words(statement)));
+    }
+    match statement.filter(|it| !it.samples.is_empty()) {
+        Some(statement) => save(statement.samples, &home.samples_dir, &settings)?,
+        None => say(format_args!(
+            "  put each sample in {}, as NAME.in and NAME.out
+  {SETTINGS_FILE} there has the time and memory limits",
+            shown(&home.samples_dir)
+        )),
+    }
+    say(format_args!("then run `{} test {}`", tool(), home.name));
+    Ok(())
+}
+
+/// Such as "A+B, 2 s, 128 MB, 1 sample".
+fn in_words(statement: &Statement) -> String {
+    let parts = [
+        statement.title.as_deref().map(printable),
+        statement.time_limit_seconds.map(|seconds| format!("{seconds} s")),
+        statement.memory_limit_mb.map(|megabytes| format!("{megabytes} MB")),
+        Some(count(statement.samples.len(), "sample")),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(", ")
+}
+
+/// Saves the samples that `dir` lacks, under the names that a click would give them.
+fn save(new: Vec<Sample>, dir: &Path, settings: &Stored) -> Result<()> {
+    let (known, prefix) =
+        (samples::saved_in(dir)?, samples::received_prefix(settings.judge.as_deref()));
+    for sample in new {
+        if !known.iter().any(|it| it.input == sample.input && it.expected == sample.expected) {
+            Sample { name: samples::free_name(dir, &prefix), ..sample }.save(dir)?;
+        }
+    }
     Ok(())
 }

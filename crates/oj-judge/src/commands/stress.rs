@@ -3,39 +3,45 @@
 use crate::build;
 use crate::caveats::Caveats;
 use crate::helper::Role;
-use crate::judge::{Points, Referee, ZeroScore, STRESS_PREFIX};
+use crate::judge::{Points, Referee, ZeroScore};
 use crate::progress;
-use crate::project::{Naming, Problem, Purpose, Solution, SETTINGS_FILE};
+use crate::project::{Naming, Problem, Purpose, Settings, Solution, SETTINGS_FILE};
 use crate::report::Reporter;
 use crate::runner::{build_all, usual_jobs};
 use crate::session::lock;
 use crate::store::stress_helpers;
-use crate::stress::{Failure, Search};
-use crate::suite::samples::{self, Sample};
+use crate::stress::{Failure, FromArchive, Search};
+use crate::suite::archives::Archives;
+use crate::suite::samples::{self, Sample, STRESS_PREFIX};
 use crate::suite::Suite;
 use crate::terminal::{say, tool};
 use crate::text::count;
-use anyhow::{bail, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use oj_bundler::{Depth, Style};
 use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     problem: Problem,
     /// A binary of the project, or a command, that prints an input for the seed that it is given
-    /// [default: `generator` in problem.toml]
+    /// [default: `generator` in problem.toml, or else the archive's]
     #[arg(short, long, value_name = "PROGRAM")]
     generator: Option<String>,
-    /// A binary or a command that prints the right answer [default: `reference` in problem.toml]
+    /// A binary or a command that prints the right answer [default: `reference` in problem.toml,
+    /// or else the archive's]
     #[arg(short, long, value_name = "PROGRAM")]
     reference: Option<String>,
     /// A binary, a source file or a command that judges the output [default: `checker` in
     /// problem.toml]
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<String>,
+    /// Take the limits and the helpers from this package, such as a problem's folder in testcase.ac
+    #[arg(long, value_name = "PATH")]
+    tests: Option<PathBuf>,
     /// Start a generator and a brute force, and record them in problem.toml
-    #[arg(long, conflicts_with_all = ["generator", "reference", "checker", "runs", "seed", "jobs"])]
+    #[arg(long, conflicts_with_all = ["generator", "reference", "checker", "tests", "runs", "seed", "jobs"])]
     init: bool,
     /// How many seeds to try
     #[arg(long, value_name = "N", default_value = "1000")]
@@ -63,16 +69,27 @@ pub fn run(args: &Args) -> Result<()> {
     let (repository, mut solution) = args.problem.load(Purpose::NewBundle)?;
     solution.stored.checker = args.checker.clone().map(Naming::Text).or(solution.stored.checker);
     // A package of tests may bring the limits and the checker.
-    let suite = Suite::as_it_is(&solution, None)?;
+    let suite = Suite::as_it_is(&solution, args.tests.as_deref())?;
     let solution = &suite.solution;
     let (name, settings) = (&solution.name, &solution.settings()?);
     let mut plans = repository.jury(solution, args.checker.as_deref())?;
-    let has_jury = !plans.is_empty();
+    let can_judge_alone = !plans.is_empty() && !settings.checker_needs_answer;
     let generator = repository.helper(solution, Role::Generator, args.generator.as_deref())?;
-    plans.push(generator.with_context(|| {
-        format!("{name} has no generator; --init starts one, or give --generator, or set `generator` in {SETTINGS_FILE}")
-    })?);
-    plans.extend(repository.helper(solution, Role::Reference, args.reference.as_deref())?);
+    let reference = repository.helper(solution, Role::Reference, args.reference.as_deref())?;
+    ensure!(
+        !settings.lacks_checker || generator.is_some() || reference.is_some(),
+        "{name} was not judged: {}",
+        Settings::need_for_checker(name)
+    );
+    let has_generator = generator.is_some();
+    plans.extend(generator.into_iter().chain(reference));
+    let archive = match &suite.programs {
+        Some(programs) => FromArchive::new(programs, &plans, solution)?,
+        None => FromArchive::default(),
+    };
+    if !has_generator && archive.generators.is_none() {
+        bail!(no_generator(&suite)?);
+    }
     // A sample that cannot be read would stop a failure from being saved.
     let known = samples::saved_in(&solution.target.samples_dir())?;
 
@@ -80,36 +97,52 @@ pub fn run(args: &Args) -> Result<()> {
     say(format_args!("{name}: {runs} from seed {}, {}", args.seed, settings.limits_in_words()));
     suite.notes.iter().for_each(say);
     let bundle = || build::bundle(solution, settings, &args.style);
-    let (built, helpers) = build_all(solution, settings, &plans, bundle)?;
+    let (built, helpers) =
+        archive.build_beside(|| build_all(solution, settings, &plans, bundle))?;
+    if let (Some(programs), names @ [_, ..]) = (&suite.programs, &archive.built_names()[..]) {
+        say(format_args!("helpers from {}: {}", programs.source, names.join(", ")));
+    }
     let referee = Referee { program: &built.program, settings, helpers: &helpers };
-    let generator = helpers.get(Role::Generator).context("the generator was not built")?;
+    let generator =
+        archive.source(Role::Generator, &helpers).context("the generator was not built")?;
     let jobs = args.jobs.unwrap_or_else(usual_jobs);
-    let reference = helpers.get(Role::Reference);
-    let (is_checker_checked, points, stderr_bytes) = Default::default();
+    let reference = archive.source(Role::Reference, &helpers);
+    let (is_checker_checked, points, stderr_bytes, coverage) = Default::default();
     let zero_score = ZeroScore::on_generated(&suite.tests, solution, settings);
     let search = Search {
         referee,
         generator,
         reference,
+        validator: archive.validator.as_ref(),
         zero_score,
         jobs,
         is_checker_checked,
         points,
         stderr_bytes,
+        coverage,
     };
 
     let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {
         let stderr = Caveats::of_stderr(search.stderr_bytes.into_inner());
-        let caveats = Caveats::of(&built.bundle).join(stderr);
+        let mut caveats = Caveats::of(&built.bundle).join(stderr);
+        let coverage = lock(&search.coverage);
+        if coverage.digits_may_matter {
+            caveats.add_last_digits();
+        }
+        if !coverage.skipped.is_empty() {
+            caveats.add(format!("{} skipped", count(coverage.skipped.len(), "seed")));
+        }
+        let judged = args.runs.get() as usize - coverage.skipped.len();
+        let runs = count(judged, "run");
         let points = lock(&search.points);
         if !points.is_empty() {
             let total: f64 = points.values().sum();
-            let mean = Points(total / f64::from(args.runs.get()));
+            let mean = Points(total / judged as f64);
             say(format_args!(
                 "{name} scored {} in {runs}, a mean of {mean}{caveats}",
                 Points(total)
             ));
-        } else if has_jury || search.reference.is_some() {
+        } else if can_judge_alone || search.reference.is_some() {
             say(format_args!("{name} passed {runs}{caveats}"));
         } else {
             say(format_args!(
@@ -125,6 +158,25 @@ pub fn run(args: &Args) -> Result<()> {
         "{name} fails on seed {seed}, {fate} sample {sample}; \
          `{tool} test {name} --sample {sample}` runs it again"
     )
+}
+
+/// Says that there is no generator, and how to get one.
+fn no_generator(suite: &Suite) -> Result<String> {
+    let (solution, name) = (&suite.solution, &suite.solution.name);
+    let lack = format!(
+        "{name} has no generator; --init starts one, or give --generator, \
+         or set `generator` in {SETTINGS_FILE}"
+    );
+    let advice = match (&suite.programs, solution.address()?) {
+        (Some(programs), _) => Some(format!(
+            "{} has none that runs here; `{} test {name}` runs the inputs that it has",
+            programs.source,
+            tool()
+        )),
+        (None, Some(address)) => Archives::read(&solution.root)?.advice_for(&address),
+        (None, None) => None,
+    };
+    Ok(Vec::from_iter([lack].into_iter().chain(advice)).join("\n"))
 }
 
 fn init(problem: &Problem) -> Result<()> {

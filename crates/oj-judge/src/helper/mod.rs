@@ -1,10 +1,11 @@
 //! The programs that help to judge a solution, and how the user names them.
 
+mod archived;
 mod files;
 mod sources;
 
 pub use files::HelperFiles;
-pub use sources::{is_c, is_rust, is_script, CSources};
+pub use sources::{is_c, is_rust, is_script, CSources, Dialect};
 
 use crate::project::{nearest, Naming, Repository, Runnable, Solution, SETTINGS_FILE};
 use crate::text::{printable, shown};
@@ -18,6 +19,8 @@ pub enum Role {
     Reference,
     Checker,
     Interactor,
+    /// It checks an input. Only an archive has one.
+    Validator,
 }
 
 /// A helper that has been found, and is yet to be built.
@@ -72,6 +75,7 @@ impl Repository {
             Role::Reference => &solution.stored.reference,
             Role::Checker => &solution.stored.checker,
             Role::Interactor => &solution.stored.interactor,
+            Role::Validator => &None,
         };
         let naming = match (typed, stored) {
             (Some(text), _) => {
@@ -89,6 +93,9 @@ impl Repository {
             (None, Naming::Words(words)) if words.iter().any(|it| Path::new(it).is_absolute()) => {
                 format!("cannot use the {role} {}", words.join(" "))
             }
+            (None, Naming::Archived(program)) => {
+                format!("cannot use the {role} {}", shown(&program.path))
+            }
             (None, _) => {
                 let path = target.samples_dir().join(SETTINGS_FILE);
                 format!("cannot use the {role} in {}", shown(&path))
@@ -105,6 +112,7 @@ impl Repository {
         folders: &[PathBuf],
     ) -> Result<FoundHelper> {
         let words = match naming {
+            Naming::Archived(program) => return FoundHelper::of_archive(role, program, &self.root),
             Naming::Words(words) => words.clone(),
             Naming::Text(path) if folders.iter().any(|it| it.join(path).is_file()) => {
                 vec![path.clone()]
@@ -194,6 +202,7 @@ impl fmt::Display for Role {
             Self::Reference => "reference",
             Self::Checker => "checker",
             Self::Interactor => "interactor",
+            Self::Validator => "validator",
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Start;
 use crate::text::shown;
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,16 @@ pub struct CSources {
     pub files: Vec<PathBuf>,
     /// Where headers are looked for, in order.
     pub include_dirs: Vec<PathBuf>,
+    /// `None` if it is not known how their author compiled them.
+    pub dialect: Option<Dialect>,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub struct Dialect {
+    /// The values for `-std`, with the best first.
+    pub standards: &'static [&'static str],
+    /// Flags such as `-DONLINE_JUDGE`.
+    pub macros: &'static [&'static str],
 }
 
 /// `None` if `path` is no source. `folders` are the user's, where testlib.h may be.
@@ -67,10 +77,18 @@ pub fn start_of(path: &Path, folders: &[PathBuf]) -> Result<Option<Start>> {
 }
 
 fn interpreted(script: &Path) -> Result<Option<Start>> {
-    let Some(names) = interpreters_of(script).filter(|_| script.is_file()) else { return Ok(None) };
+    if interpreters_of(script).is_none() || !script.is_file() {
+        return Ok(None);
+    }
+    Ok(Some(Start::Interpreted { interpreter: interpreter_for(script)?, script: script.into() }))
+}
+
+/// The installed command that runs a script.
+pub fn interpreter_for(script: &Path) -> Result<PathBuf> {
+    let names =
+        interpreters_of(script).with_context(|| format!("{} is no script", shown(script)))?;
     let found = names.iter().find_map(|name| which::which(name).ok());
-    ensure!(found.is_some(), "{} needs {}, which is not installed", shown(script), names[0]);
-    Ok(found.map(|interpreter| Start::Interpreted { interpreter, script: script.into() }))
+    found.with_context(|| format!("{} needs {}, which is not installed", shown(script), names[0]))
 }
 
 fn interpreters_of(script: &Path) -> Option<&'static [&'static str]> {
@@ -102,14 +120,18 @@ pub fn is_c(path: &Path) -> bool {
 }
 
 impl CSources {
-    fn new(files: Vec<PathBuf>, folders: &[PathBuf]) -> Self {
+    pub(super) fn new(files: Vec<PathBuf>, folders: &[PathBuf]) -> Self {
         let own = files[0].with_file_name("");
         // Library Checker keeps testlib.h in `common`, at the top of its repository.
         let whole = own.canonicalize().unwrap_or(own.clone());
         let common = whole.ancestors().map(|folder| folder.join("common"));
         let users = folders.iter().flat_map(|folder| [folder.clone(), folder.join(".oj-judge")]);
         let others = common.chain(users).filter(|folder| folder.join("testlib.h").is_file());
-        Self { include_dirs: [own.clone()].into_iter().chain(others).collect(), files }
+        Self {
+            include_dirs: [own.clone()].into_iter().chain(others).collect(),
+            files,
+            dialect: None,
+        }
     }
 
     /// The files, and the headers that their `#include` lines name in `include_dirs`. The compiler

@@ -84,6 +84,8 @@ mod tests {
             files: Default::default(),
             checker_style: None,
             lacks_interactor: false,
+            lacks_checker: false,
+            checker_needs_answer: false,
             may_score_zero: Default::default(),
         }
     }

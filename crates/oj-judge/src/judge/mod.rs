@@ -10,11 +10,12 @@ mod jury;
 mod lines;
 mod points;
 mod probe;
+mod rounding;
 mod trimmed;
 mod verdict;
 mod words;
 
-pub use points::{Points, ZeroScore, STRESS_PREFIX};
+pub use points::{Points, ZeroScore};
 pub use trimmed::without_trailing_spaces;
 pub use verdict::{Ruling, Verdict};
 
@@ -55,6 +56,8 @@ pub struct Finding {
     pub first_difference: Option<LineNumbers>,
     /// Whether an exact sample might have given another verdict.
     pub spaces_may_matter: bool,
+    /// Whether it was accepted though a decimal differs from a computed answer's in its last digits.
+    pub digits_may_matter: bool,
 }
 
 /// From 1. A side is `None` if its text has ended.
@@ -131,7 +134,8 @@ impl Referee<'_> {
     }
 
     fn judge_output(&self, sample: &Sample, ends: LineEnds, output: &[u8]) -> Result<Finding> {
-        if let Some(checker) = self.helpers.get(Role::Checker) {
+        let can_check = sample.expected.is_some() || !self.settings.checker_needs_answer;
+        if let Some(checker) = self.helpers.get(Role::Checker).filter(|_| can_check) {
             let finding =
                 Papers::new(sample, output, self.settings)?.check(checker, self.settings)?;
             self.check_the_order(sample, output, &finding)?;
@@ -142,23 +146,37 @@ impl Referee<'_> {
         };
         let fault = match ends {
             LineEnds::Exact => compare::compare(expected, output, self.settings),
-            LineEnds::Trimmed => trimmed::compare(expected, output, self.settings),
+            LineEnds::Trimmed | LineEnds::Computed => {
+                trimmed::compare(expected, output, self.settings)
+            }
         };
-        Ok(fault.unwrap_or_else(|| Finding {
-            spaces_may_matter: ends == LineEnds::Trimmed
-                && trimmed::may_matter(expected, output, self.settings),
-            ..Finding::new(Verdict::Accepted, String::new())
-        }))
+        let accepted = Finding::new(Verdict::Accepted, String::new());
+        let Some(fault) = fault else {
+            let spaces_may_matter =
+                ends != LineEnds::Exact && trimmed::may_matter(expected, output, self.settings);
+            return Ok(Finding { spaces_may_matter, ..accepted });
+        };
+        if ends == LineEnds::Computed && self.settings.tolerance.is_none() {
+            let rounded = rounding::rounded_like(expected, output);
+            if trimmed::compare(expected, &rounded, self.settings).is_none() {
+                return Ok(Finding { digits_may_matter: true, ..accepted });
+            }
+        }
+        if self.settings.lacks_checker {
+            return Ok(Finding { ruling: Ruling::NeedsChecker, ..fault });
+        }
+        Ok(fault)
     }
 
     fn job(&self, sample: &Sample, ends: LineEnds) -> Result<Job> {
         let spare = match ends {
             LineEnds::Exact => 64 << 10,
-            LineEnds::Trimmed => 16 << 20,
+            LineEnds::Trimmed | LineEnds::Computed => 16 << 20,
         };
         // Where several outputs are right, the answer does not tell their size.
         let is_compared =
-            self.helpers.get(Role::Checker).or(self.helpers.get(Role::Interactor)).is_none();
+            self.helpers.get(Role::Checker).or(self.helpers.get(Role::Interactor)).is_none()
+                && !self.settings.lacks_checker;
         let output_bytes = match &sample.expected {
             Some(expected) if is_compared => 4 * expected.len() as u64 + spare,
             _ => Limits::ANY_OUTPUT,
@@ -200,6 +218,7 @@ impl Finding {
             detail,
             first_difference: None,
             spaces_may_matter: false,
+            digits_may_matter: false,
         }
     }
 }

@@ -2,11 +2,9 @@
 
 use super::{Finding, Verdict};
 use crate::project::{Settings, Solution, SETTINGS_FILE};
+use crate::suite::samples::STRESS_PREFIX;
 use crate::suite::Test;
 use std::fmt;
-
-/// What the names of the samples that `stress` saves start with.
-pub const STRESS_PREFIX: &str = "stress-";
 
 /// What a score of 0 means on one input.
 #[derive(Clone, Copy, PartialEq)]

@@ -27,6 +27,8 @@ pub enum Ruling {
     Scored,
     /// The program ran well, but there is nothing to judge its output by.
     NoAnswer,
+    /// The output is not the answer, but the problem has other right answers.
+    NeedsChecker,
     HelperFailed(Role),
 }
 
@@ -55,6 +57,7 @@ impl Ruling {
             Self::Verdict(verdict) => verdict.names().0.into(),
             Self::Scored => "scored".into(),
             Self::NoAnswer => "no-answer".into(),
+            Self::NeedsChecker => "needs-checker".into(),
             Self::HelperFailed(role) => format!("{role}-failed"),
         }
     }
@@ -64,6 +67,7 @@ impl Ruling {
             Self::Verdict(verdict) => verdict.announce(judge),
             Self::Scored => format!("{GOOD}scored{GOOD:#}"),
             Self::NoAnswer => "not judged: there is no .out file".into(),
+            Self::NeedsChecker => format!("not judged: {BAD}it needs a checker{BAD:#}"),
             Self::HelperFailed(role) => format!("not judged: {BAD}the {role} failed{BAD:#}"),
         }
     }

@@ -26,7 +26,8 @@ pub use runnable::{Kind, Runnable, HELPER_ENDINGS};
 pub use select::nearest;
 pub use selection::{NoTests, Problem, Purpose, Selection};
 pub use settings::{
-    CheckerStyle, Naming, Settings, Stored, Tolerance, FILE as SETTINGS_FILE, NEW_FILES_COMMENT,
+    ArchivedProgram, CheckerStyle, Naming, Settings, Stored, Tolerance, FILE as SETTINGS_FILE,
+    NEW_FILES_COMMENT,
 };
 pub use solution::Solution;
 pub use work_dir::{usual_work_dir, work_dir};

@@ -32,6 +32,10 @@ pub struct Settings {
     /// `None` is testlib's, once the checker has shown that it reads the output.
     pub checker_style: Option<CheckerStyle>,
     pub lacks_interactor: bool,
+    /// The problem has several right answers, and there is nothing that can tell them.
+    pub lacks_checker: bool,
+    /// The checker cannot judge an output on an input that has no answer.
+    pub checker_needs_answer: bool,
     pub may_score_zero: MayScoreZero,
 }
 
@@ -73,6 +77,9 @@ pub struct Stored {
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub interactive: Option<bool>,
+    /// Whether the problem has several right answers. Only an archive says so.
+    #[serde(skip)]
+    pub is_special_judge: bool,
     pub checker: Option<Naming>,
     pub checker_style: Option<CheckerStyle>,
     pub interactor: Option<Naming>,
@@ -96,6 +103,17 @@ pub enum CheckerStyle {
 pub enum Naming {
     Text(String),
     Words(Vec<String>),
+    #[serde(skip)]
+    Archived(ArchivedProgram),
+}
+
+/// A source file in a problem's folder of testcase.ac, which is built as that site builds it.
+#[derive(Clone, Debug)]
+pub struct ArchivedProgram {
+    /// It is absolute.
+    pub path: PathBuf,
+    /// The site's tag for its language, such as `cpp14`, if the folder pins one.
+    pub language: Option<String>,
 }
 
 /// `[package.metadata.boj]`.
@@ -127,6 +145,8 @@ impl Settings {
             files: Files { input: stored.input_file.clone(), output: stored.output_file.clone() },
             checker_style: stored.checker_style,
             lacks_interactor: stored.lacks_interactor(),
+            lacks_checker: stored.lacks_checker(),
+            checker_needs_answer: matches!(stored.checker, Some(Naming::Archived(_))),
             may_score_zero: stored.may_score_zero.unwrap_or_default(),
         }
     }
@@ -154,6 +174,15 @@ impl Settings {
         format!(
             "the problem is interactive; set `interactor` in its {FILE}, \
              or start one with `{} init interactor {name}`",
+            tool()
+        )
+    }
+
+    /// Says that the solution of this name needs a checker, and how to get one.
+    pub fn need_for_checker(name: &str) -> String {
+        format!(
+            "the problem has several right answers, so it needs a checker; start one with \
+             `{} init checker {name}`, or set `checker` or `tolerance` in its {FILE}",
             tool()
         )
     }
@@ -279,6 +308,12 @@ impl Stored {
 
     pub fn lacks_interactor(&self) -> bool {
         self.interactive == Some(true) && self.interactor.is_none()
+    }
+
+    /// A user who sets a tolerance or a comparison has said how to tell a right answer.
+    pub fn lacks_checker(&self) -> bool {
+        let has_jury = self.checker.is_some() || self.interactor.is_some();
+        self.is_special_judge && !has_jury && self.tolerance.is_none() && self.compare.is_none()
     }
 
     pub fn seconds(&self) -> f64 {

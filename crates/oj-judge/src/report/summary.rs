@@ -3,7 +3,7 @@
 use super::tally::{is_fault, Counts, Tally};
 use crate::caveats::Caveats;
 use crate::judge::{Points, Ruling};
-use crate::project::Solution;
+use crate::project::{Settings, Solution};
 use crate::suite::samples;
 use crate::terminal::say;
 use crate::text::{printable, shown};
@@ -23,10 +23,13 @@ pub fn conclude(solution: &Solution, tally: &Tally) -> Result<Caveats> {
         let dir = solution.target.samples_dir();
         let name = samples::free_name(&dir, "");
         say(format_args!(
-            "note: trailing spaces were not judged, as Competitive Companion strips them from \
-             samples;\n  to judge them, copy a sample from the problem's page into {} and {name}.out",
+            "note: trailing spaces were not judged, as Competitive Companion and archives strip \
+             them;\n  to judge them, copy a sample from the problem's page into {} and {name}.out",
             shown(&dir.join(format!("{name}.in")))
         ));
+    }
+    if tally.digits_may_matter {
+        caveats.add_last_digits();
     }
     if (tally.faults() > 0 && tally.total > 1) || tally.total > FEW_TESTS {
         show(tally);
@@ -67,6 +70,11 @@ fn ensure_passed(name: &str, tally: &Tally, unanswered: &Caveats) -> Result<()> 
             bail!("the {role} failed, so {name} was not fully judged{unanswered}")
         }
         (None, None) => {
+            ensure!(
+                tally.all.of(|ruling| ruling == Ruling::NeedsChecker) == 0,
+                "{name} was not fully judged: {}",
+                Settings::need_for_checker(name)
+            );
             ensure!(judged > 0, "{name} was not judged: no {} has a .out file", tally.noun());
         }
     }

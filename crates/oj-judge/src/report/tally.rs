@@ -25,6 +25,7 @@ pub struct Tally {
     /// In bytes of memory.
     pub largest: Option<Record<u64>>,
     pub spaces_may_matter: bool,
+    pub digits_may_matter: bool,
     /// What the solution wrote there, in all.
     pub stderr_bytes: u64,
     are_samples: bool,
@@ -69,6 +70,7 @@ impl Tally {
         }
         self.stderr_bytes += judgement.job.stderr_bytes();
         self.spaces_may_matter |= finding.spaces_may_matter;
+        self.digits_may_matter |= finding.digits_may_matter;
     }
 
     pub fn ran(&self) -> usize {

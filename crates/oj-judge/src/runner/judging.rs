@@ -162,7 +162,7 @@ impl<'a> Judging<'a> {
         self.reporter.show_test(test, judgement, depth, quieten)
     }
 
-    fn is_cut_short(&self) -> bool {
+    pub fn is_cut_short(&self) -> bool {
         self.options.fail_fast && self.tally.faults() > 0
     }
 }

@@ -43,7 +43,7 @@ fn names(tests: &[&Test]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::suite::LineEnds;
+    use crate::suite::{LineEnds, Origin};
 
     #[test]
     fn a_test_is_named_in_full_by_its_last_part_or_by_a_file() {
@@ -52,6 +52,7 @@ mod tests {
             input: format!("data/{name}.in").into(),
             answer: Some(format!("data/{name}.ans").into()),
             ends: LineEnds::Exact,
+            origin: Origin::Plain,
             is_temporary: false,
             may_score_zero: false,
         });

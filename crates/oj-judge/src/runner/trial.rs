@@ -1,7 +1,8 @@
 //! One solution on its tests, from the heading to the summary.
 
 use super::judging::Judging;
-use super::{build_all, pick, with_verdict, Options, Pasteable};
+use super::{build_all, pick, usual_jobs, with_verdict, Options, Pasteable};
+use crate::archived::{self, Completed, Effort};
 use crate::build::{self, Building, Built, DebugBuild, Helpers, Origin};
 use crate::bundle::as_language;
 use crate::caveats::Caveats;
@@ -10,7 +11,7 @@ use crate::process::Program;
 use crate::project::{NoTests, Repository, Settings, Solution};
 use crate::report::{summary, Format, Reporter, Tally};
 use crate::store::user_commands;
-use crate::suite::{samples, Suite};
+use crate::suite::{samples, Suite, Test};
 use crate::terminal::{note, say, tool};
 use crate::text::{count, printable, shown};
 use anyhow::{ensure, Result};
@@ -80,8 +81,8 @@ impl<'a> Trial<'a> {
         settings.ensure_judgeable(&solution.name)?;
         let mut program = build.program.clone();
         program.backtrace = env::var_os("RUST_BACKTRACE");
-        self.judging(&helpers, Some(&build), tally).run(&program, &self.suite.tests)?;
-        let (caveats, success) = (self.conclude(tally)?, summary::success(tally));
+        let caveats = self.run_all(&mut self.judging(&helpers, Some(&build), tally), &program)?;
+        let (caveats, success) = (self.conclude(tally)?.join(caveats), summary::success(tally));
         let last_line = format!("{} {success} in its debug build{caveats}", solution.name);
         Ok(DebugPass { caveats, last_line })
     }
@@ -104,7 +105,7 @@ impl<'a> Trial<'a> {
             Format::Json => {
                 let bundle = || build::bundle(solution, settings, &self.options.style);
                 let (built, helpers) = build_all(solution, settings, &self.jury, bundle)?;
-                self.judging(&helpers, None, tally).run(&built.program, &self.suite.tests)?;
+                caveats = self.run_all(&mut self.judging(&helpers, None, tally), &built.program)?;
                 built
             }
         };
@@ -120,7 +121,7 @@ impl<'a> Trial<'a> {
         tally: &mut Tally,
         caveats: &mut Caveats,
     ) -> Result<Built> {
-        let (solution, tests) = (&self.suite.solution, &self.suite.tests);
+        let (solution, tests) = (&self.suite.solution, self.ready_tests());
         let helpers = match Helpers::build(&self.jury, solution, &self.settings) {
             Ok(helpers) => helpers,
             Err(error) => return with_verdict(solution, building.finish()).and(Err(error)),
@@ -143,8 +144,38 @@ impl<'a> Trial<'a> {
             judging.tally.clear();
         }
         let built = with_verdict(solution, built)?;
-        judging.run(&built.program, tests)?;
+        *caveats = self.run_all(&mut judging, &built.program)?.join(caveats.clone());
         Ok(built)
+    }
+
+    /// The first tests, which need none of an archive's programs.
+    fn ready_tests(&self) -> &[Test] {
+        let Suite { tests, programs, .. } = &self.suite;
+        let is_ready = |test: &&Test| !programs.as_ref().is_some_and(|it| it.are_needed_for(test));
+        &tests[..tests.iter().take_while(is_ready).count()]
+    }
+
+    /// Judges the tests that are ready, and only then has an archive's programs complete the rest.
+    fn run_all(&self, judging: &mut Judging, program: &Program) -> Result<Caveats> {
+        let mut caveats = Caveats::default();
+        let (ready, rest) = self.suite.tests.split_at(self.ready_tests().len());
+        if !ready.is_empty() {
+            judging.run(program, ready)?;
+        }
+        let Some(programs) = &self.suite.programs else { return Ok(caveats) };
+        if rest.is_empty() || judging.is_cut_short() {
+            return Ok(caveats);
+        }
+        // A user who has a failure to look at should not wait for compilers.
+        let effort = if judging.tally.faults() > 0 { Effort::OnlyKept } else { Effort::Full };
+        let jobs = self.options.jobs.unwrap_or_else(usual_jobs);
+        let completed = archived::complete(rest, programs, &self.suite.solution, effort, jobs)?;
+        let Completed { tests, lost, .. } = &completed;
+        if *lost > 0 {
+            caveats.add(format!("{} not generated", count(*lost, "input")));
+        }
+        judging.run(program, &[ready, tests].concat())?;
+        Ok(caveats)
     }
 
     fn judging<'j>(

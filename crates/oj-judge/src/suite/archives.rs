@@ -42,6 +42,20 @@ impl Archives {
         Kind::of(address).is_some()
     }
 
+    /// How to get testcase.ac's helpers, if the problem is BOJ's and no clone here is that archive.
+    pub fn advice_for(&self, address: &Address) -> Option<String> {
+        let has_clone = self.clones.iter().any(|it| it.join("testcase").join("boj").is_dir());
+        (matches!(Kind::of(address), Some(Kind::TestcaseAc)) && !has_clone).then(|| {
+            format!(
+                "testcase.ac has a generator and a right solution for about 7,000 BOJ problems; \
+                 to use them, run this in your home folder:\n    \
+                 git clone --depth 1 https://github.com/testcase-ac/testcase-ac\n\
+                 and put this in {WORKSPACE_SETTINGS}:\n    \
+                 archives = [\"~/testcase-ac\"]"
+            )
+        })
+    }
+
     /// The problem's folder in the first clone that has it.
     ///
     /// If none has it and a clone is missing, that is an error: the problem may be in that clone, and

@@ -4,7 +4,7 @@ use super::names::{as_text, is_never_a_test, needs_no_mention};
 use super::package::Package;
 use super::pairing::{read_name, Side};
 use super::unzip::Unpacked;
-use super::{LineEnds, Test};
+use super::{LineEnds, Origin, Programs, Test};
 use crate::session;
 use crate::text::shown;
 use anyhow::{bail, ensure, Context, Result};
@@ -32,6 +32,8 @@ pub struct Listing {
     pub packages: Vec<Package>,
     /// The tests that a package has named, which need no pairing.
     pub tests: Vec<Test>,
+    /// The programs that come with those tests, if they are an archive's.
+    pub programs: Option<Programs>,
     /// The answers in a package that have no input.
     pub lone_answers: Vec<String>,
     /// The links to nothing among the tests, with what messages call them.
@@ -158,6 +160,7 @@ impl Listing {
             input: input.path.clone(),
             answer: answer.map(|it| it.path.clone()),
             ends: LineEnds::Exact,
+            origin: Origin::Plain,
             is_temporary: input.zips_round_it > 0,
             may_score_zero: false,
         });

@@ -1,5 +1,6 @@
 //! Finds the tests that a solution is judged on, and the settings that come with them.
 
+mod archived;
 pub mod archives;
 mod compete;
 mod listing;
@@ -11,6 +12,7 @@ mod recorded;
 pub mod samples;
 mod unzip;
 
+pub use archived::{Origin, Programs, Statement};
 pub use recorded::{may_be_test, new_tests, would_be_read};
 pub use samples::LineEnds;
 
@@ -38,13 +40,15 @@ const SHOWN: usize = 10;
 const ARCHIVE_FOLDER: &str = "archive";
 
 pub struct Suite {
-    /// In natural order, with the samples first.
+    /// In natural order, with the samples first. Those that need one of `programs` come last.
     pub tests: Vec<Test>,
     /// The solution, with the settings of the tests' package under its own.
     pub solution: Solution,
     /// Lines that say what was taken from that package.
     pub notes: Vec<String>,
     pub leftovers: Leftovers,
+    /// Set if the package is a problem's folder in testcase.ac.
+    pub programs: Option<Programs>,
     /// What messages call the package that was read, if there was one.
     package: Option<String>,
     /// The tests and the checker may be in these.
@@ -69,6 +73,7 @@ pub struct Test {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     pub ends: LineEnds,
+    pub origin: Origin,
     /// Whether its files go when the command ends, as those from a zip file do.
     pub is_temporary: bool,
     /// Its package says that 0 points are no failure: the test gives none, or lower is better.
@@ -105,13 +110,19 @@ impl Suite {
                 some_of(skipped)
             ));
         }
-        if let (Some(package), []) = (&suite.package, &suite.tests[..]) {
+        if let (Some(package), None, []) = (&suite.package, &suite.programs, &suite.tests[..]) {
             bail!(NoTests(format!(
                 "there are no tests in the package {package}: \
                  its input files are yet to be generated, or were not published"
             )));
         }
-        ensure!(!suite.tests.is_empty(), NoTests(no_tests(solution, asked)));
+        if suite.tests.is_empty() {
+            let mut message = no_tests(solution, asked);
+            if suite.programs.as_ref().is_some_and(|it| !it.generators.is_empty()) {
+                message += "\nthe archive has only a generator for it, which `stress` uses";
+            }
+            bail!(NoTests(message));
+        }
         Ok(suite)
     }
 
@@ -167,16 +178,28 @@ impl Suite {
         let package = listing.packages.first().map(|it| it.place.title.clone());
         offers.splice(0..0, read_package(&mut listing)?);
 
-        let (tests, leftovers) = all_tests(&mut listing, solution);
+        let (mut tests, leftovers) = all_tests(&mut listing, solution);
         recorded::note_tests(&solution.inputs(), &tests);
         let mut solution = solution.clone();
         solution.stored = solution.stored.over_older_table(&solution.target)?;
         let notes = offers.into_iter().map(|offer| offer.complete(&mut solution.stored));
         let mut notes: Vec<_> = notes.collect::<Result<_>>()?;
+        let mut programs = listing.programs;
+        if let Some(programs) = &mut programs {
+            programs.arrange(&mut tests, &solution.stored)?;
+        }
         if asked.is_some_and(|path| !lies_in(path, &own)) && !samples::inputs_in(&own).is_empty() {
             notes.push(format!("with --tests, the samples in {} are not run", shown(&own)));
         }
-        Ok(Self { tests, solution, notes, leftovers, package, _temporary: listing.temporary })
+        Ok(Self {
+            tests,
+            solution,
+            notes,
+            leftovers,
+            programs,
+            package,
+            _temporary: listing.temporary,
+        })
     }
 }
 
@@ -283,6 +306,7 @@ fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
             input: input.path.clone(),
             answer: pair.answer.map(|file| files[file].path.clone()),
             ends: if is_received { LineEnds::Trimmed } else { LineEnds::Exact },
+            origin: Origin::Plain,
             is_temporary: input.is_temporary,
             may_score_zero: false,
         }
@@ -325,6 +349,7 @@ impl Test {
             input,
             answer: sample.expected.is_some().then_some(answer),
             ends: if is_received { LineEnds::Trimmed } else { LineEnds::Exact },
+            origin: Origin::Plain,
             is_temporary: false,
             may_score_zero: false,
         }

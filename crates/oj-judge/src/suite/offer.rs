@@ -2,6 +2,7 @@
 
 use crate::project::{FileName, Naming, Stored, Tolerance, SETTINGS_FILE};
 use crate::terminal::tool;
+use crate::text::printable;
 use anyhow::{bail, Context, Result};
 use oj_bundler::Compare;
 use std::path::Path;
@@ -47,6 +48,7 @@ impl Offer {
         account.take(&mut own.input_file, theirs.input_file, from);
         let to = |file: &FileName| format!("output to {}", file.as_str());
         account.take(&mut own.output_file, theirs.output_file, to);
+        own.is_special_judge |= theirs.is_special_judge;
         own.interactive = own.interactive.or(theirs.interactive);
 
         // A checker and an interactor share one style, so the user's are never mixed with these.
@@ -75,6 +77,7 @@ impl Offer {
             parts.push(format!("your own settings win over {}", declined.join(", ")));
         }
         parts.extend(lacks_time.then(|| "it names no time limit".into()));
+        parts.extend(own.lacks_checker().then(|| "it needs a checker, and has none".into()));
         parts.extend(remarks);
         Ok(parts.join("; "))
     }
@@ -110,6 +113,9 @@ fn file_of(naming: &Naming) -> String {
     let words = match naming {
         Naming::Text(text) => std::slice::from_ref(text),
         Naming::Words(words) => words,
+        Naming::Archived(program) => {
+            return printable(&program.path.file_name().unwrap_or_default().to_string_lossy())
+        }
     };
     let name = words.first().and_then(|path| Path::new(path).file_name()?.to_str());
     Vec::from_iter(name.into_iter().chain(words.iter().skip(1).map(String::as_str))).join(" ")

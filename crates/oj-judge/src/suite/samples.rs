@@ -12,6 +12,9 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// What the names of the samples that `stress` saves start with.
+pub const STRESS_PREFIX: &str = "stress-";
+
 pub struct Sample {
     pub name: String,
     pub input: Vec<u8>,
@@ -44,8 +47,11 @@ pub fn inputs_in(dir: &Path) -> Vec<PathBuf> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum LineEnds {
     Exact,
-    /// Competitive Companion has removed their trailing spaces.
+    /// Competitive Companion or an archive may have removed their trailing spaces.
     Trimmed,
+    /// An archive's right solution printed the answer. Its trailing spaces may differ from the
+    /// judge's, and it may round a decimal the other way.
+    Computed,
 }
 
 impl Sample {

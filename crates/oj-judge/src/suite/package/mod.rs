@@ -6,6 +6,7 @@ mod kattis;
 mod keys;
 mod library_checker;
 mod polygon;
+mod testcase_ac;
 
 use super::listing::{has_ending, Listing, Place};
 use super::{samples, Offer};
@@ -17,8 +18,12 @@ use serde::de::DeserializeOwned;
 use std::path::{absolute, Path, PathBuf};
 
 /// A folder is in the first format that recognises it.
-const FORMATS: [&dyn Format; 3] =
-    [&kattis::Kattis, &polygon::Polygon, &library_checker::LibraryChecker];
+const FORMATS: [&dyn Format; 4] = [
+    &kattis::Kattis,
+    &polygon::Polygon,
+    &library_checker::LibraryChecker,
+    &testcase_ac::TestcaseAc,
+];
 
 trait Format {
     /// Whether `folder` is the top of a package in this format.
@@ -60,6 +65,12 @@ impl Package {
     pub fn at(place: &Place) -> Option<Self> {
         let format = FORMATS.into_iter().find(|format| format.is_at(&place.path))?;
         Some(Self { place: place.clone(), part: None, format })
+    }
+
+    /// The problem of testcase.ac whose folder is `place`.
+    pub fn of_testcase_ac(place: &Place) -> Option<Self> {
+        let format = &testcase_ac::TestcaseAc;
+        format.is_at(&place.path).then(|| Self { place: place.clone(), part: None, format })
     }
 
     /// The package that has `place` as a folder of its tests, as when the user names `data/secret`.

@@ -1,0 +1,235 @@
+//! A problem's folder in the archive of testcase.ac. Its `testcase/FORMAT.en.md` has the format.
+//!
+//! The start of a file's name says what it is. Most inputs have no answer, since the folder has
+//! right solutions to compute one.
+
+use super::keys::{Keys, UnknownKeys};
+use super::{memory_limit, note, read_yaml, text_of, time_limit};
+use super::{Format, Listing, Offer, Package};
+use crate::project::{ArchivedProgram, CheckerStyle, Naming, Settings, Stored};
+use crate::session;
+use crate::suite::listing::Place;
+use crate::suite::names::is_never_a_test;
+use crate::suite::{LineEnds, Origin, Programs};
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{absolute, Path};
+use std::sync::Arc;
+
+const MANIFEST: &str = "metadata.yaml";
+
+const KEYS: Keys = Keys {
+    applied: "title timeLimitMs memoryLimitMb isSpecialJudge outputOnly codes",
+    no_effect: "externalLink authors",
+    refused: "",
+};
+
+/// The endings of the languages that the site takes.
+const SOURCE_ENDINGS: [&str; 9] = ["c", "cpp", "cs", "go", "java", "js", "kt", "py", "rs"];
+
+pub struct TestcaseAc;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Metadata {
+    /// YAML takes a title such as 2048 for a number.
+    title: Value,
+    time_limit_ms: Option<f64>,
+    memory_limit_mb: Option<f64>,
+    is_special_judge: bool,
+    output_only: bool,
+    codes: Option<BTreeMap<String, String>>,
+}
+
+/// What a file is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    RightSolution,
+    Generator,
+    /// A program that prints one input.
+    SingleGenerator,
+    Validator,
+    Checker,
+    Input,
+    Answer,
+    Other,
+}
+
+impl Format for TestcaseAc {
+    /// A user's own folder may have a `correct.cpp` too, so names alone do not make a package.
+    fn is_at(&self, folder: &Path) -> bool {
+        let manifest = folder.join(MANIFEST);
+        if !manifest.is_file() {
+            return folder.parent().is_some_and(|it| it.ends_with("testcase/boj"));
+        }
+        let text = text_of(&manifest).unwrap_or_default();
+        let keys = ["timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly"];
+        keys.iter().any(|key| text.contains(key))
+            || names_in(folder)
+                .is_ok_and(|names| names.iter().any(|it| Kind::of(it) == Kind::RightSolution))
+    }
+
+    fn entries(&self) -> &'static str {
+        MANIFEST
+    }
+
+    fn read(&self, package: &Package, listing: &mut Listing) -> Result<Offer> {
+        // The list of its files decides what runs, so a new file is a change.
+        note(&package.place.path, listing)?;
+        let names = names_in(&package.place.path)?;
+        let metadata = Metadata::read(package, listing)?;
+        add_tests(package, &names, &metadata, listing)?;
+
+        let programs = |kind| -> Result<Vec<_>> {
+            let names = names.iter().filter(|name| Kind::of(name) == kind);
+            names.map(|name| metadata.program(package, name)).collect()
+        };
+        // The site has 0 where it does not know a limit.
+        let seconds = metadata.time_limit_ms.filter(|&ms| ms != 0.0).map(|ms| ms / 1000.0);
+        let megabytes = metadata.memory_limit_mb.filter(|&it| it != 0.0);
+        let checker = programs(Kind::Checker)?.pop();
+        let settings = Stored {
+            title: metadata.title(),
+            time_limit_seconds: seconds.map(time_limit).transpose().context("bad `timeLimitMs`")?,
+            memory_limit_mb: megabytes
+                .map(memory_limit)
+                .transpose()
+                .context("bad `memoryLimitMb`")?,
+            is_special_judge: metadata.is_special_judge,
+            checker_style: checker.is_some().then_some(CheckerStyle::Testlib),
+            checker: checker.map(Naming::Archived),
+            ..Stored::default()
+        };
+        listing.programs = Some(Programs {
+            source: package.place.title.clone(),
+            time_limit_seconds: seconds.unwrap_or(Settings::DEFAULT_SECONDS),
+            right_solutions: programs(Kind::RightSolution)?,
+            generators: programs(Kind::Generator)?,
+            validator: programs(Kind::Validator)?.pop(),
+        });
+        Ok(Offer { settings, ..Offer::default() })
+    }
+}
+
+fn add_tests(
+    package: &Package,
+    names: &BTreeSet<String>,
+    metadata: &Metadata,
+    listing: &mut Listing,
+) -> Result<()> {
+    let place = |name: &str| package.place.below(&package.path(name));
+    let mut lone_answers =
+        BTreeSet::from_iter(names.iter().filter(|it| Kind::of(it) == Kind::Answer));
+    for name in names {
+        let (answer, origin) = match Kind::of(name) {
+            Kind::Input => (name.replacen(".in", ".out", 1), Origin::Archive),
+            Kind::SingleGenerator => {
+                (format!("{name}.out"), Origin::PrintedBy(metadata.program(package, name)?))
+            }
+            _ => continue,
+        };
+        let answer = lone_answers.take(&answer).map(|answer| place(answer));
+        let stem = name.split_once(".in").or(name.rsplit_once('.')).map_or(&**name, |it| it.0);
+        if let Some(test) = listing.add_test(place(stem).name, &place(name), answer.as_ref())? {
+            // The site drops the spaces at the ends of lines, so nothing has checked them.
+            (test.origin, test.ends) = (origin, LineEnds::Trimmed);
+        }
+    }
+    lone_answers.into_iter().for_each(|name| listing.skip(&place(name)));
+
+    if metadata.output_only && listing.tests.is_empty() {
+        let folder = Arc::new(session::temporary_folder()?);
+        let input = Place::new(&folder.path().join("empty"), "");
+        fs::write(&input.path, "").context("cannot write a temporary file")?;
+        listing.temporary.push(folder);
+        if let Some(test) = listing.add_test(place("no-input").name, &input, None)? {
+            (test.origin, test.is_temporary) = (Origin::Archive, true);
+        }
+    }
+    Ok(())
+}
+
+/// The names of the files in a folder, in the order in which the site tries them.
+fn names_in(folder: &Path) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if !entry.path().is_dir() && !is_never_a_test(&entry.path()) {
+            names.insert(entry.file_name().to_string_lossy().into_owned());
+        }
+    }
+    Ok(names)
+}
+
+impl Metadata {
+    fn read(package: &Package, listing: &Listing) -> Result<Self> {
+        if package.text(MANIFEST, listing)?.is_none_or(|text| text.trim().is_empty()) {
+            return Ok(Self::default());
+        }
+        let table: Value = read_yaml(&package.path(MANIFEST), Default::default())?;
+        let mut unknown = UnknownKeys::default();
+        KEYS.check(&table, MANIFEST, &mut unknown)?;
+        unknown.warn(&package.place.title);
+        let metadata: Option<Self> =
+            serde_json::from_value(table).with_context(|| format!("cannot read {MANIFEST}"))?;
+        Ok(metadata.unwrap_or_default())
+    }
+
+    fn title(&self) -> Option<String> {
+        match &self.title {
+            Value::Null => None,
+            Value::String(text) => Some(text.clone()),
+            other => Some(other.to_string()),
+        }
+    }
+
+    fn program(&self, package: &Package, name: &str) -> Result<ArchivedProgram> {
+        let language = self.codes.as_ref().and_then(|codes| codes.get(name)).cloned();
+        Ok(ArchivedProgram { path: absolute(package.path(name))?, language })
+    }
+}
+
+impl Kind {
+    fn of(name: &str) -> Self {
+        let is_source = name.rsplit_once('.').is_some_and(|it| SOURCE_ENDINGS.contains(&it.1));
+        match name {
+            "checker.cpp" => Self::Checker,
+            "validator.cpp" => Self::Validator,
+            _ if is_source && name.starts_with("correct") => Self::RightSolution,
+            _ if is_source && name.starts_with("generator") => Self::Generator,
+            _ if is_source && name.starts_with("singlegen") => Self::SingleGenerator,
+            _ if is_source => Self::Other,
+            _ if name.contains(".in") => Self::Input,
+            _ if name.contains(".out") => Self::Answer,
+            _ if name.starts_with("testcase") => Self::Input,
+            _ => Self::Other,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Kind::{self, *};
+
+    #[test]
+    fn a_name_says_what_a_file_is() {
+        for (name, kind) in [
+            ("correct.py", RightSolution),
+            ("correct_12.inline.cpp", RightSolution),
+            ("generator_small.cpp", Generator),
+            ("singlegen_1.py", SingleGenerator),
+            ("singlegen_1.py.out", Answer),
+            ("testcase_1.txt", Input),
+            ("testcase_1.in.txt", Input),
+            ("testcase_1.out.txt", Answer),
+            ("maxtc.in", Input),
+            ("rejected_slow.cpp", Other),
+            ("description.md", Other),
+        ] {
+            assert_eq!(Kind::of(name), kind, "{name}");
+        }
+    }
+}
