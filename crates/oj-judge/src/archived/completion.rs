@@ -14,6 +14,7 @@ use crate::terminal::warn;
 use crate::text::printable;
 use anyhow::{Context, Result};
 use oj_bundler::Cache;
+use std::hash::Hash;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{fs, slice, thread};
@@ -41,6 +42,7 @@ pub struct Completed {
 
 struct Completion<'a> {
     right_solutions: Candidates<'a>,
+    generators: Candidates<'a>,
     validator: Candidates<'a>,
     programs: &'a Programs,
     solution: &'a Solution,
@@ -73,6 +75,7 @@ pub fn complete(
     let target = &solution.target.workspace.metadata().target_directory;
     let completion = Completion {
         right_solutions: candidates(Role::Reference, &programs.right_solutions)?,
+        generators: candidates(Role::Generator, &programs.generators)?,
         validator: candidates(Role::Validator, programs.validator.as_slice())?,
         programs,
         solution,
@@ -124,10 +127,21 @@ impl Completion<'_> {
     /// `index` keeps the test's temporary files apart from the others'.
     fn fate(&self, test: &Test, index: usize, effort: Effort) -> Result<Fate> {
         let mut test = test.clone();
-        if let Origin::PrintedBy(source) = &test.origin {
-            let sources = slice::from_ref(source);
-            let printer = Candidates::new(Role::Generator, sources, self.programs, self.solution)?;
-            match self.attempt("input", &printer, b"", effort) {
+        let printed = match &test.origin {
+            Origin::Plain | Origin::Archive => None,
+            Origin::PrintedBy(source) => {
+                let sources = slice::from_ref(source);
+                let printer =
+                    Candidates::new(Role::Generator, sources, self.programs, self.solution)?;
+                Some(self.attempt("input", &printer, b"", effort))
+            }
+            &Origin::Seed(seed) => {
+                let key = (self.generators.identity, seed);
+                Some(self.kept_or("generated", key, effort, || self.generators.generate(seed)))
+            }
+        };
+        if let Some(printed) = printed {
+            match printed {
                 None => return Ok(Fate::Postponed),
                 Some(Attempt::Failed(reason)) => return Ok(Fate::Lost(reason)),
                 Some(Attempt::Printed(input)) => test.input = self.save(index, "in", &input)?,
@@ -168,7 +182,17 @@ impl Completion<'_> {
         input: &[u8],
         effort: Effort,
     ) -> Option<Attempt> {
-        let key = (candidates.identity, input);
+        self.kept_or(kind, (candidates.identity, input), effort, || candidates.run(input))
+    }
+
+    /// The result that is kept under `key`. If there is none, and `effort` allows it, calls `run`.
+    fn kept_or(
+        &self,
+        kind: &str,
+        key: impl Hash + Copy,
+        effort: Effort,
+        run: impl FnOnce() -> Result<Attempt>,
+    ) -> Option<Attempt> {
         match self.cache.get_bytes(kind, key).as_deref() {
             Some([PRINTED, output @ ..]) => return Some(Attempt::Printed(output.into())),
             Some([FAILED, reason @ ..]) => {
@@ -177,7 +201,7 @@ impl Completion<'_> {
             _ if effort == Effort::OnlyKept => return None,
             _ => {}
         }
-        let attempt = match candidates.run(input) {
+        let attempt = match run() {
             Ok(attempt) => attempt,
             // This is not kept, since the user may yet install a compiler or free the disk.
             Err(error) => return Some(Attempt::Failed(format!("{error:#}"))),

@@ -8,6 +8,9 @@ use crate::project::{ArchivedProgram, Stored};
 use anyhow::Result;
 use std::path::Path;
 
+/// How many inputs are generated for a problem that has no test at all.
+const GENERATED_TESTS: u64 = 5;
+
 /// The programs of a problem's folder, apart from its checker.
 pub struct Programs {
     /// What messages call the folder.
@@ -29,6 +32,8 @@ pub enum Origin {
     Archive,
     /// An archive's program prints it. The test's `input` is that program's source.
     PrintedBy(ArchivedProgram),
+    /// An archive's generators print it for this seed. The test's `input` is a generator's source.
+    Seed(u64),
 }
 
 /// What a problem's page would give a new solution.
@@ -63,7 +68,7 @@ impl Programs {
         match test.origin {
             Origin::Plain => lacks_answer && self.validator.is_some(),
             Origin::Archive => lacks_answer,
-            Origin::PrintedBy(_) => true,
+            Origin::PrintedBy(_) | Origin::Seed(_) => true,
         }
     }
 
@@ -77,6 +82,17 @@ impl Programs {
         if stored.reference.is_none() && !self.right_solutions.is_empty() {
             let saved = tests.iter_mut().filter(|test| test.name.starts_with(STRESS_PREFIX));
             saved.for_each(|test| test.ends = LineEnds::Computed);
+        }
+        if let ([], [generator, ..]) = (&tests[..], &self.generators[..]) {
+            tests.extend((1..=GENERATED_TESTS).map(|seed| Test {
+                name: format!("seed-{seed}"),
+                input: generator.path.clone(),
+                answer: None,
+                ends: LineEnds::Computed,
+                origin: Origin::Seed(seed),
+                is_temporary: true,
+                may_score_zero: false,
+            }));
         }
         tests.sort_by_key(|test| self.are_needed_for(test));
         Ok(())

@@ -116,13 +116,7 @@ impl Suite {
                  its input files are yet to be generated, or were not published"
             )));
         }
-        if suite.tests.is_empty() {
-            let mut message = no_tests(solution, asked);
-            if suite.programs.as_ref().is_some_and(|it| !it.generators.is_empty()) {
-                message += "\nthe archive has only a generator for it, which `stress` uses";
-            }
-            bail!(NoTests(message));
-        }
+        ensure!(!suite.tests.is_empty(), NoTests(no_tests(solution, asked)));
         Ok(suite)
     }
 

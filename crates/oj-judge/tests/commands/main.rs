@@ -1,5 +1,7 @@
 //! Runs `cargo oj-judge` as a user would, each test in a project of its own.
 
+#[cfg(unix)]
+mod archives;
 mod bundle;
 mod busy;
 #[cfg(unix)]
