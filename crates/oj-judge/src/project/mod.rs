@@ -15,6 +15,7 @@ mod select;
 mod selection;
 mod settings;
 mod solution;
+mod verification;
 mod work_dir;
 
 pub use address::{safe_name, Address, Site};

@@ -113,7 +113,9 @@ impl Runnable {
             !entry.file_name().to_string_lossy().starts_with('.')
                 && !self.is_anothers_samples(&entry.path())
         };
-        entries.any(is_own) || !self.tests_of_other_tools().is_empty()
+        entries.any(is_own)
+            || !self.tests_of_other_tools().is_empty()
+            || self.verification().is_some()
     }
 
     /// Whether a path is the folder of another program, among the samples of a package's own.

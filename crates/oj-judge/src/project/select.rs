@@ -60,7 +60,10 @@ impl Repository {
         }
         let judges = self.judges(None)?;
         if let Some(address) = Address::parse(text, &judges)? {
-            return self.solving(&address, &judges)?.ok_or_else(|| {
+            if let Some(target) = self.solving(&address, &judges)? {
+                return Ok(target);
+            }
+            return self.verifying(&address, &judges)?.ok_or_else(|| {
                 let (tool, advice) = (tool(), self.advice(&address.name));
                 anyhow!("there is no solution to {text}; `{tool} new {text}` starts one\n{advice}")
             });
@@ -111,6 +114,24 @@ impl Repository {
             }
         }
         Ok(None)
+    }
+
+    /// The one program whose comment says that it verifies a library on this problem.
+    fn verifying(&self, address: &Address, judges: &Judges) -> Result<Option<&Runnable>> {
+        let mut found = Vec::new();
+        for target in &self.targets {
+            let url = target.verification().and_then(|it| it.url);
+            let url = url.filter(|url| url.to_ascii_lowercase().contains(&address.clue));
+            let stored = Stored { url, ..Stored::default() };
+            if stored.url.is_some() && !address.contradicts(&stored, judges)? {
+                found.push(target);
+            }
+        }
+        if found.len() > 1 {
+            let labels = Vec::from_iter(found.iter().map(|it| it.label.as_str())).join(" ");
+            bail!("several programs verify {}; name one or more of them: {labels}", address.url);
+        }
+        Ok(found.pop())
     }
 
     /// The target that a file or folder belongs to.

@@ -226,7 +226,7 @@ impl Selection {
         }
         skip(skipped);
         ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
-        ensure!(!results.is_empty(), "no solution has samples yet");
+        ensure!(!results.is_empty(), "no solution has tests yet");
         Ok(results)
     }
 }

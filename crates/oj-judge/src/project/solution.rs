@@ -40,6 +40,10 @@ impl Solution {
             stored = stored.without_placeholders(&dir);
         }
         stored.url = stored.url.or(target.competed().and_then(|it| it.url).map(String::from));
+        if let Some(verification) = target.verification() {
+            stored.tolerance = stored.tolerance.or(verification.tolerance(target)?);
+            stored.url = stored.url.or(verification.url);
+        }
         let judges = repository.judges(Some(target))?;
         let judge = match (asked, &stored.judge, &stored.url) {
             (Some(name), _, _) => judges.choose(Some(name))?,

@@ -5,6 +5,7 @@ mod options;
 mod pick;
 mod run;
 mod trial;
+mod verification;
 
 pub use judging::usual_jobs;
 pub use options::Options;
@@ -21,21 +22,30 @@ use crate::report::{json, Format, Tally};
 use crate::terminal::{say, warn};
 use crate::text::count;
 use anyhow::{Context, Result};
+use std::cell::RefCell;
 use std::io::{stderr, stdout, IsTerminal};
 use trial::{NotRun, Passed, Trial};
+use verification::Verification;
 
 /// Judges the solutions, and adds what is left of each run to `runs`.
 pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) -> Result<()> {
     let purpose = if options.debug { Purpose::Other } else { Purpose::NewBundle };
-    let skip = |names: Vec<&str>| {
+    let verification = RefCell::new(Verification::default());
+    let skip = |mut names: Vec<&str>| {
+        names.retain(|name| !verification.borrow().has(name));
         if !names.is_empty() {
             say(format_args!("skipped, for lack of samples: {}", names.join(", ")));
         }
+        verification.borrow().show();
     };
     let mut has_summary = false;
     let passed = selection.try_each(purpose, skip, |repository, name, solution| {
         let mut tally = Tally::default();
-        let result = test(repository, name, solution, options, &mut tally, runs);
+        let mut judge = |solution| test(repository, name, solution, options, &mut tally, runs);
+        let result = match solution {
+            Ok(it) if selection.all => verification.borrow_mut().count(it, |it| judge(Ok(it))),
+            other => judge(other),
+        };
         let edition = runs.last().and_then(|run| Some(run.bundle.as_ref()?.edition));
         if !result.as_ref().is_err_and(|error| selection.skips(error)) {
             json::summary(options.message_format, Some(name), &tally, result.as_ref(), edition);
@@ -55,7 +65,10 @@ pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) 
         let unchanged = runs.iter().try_for_each(|run| Ok(gate::check(&run.record)?));
         unchanged.inspect_err(|error| json::early_error(options.message_format, error))?;
         let solutions = count(passed.len(), "solution");
-        let caveats = passed.into_iter().fold(Caveats::default(), Caveats::join);
+        let mut caveats = passed.into_iter().fold(Caveats::default(), Caveats::join);
+        if let unverified @ 1.. = verification.borrow().unverified() {
+            caveats.add(format!("{unverified} not verified"));
+        }
         say(format_args!("{solutions} passed{caveats}"));
     }
     Ok(())

@@ -37,11 +37,6 @@ impl Archives {
         self.clones.is_empty()
     }
 
-    /// Whether any archive has problems of this judge.
-    pub fn may_have(address: &Address) -> bool {
-        Kind::of(address).is_some()
-    }
-
     /// How to get testcase.ac's helpers, if the problem is BOJ's and no clone here is that archive.
     pub fn advice_for(&self, address: &Address) -> Option<String> {
         let has_clone = self.clones.iter().any(|it| it.join("testcase").join("boj").is_dir());

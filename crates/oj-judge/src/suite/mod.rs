@@ -13,6 +13,7 @@ pub mod samples;
 mod unzip;
 
 pub use archived::{Origin, Programs, Statement};
+pub use package::Ungenerated;
 pub use recorded::{may_be_test, new_tests, would_be_read};
 pub use samples::LineEnds;
 
@@ -162,11 +163,16 @@ impl Suite {
                 None => listing.add(&place, &is_left_out)?,
             }
         }
+        let mut ungenerated = None;
         // A package that the user has put among the tests wins over an archive's.
         if asked.is_none() && listing.packages.is_empty() {
             if let Some(folder) = folder_in_archive(solution)? {
                 recorded::note_source(solution, &folder);
-                listing.add(&Place::new(&folder, ARCHIVE_FOLDER), &|_| false)?;
+                // The user's own samples still run while the archive's tests are not generated.
+                ungenerated = Ungenerated::at(&folder).filter(|_| !listing.is_empty());
+                if ungenerated.is_none() {
+                    listing.add(&Place::new(&folder, ARCHIVE_FOLDER), &|_| false)?;
+                }
             }
         }
         let package = listing.packages.first().map(|it| it.place.title.clone());
@@ -178,6 +184,7 @@ impl Suite {
         solution.stored = solution.stored.over_older_table(&solution.target)?;
         let notes = offers.into_iter().map(|offer| offer.complete(&mut solution.stored));
         let mut notes: Vec<_> = notes.collect::<Result<_>>()?;
+        notes.extend(ungenerated.map(|it| format!("the archive has no tests for it yet; {it}")));
         let mut programs = listing.programs;
         if let Some(programs) = &mut programs {
             programs.arrange(&mut tests, &solution.stored)?;
@@ -219,7 +226,7 @@ fn sources(solution: &Solution) -> Result<Vec<PathBuf>> {
 }
 
 /// The folder of the solution's problem in one of the user's archives.
-fn folder_in_archive(solution: &Solution) -> Result<Option<PathBuf>> {
+pub fn folder_in_archive(solution: &Solution) -> Result<Option<PathBuf>> {
     solution.inputs().note(&solution.root.join(WORKSPACE_SETTINGS));
     let archives = Archives::read(&solution.root)?;
     // An archive has no interactors, and its samples of such a problem are only transcripts.

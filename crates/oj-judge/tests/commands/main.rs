@@ -44,3 +44,4 @@ mod submit;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdicts;
+mod verifying;

@@ -2,11 +2,13 @@
 
 use super::keys::{Keys, UnknownKeys};
 use super::{command, time_limit, Format, Listing, Offer, Package};
-use crate::project::{CheckerStyle, Stored};
+use crate::project::{CheckerStyle, NoTests, Stored};
 use crate::suite::unzip::inside;
-use anyhow::{ensure, Context, Result};
+use crate::text::shown;
+use anyhow::{anyhow, ensure, Context, Result};
 use serde_json::Value;
-use std::path::Path;
+use std::fmt;
+use std::path::{absolute, Path, PathBuf};
 
 /// Library Checker has this limit for every problem.
 const MEGABYTES: u32 = 1024;
@@ -19,10 +21,45 @@ const INFO: Keys = Keys {
 
 pub struct LibraryChecker;
 
+/// Problems of one clone whose tests its script has not made yet.
+#[derive(Clone, Debug)]
+pub struct Ungenerated {
+    /// The clone's `generate.py`.
+    pub script: PathBuf,
+    pub problems: Vec<String>,
+}
+
+impl Ungenerated {
+    /// `None` unless `folder` is a problem of Library Checker that lacks its tests.
+    pub fn at(folder: &Path) -> Option<Self> {
+        let has_files = |name| folder.join(name).read_dir().is_ok_and(|mut it| it.next().is_some());
+        if !folder.join("info.toml").is_file() || has_files("in") && has_files("out") {
+            return None;
+        }
+        let folder = absolute(folder).ok()?;
+        let script = folder.ancestors().nth(2).unwrap_or(&folder).join("generate.py");
+        Some(Self { script, problems: vec![folder.file_name()?.to_string_lossy().into()] })
+    }
+
+    /// The command line that makes the tests.
+    pub fn command(&self) -> String {
+        let script = shown(&self.script);
+        let script = if script.contains(' ') { format!("\"{script}\"") } else { script };
+        let python = if cfg!(windows) { "python" } else { "python3" };
+        format!("{python} {script} -p {}", self.problems.join(" "))
+    }
+}
+
+impl fmt::Display for Ungenerated {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{}` makes them", self.command())
+    }
+}
+
 impl Format for LibraryChecker {
     fn is_at(&self, folder: &Path) -> bool {
         let has = |name| folder.join(name).exists();
-        has("info.toml") && (has("in") || has("checker.cpp"))
+        has("info.toml") && (has("in") || has("checker.cpp") || has("../../generate.py"))
     }
 
     fn entries(&self) -> &'static str {
@@ -31,10 +68,9 @@ impl Format for LibraryChecker {
 
     fn read(&self, package: &Package, listing: &mut Listing) -> Result<Offer> {
         let folders = ["in", "out"].map(|name| package.path(name));
-        ensure!(
-            folders.iter().all(|it| it.is_dir()),
-            "it has no tests yet; Library Checker's generate.py makes its `in` and `out`"
-        );
+        if let Some(ungenerated) = Ungenerated::at(&package.place.path) {
+            return Err(anyhow!(NoTests(format!("it has no tests yet; {ungenerated}"))));
+        }
         ensure!(!package.has("interactor.cpp", listing)?, "its interactor.cpp is not supported");
         for folder in folders {
             listing.add(&package.place.below(&folder), &|_| false)?;

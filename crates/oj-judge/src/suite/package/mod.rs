@@ -8,6 +8,8 @@ mod library_checker;
 mod polygon;
 mod testcase_ac;
 
+pub use library_checker::Ungenerated;
+
 use super::listing::{has_ending, Listing, Place};
 use super::{samples, Offer};
 use crate::helper::{is_c, is_script};

@@ -1,0 +1,120 @@
+//! The table with which `test --all` ends when programs are marked as verifying a library.
+
+use crate::project::{NoTests, Solution};
+use crate::suite::archives::WORKSPACE_SETTINGS;
+use crate::suite::{folder_in_archive, Ungenerated};
+use crate::terminal::say;
+use anyhow::{Error, Result};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// What became of each marked program.
+#[derive(Default)]
+pub struct Verification {
+    states: BTreeMap<String, State>,
+    /// The problems that lack their tests, by the script that makes those.
+    ungenerated: BTreeMap<PathBuf, Ungenerated>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Verified,
+    Failed,
+    NotGenerated,
+    /// It is for Library Checker, and no clone in the settings has its problem.
+    NotInAClone,
+    NoLocalTests,
+    Ignored,
+}
+
+impl State {
+    const ALL: [(State, &str); 6] = [
+        (State::Verified, "verified"),
+        (State::Failed, "failed"),
+        (State::NotGenerated, "not verified: their tests have not been generated"),
+        (State::NotInAClone, "not verified: no clone under `archives` has their problem"),
+        (State::NoLocalTests, "not verified: their judge has no local tests"),
+        (State::Ignored, "marked IGNORE"),
+    ];
+}
+
+impl Verification {
+    /// Judges a solution with `judge`, unless it is marked to be ignored, and counts the result.
+    pub fn count<T>(
+        &mut self,
+        solution: Solution,
+        judge: impl FnOnce(Solution) -> Result<T>,
+    ) -> Result<T> {
+        let Some(comment) = solution.target.verification() else { return judge(solution) };
+        let name = solution.name.clone();
+        if comment.is_ignored {
+            self.states.insert(name, State::Ignored);
+            return Err(Error::msg(NoTests("it is marked IGNORE".into())));
+        }
+        let address = solution.address().ok().flatten();
+        let is_archived = address.is_some_and(|it| it.judge() == Some("library-checker"));
+        // A mistake in the settings is reported when the solution is judged.
+        let folder = folder_in_archive(&solution).ok().flatten();
+        let ungenerated = folder.and_then(|folder| Ungenerated::at(&folder));
+        let result = judge(solution);
+        let state = match (&result, ungenerated) {
+            (Err(error), _) if !error.is::<NoTests>() => State::Failed,
+            (_, Some(problem)) => {
+                self.add_ungenerated(&problem);
+                State::NotGenerated
+            }
+            (Ok(_), None) => State::Verified,
+            (Err(_), None) if is_archived => State::NotInAClone,
+            (Err(_), None) => State::NoLocalTests,
+        };
+        self.states.insert(name, state);
+        result
+    }
+
+    /// Whether the table accounts for this program.
+    pub fn has(&self, name: &str) -> bool {
+        self.states.contains_key(name)
+    }
+
+    /// How many programs could not be verified for lack of tests.
+    pub fn unverified(&self) -> usize {
+        [State::NotGenerated, State::NotInAClone, State::NoLocalTests]
+            .map(|it| self.of(it))
+            .iter()
+            .sum()
+    }
+
+    /// Prints the table, and what to run to get the missing tests. It prints nothing if no program is marked.
+    pub fn show(&self) {
+        if self.states.is_empty() {
+            return;
+        }
+        say("verification of the library:");
+        for (state, words) in State::ALL {
+            if self.of(state) > 0 || state == State::Verified {
+                say(format_args!("  {:4} {words}", self.of(state)));
+            }
+        }
+        if self.of(State::NotInAClone) > 0 {
+            say(format_args!(
+                "to get Library Checker's problems, run \
+                 `git clone https://github.com/yosupo06/library-checker-problems`,\n  \
+                 and add that folder to `archives` in {WORKSPACE_SETTINGS}"
+            ));
+        }
+        for problems in self.ungenerated.values() {
+            say(format_args!("to make the missing tests, run:\n  {}", problems.command()));
+        }
+    }
+
+    fn of(&self, state: State) -> usize {
+        self.states.values().filter(|it| **it == state).count()
+    }
+
+    fn add_ungenerated(&mut self, new: &Ungenerated) {
+        let known = self.ungenerated.entry(new.script.clone()).or_insert_with(|| new.clone());
+        known.problems.extend(new.problems.iter().cloned());
+        known.problems.sort();
+        known.problems.dedup();
+    }
+}
