@@ -2,6 +2,7 @@
 
 use crate::build;
 use crate::caveats::Caveats;
+use crate::gate;
 use crate::helper::Role;
 use crate::judge::{Points, Referee, ZeroScore};
 use crate::progress;
@@ -13,9 +14,9 @@ use crate::store::stress_helpers;
 use crate::stress::{Failure, FromArchive, Search};
 use crate::suite::archives::Archives;
 use crate::suite::samples::{self, Sample, STRESS_PREFIX};
-use crate::suite::Suite;
+use crate::suite::{forget_tests, Suite};
 use crate::terminal::{say, tool};
-use crate::text::count;
+use crate::text::{count, printable, shown};
 use anyhow::{bail, ensure, Context, Result};
 use oj_bundler::{Depth, Style};
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -71,6 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
     // A package of tests may bring the limits and the checker.
     let suite = Suite::as_it_is(&solution, args.tests.as_deref())?;
     let solution = &suite.solution;
+    forget_tests(solution);
     let (name, settings) = (&solution.name, &solution.settings()?);
     let mut plans = repository.jury(solution, args.checker.as_deref())?;
     let can_judge_alone = !plans.is_empty() && !settings.checker_needs_answer;
@@ -123,6 +125,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
 
     let Some(Failure { seed, sample, judgement }) = search.run(args.seed, args.runs.get())? else {
+        gate::pass(solution)?;
         let stderr = Caveats::of_stderr(search.stderr_bytes.into_inner());
         let mut caveats = Caveats::of(&built.bundle).join(stderr);
         let coverage = lock(&search.coverage);
@@ -156,8 +159,23 @@ pub fn run(args: &Args) -> Result<()> {
     let (tool, sample) = (tool(), &sample.name);
     bail!(
         "{name} fails on seed {seed}, {fate} sample {sample}; \
-         `{tool} test {name} --sample {sample}` runs it again"
+         `{tool} test {name} --sample {sample}` runs it again{}",
+        what_test_lacks(args)
     )
+}
+
+/// The end of the advice to run a saved failure again, if flags have changed how it was judged.
+fn what_test_lacks(args: &Args) -> String {
+    let checker = args.checker.as_ref().map(|_| "give it the same --checker".to_owned());
+    let package = args.tests.as_ref().map(|path| {
+        let path = printable(&shown(&std::path::absolute(path).unwrap_or(path.clone())));
+        format!("set `tests` in {SETTINGS_FILE} to {path}")
+    });
+    let steps = Vec::from_iter(checker.into_iter().chain(package));
+    if steps.is_empty() {
+        return String::new();
+    }
+    format!("; to judge it as this run did, {}", steps.join(", and "))
 }
 
 /// Says that there is no generator, and how to get one.

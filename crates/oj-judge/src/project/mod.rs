@@ -27,8 +27,8 @@ pub use runnable::{Kind, Runnable, HELPER_ENDINGS};
 pub use select::nearest;
 pub use selection::{NoTests, Problem, Purpose, Selection};
 pub use settings::{
-    ArchivedProgram, CheckerStyle, Naming, Settings, Stored, Tolerance, FILE as SETTINGS_FILE,
-    NEW_FILES_COMMENT,
+    ArchivedProgram, CheckerStyle, MayScoreZero, Naming, Settings, Stored, Tolerance,
+    FILE as SETTINGS_FILE, NEW_FILES_COMMENT,
 };
 pub use solution::Solution;
 pub use work_dir::{usual_work_dir, work_dir};

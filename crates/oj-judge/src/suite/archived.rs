@@ -100,9 +100,12 @@ impl Programs {
 }
 
 /// Drops the archive's tests that the user has too, such as the samples that `new` has copied.
+///
+/// A copy with no answer does not count, since only the archive's own input is sure to get one.
 fn drop_copies(tests: &mut Vec<Test>) -> Result<()> {
     let mut own = Vec::new();
-    for test in tests.iter().filter(|test| matches!(test.origin, Origin::Plain)) {
+    let is_own = |test: &&Test| matches!(test.origin, Origin::Plain) && test.answer.is_some();
+    for test in tests.iter().filter(is_own) {
         own.push(Fingerprint::of(test)?);
     }
     let mut kept = Vec::new();

@@ -14,7 +14,7 @@ mod unzip;
 
 pub use archived::{Origin, Programs, Statement};
 pub use package::Ungenerated;
-pub use recorded::{may_be_test, new_tests, would_be_read};
+pub use recorded::{forget_tests, may_be_test, new_tests, would_be_read};
 pub use samples::LineEnds;
 
 use self::samples::Sample;

@@ -50,6 +50,7 @@ impl Offer {
         account.take(&mut own.output_file, theirs.output_file, to);
         own.is_special_judge |= theirs.is_special_judge;
         own.interactive = own.interactive.or(theirs.interactive);
+        own.may_score_zero = own.may_score_zero.or(theirs.may_score_zero);
 
         // A checker and an interactor share one style, so the user's are never mixed with these.
         let jury = [("checker", &theirs.checker), ("interactor", &theirs.interactor)];
@@ -66,7 +67,8 @@ impl Offer {
             );
         } else {
             account.taken.extend(jury);
-            own.checker_style = own.checker_style.or(theirs.checker_style);
+            // The user's style may be meant for `--checker`, and would swap this checker's files.
+            own.checker_style = theirs.checker_style.or(own.checker_style);
             (own.checker, own.interactor) = (theirs.checker, theirs.interactor);
         }
 

@@ -56,6 +56,16 @@ pub fn note_tests(inputs: &Inputs, tests: &[Test]) {
     }
 }
 
+/// Takes the tests out of the record, for a command that uses only the settings that come with them.
+pub fn forget_tests(solution: &Solution) {
+    let mut record = lock(&solution.record);
+    let folders = std::mem::take(&mut record.test_folders);
+    record.files.forget(|file, _| {
+        let is_test = |folder: &TestFolder| folder.path != file && would_be_read(folder, file);
+        !is_settings(file) && folders.iter().any(is_test)
+    });
+}
+
 /// The tests that have appeared since the record was made.
 pub fn new_tests(record: &Record) -> impl Iterator<Item = PathBuf> + '_ {
     let files = record.test_folders.iter().flat_map(files_in);
@@ -76,11 +86,15 @@ pub fn may_be_test(relative: &Path) -> bool {
     let has_side = relative.iter().any(|part| read_name(&part.to_string_lossy()).0.is_some());
     let name = relative.file_name().unwrap_or_default().to_string_lossy();
     let is_named_as_test = has_side || name.parse::<u32>().is_ok() || has_ending(relative, "zip");
-    SETTINGS.contains(&&*name)
-        || has_ending(relative, "yaml") && !is_hidden(name.as_ref().as_ref())
+    is_settings(relative)
         || is_named_as_test
             && !is_never_a_test(relative)
             && (!is_note(relative) || is_marked_as_test(relative))
+}
+
+fn is_settings(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default();
+    SETTINGS.iter().any(|it| name == *it) || has_ending(file, "yaml") && !is_hidden(name)
 }
 
 fn files_in(folder: &TestFolder) -> impl Iterator<Item = PathBuf> + '_ {

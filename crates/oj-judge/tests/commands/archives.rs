@@ -215,3 +215,31 @@ fn a_change_of_the_archive_during_the_run_is_no_pass() {
         project.run("test 9001").fails().says("changed during the run").never_says("passed");
     }
 }
+
+#[slow]
+#[test]
+fn a_copy_of_an_input_does_not_hide_the_archives_verdict_and_submit_refuses() {
+    let project = archive();
+    project.add_recorder("clipboard");
+    put(&project, "additional_1.in", "7\n");
+    project.write("samples/boj9001/copy.in", "7\n");
+    wrong_when(&project, "n == 7");
+    let ran = project.run("submit 9001").fails().says("nothing was submitted");
+    ran.gives("archive/additional_1", "WA");
+    assert!(project.recorded("clipboard").is_empty());
+}
+
+#[slow]
+#[test]
+fn the_archives_checker_keeps_its_style_and_can_judge_a_saved_failure() {
+    let project = archive();
+    put(&project, "checker.cpp", CHECKER);
+    project.write(".oj-judge/settings.toml", "");
+    wrong_when(&project, "true");
+    let ran = project.run(&format!("stress 9001 --runs 1 --tests {FOLDER}")).fails();
+    ran.says(&format!("set `tests` in problem.toml to {FOLDER}"));
+    let settings = format!("tests = '{FOLDER}'\nchecker-style = 'boj'");
+    project.write("samples/boj9001/problem.toml", settings);
+    solve(&project, "println!(\"{n} {n}\");");
+    project.run("test 9001").succeeds().gives("stress-1", "AC");
+}

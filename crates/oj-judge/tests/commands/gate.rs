@@ -89,3 +89,18 @@ fn an_interactive_problem_with_no_interactor_is_compiled_and_copied_but_not_subm
     project.run("test a --copy").fails().says("was not run").never_says("left as it was");
     assert_eq!(project.recorded("clipboard"), [[project.read("target/bundle/a/main.rs")]]);
 }
+
+#[slow]
+#[test]
+fn stress_does_not_pass_after_a_change_but_reads_no_sample() {
+    let project = Project::new();
+    project.sample("1", "", "1");
+    project.write("src/bin/one.rs", printing("1"));
+    let stress = |edits| {
+        project.write("src/bin/a.rs", editing(&project, edits));
+        project.run("stress a -g one -r one --runs 1")
+    };
+    stress(&[("samples/a/1.in", "edited"), ("samples/a/2.in", "")]).succeeds().says("passed 1 run");
+    let ran = stress(&[("src/bin/a.rs", "fn main() {}")]).fails().never_says("passed");
+    ran.says("src/bin/a.rs changed during the run");
+}

@@ -252,4 +252,24 @@ fn zero_points_fail_unless_the_package_allows_them() {
     project.run("test a --tests t").fails().says("failed 1 of 1");
     project.replace("t/problem.yaml", "max", "min");
     project.run("test a --tests t").succeeds();
+    project.set("tests = 't'");
+    project.sample("mine", "1", "2");
+    project.run("test a").succeeds().says("on 2 tests");
+}
+
+#[slow]
+#[test]
+fn a_validator_may_be_a_folder_of_rust_and_a_second_one_is_a_change() {
+    let project = kattis(&[
+        ("t/output_validators/v/main.rs", "fn main() { std::process::exit(42) }"),
+        ("t/data/secret/1.in.png", "a picture"),
+        ("t/data/secret/1.ans.png", "another"),
+    ]);
+    assert_eq!(verdicts(&project.run("test a --tests t").succeeds()), "secret/1=AC");
+    let second = project.path("t/output_validators/second.py");
+    project.write(
+        "src/bin/a.rs",
+        format!("fn main() {{ std::fs::write({second:?}, \"\").unwrap() }}"),
+    );
+    project.run("test a --tests t").fails().says("output_validators changed during the run");
 }

@@ -12,7 +12,7 @@ pub use library_checker::Ungenerated;
 
 use super::listing::{has_ending, Listing, Place};
 use super::{samples, Offer};
-use crate::helper::{is_c, is_script};
+use crate::helper::{is_c, is_rust, is_script};
 use crate::project::{Naming, Stored};
 use crate::text::shown;
 use anyhow::{ensure, Context, Result};
@@ -162,13 +162,14 @@ fn memory_limit(megabytes: f64) -> Result<u32> {
 
 /// Whether a helper's file or folder is in a language that the judge can start.
 fn can_start(path: &Path) -> bool {
-    let is_source = |file: &Path| is_c(file) || is_script(file) && !has_ending(file, "jar");
+    let is_source =
+        |file: &Path| is_c(file) || is_rust(file) || is_script(file) && !has_ending(file, "jar");
     match path.read_dir() {
         Ok(entries) => entries
             .flatten()
             .map(|entry| entry.path())
             .any(|file| is_source(&file) || file.ends_with("build") || file.ends_with("run")),
-        Err(_) => is_source(path) || path.extension().is_none() || has_ending(path, "rs"),
+        Err(_) => is_source(path) || path.extension().is_none(),
     }
 }
 

@@ -7,7 +7,7 @@ mod validator;
 
 use super::keys::UnknownKeys;
 use super::{memory_limit, time_limit, Format, Listing, Offer, Package};
-use crate::project::{CheckerStyle, Stored};
+use crate::project::{CheckerStyle, MayScoreZero, Stored};
 use crate::suite::listing::has_ending;
 use crate::terminal::warn;
 use crate::text::printable;
@@ -83,6 +83,8 @@ impl Format for Kattis {
             memory_limit_mb: Some(megabytes.context("bad `limits.memory` in problem.yaml")?),
             interactive: problem.is("interactive").then_some(true),
             checker_style: Some(CheckerStyle::Kattis),
+            // This holds for the user's own tests too.
+            may_score_zero: problem.lower_is_better().then_some(MayScoreZero::All),
             ..Stored::default()
         };
         let mut offer = Offer { settings, remarks: problem.remarks(), ..Offer::default() };

@@ -1,6 +1,6 @@
 //! Chooses what judges an output in a Kattis package: its own validator, or the default one.
 
-use super::super::{can_start, command, in_words, Listing, Offer, Package};
+use super::super::{can_start, command, in_words, note, Listing, Offer, Package};
 use super::manifest::{words, DOMJUDGE, PROBLEM};
 use super::Problem;
 use crate::project::{Stored, Tolerance};
@@ -98,7 +98,10 @@ fn in_newer_place(package: &Package, listing: &Listing) -> Result<Vec<PathBuf>> 
 
 /// Each file or folder in `output_validators` is a program, but for headers and notes.
 fn in_older_place(package: &Package, listing: &Listing) -> Result<Vec<PathBuf>> {
-    let mut found = entries(package, Path::new("output_validators"), listing)?;
+    let folder = Path::new("output_validators");
+    // The list of its files decides what runs, so a new file is a change.
+    note(&package.path(folder), listing)?;
+    let mut found = entries(package, folder, listing)?;
     found.retain(|path| !has_ending(path, "h hpp md txt"));
     Ok(found)
 }
