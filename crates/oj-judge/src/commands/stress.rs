@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
     forget_tests(solution);
     let (name, settings) = (&solution.name, &solution.settings()?);
     let mut plans = repository.jury(solution, args.checker.as_deref())?;
-    let can_judge_alone = !plans.is_empty() && !settings.checker_needs_answer;
+    let can_judge_alone = !plans.is_empty() && !settings.checker_is_archived;
     let generator = repository.helper(solution, Role::Generator, args.generator.as_deref())?;
     let reference = repository.helper(solution, Role::Reference, args.reference.as_deref())?;
     ensure!(

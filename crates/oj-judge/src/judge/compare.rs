@@ -85,7 +85,7 @@ mod tests {
             checker_style: None,
             lacks_interactor: false,
             lacks_checker: false,
-            checker_needs_answer: false,
+            checker_is_archived: false,
             may_score_zero: Default::default(),
         }
     }

@@ -1,5 +1,6 @@
 //! The three styles of checkers and interactors: the files that one gets, and how it answers.
 
+use super::trimmed::without_trailing_spaces;
 use super::{helper, Finding, Ruling, Verdict};
 use crate::build::Helper;
 use crate::excerpt::excerpt;
@@ -29,8 +30,13 @@ impl Papers {
         let style = settings.checker_style.unwrap_or(CheckerStyle::Testlib);
         let papers = Self { folder: session::temporary_folder()?, style };
         let answer = sample.expected.as_deref().unwrap_or_default();
-        for (name, text) in [("input", &*sample.input), ("output", output), ("answer", answer)] {
-            fs::write(papers.path(name), text)?;
+        fs::write(papers.path("input"), &*sample.input)?;
+        for (name, text) in [("output", output), ("answer", answer)] {
+            if settings.checker_is_archived {
+                fs::write(papers.path(name), without_trailing_spaces(text).trim_ascii_end())?;
+            } else {
+                fs::write(papers.path(name), text)?;
+            }
         }
         if style == CheckerStyle::Kattis {
             fs::create_dir(papers.path("feedback"))?;

@@ -134,7 +134,7 @@ impl Referee<'_> {
     }
 
     fn judge_output(&self, sample: &Sample, ends: LineEnds, output: &[u8]) -> Result<Finding> {
-        let can_check = sample.expected.is_some() || !self.settings.checker_needs_answer;
+        let can_check = sample.expected.is_some() || !self.settings.checker_is_archived;
         if let Some(checker) = self.helpers.get(Role::Checker).filter(|_| can_check) {
             let finding =
                 Papers::new(sample, output, self.settings)?.check(checker, self.settings)?;

@@ -34,8 +34,9 @@ pub struct Settings {
     pub lacks_interactor: bool,
     /// The problem has several right answers, and there is nothing that can tell them.
     pub lacks_checker: bool,
-    /// The checker cannot judge an output on an input that has no answer.
-    pub checker_needs_answer: bool,
+    /// The checker is testcase.ac's. It needs an answer, and expects no space or line break after
+    /// the last word of a line or a file.
+    pub checker_is_archived: bool,
     pub may_score_zero: MayScoreZero,
 }
 
@@ -146,7 +147,7 @@ impl Settings {
             checker_style: stored.checker_style,
             lacks_interactor: stored.lacks_interactor(),
             lacks_checker: stored.lacks_checker(),
-            checker_needs_answer: matches!(stored.checker, Some(Naming::Archived(_))),
+            checker_is_archived: matches!(stored.checker, Some(Naming::Archived(_))),
             may_score_zero: stored.may_score_zero.unwrap_or_default(),
         }
     }

@@ -152,6 +152,21 @@ fn a_special_judge_uses_the_archives_checker_or_says_that_it_needs_one() {
 
 #[slow]
 #[test]
+fn the_archives_checker_gets_no_trailing_space_and_no_last_line_break() {
+    let project = archive();
+    let checker = r#"#include <cstdio>
+int main(int, char **paths) {
+    char output[9] = {}, answer[9] = {};
+    return fread(output, 1, 8, fopen(paths[2], "rb")) != 3
+        || fread(answer, 1, 8, fopen(paths[3], "rb")) != 1;
+}"#;
+    put(&project, "checker.cpp", checker);
+    solve(&project, "println!(\"{n} \\n{n} \\n\");");
+    project.run("test 9001").succeeds().gives("boj-1", "AC");
+}
+
+#[slow]
+#[test]
 fn a_computed_answers_spaces_and_rounding_give_no_false_verdict() {
     let project = archive();
     put(&project, "additional_1.in", "7\n");
