@@ -52,9 +52,10 @@ impl Verification {
             return Err(Error::msg(NoTests("it is marked IGNORE".into())));
         }
         let address = solution.address().ok().flatten();
-        let is_archived = address.is_some_and(|it| it.judge() == Some("library-checker"));
+        let is_library_checker = address.is_some_and(|it| it.judge() == Some("library-checker"));
         // A mistake in the settings is reported when the solution is judged.
         let folder = folder_in_archive(&solution).ok().flatten();
+        let lacks_clone = is_library_checker && folder.is_none();
         let ungenerated = folder.and_then(|folder| Ungenerated::at(&folder));
         let result = judge(solution);
         let state = match (&result, ungenerated) {
@@ -63,8 +64,9 @@ impl Verification {
                 self.add_ungenerated(&problem);
                 State::NotGenerated
             }
+            // Passing the user's own samples verifies nothing.
+            (_, None) if lacks_clone => State::NotInAClone,
             (Ok(_), None) => State::Verified,
-            (Err(_), None) if is_archived => State::NotInAClone,
             (Err(_), None) => State::NoLocalTests,
         };
         self.states.insert(name, state);

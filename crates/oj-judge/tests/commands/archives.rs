@@ -167,6 +167,17 @@ int main(int, char **paths) {
 
 #[slow]
 #[test]
+fn a_folder_with_only_a_title_and_a_checker_is_judged_with_that_checker() {
+    let project = archive();
+    put(&project, "metadata.yaml", "title: twice");
+    put(&project, "checker.cpp", CHECKER);
+    std::fs::remove_file(project.path(&format!("{FOLDER}/correct_2.py"))).unwrap();
+    solve(&project, "println!(\"{n} {n}\");");
+    project.run("test 9001").succeeds().gives("boj-1", "AC");
+}
+
+#[slow]
+#[test]
 fn a_computed_answers_spaces_and_rounding_give_no_false_verdict() {
     let project = archive();
     put(&project, "additional_1.in", "7\n");

@@ -36,6 +36,8 @@ fn all_verifies_the_library_and_says_how_to_get_the_missing_tests() {
         "aizu",
         "verification-helper: PROBLEM https://onlinejudge.u-aizu.ac.jp/problems/1",
     );
+    project.write("samples/e/1.in", "");
+    project.write("samples/e/1.out", "10");
     project.write("examples/old.rs", "// verification-helper: IGNORE\nfn main() { broken }");
 
     let ran = project.run("test --all").succeeds().never_says("skipped");
@@ -48,7 +50,7 @@ fn all_verifies_the_library_and_says_how_to_get_the_missing_tests() {
         .says("clone/generate.py -p lca thrice\n")
         .says("5 not verified)\n");
     project.write("src/lib.rs", "pub fn twice(n: i64) -> i64 { n + 2 }");
-    project.run("test --all").fails().gives("archive/random_00", "WA").says("failed: doubles");
+    project.run("test --all").fails().gives("archive/random_00", "WA").says("failed: e, doubles");
 }
 
 #[test]

@@ -61,9 +61,12 @@ enum Kind {
 impl Format for TestcaseAc {
     /// A user's own folder may have a `correct.cpp` too, so names alone do not make a package.
     fn is_at(&self, folder: &Path) -> bool {
+        if folder.parent().is_some_and(|it| it.ends_with("testcase/boj")) {
+            return true;
+        }
         let manifest = folder.join(MANIFEST);
         if !manifest.is_file() {
-            return folder.parent().is_some_and(|it| it.ends_with("testcase/boj"));
+            return false;
         }
         let text = text_of(&manifest).unwrap_or_default();
         let keys = ["timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly"];
