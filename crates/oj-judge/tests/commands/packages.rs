@@ -238,6 +238,10 @@ fn a_polygon_package_that_cannot_be_judged_is_refused() {
         project.replace("t/problem.xml", old, new);
         project.run("test a --tests t").fails().says(words).says("problem.xml");
     }
+    for cut_short in ["", r#"<problem revision="1" short-name="twice"><names>"#] {
+        let files = [("t/problem.xml", cut_short), ("t/tests/01", "3"), ("t/tests/01.a", "6")];
+        doubling(&files).run("test a --tests t").fails().says("cannot read problem.xml");
+    }
 }
 
 #[slow]

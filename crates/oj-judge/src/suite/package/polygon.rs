@@ -41,7 +41,10 @@ impl Format for Polygon {
         }
         let text = text_of(&manifest).unwrap_or_default();
         let has_folders = ["files", "statements"].iter().any(|it| folder.join(it).is_dir());
-        (text.contains("<judging") || has_folders) && !text.contains("<script ")
+        // A download that was cut short is Polygon's too, so that it is refused.
+        let has_signs =
+            text.is_empty() || text.contains(" short-name=") || text.contains("<judging");
+        (has_signs || has_folders) && !text.contains("<script ")
     }
 
     fn entries(&self) -> &'static str {
