@@ -2,7 +2,8 @@
 
 use crate::project::{Address, Problem, Purpose, Repository, Solution, SETTINGS_FILE};
 use crate::runner::{self, Options};
-use crate::store::user_commands::{self, Holes, UserCommands};
+use crate::store::user_commands::{Holes, UserCommands};
+use crate::suite::archives::WORKSPACE_SETTINGS;
 use crate::terminal::{say, warn};
 use crate::text::{printable, shown};
 use crate::{bundle, progress};
@@ -31,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let (repository, solution) = args.problem.load_by_full_name(Purpose::NewBundle)?;
     let address = address_of(&solution).context(NOT_SUBMITTED)?;
-    solution.inputs().note(&solution.root.join(user_commands::FILE));
+    solution.inputs().note(&solution.root.join(WORKSPACE_SETTINGS));
     let Some(words) = UserCommands::read(&solution.root)?.submit else {
         let bundle =
             judged(&repository, &solution, args).inspect_err(|_| warn(bundle::NOT_COPIED))?;
@@ -53,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
     let url = address.as_ref().map(|it| &*it.url);
     let command = |edition| {
         let command = words.command(&solution.root, &Holes { file: &file, url, edition });
-        command.with_context(|| format!("cannot use `submit` in {}", user_commands::FILE))
+        command.with_context(|| format!("cannot use `submit` in {WORKSPACE_SETTINGS}"))
     };
     // A mistake in it is named before any work, though the edition is not known yet.
     command(None)?;

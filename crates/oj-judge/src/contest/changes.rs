@@ -1,5 +1,6 @@
 //! Tells whose the saved files are: a solution's, a library's, or nobody's.
 
+use crate::helper::is_rust;
 use crate::project::{Repository, Runnable};
 use crate::suite;
 use crate::text::{printable, shown};
@@ -49,7 +50,7 @@ pub fn may_matter(file: &Path, readings: &Readings, running: Option<Running>) ->
         || readings.is_read(file)
         || suite::may_be_test(name)
         || name == Path::new(crate::project::SETTINGS_FILE)
-        || FOR_ALL_BUILDS.iter().any(|it| file.ends_with(it))
+        || is_for_all_builds(file)
         || !is_running && has_known_ending(file) && !readings.is_scratch(file)
 }
 
@@ -92,9 +93,8 @@ impl Changes {
                     self.has_library |= is_in_focus && focus != Some(&it.label);
                 }
                 (None, None) => {
-                    let is_for_all = FOR_ALL_BUILDS.iter().any(|it| file.ends_with(it));
                     self.has_library |=
-                        is_in_focus || is_for_all || is_in_library(file, repository);
+                        is_in_focus || is_for_all_builds(file) || is_in_library(file, repository);
                     if is_rust(file) {
                         self.other_source = Some(file.clone());
                     }
@@ -129,8 +129,8 @@ impl Changes {
     }
 }
 
-fn is_rust(file: &Path) -> bool {
-    file.extension().is_some_and(|it| it == "rs")
+fn is_for_all_builds(file: &Path) -> bool {
+    FOR_ALL_BUILDS.iter().any(|it| file.ends_with(it))
 }
 
 /// The program that has this file as its own code.

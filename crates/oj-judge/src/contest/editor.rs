@@ -2,7 +2,8 @@
 
 use crate::companion::{Batch, Received};
 use crate::process::detach;
-use crate::store::user_commands::{Holes, UserCommands, FILE};
+use crate::store::user_commands::{Holes, UserCommands};
+use crate::suite::archives::WORKSPACE_SETTINGS;
 use crate::terminal::{say, warn};
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -30,7 +31,7 @@ impl Editor {
         let Some(words) = UserCommands::read(root)?.editor() else {
             if !std::mem::replace(&mut self.has_advised, true) {
                 say(format_args!(
-                    "  note: to have it opened, put open = [\"code\", \"%file%\"] in {FILE}"
+                    "  note: to have it opened, put open = [\"code\", \"%file%\"] in {WORKSPACE_SETTINGS}"
                 ));
             }
             return Ok(());

@@ -63,7 +63,7 @@ fn is_sample(test: &Test, solution: &Solution) -> bool {
 }
 
 fn is_own(test: &Test, solution: &Solution) -> bool {
-    test.input.parent() == Some(&solution.target.samples_dir())
+    test.is_in(&solution.target.samples_dir())
 }
 
 /// It is displayed with its noun, as in "60.5 points".

@@ -48,7 +48,7 @@ pub struct Record<T> {
 impl Tally {
     pub fn of(suite: &Suite) -> Self {
         let dir = suite.solution.target.samples_dir();
-        let are_samples = suite.tests.iter().all(|test| test.input.parent() == Some(&dir));
+        let are_samples = suite.tests.iter().all(|test| test.is_in(&dir));
         Self { total: suite.tests.len(), are_samples, ..Self::default() }
     }
 

@@ -10,7 +10,7 @@ use crate::helper::FoundHelper;
 use crate::process::Program;
 use crate::project::{NoTests, Repository, Settings, Solution};
 use crate::report::{summary, Format, Reporter, Tally};
-use crate::store::user_commands;
+use crate::suite::archives::WORKSPACE_SETTINGS;
 use crate::suite::{samples, Suite, Test};
 use crate::terminal::{note, say, tool};
 use crate::text::{count, printable, shown};
@@ -57,7 +57,7 @@ impl<'a> Trial<'a> {
         tally: &mut Tally,
     ) -> Result<Self> {
         let solution = options.applied_to(solution.clone());
-        solution.inputs().note(&solution.root.join(user_commands::FILE));
+        solution.inputs().note(&solution.root.join(WORKSPACE_SETTINGS));
         let mut suite = Suite::find(&solution, options.tests.as_deref())?;
         let (name, settings) = (&solution.name, suite.solution.settings()?);
         leave_out_transcripts(&mut suite)?;
@@ -213,9 +213,7 @@ fn leave_out_transcripts(suite: &mut Suite) -> Result<()> {
         return Ok(());
     }
     let (own, all) = (solution.target.samples_dir(), tests.len());
-    tests.retain(|test| {
-        test.input.parent() != Some(&own) || !samples::is_received(&test.name, &solution.judges)
-    });
+    tests.retain(|test| !test.is_in(&own) || !samples::is_received(&test.name, &solution.judges));
     let (name, tool) = (&solution.name, tool());
     ensure!(
         !tests.is_empty(),

@@ -1,6 +1,6 @@
 //! `.oj-judge/settings.toml`: the user's own commands, to open a solution and to submit one.
 
-use crate::suite::archives::{read_workspace_settings, WORKSPACE_SETTINGS};
+use crate::suite::archives::read_workspace_settings;
 use crate::text::printable;
 use anyhow::{ensure, Context, Result};
 use serde::Deserialize;
@@ -8,8 +8,6 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-pub const FILE: &str = WORKSPACE_SETTINGS;
 
 const FILE_HOLE: &str = "%file%";
 const URL_HOLE: &str = "%url%";

@@ -68,7 +68,7 @@ struct Extension {
 pub fn add(path: &Path, solution: &Solution, listing: &mut Listing) -> Result<Offer> {
     let source = shown(path);
     let mut add = || {
-        let file: File = read_yaml(path, Default::default())?;
+        let file: File = read_yaml(path)?;
         let offer = file.offer()?;
         add_cases(&file.cases, &source, listing)?;
         for extension in &file.extend {

@@ -284,14 +284,14 @@ fn all_tests(listing: &mut Listing, solution: &Solution) -> (Vec<Test>, Leftover
 
 /// In natural order. The samples in the folder `own` come first, and then other samples.
 fn sort(tests: &mut [Test], own: &Path) {
-    let is_own = |test: &Test| test.input.parent() == Some(own);
     tests.sort_by(|a, b| {
         let by_folder = alphanumeric_sort::compare_str(a.folder(), b.folder());
         by_folder.then_with(|| alphanumeric_sort::compare_str(&a.name, &b.name))
     });
     tests.sort_by_cached_key(|test| {
         let name = test.name.to_lowercase();
-        (!is_own(test), !is_own(test) && !name.contains("sample") && !name.contains("example"))
+        let is_own = test.is_in(own);
+        (!is_own, !is_own && !name.contains("sample") && !name.contains("example"))
     });
 }
 
@@ -359,6 +359,11 @@ impl Test {
     pub fn read(&self) -> Result<Sample> {
         let expected = self.answer.as_deref().map(samples::read).transpose()?;
         Ok(Sample { name: self.name.clone(), input: samples::read(&self.input)?, expected })
+    }
+
+    /// Whether its input is directly in this folder, and not in a subfolder.
+    pub fn is_in(&self, folder: &Path) -> bool {
+        self.input.parent() == Some(folder)
     }
 
     /// The start of its name. It is empty for a test in no subfolder.

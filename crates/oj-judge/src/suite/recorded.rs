@@ -16,16 +16,8 @@ use walkdir::WalkDir;
 const MOST_FILES_TO_READ: usize = 200;
 const MOST_BYTES_TO_READ: u64 = 1 << 20;
 
-/// The files in which a package gives its settings.
-const SETTINGS: [&str; 7] = [
-    "problem.xml",
-    "problem.yaml",
-    "domjudge-problem.ini",
-    ".timelimit",
-    "info.toml",
-    "testdata.yaml",
-    "test_group.yaml",
-];
+/// The files in which a package gives its settings, beside those that end in `.yaml`.
+const SETTINGS: [&str; 4] = ["problem.xml", "domjudge-problem.ini", ".timelimit", "info.toml"];
 
 /// Records the tests in a folder or a file. Call it before they are listed or read.
 pub fn note_source(solution: &Solution, source: &Path) {

@@ -83,12 +83,15 @@ impl<'a> Fixed<'a> {
 
     /// Cargo builds all of a package's libraries, so any of them may be what has to be mended.
     fn may_mend_unread(&self, file: &Path) -> bool {
-        let is_ours =
-            |it: &Runnable| self.labels.contains(&it.label) || self.readings.is_read(&it.source);
         let name = Path::new(file.file_name().unwrap_or_default());
         !self.was_complete
             && (has_known_ending(file) || suite::may_be_test(name))
-            && (self.selection.all || self.owner(file).is_none_or(is_ours))
+            && (self.selection.all || self.owner(file).is_none_or(|it| self.is_watched(it)))
+    }
+
+    /// Whether a program is one of the solutions, or was read in a round, as a helper is.
+    fn is_watched(&self, program: &Runnable) -> bool {
+        self.labels.contains(&program.label) || self.readings.is_read(&program.source)
     }
 
     fn is_new_solutions(&self, file: &Path) -> bool {
@@ -113,7 +116,7 @@ impl<'a> Fixed<'a> {
         let is_ours = |entry: &Value| {
             let name = entry.get("name").and_then(Value::as_str);
             let mut named = self.targets().filter(|it| Some(&*it.name) == name);
-            named.any(|it| self.labels.contains(&it.label) || self.readings.is_read(&it.source))
+            named.any(|it| self.is_watched(it))
         };
         table.retain(|key, value| match value.as_array_mut() {
             Some(entries) if ["bin", "example", "package"].contains(&key) => {

@@ -184,10 +184,9 @@ fn text_of(path: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&samples::read(path)?).into())
 }
 
-pub fn read_yaml<T: DeserializeOwned>(path: &Path, options: serde_saphyr::Options) -> Result<T> {
+pub fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    serde_saphyr::from_str_with_options(&text_of(path)?, options)
-        .with_context(|| format!("cannot read {name}"))
+    serde_saphyr::from_str(&text_of(path)?).with_context(|| format!("cannot read {name}"))
 }
 
 #[cfg(test)]

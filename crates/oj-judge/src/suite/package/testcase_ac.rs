@@ -4,7 +4,7 @@
 //! right solutions to compute one.
 
 use super::keys::{Keys, UnknownKeys};
-use super::{memory_limit, note, read_yaml, text_of, time_limit};
+use super::{memory_limit, note, text_of, time_limit};
 use super::{Format, Listing, Offer, Package};
 use crate::project::{ArchivedProgram, CheckerStyle, Naming, Settings, Stored};
 use crate::session;
@@ -169,10 +169,12 @@ fn names_in(folder: &Path) -> Result<BTreeSet<String>> {
 
 impl Metadata {
     fn read(package: &Package, listing: &Listing) -> Result<Self> {
-        if package.text(MANIFEST, listing)?.is_none_or(|text| text.trim().is_empty()) {
+        let text = package.text(MANIFEST, listing)?.unwrap_or_default();
+        if text.trim().is_empty() {
             return Ok(Self::default());
         }
-        let table: Value = read_yaml(&package.path(MANIFEST), Default::default())?;
+        let table: Value =
+            serde_saphyr::from_str(&text).with_context(|| format!("cannot read {MANIFEST}"))?;
         let mut unknown = UnknownKeys::default();
         KEYS.check(&table, MANIFEST, &mut unknown)?;
         unknown.warn(&package.place.title);
