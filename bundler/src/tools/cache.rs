@@ -1,11 +1,14 @@
 //! Keeps the results of slow steps in a folder, by a hash of their inputs.
 
+mod limit;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::Serialize;
 
+use self::limit::Limit;
 use crate::base::error::Result;
 use crate::base::files::write_atomically;
 use crate::base::log;
@@ -28,12 +31,21 @@ use crate::base::log;
 /// ```
 pub struct Cache {
     folder: PathBuf,
+    limit: Option<Limit>,
 }
 
 impl Cache {
     /// The folder is created when the first entry is written.
     pub fn new(folder: impl Into<PathBuf>) -> Cache {
-        Cache { folder: folder.into() }
+        Cache { folder: folder.into(), limit: None }
+    }
+
+    /// Keeps the entries within `bytes` of disk space, by deleting the least recently used ones.
+    ///
+    /// Other files and subfolders in the folder are neither counted nor deleted. An entry that
+    /// would take nearly all the space is not kept.
+    pub fn limited_to(self, bytes: u64) -> Cache {
+        Cache { limit: Some(Limit::of_bytes(bytes)), ..self }
     }
 
     pub(crate) fn of_bundler(target_folder: &Path) -> Cache {
@@ -47,13 +59,27 @@ impl Cache {
 
     /// Reads an entry. `None` if it is missing or damaged.
     pub fn get_bytes(&self, kind: &str, key: impl Hash) -> Option<Vec<u8>> {
-        read_sound(&self.path(kind, key).with_extension("data"))
+        let path = self.path(kind, key).with_extension("data");
+        let bytes = read_sound(&path)?;
+        if self.limit.is_some() {
+            limit::mark_as_used(&path);
+        }
+        Some(bytes)
     }
 
     /// Writes or replaces an entry. A failure only costs time later, so it is no error.
     pub fn set_bytes(&self, kind: &str, key: impl Hash, bytes: &[u8]) {
-        if let Err(error) = write_with_sum(&self.path(kind, key).with_extension("data"), bytes) {
+        let (path, size) = (self.path(kind, key).with_extension("data"), bytes.len() as u64);
+        if self.limit.is_some_and(|limit| !limit.admits(size)) {
+            log::debug(format_args!("a result of {size} bytes is too large to keep"));
+            return remove_with_sum(&path);
+        }
+        if let Err(error) = write_with_sum(&path, bytes) {
             log::debug(format_args!("a result is not kept: {error}"));
+        }
+        if let Some(limit) = self.limit {
+            limit::mark_as_used(&path);
+            limit.enforce_after_write(&self.folder, size);
         }
     }
 
@@ -79,7 +105,8 @@ impl Cache {
         }
     }
 
-    /// The path of a file called `name`, whose bytes `make` gives.
+    /// The path of a file called `name`, whose bytes `make` gives. The caller goes on using the
+    /// path, so the file is in a subfolder, where the limit never deletes it.
     pub(crate) fn file(
         &self,
         kind: &str,
@@ -115,6 +142,12 @@ fn read_sound(path: &Path) -> Option<Vec<u8>> {
 fn write_with_sum(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically(path, bytes)?;
     write_atomically(&path.with_extension("sum"), hash(bytes).to_string().as_bytes())
+}
+
+fn remove_with_sum(path: &Path) {
+    // The limit looks for the data, so a checksum without its data would stay for ever.
+    let _ = std::fs::remove_file(path.with_extension("sum"));
+    let _ = std::fs::remove_file(path);
 }
 
 /// It is the same in every run of one build of the tool.
