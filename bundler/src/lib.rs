@@ -56,7 +56,7 @@ pub use {
     base::log,
     base::options::allow_repeats,
     base::paths,
-    base::version::Version,
+    base::version::{contents_of, Version},
     output::{prerequisites, root_round, LooseProgram},
     tools::cache::hash,
 };

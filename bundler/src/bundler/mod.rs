@@ -5,6 +5,7 @@
 
 mod fallback;
 mod pipeline;
+mod unchanged;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -42,6 +43,8 @@ pub struct Bundler<'a> {
 pub struct Record {
     /// One for each edition up to the bundle's. `None` if the program cannot be read in that edition.
     fingerprints: Vec<Option<u64>>,
+    /// The part of the last fingerprint that is not the code.
+    settings: u64,
     source: String,
     check: Check,
     notes: Vec<Note>,
@@ -143,8 +146,10 @@ impl<'a> Bundler<'a> {
     pub fn record(&mut self, bundle: &Bundle) -> Option<Record> {
         let fingerprints = self.fingerprints();
         fingerprints[self.current]?;
+        let settings = self.settings_fingerprint()?;
         bundle.is_current().then(|| Record {
             fingerprints,
+            settings,
             source: bundle.source().into(),
             check: bundle.check().clone(),
             notes: self.pipelines[self.current].notes.clone(),
