@@ -57,6 +57,7 @@ pub use {
     base::options::allow_repeats,
     base::paths,
     base::version::{contents_of, Version},
+    bundler::JointCheck,
     output::{prerequisites, root_round, LooseProgram},
     tools::cache::hash,
 };

@@ -4,6 +4,7 @@
 //! starts with the solution's own edition, and moves on to the next only if `fallback.rs` allows it.
 
 mod fallback;
+mod joint_check;
 mod pipeline;
 mod unchanged;
 
@@ -23,6 +24,8 @@ use crate::project::setup::Setup;
 use crate::project::workspace::Workspace;
 use crate::tools::cache::hash;
 use crate::verify::Check;
+
+pub use self::joint_check::JointCheck;
 
 /// Parsing recurses as deep as the code nests. More would not fit under a usual `ulimit -v`.
 pub const STACK_SIZE: usize = 256 << 20;

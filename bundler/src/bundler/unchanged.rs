@@ -1,6 +1,6 @@
 //! Tells whether an edit has reached a bundle, for a tool that would rather not repeat its work.
 
-use super::{Bundler, Record};
+use super::{Bundler, JointCheck, Record};
 use crate::base::error::Result;
 use crate::base::notes::Note;
 use crate::base::version::Stamp;
@@ -40,7 +40,12 @@ impl Bundler<'_> {
     /// A bundle that needed a remedy is never restored this way, since it may hold code that its
     /// first draft lacks. Nor is a bundle with a warning, whose lines may have moved.
     #[doc(hidden)]
-    pub fn restore_by_draft(&mut self, record: Record, draft: &Bundle) -> Option<Bundle> {
+    pub fn restore_by_draft(
+        &mut self,
+        record: Record,
+        draft: &Bundle,
+        joint: &JointCheck,
+    ) -> Option<Bundle> {
         let is_same = record.source == draft.source()
             && Some(record.settings) == self.settings_fingerprint()
             && matches!(record.check.compared, Compared::Same(_))
@@ -49,7 +54,10 @@ impl Bundler<'_> {
             return None;
         }
         let pipeline = &mut self.pipelines[self.current];
-        pipeline.setup.cargo.check().ok()?.succeeded().ok()?;
+        let cargo = &pipeline.setup.cargo;
+        if cargo.finished_check().is_some() || !joint.vouches_for(pipeline.setup, self.options) {
+            cargo.check().ok()?.succeeded().ok()?;
+        }
         pipeline.notes = record.notes;
         self.finished(record.source, record.check).ok()
     }

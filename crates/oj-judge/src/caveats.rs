@@ -2,10 +2,11 @@
 
 use crate::text::{count, size};
 use oj_bundler::{Bundle, Compared, Compiled};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// It is displayed in brackets after a space, or as nothing if there is none.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Caveats(Vec<String>);
 
 impl Caveats {

@@ -40,6 +40,8 @@ mod companion;
 #[cfg(feature = "all-commands")]
 mod contest;
 #[cfg(feature = "all-commands")]
+mod environment;
+#[cfg(feature = "all-commands")]
 mod excerpt;
 #[cfg(feature = "all-commands")]
 mod files;

@@ -5,7 +5,7 @@ use walkdir::WalkDir;
 
 /// The modules of one row may import each other.
 const LAYERS: &[&[&str]] = &[
-    &["text", "files", "ExitsWith"],
+    &["text", "files", "environment", "ExitsWith"],
     &["terminal", "session"],
     &["pool"],
     &["progress"],

@@ -7,10 +7,10 @@ use crate::project::{ArchivedProgram, Files, Settings, Solution};
 use crate::suite::{samples, Programs};
 use crate::terminal::warn;
 use anyhow::{anyhow, Result};
-use oj_bundler::{hash, Inputs};
+use oj_bundler::{contents_of, hash, Inputs};
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::OnceLock;
-use std::{fs, thread};
+use std::thread;
 
 /// Programs that recurse deeply get at least this stack, whatever the problem's memory limit is.
 const LEAST_STACK_MB: u32 = 512;
@@ -64,7 +64,7 @@ impl<'a> Candidates<'a> {
             let files = Inputs::default();
             found.note_files(&files);
             solution.inputs().extend(&files);
-            let contents = files.paths().into_iter().map(|path| fs::read(path).ok());
+            let contents = files.paths().into_iter().map(|path| contents_of(&path));
             texts.push(hash((&found.name, &source.language, Vec::from_iter(contents))));
             let settings = settings_for(&found, programs, solution.settings()?);
             let (built, successes, failures) = Default::default();

@@ -13,12 +13,15 @@ use crate::suite::{samples, LineEnds, Origin, Programs, Test};
 use crate::terminal::warn;
 use crate::text::printable;
 use anyhow::{Context, Result};
-use oj_bundler::Cache;
+use oj_bundler::{hash, Cache};
 use std::hash::Hash;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{fs, slice, thread};
 use tempfile::TempDir;
+
+/// The most disk space that the inputs and answers of all workspaces in one target folder take.
+const MOST_BYTES: u64 = 1 << 30;
 
 /// The first byte of a cache entry says which kind of `Attempt` the rest is.
 const PRINTED: u8 = b'+';
@@ -79,7 +82,7 @@ pub fn complete(
         validator: candidates(Role::Validator, programs.validator.as_slice())?,
         programs,
         solution,
-        cache: Cache::new(target.join("oj-judge/.answers")),
+        cache: Cache::new(target.join("oj-judge/.answers")).limited_to(MOST_BYTES),
         folder: folder.path(),
     };
     let (mut ready, mut lost) = (Vec::new(), 0);
@@ -100,6 +103,25 @@ pub fn complete(
         }
     }
     Ok(Completed { tests: ready, lost, _folder: folder })
+}
+
+/// A hash of the programs that `complete` may run for these tests. Their files are noted in the
+/// solution's record, and nothing is built.
+pub fn identity(tests: &[Test], programs: &Programs, solution: &Solution) -> Result<u64> {
+    let mut roles = Vec::new();
+    for test in tests.iter().filter(|test| programs.are_needed_for(test)) {
+        if roles.is_empty() {
+            roles.push((Role::Reference, &programs.right_solutions[..]));
+            roles.push((Role::Generator, &programs.generators));
+            roles.push((Role::Validator, programs.validator.as_slice()));
+        }
+        if let Origin::PrintedBy(source) = &test.origin {
+            roles.push((Role::Generator, slice::from_ref(source)));
+        }
+    }
+    let identity =
+        |(role, sources)| Ok(Candidates::new(role, sources, programs, solution)?.identity);
+    roles.into_iter().map(identity).collect::<Result<Vec<_>>>().map(hash)
 }
 
 impl Completion<'_> {

@@ -7,4 +7,4 @@ mod candidates;
 mod completion;
 
 pub use candidates::{Attempt, Candidates};
-pub use completion::{complete, Completed, Effort};
+pub use completion::{complete, identity, Completed, Effort};

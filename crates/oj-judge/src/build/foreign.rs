@@ -1,6 +1,6 @@
 //! Builds a helper that is not written in Rust. Nothing is written beside its sources.
 
-use super::helper_cache::{self, contents_of};
+use super::helper_cache;
 use super::stack;
 use crate::excerpt::excerpt;
 use crate::helper::{CSources, Dialect};
@@ -8,7 +8,7 @@ use crate::process::Program;
 use crate::project::{Settings, Solution};
 use crate::session;
 use anyhow::{bail, ensure, Context, Result};
-use oj_bundler::Inputs;
+use oj_bundler::{contents_of, Inputs};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

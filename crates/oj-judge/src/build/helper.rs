@@ -6,7 +6,7 @@ use crate::process::Program;
 use crate::progress::Step;
 use crate::project::{CheckerStyle, Settings, Solution};
 use anyhow::{anyhow, Result};
-use oj_bundler::Profile;
+use oj_bundler::{contents_of, hash, Profile};
 use std::ffi::OsString;
 use std::{fmt, thread};
 
@@ -18,6 +18,8 @@ pub struct Helper {
     program: Program,
     /// Its own arguments, which follow those of a run.
     last_arguments: Vec<String>,
+    /// A hash of how it is started, and of the environment variables that it may read.
+    surroundings: u64,
 }
 
 pub struct Helpers(Vec<Helper>);
@@ -64,6 +66,13 @@ impl Helpers {
         }
     }
 
+    /// A hash of the helpers' executables, and of how they are started. It leaves out the files
+    /// that they read, such as a script, which are in the solution's record.
+    pub fn identity(&self) -> u64 {
+        let identity = |it: &Helper| (it.surroundings, contents_of(&it.program.path));
+        hash(Vec::from_iter(self.0.iter().map(identity)))
+    }
+
     pub fn get(&self, role: Role) -> Option<&Helper> {
         self.0.iter().find(|helper| helper.role == role)
     }
@@ -105,7 +114,9 @@ impl Helper {
         program.dir = program.dir.or(plan.dir.clone());
         program.stack_bytes = Some(settings.stack_bytes());
         let files = HelperFiles::of(solution.inputs());
-        Ok(Self { role: plan.role, files, name: plan.name.clone(), program, last_arguments })
+        let (role, name) = (plan.role, plan.name.clone());
+        let surroundings = hash((role.to_string(), &name, &plan.dir, plan.variables()));
+        Ok(Self { role, files, name, program, last_arguments, surroundings })
     }
 
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item = OsString>) -> Program {

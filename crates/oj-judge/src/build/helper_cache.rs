@@ -1,16 +1,18 @@
 //! Keeps compiled helpers, each with the list of the files that its compiler read.
 
-use super::cache::program_from;
+use super::kept_executable::KeptExecutable;
 use super::unbuilt;
 use crate::process::Program;
 use crate::progress;
 use crate::project::{Settings, Solution};
 use anyhow::Result;
-use oj_bundler::{Cache, Inputs, Note};
+use oj_bundler::{contents_of, Cache, Inputs, Note};
 use serde::{Deserialize, Serialize};
-use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
+
+/// The most disk space that the helpers of all workspaces in one target folder take.
+const MOST_BYTES: u64 = 256 << 20;
 
 /// A file that went into a kept executable.
 #[derive(Deserialize, Serialize)]
@@ -33,12 +35,12 @@ pub fn get_or_compile(
     compile: impl FnOnce(&Path, &Inputs) -> Result<()>,
 ) -> Result<Program> {
     let workspace = &solution.target.workspace;
-    let cache = Cache::new(workspace.metadata().target_directory.join("oj-judge/.helpers"));
+    let kept_in = workspace.metadata().target_directory.join("oj-judge/.helpers");
+    let cache = Cache::new(kept_in).limited_to(MOST_BYTES);
     let (folder, read) = (source.with_file_name(""), Inputs::default());
     read.note(source);
     let key = (workspace.root(), source.file_name(), contents_of(source), key);
-    let entry = cache.get_bytes("helper", &key);
-    if let Some(program) = entry.and_then(|entry| load(&entry, &folder, solution, settings)) {
+    if let Some(program) = load(&cache, &key, &folder, solution, settings) {
         return Ok(program);
     }
 
@@ -51,19 +53,25 @@ pub fn get_or_compile(
         contents: contents_of(&path),
         path: path.strip_prefix(&folder).unwrap_or(&path).into(),
     });
-    let list = serde_json::to_vec(&Vec::from_iter(ingredients));
+    let ingredients = Vec::from_iter(ingredients);
     // If a file was saved meanwhile, the program may not be the one that the list stands for.
-    if let (Ok(list), true) = (list, read.changed().is_empty()) {
-        cache.set_bytes("helper", &key, &[list, fs::read(&program.path)?].join(&b'\n'));
+    if read.changed().is_empty() {
+        KeptExecutable::store(&cache, "helper", &key, &ingredients, &program);
     }
     Ok(program)
 }
 
-/// An entry is a line of JSON with the ingredients, and then the executable.
-fn load(entry: &[u8], folder: &Path, solution: &Solution, settings: &Settings) -> Option<Program> {
-    let mut parts = entry.splitn(2, |&byte| byte == b'\n');
+/// `folder` is that of the main source.
+fn load(
+    cache: &Cache,
+    key: impl Hash,
+    folder: &Path,
+    solution: &Solution,
+    settings: &Settings,
+) -> Option<Program> {
+    let (ingredients, executable) = KeptExecutable::load::<Vec<Ingredient>>(cache, "helper", key)?;
     let read = Inputs::default();
-    for ingredient in serde_json::from_slice::<Vec<Ingredient>>(parts.next()?).ok()? {
+    for ingredient in ingredients {
         let path = folder.join(ingredient.path);
         read.note(&path);
         if contents_of(&path) != ingredient.contents {
@@ -71,10 +79,5 @@ fn load(entry: &[u8], folder: &Path, solution: &Solution, settings: &Settings) -
         }
     }
     solution.inputs().extend(&read);
-    program_from(parts.next()?, settings)
-}
-
-/// A hash of a file, or `None` if it cannot be read.
-pub fn contents_of(path: &Path) -> Option<u64> {
-    fs::read(path).ok().map(oj_bundler::hash)
+    executable.to_program(settings)
 }

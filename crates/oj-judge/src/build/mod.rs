@@ -7,9 +7,10 @@ mod early;
 mod foreign;
 mod helper;
 mod helper_cache;
+mod kept_executable;
 mod stack;
 
-pub use bundle::{bundle, quiet_build, quiet_bundle, Built};
+pub use bundle::{bundle, bundle_expecting, quiet_build, quiet_bundle, Built, Identity};
 pub use debug::DebugBuild;
 pub use early::{Building, Origin};
 pub use helper::{beside_helpers, CannotBuild, Helper, Helpers};
@@ -39,11 +40,11 @@ fn with_cargo(
     settings: &Settings,
 ) -> Result<(Program, Build)> {
     let stack = stack::arguments(target.workspace.host()?, settings.stack_bytes());
-    target.workspace.note_inputs(&target.package, &solution.inputs());
-    solution.inputs().note(&target.source);
+    target.workspace.note_inputs(&target.package, &solution.sources);
+    solution.sources.note(&target.source);
     let build =
         target.workspace.build(&target.project, solution.judge.as_ref(), profile, &stack)?;
-    build.note_inputs(&solution.inputs());
+    build.note_inputs(&solution.sources);
     let program = copy_of(build.executable().context("Cargo built no executable")?, settings)?;
     Ok((program, build))
 }
@@ -51,12 +52,27 @@ fn with_cargo(
 /// Builds a Rust file that is no program of the project, unless its executable is kept.
 fn with_rustc(source: &Path, solution: &Solution, settings: &Settings) -> Result<Program> {
     let workspace = &solution.target.workspace;
-    let stack = stack::arguments(workspace.host()?, settings.stack_bytes());
+    let arguments = link_arguments(workspace.host()?, settings);
     let loose = LooseProgram::new(source, workspace);
-    let key = (loose.compiler_identity()?, &stack);
+    let key = (loose.compiler_identity()?, &arguments);
     helper_cache::get_or_compile(source, key, solution, settings, |executable, read| {
-        Ok(loose.build(&stack, executable, read)?)
+        Ok(loose.build(&arguments, executable, read)?)
     })
+}
+
+/// Arguments for a rustc that builds for `host` a program whose executable will be kept.
+fn link_arguments(host: &str, settings: &Settings) -> Vec<String> {
+    let mut arguments = stack::arguments(host, settings.stack_bytes());
+    // The debug information of std is nine tenths of an executable, and a panic names its line
+    // without it. The linkers of Apple and Microsoft leave it out by themselves. Unlike `-Cstrip`,
+    // this works with a judge's rustc of any age.
+    if host.contains("linux") || host.contains("bsd") {
+        arguments.push("-Clink-arg=-Wl,--strip-debug".into());
+    } else if host.contains("windows-gnu") {
+        // There the table of symbols takes a third of a megabyte too.
+        arguments.push("-Clink-arg=-Wl,--strip-all".into());
+    }
+    arguments
 }
 
 /// A program whose executable is yet to be written.

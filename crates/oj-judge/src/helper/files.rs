@@ -1,9 +1,11 @@
 //! Puts a helper's files into a run's record, and takes out those that it uses for scratch.
 
-use super::{is_c, is_rust, is_script, FoundHelper, Start};
+use super::named::{files_named_in, is_source};
+use super::{FoundHelper, Start};
+use crate::environment::{self, Variables};
 use oj_bundler::{Inputs, Version, Writer};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use walkdir::WalkDir;
 
 /// The recorded files that a helper names, and that may be either its data or its scratch.
@@ -13,11 +15,30 @@ pub struct HelperFiles {
 }
 
 impl FoundHelper {
-    /// Notes its code, and the files that its command or its script names. The other files that a
+    /// Notes its code, and the files that its command or its code names. The other files that a
     /// compiler reads are noted when it is built.
     pub fn note_files(&self, inputs: &Inputs) {
-        let mut code = match &self.start {
-            Start::Binary(_) => Vec::new(),
+        self.code().iter().for_each(|file| inputs.note(file));
+        for file in self.named_files() {
+            let writer = if is_source(&file) { Writer::Nobody } else { Writer::Helper };
+            inputs.note_as(&file, Version::of(&file), writer);
+        }
+    }
+
+    /// The environment variables that it may read.
+    pub fn variables(&self) -> Variables {
+        let files = self.code().into_iter().chain(self.named_files());
+        let texts = files.filter(|it| is_source(it)).filter_map(|it| fs::read(it).ok());
+        let texts = texts.map(|text| String::from_utf8_lossy(&text).into_owned());
+        let texts = Vec::from_iter(texts.chain(self.arguments.iter().cloned()));
+        let mut variables = environment::named_in(&texts.join(" "));
+        variables.extend(environment::of_interpreters());
+        variables
+    }
+
+    fn code(&self) -> Vec<PathBuf> {
+        match &self.start {
+            Start::Binary(target) => vec![target.source.clone()],
             Start::Command(path)
             | Start::LooseRust(path)
             | Start::Interpreted { script: path, .. } => vec![path.clone()],
@@ -26,19 +47,16 @@ impl FoundHelper {
                 entries.map(walkdir::DirEntry::into_path).collect()
             }
             Start::Compiled(sources) => sources.with_headers(),
-        };
+        }
+    }
+
+    fn named_files(&self) -> Vec<PathBuf> {
         let dir = self.dir.clone().unwrap_or_default();
         let mut named = Vec::from_iter(self.arguments.iter().map(|word| dir.join(word)));
-        let scripts = code.iter().chain(&named).filter(|it| is_script(it));
-        named.extend(Vec::from_iter(scripts.flat_map(|script| named_beside(script))));
-        for file in named.into_iter().filter(|it| it.is_file()) {
-            if is_script(&file) || is_c(&file) || is_rust(&file) {
-                code.push(file);
-            } else {
-                inputs.note_as(&file, Version::of(&file), Writer::Helper);
-            }
-        }
-        code.iter().for_each(|file| inputs.note(file));
+        named.retain(|it| it.is_file());
+        let sources = [self.code(), named.clone()].concat();
+        named.extend(files_named_in(&sources, self.dir.as_deref()));
+        named
     }
 }
 
@@ -60,18 +78,4 @@ impl HelperFiles {
         }
         result
     }
-}
-
-/// The files beside a script whose names it has as words, and the modules that it imports.
-fn named_beside(script: &Path) -> Vec<PathBuf> {
-    let text = fs::read_to_string(script).unwrap_or_default();
-    let words = text.split(|it: char| !it.is_alphanumeric() && !"._-".contains(it));
-    let imports = text.lines().filter(|line| line.contains("import") || line.contains("require"));
-    let modules =
-        imports.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
-    let is_name = |word: &&str| word.starts_with(char::is_alphanumeric);
-    let ending = script.extension().unwrap_or_default();
-    let modules =
-        modules.filter(is_name).map(|name| script.with_file_name(name).with_extension(ending));
-    words.filter(is_name).map(|name| script.with_file_name(name)).chain(modules).collect()
 }

@@ -2,6 +2,7 @@
 
 mod archived;
 mod files;
+mod named;
 mod sources;
 
 pub use files::HelperFiles;

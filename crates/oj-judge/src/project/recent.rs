@@ -9,9 +9,9 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 /// In a solution's work folder: the time at which the tool wrote its source.
-const CREATED: &str = "arrived";
+pub(super) const CREATED: &str = "arrived";
 /// In a solution's work folder: an empty file that each click on its problem writes again.
-const CLICKED: &str = "clicked";
+pub(super) const CLICKED: &str = "clicked";
 
 /// When a solution's code was last written. Any save ranks above any arrival.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

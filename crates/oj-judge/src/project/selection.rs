@@ -1,5 +1,6 @@
 //! The arguments that say which solutions a command works on.
 
+use super::work_dir::remove_orphans;
 use super::{saved, Repository, Runnable, Solution};
 use crate::terminal::{report, tool};
 use anyhow::{ensure, Context, Result};
@@ -7,6 +8,7 @@ use oj_bundler::{Depth, Project};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 /// The one solution that a command works on.
 #[derive(clap::Args)]
@@ -123,7 +125,10 @@ impl Problem {
 
     fn repository_to_build(&self, purpose: Purpose) -> Result<Repository> {
         let give_up = |_: &_| self.give_up(&oj_bundler::root_round(&self.place()), purpose);
-        self.repository(Depth::Dependencies).inspect_err(give_up)
+        let listed = SystemTime::now();
+        let repository = self.repository(Depth::Dependencies).inspect_err(give_up)?;
+        remove_orphans(&repository, listed);
+        Ok(repository)
     }
 
     fn give_up(&self, root: &Path, purpose: Purpose) {

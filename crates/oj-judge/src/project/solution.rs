@@ -24,16 +24,18 @@ pub struct Solution {
     pub work_dir: PathBuf,
     /// The workspace's.
     pub root: PathBuf,
-    /// What has been read so far, for this or for a copy of it.
+    /// What has gone into Cargo or the bundler so far, for this or for a copy of it.
+    pub sources: Inputs,
+    /// All else that has been read so far: the settings, the tests and the helpers' files.
     pub record: Arc<Mutex<Record>>,
 }
 
 impl Solution {
     pub fn open(repository: &Repository, target: &Runnable, asked: Option<&str>) -> Result<Self> {
         let dir = target.samples_dir();
-        let record = Record::default();
-        target.workspace.note_inputs(&target.package, &record.files);
-        record.files.note(&target.source);
+        let (sources, record) = (Inputs::default(), Record::default());
+        target.workspace.note_inputs(&target.package, &sources);
+        sources.note(&target.source);
         record.files.note(&dir.join(SETTINGS_FILE));
         let mut stored = Stored::read(&dir)?;
         if !target.has_older_table() {
@@ -63,6 +65,7 @@ impl Solution {
             bundle_path: saved::path(&repository.root, &target.label),
             work_dir: repository.work_dir.join(&target.label),
             root: repository.root.clone(),
+            sources,
             record: Arc::new(Mutex::new(record)),
         })
     }
@@ -75,14 +78,16 @@ impl Solution {
         }
     }
 
-    /// The files of its record, to note more in.
+    /// The files of its record other than `sources`, to note more in.
     pub fn inputs(&self) -> Inputs {
         session::lock(&self.record).files.clone()
     }
 
-    /// Its record, without the files that the tool or Cargo writes in the course of a run.
+    /// Its whole record, without the files that the tool or Cargo writes in the course of a run.
     pub fn record(&self) -> Record {
-        let record = session::lock(&self.record).clone();
+        let record = Record { files: Inputs::default(), ..session::lock(&self.record).clone() };
+        record.files.extend(&self.sources);
+        record.files.extend(&self.inputs());
         record.files.forget(|path, _| {
             path.ends_with("Cargo.lock") || path.ancestors().any(session::is_folder)
         });
@@ -104,7 +109,7 @@ impl Solution {
         let _step = Step::start(format_args!("Building {}", self.name));
         self.target.workspace.open(options, |bundler| {
             let result = work(bundler);
-            bundler.note_inputs(&self.inputs());
+            bundler.note_inputs(&self.sources);
             bundler.notes().iter().for_each(progress::show);
             result
         })?

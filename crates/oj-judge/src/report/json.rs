@@ -55,6 +55,7 @@ pub fn summary(
             "type": "summary",
             "solution": solution,
             "result": result,
+            "unchanged": outcome.is_ok() && tally.is_unchanged,
             "error": outcome.err().map(|error| format!("{error:#}")),
             "caveats": outcome.map_or(&[][..], Caveats::list),
             "edition": edition,

@@ -28,6 +28,8 @@ pub struct Tally {
     pub digits_may_matter: bool,
     /// What the solution wrote there, in all.
     pub stderr_bytes: u64,
+    /// Whether no test was run, since the solution's last pass still holds.
+    pub is_unchanged: bool,
     are_samples: bool,
 }
 

@@ -1,6 +1,7 @@
 //! Builds solutions, judges them on their tests, and says how they did.
 
 mod judging;
+mod last_pass;
 mod options;
 mod pick;
 mod run;
@@ -22,7 +23,8 @@ use crate::report::{json, Format, Tally};
 use crate::terminal::{say, warn};
 use crate::text::count;
 use anyhow::{Context, Result};
-use std::cell::RefCell;
+use last_pass::LastPass;
+use std::cell::{OnceCell, RefCell};
 use std::io::{stderr, stdout, IsTerminal};
 use trial::{NotRun, Passed, Trial};
 use verification::Verification;
@@ -30,22 +32,28 @@ use verification::Verification;
 /// Judges the solutions, and adds what is left of each run to `runs`.
 pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) -> Result<()> {
     let purpose = if options.debug { Purpose::Other } else { Purpose::NewBundle };
+    let for_selection = OnceCell::new();
     let verification = RefCell::new(Verification::default());
+    let unchanged = RefCell::new(Vec::new());
     let skip = |mut names: Vec<&str>| {
         names.retain(|name| !verification.borrow().has(name));
         if !names.is_empty() {
             say(format_args!("skipped, for lack of samples: {}", names.join(", ")));
         }
-        verification.borrow().show();
+        verification.borrow().show(&unchanged.borrow());
     };
     let mut has_summary = false;
     let passed = selection.try_each(purpose, skip, |repository, name, solution| {
+        let options = for_selection.get_or_init(|| options.for_selection(selection, repository));
         let mut tally = Tally::default();
         let mut judge = |solution| test(repository, name, solution, options, &mut tally, runs);
         let result = match solution {
             Ok(it) if selection.all => verification.borrow_mut().count(it, |it| judge(Ok(it))),
             other => judge(other),
         };
+        if result.is_ok() && tally.is_unchanged {
+            unchanged.borrow_mut().push(name.to_owned());
+        }
         let edition = runs.last().and_then(|run| Some(run.bundle.as_ref()?.edition));
         if !result.as_ref().is_err_and(|error| selection.skips(error)) {
             json::summary(options.message_format, Some(name), &tally, result.as_ref(), edition);
@@ -62,14 +70,18 @@ pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) 
     let passed = passed?;
     if selection.is_several() {
         // An earlier solution may have changed while the later ones ran.
-        let unchanged = runs.iter().try_for_each(|run| Ok(gate::check(&run.record)?));
-        unchanged.inspect_err(|error| json::early_error(options.message_format, error))?;
+        let current = runs.iter().try_for_each(|run| Ok(gate::check(&run.record)?));
+        current.inspect_err(|error| json::early_error(options.message_format, error))?;
         let solutions = count(passed.len(), "solution");
+        let split = match unchanged.borrow().len() {
+            0 => String::new(),
+            number => format!(": {} now, {number} unchanged and not run", passed.len() - number),
+        };
         let mut caveats = passed.into_iter().fold(Caveats::default(), Caveats::join);
         if let unverified @ 1.. = verification.borrow().unverified() {
             caveats.add(format!("{unverified} not verified"));
         }
-        say(format_args!("{solutions} passed{caveats}"));
+        say(format_args!("{solutions} passed{split}{caveats}"));
     }
     Ok(())
 }
@@ -118,7 +130,8 @@ fn test(
         result
     });
     let error = result.as_ref().err();
-    let has_results = tally.ran() > 0 && !error.is_some_and(|it| it.is::<CannotBuild>());
+    let has_results =
+        (tally.ran() > 0 || tally.is_unchanged) && !error.is_some_and(|it| it.is::<CannotBuild>());
     let is_complete =
         has_results || error.is_some_and(|it| it.is::<NotRun>() || it.is::<NoTests>());
     let outcome = error.map_or(Outcome::Passed, |error| Outcome::of_failure(error, tally));
@@ -135,6 +148,7 @@ fn judge_and_copy(
     pasteable: &mut Option<Pasteable>,
 ) -> Result<Caveats> {
     if options.debug {
+        LastPass::forget(solution);
         let trial = Trial::start(repository, solution, options, tally);
         let passed = through_gate(solution, trial.and_then(|it| it.of_debug_build(tally)))?;
         say(passed.last_line);
@@ -164,7 +178,14 @@ pub fn test_bundle(
     tally: &mut Tally,
 ) -> Result<Passed> {
     let trial = Trial::start(repository, solution, options, tally);
-    through_gate(solution, trial.and_then(|it| it.of_bundle(tally)))
+    let passed = through_gate(solution, trial.and_then(|it| it.of_bundle(tally)));
+    match &passed {
+        Ok(passed) => passed.to_remember.iter().for_each(|pass| pass.store(solution)),
+        // Another process may have stored a pass while this one ran.
+        Err(_) if tally.faults() > 0 => LastPass::forget(solution),
+        Err(_) => {}
+    }
+    passed
 }
 
 /// A failure stays a failure, and the user is told that it may be out of date.

@@ -1,11 +1,13 @@
 //! What the user may ask of a run of tests.
 
-use crate::project::{Naming, Solution};
+use super::last_pass::LastPass;
+use crate::project::{Naming, Purpose, Repository, Selection, Solution};
 use crate::report::Format;
 use anyhow::{ensure, Result};
-use oj_bundler::Style;
+use oj_bundler::{JointCheck, Style};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Options {
@@ -15,6 +17,12 @@ pub struct Options {
     /// Run only this test: its name, the last part of that, or one of its files
     #[arg(long, value_name = "NAME", conflicts_with = "all")]
     pub sample: Option<String>,
+    /// With --all, also run the solutions that are unchanged since they last passed
+    #[arg(long)]
+    force: bool,
+    /// Set if a solution is left out while its last pass holds. It has those with a last pass.
+    #[arg(skip)]
+    pub skipping: Option<Arc<JointCheck>>,
     /// Keep the status lines, and show the input, output and stderr of every test
     #[arg(short, long)]
     pub verbose: bool,
@@ -54,6 +62,17 @@ impl Options {
     /// Every test, under the solution's own settings.
     pub fn plain(style: &Style, is_verbose: bool) -> Self {
         Self { style: style.clone(), verbose: is_verbose, ..Self::default() }
+    }
+
+    /// For `test` on this selection of solutions.
+    pub fn for_selection(&self, selection: &Selection, repository: &Repository) -> Self {
+        let with_last_pass = || {
+            let open = |target| selection.one.open(repository, target, Purpose::Other).ok();
+            let solutions = repository.problems().into_iter().filter_map(open);
+            let passed = solutions.filter(|it| LastPass::load(it).is_some());
+            Arc::new(JointCheck::of(passed.map(|it| it.options(&self.style)).collect()))
+        };
+        Self { skipping: (selection.all && !self.force).then(with_last_pass), ..self.clone() }
     }
 
     /// For a round of `--watch`, whose bundle the watching command copies.

@@ -1,12 +1,14 @@
 //! One solution on its tests, from the heading to the summary.
 
 use super::judging::Judging;
+use super::last_pass::{Conditions, LastPass};
 use super::{build_all, pick, usual_jobs, with_verdict, Options, Pasteable};
 use crate::archived::{self, Completed, Effort};
 use crate::build::{self, Building, Built, DebugBuild, Helpers, Origin};
 use crate::bundle::as_language;
 use crate::caveats::Caveats;
 use crate::helper::FoundHelper;
+use crate::judge::Ruling;
 use crate::process::Program;
 use crate::project::{NoTests, Repository, Settings, Solution};
 use crate::report::{summary, Format, Reporter, Tally};
@@ -15,7 +17,7 @@ use crate::suite::{samples, Suite, Test};
 use crate::terminal::{note, say, tool};
 use crate::text::{count, printable, shown};
 use anyhow::{ensure, Result};
-use oj_bundler::Bundle;
+use oj_bundler::{Bundle, Inputs};
 use std::path::Path;
 use std::{env, fmt, thread};
 use unicode_width::UnicodeWidthStr;
@@ -25,6 +27,8 @@ pub struct Trial<'a> {
     settings: Settings,
     jury: Vec<FoundHelper>,
     options: &'a Options,
+    /// The tests, the settings and the helpers' files, as they were before anything ran.
+    noted: Inputs,
 }
 
 /// A checked bundle that has passed every test.
@@ -33,6 +37,16 @@ pub struct Passed {
     pub caveats: Caveats,
     /// Such as "a passed 3 samples".
     success: String,
+    /// Set if this run can stand for a later one under the same conditions.
+    pub to_remember: Option<LastPass>,
+}
+
+/// A checked bundle that has been run on the tests, with what it was judged by.
+struct Judged {
+    built: Built,
+    helpers: Helpers,
+    /// They tell of luck or of the machine's state, such as an input that could not be generated.
+    mishaps: Caveats,
 }
 
 /// Cargo's debug build has passed every test.
@@ -68,7 +82,9 @@ impl<'a> Trial<'a> {
         *tally = Tally::of(&suite);
         say(format_args!("{name}: {}, {}", tally.count(tally.total), settings.limits_in_words()));
         suite.notes.iter().for_each(say);
-        Ok(Self { suite, settings, jury, options })
+        let noted = Inputs::default();
+        noted.extend(&solution.inputs());
+        Ok(Self { suite, settings, jury, options, noted })
     }
 
     pub fn of_debug_build(&self, tally: &mut Tally) -> Result<DebugPass> {
@@ -95,32 +111,78 @@ impl<'a> Trial<'a> {
             let bundle = Pasteable::of(&built.bundle, &solution.bundle_path);
             return Err(NotRun { name: solution.name.clone(), bundle }.into());
         }
-        let mut caveats = Caveats::default();
-        let built = match self.options.message_format {
+        let style = &self.options.style;
+        let joint = self.options.skipping.as_ref();
+        if let Some((joint, last)) = joint.and_then(|it| Some((it, LastPass::load(solution)?))) {
+            let bundle = || build::bundle_expecting(solution, settings, style, last.bundle, joint);
+            let (built, helpers) = build_all(solution, settings, &self.jury, bundle)?;
+            if built.identity == last.bundle
+                && last.conditions.still_hold(&self.conditions(&helpers)?)
+            {
+                return Ok(self.as_before(built.bundle, last, tally));
+            }
+            LastPass::forget(solution);
+            let judged = self.judge_built(built, helpers, tally)?;
+            return self.pass(judged, tally);
+        }
+        LastPass::forget(solution);
+        let judged = match self.options.message_format {
             Format::Human => thread::scope(|scope| {
-                let building = Building::start(scope, solution, settings, &self.options.style);
-                self.judge_while(building, tally, &mut caveats)
+                self.judge_while(Building::start(scope, solution, settings, style), tally)
             })?,
             // A program that reads the objects could not be told that one no longer holds.
             Format::Json => {
-                let bundle = || build::bundle(solution, settings, &self.options.style);
+                let bundle = || build::bundle(solution, settings, style);
                 let (built, helpers) = build_all(solution, settings, &self.jury, bundle)?;
-                caveats = self.run_all(&mut self.judging(&helpers, None, tally), &built.program)?;
-                built
+                self.judge_built(built, helpers, tally)?
             }
         };
-        let caveats = Caveats::of(&built.bundle).join(self.conclude(tally)?).join(caveats);
-        let success = format!("{} {}", solution.name, summary::success(tally));
-        Ok(Passed { bundle: built.bundle, caveats, success })
+        self.pass(judged, tally)
+    }
+
+    fn conditions(&self, helpers: &Helpers) -> Result<Conditions> {
+        Conditions::of(&self.noted, &self.suite, &self.settings, helpers)
+    }
+
+    /// The result of a solution whose last pass still holds.
+    fn as_before(&self, bundle: Bundle, last: LastPass, tally: &mut Tally) -> Passed {
+        tally.is_unchanged = true;
+        tally.all.points = last.points;
+        let name = &self.suite.solution.name;
+        let success = format!("{name} is unchanged since it {}, and was not run", last.success);
+        let caveats = Caveats::of(&bundle).join(last.caveats);
+        Passed { bundle, caveats, success, to_remember: None }
+    }
+
+    /// Fails unless the tally is that of a pass.
+    fn pass(&self, Judged { built, helpers, mishaps }: Judged, tally: &Tally) -> Result<Passed> {
+        let (caveats, success) = (self.conclude(tally)?, summary::success(tally));
+        // An archive's right solution may give the answer next time, once its compiler is installed.
+        let lacks_answers =
+            self.suite.programs.is_some() && tally.all.of(|it| it == Ruling::NoAnswer) > 0;
+        let is_whole = self.options.sample.is_none() && tally.ran() == tally.total;
+        let is_lasting = is_whole && mishaps.list().is_empty() && !lacks_answers;
+        let conditions = is_lasting.then(|| self.conditions(&helpers)).transpose()?;
+        let to_remember = conditions.map(|conditions| LastPass {
+            conditions,
+            bundle: built.identity,
+            success: success.clone(),
+            points: tally.all.points,
+            caveats: caveats.clone(),
+        });
+        let caveats = Caveats::of(&built.bundle).join(caveats).join(mishaps);
+        let success = format!("{} {success}", self.suite.solution.name);
+        Ok(Passed { bundle: built.bundle, caveats, success, to_remember })
+    }
+
+    fn judge_built(&self, built: Built, helpers: Helpers, tally: &mut Tally) -> Result<Judged> {
+        let mishaps = self.run_all(&mut self.judging(&helpers, None, tally), &built.program)?;
+        Ok(Judged { built, helpers, mishaps })
     }
 
     /// Shows an early program's verdicts. In the end, the tally has only the checked bundle's.
-    fn judge_while(
-        &self,
-        building: Building,
-        tally: &mut Tally,
-        caveats: &mut Caveats,
-    ) -> Result<Built> {
+    fn judge_while(&self, building: Building, tally: &mut Tally) -> Result<Judged> {
+        let mut mishaps = Caveats::default();
         let (solution, tests) = (&self.suite.solution, self.ready_tests());
         let helpers = match Helpers::build(&self.jury, solution, &self.settings) {
             Ok(helpers) => helpers,
@@ -139,13 +201,14 @@ impl<'a> Trial<'a> {
         if let Some(early) = early.filter(|it| !is_bundle(&it.program)) {
             // The solution may be one that fails only at times.
             if let (Origin::Cargo, faults @ 1..) = (early.origin, judging.tally.faults()) {
-                caveats.add(format!("Cargo's build failed {}", judging.tally.count(faults)));
+                mishaps.add(format!("Cargo's build failed {}", judging.tally.count(faults)));
             }
             judging.tally.clear();
         }
         let built = with_verdict(solution, built)?;
-        *caveats = self.run_all(&mut judging, &built.program)?.join(caveats.clone());
-        Ok(built)
+        let mishaps = self.run_all(&mut judging, &built.program)?.join(mishaps);
+        drop(judging);
+        Ok(Judged { built, helpers, mishaps })
     }
 
     /// The first tests, which need none of an archive's programs.

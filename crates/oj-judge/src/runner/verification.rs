@@ -87,13 +87,22 @@ impl Verification {
     }
 
     /// Prints the table, and what to run to get the missing tests. It prints nothing if no program is marked.
-    pub fn show(&self) {
+    ///
+    /// `unchanged` names the solutions that were not run, since their last pass still holds.
+    pub fn show(&self, unchanged: &[String]) {
         if self.states.is_empty() {
             return;
         }
         say("verification of the library:");
+        let is_verified = |name: &&String| self.states.get(*name) == Some(&State::Verified);
+        let earlier = match unchanged.iter().filter(is_verified).count() {
+            0 => String::new(),
+            number => format!(" ({number} unchanged and not run)"),
+        };
         for (state, words) in State::ALL {
-            if self.of(state) > 0 || state == State::Verified {
+            if state == State::Verified {
+                say(format_args!("  {:4} {words}{earlier}", self.of(state)));
+            } else if self.of(state) > 0 {
                 say(format_args!("  {:4} {words}", self.of(state)));
             }
         }

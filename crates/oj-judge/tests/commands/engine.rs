@@ -27,7 +27,7 @@ fn a_warning_is_given_for_each_solution_and_by_a_kept_build() {
         project.write(&format!("samples/{name}/1.out"), "1");
     }
     for fresh in [0, 2] {
-        let said = project.run("test --all -v").succeeds().stderr;
+        let said = project.run("test --all --force -v").succeeds().stderr;
         let count = |words| said.matches(words).count();
         assert_eq!([count("overflow-checks"), count("matched"), count("Fresh")], [2, 2, fresh]);
     }

@@ -22,6 +22,7 @@ mod gate;
 mod init;
 mod judges;
 mod jury;
+mod kept;
 mod killed;
 mod listen;
 mod many;
@@ -43,5 +44,6 @@ mod stress_init;
 mod submit;
 #[path = "../support/mod.rs"]
 mod support;
+mod unchanged;
 mod verdicts;
 mod verifying;

@@ -49,6 +49,8 @@ fn all_verifies_the_library_and_says_how_to_get_the_missing_tests() {
         .says("1 marked IGNORE")
         .says("clone/generate.py -p lca thrice\n")
         .says("5 not verified)\n");
+    let again = project.run("test --all").succeeds().says("1 verified (1 unchanged and not run)");
+    again.says("1 not verified: no clone").says("5 not verified)\n");
     project.write("src/lib.rs", "pub fn twice(n: i64) -> i64 { n + 2 }");
     project.run("test --all").fails().gives("archive/random_00", "WA").says("failed: e, doubles");
 }
