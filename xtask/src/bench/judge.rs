@@ -46,6 +46,7 @@ pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
         table.row("200 tests / shell loop", 1.0, &small_tests(judge)?, |it| it.wall);
     }
     table.memory_row("MiB: 200 large tests / 20", 1.2, &large_tests(judge)?);
+    super::unchanged::add_row(&mut table, judge)?;
     let (many, few) = (sums(500)?, sums(10)?);
     for command in ["test p7", "bundle p7", "new"] {
         let number = Cell::new(0);

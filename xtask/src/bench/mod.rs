@@ -8,6 +8,7 @@ mod memory;
 pub mod solutions;
 pub mod stand_ins;
 mod tool;
+mod unchanged;
 
 use anyhow::{ensure, Context, Result};
 use std::process::Command;
