@@ -46,7 +46,7 @@ pub fn respell(krate: &Crate, bundle: Edition) -> Result<Source> {
     let mut change = Change { from: krate.edition, to };
     if change.from == Edition::E2015 {
         // Later stages know only the paths and syntax of 2018, which 2015 also accepts.
-        source = paths_2015::from_2015(&source)?;
+        source = paths_2015::from_2015(&source, &krate.flags)?;
         change.to = to.max(Edition::E2018);
     }
     match change.from.cmp(&change.to) {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::error::Result;
+use crate::syntax::cfg::{Flags, Truth};
 use crate::syntax::cursor::{cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
@@ -12,7 +13,7 @@ const SAME_IN_BOTH: [&str; 6] = ["crate", "self", "super", "std", "core", "$"];
 /// What a leading `::` becomes. A keyword may stand right before it.
 const FROM_ROOT: &str = " crate::";
 
-pub fn from_2015(source: &Source) -> Result<Source> {
+pub fn from_2015(source: &Source, flags: &Flags) -> Result<Source> {
     let tokens = source.tokens();
     let mut names_at_root = FxHashSet::default();
     walk(tokens, &mut |cursor| {
@@ -21,12 +22,15 @@ pub fn from_2015(source: &Source) -> Result<Source> {
             names_at_root.insert(cursor.text());
         }
     });
+    // A `no_std` crate may make its own `std`, as with `use core as std;` at its root.
+    let has_own_std = cursors(tokens).any(|it| is_own_std(it) && !is_switched_off(it, flags));
+    let is_same = |name: &str| SAME_IN_BOTH.contains(&name) && !(has_own_std && name == "std");
     let mut edits = Edits::default();
     walk(tokens, &mut |cursor| match cursor.text() {
         "use" => imports(&cursor.tokens[cursor.at + 1..], &mut |first| match first {
-            [colons, name, ..] if colons.text == "::" && SAME_IN_BOTH.contains(&name.text) => {}
+            [colons, name, ..] if colons.text == "::" && is_same(name.text) => {}
             [colons, ..] if colons.text == "::" => edits.replace(colons.range(), FROM_ROOT),
-            [name, ..] if !SAME_IN_BOTH.contains(&name.text) => edits.insert(name.start, "crate::"),
+            [name, ..] if !is_same(name.text) => edits.insert(name.start, "crate::"),
             _ => {}
         }),
         "pub" => match cursor.next().of_kind(TokenKind::Parens).map(|group| &group.inner[..]) {
@@ -45,6 +49,21 @@ pub fn from_2015(source: &Source) -> Result<Source> {
         _ => {}
     });
     source.edited(&edits)
+}
+
+/// Whether this word starts `use … as std;` or `mod std`.
+fn is_own_std(keyword: Cursor) -> bool {
+    let end = keyword.is("use").then(|| keyword.find(|it| it.text == ";")).flatten();
+    let is_renamed = end.is_some_and(|end| end.follows("std") && end.previous().follows("as"));
+    is_renamed || keyword.is("mod") && keyword.precedes("std")
+}
+
+/// Whether the item that has this keyword is under a `cfg` that is known to be false.
+fn is_switched_off(keyword: Cursor, flags: &Flags) -> bool {
+    keyword.with_visibility().attributes_before().iter().any(|attribute| {
+        let predicate = attribute.meta.last().filter(|_| attribute.name() == "cfg");
+        predicate.is_some_and(|group| flags.evaluate(&group.inner) == Truth::No)
+    })
 }
 
 /// Rewrites the imports of linked libraries for a solution in 2015.
