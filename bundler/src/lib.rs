@@ -22,6 +22,7 @@ mod front;
 mod names;
 mod output;
 mod project;
+mod reuse;
 mod search;
 mod shake;
 mod syntax;

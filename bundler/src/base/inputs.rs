@@ -79,6 +79,34 @@ impl Inputs {
         others.into_iter().for_each(|(path, seen)| self.add(&path, seen));
     }
 
+    /// Reads again each file that an earlier run noted. If all of them hold what they held then,
+    /// notes them here and returns true. Otherwise notes nothing.
+    pub(crate) fn adopt(&self, earlier: &Inputs) -> bool {
+        let now = Inputs::default();
+        let is_unchanged = |(path, seen): (&PathBuf, &Seen)| {
+            let version = Version::unread(path).holding(read(path).ok().as_deref());
+            let is_same = |then: &Version| {
+                (then.exists(), then.contents()) == (version.exists(), version.contents())
+            };
+            let holds = seen.versions.iter().all(is_same);
+            now.note_as(path, version, seen.writer);
+            holds
+        };
+        let are_unchanged = earlier.seen().iter().all(is_unchanged);
+        if are_unchanged {
+            self.extend(&now);
+        }
+        are_unchanged
+    }
+
+    /// A copy with only the files that `is_wanted` picks.
+    pub(crate) fn filtered(&self, is_wanted: impl Fn(&Path) -> bool) -> Inputs {
+        let copy = Inputs::default();
+        copy.extend(self);
+        copy.forget(|path, _| !is_wanted(path));
+        copy
+    }
+
     /// Drops the files that `is_dropped` picks.
     pub fn forget(&self, is_dropped: impl Fn(&Path, Writer) -> bool) {
         self.seen().retain(|path, seen| !is_dropped(path, seen.writer));

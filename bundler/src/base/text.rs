@@ -2,12 +2,16 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
 use crate::base::place::Place;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(from = "StoredText", into = "StoredText")]
 pub struct Text {
     string: String,
     /// Sorted by `start`; each lasts until the next.
@@ -21,7 +25,7 @@ struct Piece {
     origin: Origin,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 enum Origin {
     /// Byte for byte from the place on.
     Copied,
@@ -126,5 +130,45 @@ impl Piece {
     fn place_of(&self, at: usize) -> Place {
         let step = if self.origin == Origin::Copied { at - self.start } else { 0 };
         self.place.advanced(step)
+    }
+}
+
+/// A `Text` as the cache stores it. Each file is listed once, and the pieces refer to it by number.
+#[derive(Deserialize, Serialize)]
+struct StoredText {
+    string: String,
+    /// The path and the contents of each file.
+    files: Vec<(PathBuf, String)>,
+    pieces: Vec<StoredPiece>,
+}
+
+/// The piece's start, its file's number, its offset in that file, and its origin. A large crate has
+/// very many pieces, so the fields have no names in the JSON.
+#[derive(Deserialize, Serialize)]
+struct StoredPiece(usize, usize, usize, Origin);
+
+impl From<Text> for StoredText {
+    fn from(text: Text) -> StoredText {
+        let (mut files, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut pieces = Vec::new();
+        for Piece { start, place, origin } in &text.pieces {
+            let file = *numbers.entry(place.path()).or_insert_with(|| {
+                files.push((place.path().to_owned(), place.file_text().to_owned()));
+                files.len() - 1
+            });
+            pieces.push(StoredPiece(*start, file, place.offset(), *origin));
+        }
+        StoredText { string: text.string, files, pieces }
+    }
+}
+
+impl From<StoredText> for Text {
+    fn from(stored: StoredText) -> Text {
+        let files = stored.files.into_iter();
+        let files = Vec::from_iter(files.map(|(path, text)| Place::start_of(&path, text)));
+        let pieces = stored.pieces.into_iter().map(|StoredPiece(start, file, offset, origin)| {
+            Piece { start, place: files[file].advanced(offset), origin }
+        });
+        Text { string: stored.string, pieces: pieces.collect() }
     }
 }

@@ -101,6 +101,11 @@ impl Stamp {
         Version::unread(path).stamp
     }
 
+    /// The stamp of the running executable. It tells one build of this tool from another.
+    pub(crate) fn of_this_tool() -> Option<Stamp> {
+        Stamp::of(&std::env::current_exe().ok()?)
+    }
+
     fn of_file(file: &Metadata) -> Option<Stamp> {
         Some(Stamp { bytes: file.len(), modified: nanoseconds(file.modified().ok()?) })
     }

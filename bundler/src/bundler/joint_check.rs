@@ -4,20 +4,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
-use std::time::SystemTime;
 
 use cargo_metadata::Artifact;
 
 use crate::base::error::Result;
 use crate::base::inputs::Inputs;
+use crate::base::log;
 use crate::base::options::{Options, Project};
-use crate::base::{log, process};
 use crate::project::crates::{Crate, Role, SOLUTION};
 use crate::project::setup::Setup;
 use crate::tools::build::Build;
-use crate::tools::cache::hash;
-use crate::tools::freshness::Freshness;
-use crate::tools::rustc::MIR_FLAGS;
 
 /// Some binaries of one workspace. Those of a judge are checked when the first of them asks.
 pub struct JointCheck {
@@ -66,10 +62,8 @@ impl JointCheck {
             && read.changed().is_empty()
     }
 
-    /// It has the flags and settings of `Cargo::check`, so the two share what they have built.
+    /// Checks all the binaries that have the judge and the features of `options`.
     fn run(&self, setup: &Setup, options: &Options) -> Result<Build> {
-        let (cargo, host) = (&setup.cargo, setup.cargo.rustc.host()?);
-        let mut command = cargo.command("check");
         let is_alike = |it: &&Options| {
             it.judge == options.judge && it.project.features == options.project.features
         };
@@ -80,22 +74,6 @@ impl JointCheck {
                 selection.extend(name.iter().map(|name| format!("--{flag}={name}")));
             }
         }
-        let flags = MIR_FLAGS.into_iter().chain(cargo.conditions.iter().map(String::as_str));
-        command.env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(flags).join("\x1f"));
-        command.args(["--keep-going", "--message-format=json", "--release", "--target", host]);
-        let own = 1 + hash(&cargo.root) % 1_000_000;
-        for (table, units) in [("", own), (".build-override", own), (".package.\"*\"", 16)] {
-            command.arg(format!("--config=profile.release{table}.codegen-units={units}"));
-        }
-        let freshness = Freshness { cache: &cargo.cache, root: &cargo.root };
-        command.args(selection).args(freshness.arguments("release"));
-        let (what, start) = ("the project with Cargo", SystemTime::now());
-        let output = cargo.progress.if_slow("Building", what, || process::run(&mut command))?;
-        let build = Build::read(&output, host);
-        if freshness.is_stale(&build, "release") {
-            return Ok(Build::default());
-        }
-        freshness.note_inputs(&build, host, start);
-        Ok(build)
+        Ok(setup.cargo.check_together(selection)?.unwrap_or_default())
     }
 }

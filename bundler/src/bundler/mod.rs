@@ -5,6 +5,7 @@
 
 mod fallback;
 mod joint_check;
+mod last_search;
 mod pipeline;
 mod unchanged;
 
@@ -14,7 +15,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use self::fallback::Refusal;
-use self::pipeline::Pipeline;
+use self::last_search::Reuse;
+use self::pipeline::{Found, Pipeline};
 use crate::base::error::{Error, Result};
 use crate::base::inputs::Inputs;
 use crate::base::notes::Note;
@@ -22,6 +24,7 @@ use crate::base::options::Options;
 use crate::output::{Builder, Bundle, Sources};
 use crate::project::setup::Setup;
 use crate::project::workspace::Workspace;
+use crate::reuse::EditionChoice;
 use crate::tools::cache::hash;
 use crate::verify::Check;
 
@@ -39,14 +42,18 @@ pub struct Bundler<'a> {
     current: usize,
     /// Why the editions before the current one gave no bundle.
     refusals: Vec<Refusal<'a>>,
+    /// Whether `current` has ever changed. The caller may then hold another edition's `Builder`.
+    has_moved: bool,
+    reuse: Reuse,
 }
 
 /// A checked bundle with its notes, to store for as long as nothing changes.
 #[derive(Deserialize, Serialize)]
 pub struct Record {
-    /// One for each edition up to the bundle's. `None` if the program cannot be read in that edition.
-    fingerprints: Vec<Option<u64>>,
-    /// The part of the last fingerprint that is not the code.
+    /// The index of the bundle's edition, among those that may be tried.
+    pipeline: usize,
+    fingerprint: u64,
+    /// The part of the fingerprint that is not the code.
     settings: u64,
     source: String,
     check: Check,
@@ -63,7 +70,14 @@ impl Workspace {
         let open = || {
             let setups = Setup::for_each_edition(self, options)?;
             let pipelines = setups.iter().map(|setup| Pipeline::new(setup, options)).collect();
-            let mut bundler = Bundler { options, pipelines, current: 0, refusals: Vec::new() };
+            let mut bundler = Bundler {
+                options,
+                pipelines,
+                current: 0,
+                refusals: Vec::new(),
+                has_moved: false,
+                reuse: Reuse::NotLookedUp,
+            };
             Ok(work(&mut bundler))
         };
         std::thread::scope(|scope| {
@@ -81,10 +95,18 @@ impl<'a> Bundler<'a> {
     ///
     /// If no right bundle can be made in the solution's edition, the judge's other editions are tried.
     pub fn bundle(&mut self) -> Result<Bundle> {
-        let (source, check) = self.in_some_edition(Pipeline::bundle)?;
+        if let Some(Found { source, check, .. }) = self.confirm_last_search()? {
+            return self.finished(source, check);
+        }
+        let first = self.pipelines[0].setup.edition;
+        let found = self.in_some_edition(|pipeline| match pipeline.setup.edition == first {
+            true => pipeline.bundle(EditionChoice::First),
+            false => pipeline.bundle(EditionChoice::AfterRefusal),
+        })?;
+        self.keep_search(found.to_keep);
         let pipeline = &mut self.pipelines[self.current];
         pipeline.notes.extend(self.refusals.first().map(|it| it.note(pipeline.setup)));
-        self.finished(source, check)
+        self.finished(found.source, found.check)
     }
 
     /// The text before any check, to start compiling. The bundle is nearly always the same.
@@ -142,16 +164,16 @@ impl<'a> Bundler<'a> {
     /// to move on to another edition.
     pub fn fingerprint(&mut self) -> Result<u64> {
         self.in_some_edition(Pipeline::fingerprint)?;
-        Ok(hash(self.fingerprints()))
+        self.fingerprint_of(self.current)
     }
 
     /// The record of what [`Bundler::bundle`] made. `None` if a file was saved again meanwhile.
     pub fn record(&mut self, bundle: &Bundle) -> Option<Record> {
-        let fingerprints = self.fingerprints();
-        fingerprints[self.current]?;
+        let fingerprint = self.fingerprint_of(self.current).ok()?;
         let settings = self.settings_fingerprint()?;
         bundle.is_current().then(|| Record {
-            fingerprints,
+            pipeline: self.current,
+            fingerprint,
             settings,
             source: bundle.source().into(),
             check: bundle.check().clone(),
@@ -161,20 +183,23 @@ impl<'a> Bundler<'a> {
 
     /// The bundle in a record, with its notes. `None` unless its fingerprint is still the same.
     pub fn restore(&mut self, record: Record) -> Option<Bundle> {
-        let last = record.fingerprints.len().checked_sub(1)?;
-        for (pipeline, then) in self.pipelines.get_mut(..=last)?.iter_mut().zip(record.fingerprints)
+        self.look_up_last_search();
+        let is_elsewhere =
+            matches!(self.reuse, Reuse::Started(_)) && record.pipeline != self.current;
+        if is_elsewhere
+            || record.pipeline >= self.pipelines.len()
+            || self.fingerprint_of(record.pipeline).ok()? != record.fingerprint
         {
-            if pipeline.fingerprint().ok() != then {
-                return None;
-            }
+            return None;
         }
-        self.current = last;
-        self.pipelines[last].notes = record.notes;
+        self.move_to(record.pipeline);
+        self.pipelines[record.pipeline].notes = record.notes;
         self.finished(record.source, record.check).ok()
     }
 
     /// Does `work` in the current edition, and in the later ones while it is refused.
-    fn in_some_edition<T>(&mut self, work: fn(&mut Pipeline<'a>) -> Result<T>) -> Result<T> {
+    fn in_some_edition<T>(&mut self, work: impl Fn(&mut Pipeline<'a>) -> Result<T>) -> Result<T> {
+        self.look_up_last_search();
         loop {
             let pipeline = &mut self.pipelines[self.current];
             let refusal = match work(pipeline) {
@@ -186,17 +211,23 @@ impl<'a> Bundler<'a> {
                 self.refusals.iter().all(|it| it.may_be_avoided_in(self.pipelines[next].setup))
             };
             match (self.current + 1..self.pipelines.len()).find(is_worth_a_try) {
-                Some(next) => self.current = next,
+                Some(next) => self.move_to(next),
                 None => {
-                    self.current = 0;
+                    self.move_to(0);
                     return Err(fallback::explain(std::mem::take(&mut self.refusals)));
                 }
             }
         }
     }
 
-    fn fingerprints(&mut self) -> Vec<Option<u64>> {
-        self.pipelines[..=self.current].iter_mut().map(|it| it.fingerprint().ok()).collect()
+    fn move_to(&mut self, pipeline: usize) {
+        self.has_moved |= pipeline != self.current;
+        self.current = pipeline;
+    }
+
+    /// The earlier editions have the same files, so only their compilers add to the fingerprint.
+    fn fingerprint_of(&mut self, pipeline: usize) -> Result<u64> {
+        Ok(hash((self.pipelines[pipeline].fingerprint()?, self.compilers_up_to(pipeline)?)))
     }
 
     fn finished(&mut self, source: String, check: Check) -> Result<Bundle> {
@@ -206,8 +237,7 @@ impl<'a> Bundler<'a> {
         let pipeline = &mut self.pipelines[self.current];
         let Setup { workspace, edition, judge, .. } = pipeline.setup;
         let sources = Sources { read, others: workspace.own_files() };
-        // The caller may hold a `Builder` from before the change of edition.
-        let tools = if self.current == 0 { None } else { Some(pipeline.builder()?.tools) };
+        let tools = if self.has_moved { Some(pipeline.builder()?.tools) } else { None };
         Ok(Bundle { source, check, edition: *edition, judge: judge.clone(), tools, sources, seen })
     }
 }

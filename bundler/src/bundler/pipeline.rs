@@ -1,21 +1,26 @@
 //! Runs the layers in order, to bundle one binary in one edition.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::base::log;
 use crate::base::notes::Note;
 use crate::base::options::Options;
 use crate::base::version::Stamp;
 use crate::emit;
 use crate::front::{self, Libraries, Program};
 use crate::output::{BuildTools, Builder};
-use crate::project::crates::{name_dependencies, Role};
+use crate::project::crates::{name_dependencies, Role, SOLUTION};
 use crate::project::provided::Provided;
 use crate::project::setup::{Setup, Toolchain};
+use crate::reuse::{
+    files_of_solution_alone, EditionChoice, KeptFacts, KeptResult, LibrariesSummary, Replay,
+};
 use crate::search::{self, Search};
 use crate::shake::mark;
-use crate::verify::{self, Attempt, Check, Checker, Verifier};
+use crate::verify::{self, Attempt, Check, Checker, Renames, Stubs, Verifier};
 
 /// It reads the program once, when that is first needed.
 pub struct Pipeline<'a> {
@@ -24,19 +29,29 @@ pub struct Pipeline<'a> {
     program: Option<Program>,
     /// The draft that [`Pipeline::draft`] made, for the search to start from.
     first: Option<Attempt>,
+    /// Set while `program` has the libraries of a kept result, and not the whole libraries.
+    kept: Option<KeptFacts>,
     /// What the last check has to tell the user.
     pub notes: Vec<Note>,
 }
 
+/// A bundle that may be handed over.
+pub struct Found {
+    pub source: String,
+    pub check: Check,
+    /// What to cache of its search, if there was one and it can be reused.
+    pub to_keep: Option<KeptResult>,
+}
+
 impl<'a> Pipeline<'a> {
     pub fn new(setup: &'a Setup<'a>, options: &'a Options) -> Self {
-        Pipeline { setup, options, program: None, first: None, notes: Vec::new() }
+        Pipeline { setup, options, program: None, first: None, kept: None, notes: Vec::new() }
     }
 
-    /// Searches for a right bundle, and returns its text and how far it was checked.
-    pub fn bundle(&mut self) -> Result<(String, Check)> {
-        let (setup, options, edition) = (self.setup, self.options, self.setup.edition);
-        let start = |provided| Checker::start(setup, provided, edition);
+    /// Searches for a right bundle.
+    pub fn bundle(&mut self, choice: EditionChoice) -> Result<Found> {
+        let (setup, options) = (self.setup, self.options);
+        let start = |provided| Checker::start(setup, provided, Stubs::None);
         // The compilers load while the program is read, unless it has to tell which they are.
         let is_settled = setup.crates.iter().all(|krate| krate.role != Role::Provided);
         let mut checker = None;
@@ -48,35 +63,72 @@ impl<'a> Pipeline<'a> {
         if !options.no_check && !is_settled {
             checker = Some(start(Provided::in_use(&program.crates, setup.judge.as_ref()))?);
         }
-        let verifier = checker.map(|checker| Verifier::new(checker, program));
+        let verifier =
+            checker.map(|checker| Verifier::new(checker, Renames::find(&program.crates)));
         let first =
             self.first.take().map_or_else(|| search::first_attempt(program, options, setup), Ok)?;
 
         let mut search = Search::new(program, first, setup, verifier.as_ref());
         search.run().map_err(|error| name_dependencies(error, &program.crates))?;
-        let draft = &search.attempt().draft;
-        self.notes.clear();
-        if let Some(judge) = &setup.judge {
-            verify::refuse_other_systems(search.program(), &draft.liveness, judge)?;
-            self.notes = verify::blocked_text(draft, judge)?;
-        }
-        let mut check = search.check()?;
-        if let Some(verifier) = &verifier {
-            self.notes.extend(verifier.checker.compare_older_forms(search.attempt(), &mut check)?);
-        }
-        self.notes.splice(..0, search.notes()?);
+        let check = conclude(&search, setup, verifier.as_ref(), &mut self.notes)?;
         if let Some(path) = &options.style.why {
             let liveness = &search.attempt().draft.liveness;
             self.notes.push(Note::Why(mark::why(path, program, search.program(), liveness)?));
         }
         search.fit_limit()?;
-        Ok((search.attempt().draft.printed.source.clone(), check))
+        let verifier = verifier.as_ref().filter(|_| may_reuse(options));
+        let to_keep = verifier.and_then(|verifier| {
+            let result = KeptResult::of(&search, program, verifier, choice);
+            result.inspect_err(|why| log::debug(format_args!("the result is not kept: {why}"))).ok()
+        });
+        Ok(Found { source: search.attempt().draft.printed.source.clone(), check, to_keep })
+    }
+
+    /// Reads the solution with the libraries of a kept result. The error says why the result does
+    /// not hold. After a success, call [`Pipeline::confirm_kept`] and not [`Pipeline::bundle`].
+    pub fn start_from(&mut self, kept: KeptResult) -> Result<()> {
+        self.setup.prepare_build_scripts()?;
+        let Replay { program, attempt, facts } = kept.replay(self.setup, &self.options.style)?;
+        self.refuse_unstable(&program)?;
+        (self.program, self.first, self.kept) = (Some(program), Some(attempt), Some(facts));
+        Ok(())
+    }
+
+    /// Checks the draft that was made from a kept result. The error says why it is not the bundle.
+    pub fn confirm_kept(&mut self) -> Result<Found> {
+        let (Some(program), Some(kept), Some(first)) =
+            (&self.program, &self.kept, self.first.take())
+        else {
+            return Err(Error::new("its draft has been checked before"));
+        };
+        let setup = self.setup;
+        let provided = Provided::in_use(&program.crates, setup.judge.as_ref());
+        let checker = Checker::start(setup, provided, Stubs::in_drafts_of(&first.recipe))?;
+        let verifier = Verifier::new(checker, kept.renames(program));
+        let mut search = Search::new(program, first, setup, Some(&verifier));
+        kept.confirm(&mut search, &verifier)?;
+        let check = conclude(&search, setup, Some(&verifier), &mut self.notes)?;
+        self.notes.splice(..0, kept.note.clone());
+        Ok(Found { source: search.attempt().draft.printed.source.clone(), check, to_keep: None })
+    }
+
+    /// Forgets the program, so that it is read again with the whole libraries.
+    pub fn reset(&mut self) {
+        *self = Pipeline::new(self.setup, self.options);
+    }
+
+    /// The files that only the solution has code from. It is empty if the program was not read.
+    pub fn solution_files(&self) -> BTreeSet<&Path> {
+        self.program.as_ref().map(|it| files_of_solution_alone(&it.crates)).unwrap_or_default()
     }
 
     /// The text before any check.
     pub fn draft(&mut self) -> Result<String> {
         let (options, setup) = (self.options, self.setup);
-        let first = search::first_attempt(self.program()?, options, setup)?;
+        let first = match self.first.take() {
+            Some(first) => first,
+            None => search::first_attempt(self.program()?, options, setup)?,
+        };
         Ok(self.first.insert(first).draft.printed.source.clone())
     }
 
@@ -92,17 +144,13 @@ impl<'a> Pipeline<'a> {
     /// A hash of all that can change the bundle, its check or what it compiles to.
     pub fn fingerprint(&mut self) -> Result<u64> {
         let (setup, options) = (self.setup, self.options);
+        let kept = self.kept.as_ref().map(|it| it.libraries);
         let crates = &self.program()?.crates;
+        let libraries = kept.unwrap_or_else(|| LibrariesSummary::of(crates));
         let mut hasher = DefaultHasher::new();
-        for krate in crates {
-            let names: Vec<_> =
-                krate.dependencies.iter().map(|it| (&it.name, &it.platform)).collect();
-            (&krate.package.id, &krate.name, krate.edition, names).hash(&mut hasher);
-            krate.package.metadata.to_string().hash(&mut hasher);
-            (&krate.flags.on, &krate.env, krate.source.as_str()).hash(&mut hasher);
-        }
+        (&crates[SOLUTION], libraries).hash(&mut hasher);
         // The bundler leaves this macro to the compiler, which reads the environment for it.
-        if crates.iter().any(|krate| krate.source.as_str().contains("option_env")) {
+        if libraries.has_option_env || crates[SOLUTION].source.as_str().contains("option_env") {
             BTreeMap::from_iter(std::env::vars_os()).hash(&mut hasher);
         }
         let compilers = &setup.workspace.compilers;
@@ -110,7 +158,7 @@ impl<'a> Pipeline<'a> {
         (compilers.local.identity()?, compilers.rustc(compiler).identity()?).hash(&mut hasher);
         (std::mem::discriminant(compiler), &setup.inputs, options.no_check).hash(&mut hasher);
         format!("{:?} {:?}", options.style, setup.judge).hash(&mut hasher);
-        std::env::current_exe().ok().and_then(|tool| Stamp::of(&tool)).hash(&mut hasher);
+        Stamp::of_this_tool().hash(&mut hasher);
         Ok(hasher.finish())
     }
 
@@ -129,9 +177,37 @@ impl<'a> Pipeline<'a> {
         setup.prepare_build_scripts()?;
         let program = front::read(setup.crates.clone(), setup.edition, libraries, setup)
             .map_err(|error| name_dependencies(error, &setup.crates))?;
-        if let Some(judge) = &self.setup.judge {
-            emit::refuse_unstable(&program, judge)?;
-        }
+        self.refuse_unstable(&program)?;
         Ok(program)
     }
+
+    fn refuse_unstable(&self, program: &Program) -> Result<()> {
+        self.setup.judge.iter().try_for_each(|judge| emit::refuse_unstable(program, judge))
+    }
+}
+
+/// Whether a kept result can serve these options. The others need the whole libraries, or no search.
+pub fn may_reuse(options: &Options) -> bool {
+    !options.no_check && !options.style.no_shake && options.style.why.is_none()
+}
+
+/// Makes the last checks on the draft that a search ended with, and replaces `notes` by its notes.
+fn conclude(
+    search: &Search,
+    setup: &Setup,
+    verifier: Option<&Verifier>,
+    notes: &mut Vec<Note>,
+) -> Result<Check> {
+    let draft = &search.attempt().draft;
+    notes.clear();
+    if let Some(judge) = &setup.judge {
+        verify::refuse_other_systems(search.program(), &draft.liveness, judge)?;
+        *notes = verify::blocked_text(draft, judge)?;
+    }
+    let mut check = search.check()?;
+    if let Some(verifier) = verifier {
+        notes.extend(verifier.checker.compare_older_forms(search.attempt(), &mut check)?);
+    }
+    notes.splice(..0, search.notes()?);
+    Ok(check)
 }

@@ -29,7 +29,7 @@ impl Bundler<'_> {
         }
         let features = Vec::from_iter(builder.provided.libraries().map(|it| &it.shared_features));
         let compiler = (builder.tools.rustc.identity()?, &builder.tools.externs, linked, features);
-        let tool = std::env::current_exe().ok().and_then(|tool| Stamp::of(&tool));
+        let tool = Stamp::of_this_tool();
         Ok(hash((bundle.source(), bundle.edition(), format!("{:?}", setup.judge), compiler, tool)))
     }
 

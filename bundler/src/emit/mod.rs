@@ -8,6 +8,8 @@ pub mod stand_ins;
 use std::collections::BTreeSet;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use self::print::Printed;
 use self::stand_ins::StandIns;
 use crate::base::error::Result;
@@ -16,7 +18,7 @@ use crate::front::borrows::{self, Pins};
 use crate::front::Program;
 use crate::project::crates::{CrateId, PerCrate, SOLUTION};
 use crate::project::judge::Judge;
-use crate::shake::mark::{self, Cuts, Liveness, Shaking};
+use crate::shake::mark::{self, Cuts, Liveness, Shaking, Triggers};
 use crate::shake::sweep;
 use crate::syntax::cursor::{cursors, Cursor};
 use crate::syntax::edits::Edits;
@@ -26,13 +28,15 @@ pub use self::link::Linked;
 pub use self::print::HEADER;
 
 /// How to make a bundle. The check changes it until the bundle is right.
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Recipe {
+    #[serde(skip)]
     pub style: Style,
     pub shaking: Shaking,
     /// The names whose items and impls are put back, since the shaken bundle lacked something.
     pub put_back: BTreeSet<String>,
-    /// `None` unless it is shaken by types.
+    /// `None` unless it is shaken by types. Cuts belong to one index, so they are not stored.
+    #[serde(skip)]
     pub cuts: Option<Cuts>,
     pub pins: Pins,
     /// Lints that are errors by default, and that Cargo hides in dependencies.
@@ -64,13 +68,12 @@ impl Recipe {
     }
 
     pub fn mark(&self, program: &Program) -> Liveness {
-        let none = Cuts::default();
-        mark::mark(
-            &program.index,
-            self.shaking,
-            &self.put_back,
-            self.cuts.as_ref().unwrap_or(&none),
-        )
+        mark::mark(&program.index, self.shaking, &self.put_back, self.cuts.as_ref())
+    }
+
+    /// Which names and operators the solution uses, and which of them decide what is live.
+    pub fn triggers(&self, program: &Program) -> Triggers {
+        mark::triggers(&program.index, self.shaking, &self.put_back, self.cuts.as_ref())
     }
 }
 

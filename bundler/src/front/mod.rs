@@ -10,6 +10,7 @@ mod items;
 mod load;
 pub mod lower;
 pub mod stand_ins;
+mod third_party;
 
 use std::collections::BTreeSet;
 
@@ -19,15 +20,17 @@ use self::edition::{Migration, Stage};
 use self::expand::Expander;
 use self::load::Loader;
 use self::lower::Target;
+use self::third_party::ExpansionCache;
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
+use crate::base::log;
 use crate::names::index::{self, Index, NodeId, Site};
 use crate::project::crates::{CrateId, Crates, Role, SOLUTION};
 use crate::syntax::functions::FunctionId;
 
 pub use self::edition::{borrows, imports_for_2015, plain_fragments};
 pub use self::host::Host;
-pub use self::load::Libraries;
+pub use self::load::{apply_build_script, Libraries};
 
 /// rustc's own default for how deep macros may call macros.
 const ROUND_LIMIT: usize = 128;
@@ -40,6 +43,8 @@ pub struct Program {
     pub edition: Edition,
     /// The judge's, if it is known.
     rustc: Option<Version>,
+    /// The crates in which a procedural macro was run to make this program.
+    pub callers_of_proc_macros: BTreeSet<CrateId>,
 }
 
 impl Program {
@@ -57,26 +62,41 @@ impl Program {
     }
 }
 
+/// Reads the solution and its libraries. A crate that is already marked as read is taken as it is.
 pub fn read(
     crates: Crates,
     edition: Edition,
     libraries: Libraries,
     host: &dyn Host,
 ) -> Result<Program> {
-    let mut front = Front::new(crates, edition, host);
-    front.unchecked = Some(BTreeSet::new());
-    front.load_named()?;
-    if libraries == Libraries::AllOwn {
-        let unnamed = front.loader.load_unnamed(&mut front.crates);
-        front.prepare(unnamed)?;
-    }
-    let index = front.expand()?;
-    let Front { mut crates, .. } = front;
-    edition::migrate(SOLUTION, &mut crates, edition, Stage::Expanded, host)?;
-    for krate in crates.iter_mut().filter(|krate| krate.is_library() && !krate.is_read) {
+    let load = || {
+        let mut front = Front::new(crates.clone(), edition, host);
+        front.unchecked = Some(BTreeSet::new());
+        front.load_named()?;
+        if libraries == Libraries::AllOwn {
+            let unnamed = front.loader.load_unnamed(&mut front.crates);
+            front.prepare(unnamed)?;
+        }
+        Result::<_>::Ok(front)
+    };
+    let mut front = load()?;
+    let is_all_new = crates.iter().all(|krate| !krate.is_read);
+    let setup = host.setup().ok().filter(|_| is_all_new);
+    let index = match setup.and_then(|setup| ExpansionCache::new(&front.crates, setup)) {
+        None => front.expand(&mut |_| {})?,
+        Some(cache) => match front.expand_with_cache(cache)? {
+            Some(index) => index,
+            None => {
+                front = load()?;
+                front.expand(&mut |_| {})?
+            }
+        },
+    };
+    edition::migrate(SOLUTION, &mut front.crates, edition, Stage::Expanded, host)?;
+    for krate in front.crates.iter_mut().filter(|krate| krate.is_library() && !krate.is_read) {
         krate.role = Role::Unnamed;
     }
-    Ok(Program { crates, index, edition, rustc: host.judges_rustc() })
+    Ok(front.into_program(index))
 }
 
 /// Reads the crates of a `Program` again, after some of their code or their platforms have gone.
@@ -94,8 +114,8 @@ pub fn read_again(
     if goal == Goal::PlainItems {
         front.write_out_items()?;
     }
-    let index = front.expand()?;
-    Ok(Program { crates: front.crates, index, edition, rustc: host.judges_rustc() })
+    let index = front.expand(&mut |_| {})?;
+    Ok(front.into_program(index))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -120,6 +140,12 @@ impl<'a> Front<'a> {
     fn new(crates: Crates, edition: Edition, host: &'a dyn Host) -> Self {
         let (loader, expander) = (Loader::new(host, edition), Expander::new(host, edition));
         Front { crates, edition, host, loader, expander, unchecked: None }
+    }
+
+    fn into_program(self, index: Index) -> Program {
+        let Front { crates, edition, host, expander, .. } = self;
+        let callers_of_proc_macros = expander.callers_of_proc_macros();
+        Program { crates, index, edition, rustc: host.judges_rustc(), callers_of_proc_macros }
     }
 
     fn load_named(&mut self) -> Result<()> {
@@ -148,12 +174,36 @@ impl<'a> Front<'a> {
         edition::migrate(id, &mut self.crates, self.edition, stage, self.host)
     }
 
-    /// Returns the index of the first round that changes nothing.
-    fn expand(&mut self) -> Result<Index> {
+    /// Expands the crates, starting from the cached third-party crates or else caching them.
+    /// Returns `None` if the cached crates turn out not to suit this program, which must then be
+    /// loaded again.
+    fn expand_with_cache(&mut self, mut cache: ExpansionCache) -> Result<Option<Index>> {
+        let is_restored = cache.restore(&mut self.crates)?;
+        if is_restored {
+            log::debug("the third-party crates are expanded already");
+            self.unchecked.iter_mut().for_each(|ids| ids.retain(|id| !cache.crates.contains(id)));
+        }
+        let loaded = self.crates.clone();
+        let index = self.expand(&mut |index| cache.observe(index));
+        if !cache.is_independent() {
+            return if is_restored { Ok(None) } else { index.map(Some) };
+        }
+        let index = index?;
+        let has_changed = |&id: &CrateId| !self.crates[id].source.is(&loaded[id].source);
+        if !is_restored && cache.crates.iter().any(has_changed) {
+            cache.store(&self.crates);
+        }
+        Ok(Some(index))
+    }
+
+    /// Returns the index of the first round that changes nothing. `observe` sees each round's index.
+    fn expand(&mut self, observe: &mut dyn FnMut(&Index)) -> Result<Index> {
         let mut last_call = None;
         for _ in 0..ROUND_LIMIT {
             let indexed = self.crates.clone();
             let mut index = index::build(&indexed)?;
+            log::debug(format_args!("indexed {} items", index.nodes.len()));
+            observe(&index);
             let is_as_indexed =
                 |crates: &Crates, id: CrateId| crates[id].source.is(&indexed[id].source);
             let is_outdated = expand::settle_flags(&mut index, &mut self.crates)?;

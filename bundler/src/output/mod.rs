@@ -31,7 +31,7 @@ pub struct Bundle {
     pub(crate) check: Check,
     pub(crate) edition: Edition,
     pub(crate) judge: Option<Judge>,
-    /// Set if it is not in the first edition that was tried, so that it needs another compiler.
+    /// Set if the bundler has changed its edition, so that a `Builder` may have the wrong compiler.
     pub(crate) tools: Option<BuildTools>,
     pub(crate) sources: Sources,
     /// What was read for each edition.

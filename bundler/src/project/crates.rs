@@ -1,13 +1,16 @@
 //! The crates of one build: the value that passes from stage to stage.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use cargo_metadata::Package;
+use serde::{Deserialize, Serialize};
 
 use crate::base::edition::Edition;
-use crate::base::error::Error;
+use crate::base::error::{Error, Result};
+use crate::base::text::Text;
 use crate::syntax::cfg::Flags;
 use crate::syntax::source::Source;
 
@@ -34,7 +37,7 @@ pub struct Crate {
     pub macros: Vec<ProcMacro>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub enum Role {
     Solution,
     /// A library that the user has on disk.
@@ -49,7 +52,7 @@ pub enum Role {
     Unnamed,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Hash, Serialize)]
 pub struct Dependency {
     /// The name that the dependent's code uses.
     pub name: String,
@@ -68,6 +71,47 @@ pub struct ProcMacro {
     pub conditions: String,
     /// The attributes that a derive lets its input have.
     pub helpers: Vec<String>,
+}
+
+/// The parts of a `Crate` that reading it fills in or changes, as the cache stores them.
+#[derive(Deserialize, Serialize)]
+pub struct StoredCrate {
+    pub id: CrateId,
+    text: Text,
+    flags: Flags,
+    dependencies: Vec<Dependency>,
+}
+
+impl StoredCrate {
+    pub fn of(id: CrateId, krate: &Crate) -> StoredCrate {
+        let (flags, dependencies) = (krate.flags.clone(), krate.dependencies.clone());
+        StoredCrate { id, text: krate.source.text().clone(), flags, dependencies }
+    }
+
+    /// Puts the stored parts into the crate with the same id, and marks that crate as read.
+    pub fn restore(self, crates: &mut Crates) -> Result<()> {
+        let krate = &mut crates[self.id];
+        krate.source = Source::new(self.text)?;
+        (krate.flags, krate.dependencies, krate.is_read) = (self.flags, self.dependencies, true);
+        Ok(())
+    }
+}
+
+/// Covers all that decides what the crate compiles to: its settings, and its text once it is read.
+impl Hash for Crate {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.package.id, self.package.metadata.to_string(), &self.root_file).hash(hasher);
+        (&self.name, self.role, self.edition, &self.dependencies).hash(hasher);
+        (&self.flags, &self.env, self.source.as_str()).hash(hasher);
+    }
+}
+
+/// Whether a third-party crate depends on a package on the user's disk, as `[patch]` can arrange.
+/// What the bundler makes of such a crate can change with an edit, so it is not cached.
+pub fn has_patched_dependency(crates: &Crates) -> bool {
+    let third_party = crates.iter().filter(|it| it.package.source.is_some());
+    let mut dependencies = third_party.flat_map(|it| &it.dependencies);
+    dependencies.any(|it| crates[it.target].package.source.is_none())
 }
 
 /// Whether a package comes from a registry, and not from git or a path.

@@ -29,6 +29,8 @@ pub struct Setup<'a> {
     pub workspace: &'a Workspace,
     pub cargo: Cargo,
     pub cache: Cache,
+    /// The cache for what is made of libraries. Its entries are large, so it has a size limit.
+    pub library_cache: Cache,
     /// The bundle's.
     pub edition: Edition,
     /// With its compiler for that edition.
@@ -70,6 +72,7 @@ impl<'a> Setup<'a> {
             workspace,
             cargo: cargo(),
             cache: Cache::of_bundler(metadata.target_directory.as_std_path()),
+            library_cache: Cache::of_libraries(metadata.target_directory.as_std_path()),
             edition,
             judge: judge.as_ref().map(|judge| judge.in_edition(edition)),
             progress,

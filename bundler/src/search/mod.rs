@@ -6,6 +6,8 @@
 mod by_names;
 mod outcome;
 
+use std::collections::BTreeSet;
+
 use self::by_names::ByNames;
 use crate::base::error::{Error, Result};
 use crate::base::log;
@@ -35,6 +37,8 @@ pub struct Search<'a> {
     failure_by_types: Option<Error>,
     has_tried_without_new_calls: bool,
     rounds: usize,
+    /// The sizes of the drafts by names that were tested against the judge's limit.
+    sizes_by_names: BTreeSet<usize>,
 }
 
 /// Shaking by types, under way or done.
@@ -92,6 +96,7 @@ impl<'a> Search<'a> {
             failure_by_types,
             has_tried_without_new_calls: false,
             rounds: 0,
+            sizes_by_names: BTreeSet::new(),
         }
     }
 
@@ -100,6 +105,8 @@ impl<'a> Search<'a> {
         let Some(verifier) = self.verifier else { return Ok(()) };
         while self.rounds < ROUND_LIMIT {
             self.rounds += 1;
+            self.sizes_by_names
+                .extend(self.names.last.recipe.style.minify.then(|| self.names.last.size()));
             if let Some(branch) = self.types.take_if(|branch| branch.right.is_none()) {
                 let aim = branch.aim;
                 let next = self.round_by_types(branch, verifier);
@@ -117,6 +124,28 @@ impl<'a> Search<'a> {
         }
         Err(Error::new(format!("no bundle was right after {ROUND_LIMIT} rounds of remedies"))
             .help("this is a fault in the bundler; please report it, with the log of OJ_LOG=debug"))
+    }
+
+    /// Examines the first draft, and tries no remedy. Returns whether that draft is right.
+    pub fn run_once(&mut self) -> Result<bool> {
+        let Some(verifier) = self.verifier else { return Ok(false) };
+        self.round_by_names(verifier)?;
+        Ok(matches!(self.names.last.findings, Findings::Same(_)))
+    }
+
+    /// The last draft that was shaken by names. It is made from the whole program.
+    pub fn attempt_by_names(&self) -> &Attempt {
+        &self.names.last
+    }
+
+    /// The sizes that decided whether to shake by types, by being over or under the judge's limit.
+    pub fn deciding_sizes(&self) -> impl Iterator<Item = usize> + '_ {
+        self.sizes_by_names.iter().copied()
+    }
+
+    /// Whether shaking by types was tried, with success or without.
+    pub fn has_branched(&self) -> bool {
+        self.branched_from.is_some()
     }
 
     /// The draft that the search ended with.
@@ -148,10 +177,9 @@ impl<'a> Search<'a> {
     /// `None` if there is nothing to gain.
     fn round_by_types(&self, mut branch: Branch, verifier: &Verifier) -> Result<Option<Branch>> {
         let mut attempt = branch.drafts.draft(verifier)?;
-        // Drafts only grow from here, and with macros written out they can grow very large.
+        // Drafts only grow from here, so a smaller bundle is now out of reach.
         let bare_size = |it: &Attempt| it.draft.bare().printed.source.len();
-        if bare_size(&attempt) >= bare_size(&self.names.last) && branch.aim != Aim::WithoutNewCalls
-        {
+        if branch.aim == Aim::Smaller && bare_size(&attempt) >= bare_size(&self.names.last) {
             return Ok(None);
         }
         attempt.findings = self.examine(branch.drafts.program(), &attempt, verifier)?;

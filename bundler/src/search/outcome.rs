@@ -46,24 +46,24 @@ impl Search<'_> {
         Ok(Check { compiled, compared, newer_crates })
     }
 
+    /// Says why the bundle is shaken by types, or why it is not, if the user would not expect that.
+    pub fn note_on_types(&self) -> Option<Note> {
+        let left_out =
+            |why| format!("by types, to leave out a function that {why} and that never runs");
+        let text = match (self.types.as_ref().map(|branch| branch.aim), &self.failure_by_types) {
+            (Some(Aim::WithoutDifferences), _) => left_out("would differ"),
+            (Some(Aim::WithoutNewCalls), _) => left_out("is too new for the judge"),
+            (None, Some(cause)) => {
+                format!("by names alone, since shaking by types failed: {cause}")
+            }
+            _ => return None,
+        };
+        Some(Note::status("Shaken", text))
+    }
+
     pub fn notes(&self) -> Result<Vec<Note>> {
         let Attempt { recipe, findings, .. } = self.attempt();
-        let mut notes = Vec::new();
-        match (&self.types, &self.failure_by_types) {
-            (Some(branch), _) if branch.aim == Aim::WithoutDifferences => notes.push(Note::status(
-                "Shaken",
-                "by types, to leave out a function that would differ and that never runs",
-            )),
-            (Some(branch), _) if branch.aim == Aim::WithoutNewCalls => notes.push(Note::status(
-                "Shaken",
-                "by types, to leave out a function that is too new for the judge and that never runs",
-            )),
-            (None, Some(cause)) => notes.push(Note::status(
-                "Shaken",
-                format!("by names alone, since shaking by types failed: {cause}"),
-            )),
-            _ => {}
-        }
+        let mut notes = Vec::from_iter(self.note_on_types());
         let bare = self.attempt().draft.bare();
         let is_used = |name: &&str| {
             bare.linked.sources().any(|it| contains(it.tokens(), &|word| word.is(name)))

@@ -1,13 +1,14 @@
 //! Deletes dead code, and code whose `cfg` is false.
 
-use super::mark::Liveness;
+use super::mark::{is_for_proc_macros, Liveness};
 use crate::base::error::Result;
 use crate::front::Program;
-use crate::names::index::Site;
-use crate::project::crates::{PerCrate, SOLUTION};
+use crate::names::index::{NodeKind, Site};
+use crate::project::crates::{Crates, PerCrate, SOLUTION};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 use crate::syntax::lists::{with_comma, with_comments};
+use crate::syntax::source::Source;
 use crate::syntax::templates;
 
 /// The body of a function that has to exist, and can never run. Few people would write it so.
@@ -59,4 +60,31 @@ pub fn sweep(program: &Program, liveness: &Liveness) -> Result<PerCrate<Edits>> 
         }
     }
     Ok(edits)
+}
+
+/// The crates with only their live code, in a form that can be read again.
+pub fn live_crates(program: &Program, liveness: &Liveness) -> Result<Crates> {
+    let (index, mut liveness) = (&program.index, liveness.clone());
+    for (id, node) in index.nodes.iter_enumerated() {
+        match node.kind {
+            // Its name works in the whole crate, until linking has made up for it.
+            NodeKind::ExternCrate(_) => liveness.add(id),
+            // An edited solution calls the macro again, and must find it through this import.
+            NodeKind::Import(import) if node.krate != SOLUTION && is_for_proc_macros(index, id) => {
+                if index.import(import).iter().any(|it| !it.defs.is_empty()) {
+                    index.ancestors(id).for_each(|it| liveness.add(it));
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut crates = program.crates.clone();
+    for ((id, krate), edits) in crates.iter_mut_enumerated().zip(sweep(program, &liveness)?) {
+        if !krate.is_bundled() {
+            continue;
+        }
+        let is_live = index.root_node(id).is_some_and(|root| liveness.has(root));
+        krate.source = if is_live { krate.source.edited(&edits)? } else { Source::default() };
+    }
+    Ok(crates)
 }

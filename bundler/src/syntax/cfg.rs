@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::error::Result;
 use crate::syntax::edits::Edits;
 use crate::syntax::lexer::lex_str;
@@ -10,7 +12,7 @@ use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 
 /// What Cargo tells rustc about one crate.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize, Hash, Serialize)]
 pub struct Flags {
     /// The flags that are on.
     pub on: BTreeSet<Flag>,
@@ -19,7 +21,7 @@ pub struct Flags {
     pub platforms: Platforms,
 }
 
-#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct Flag {
     pub name: String,
     pub value: Option<String>,

@@ -1,6 +1,8 @@
 //! Tells one function from another, in a way that lasts through edits and through reading again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use super::cursor::{walk, Cursor};
 use super::shapes::function_around;
@@ -8,7 +10,7 @@ use super::source::Source;
 use super::tokens::Token;
 
 /// A function, by where its name stands in the user's files.
-#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct FunctionId {
     name: String,
     /// The file and the byte. `None` if the bundler wrote the name, or a macro puts it together.
@@ -39,6 +41,11 @@ impl FunctionId {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The file in which the function is written, if that is known.
+    pub fn file(&self) -> Option<&Path> {
+        Some(&self.place.as_ref()?.0)
     }
 
     /// Whether the two are one function, or may be forms of one.

@@ -4,6 +4,7 @@ use std::env::consts::{ARCH, FAMILY, OS};
 use std::sync::LazyLock;
 
 use cfg_expr::targets::{get_builtin_target_by_triple, Endian, HasAtomic, TargetInfo};
+use serde::{de, Deserialize, Deserializer, Serialize, Serializer};
 
 const OF_JUDGES: [&str; 3] =
     ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-gnu", "x86_64-pc-windows-msvc"];
@@ -20,7 +21,7 @@ const KINDS: [&str; 6] = [
     "target_pointer_width",
 ];
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, Hash, PartialEq, Serialize)]
 pub enum Platforms {
     #[default]
     All,
@@ -33,12 +34,27 @@ pub enum Platforms {
     Known,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Hash, PartialEq)]
 pub struct Platform {
     pub triple: &'static str,
     /// The `name = "value"` flags that rustc sets there, unless it is told otherwise.
     pub flags: Vec<(&'static str, String)>,
     is_in_table: bool,
+}
+
+/// A platform is stored as its target triple.
+impl Serialize for Platform {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.triple.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static Platform {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let triple = String::deserialize(deserializer)?;
+        let mut known = Platform::of_judges().iter().chain([Platform::here()]);
+        known.find(|it| it.triple == triple).ok_or_else(|| de::Error::custom("unknown platform"))
+    }
 }
 
 impl Platforms {

@@ -7,9 +7,9 @@ use walkdir::WalkDir;
 use crate::syntax::cursor::{walk, Cursor};
 use crate::syntax::lexer::lex_str;
 
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "base", "syntax", "tools", "project", "names", "front", "shake", "emit", "verify", "typed",
-    "search",
+    "search", "reuse",
 ];
 /// The public API and the tests, which may import any layer.
 const TOP: [&str; 5] = ["lib.rs", "bundler", "output", "bin", "tests"];

@@ -52,6 +52,10 @@ impl Cache {
         Cache::new(target_folder.join("oj-bundle"))
     }
 
+    pub(crate) fn of_libraries(target_folder: &Path) -> Cache {
+        Cache::new(Cache::of_bundler(target_folder).folder.join("libraries")).limited_to(256 << 20)
+    }
+
     /// Where the entries are.
     pub fn folder(&self) -> &Path {
         &self.folder

@@ -183,7 +183,22 @@ impl Cargo {
         Ok(format!("--target={}", self.rustc.host()?))
     }
 
+    /// Checks several binaries at once, and goes on after an error. `selection` are the arguments
+    /// that name them. It shares its built files with [`Cargo::check`]. `None` if the result is stale.
+    pub fn check_together(
+        &self,
+        selection: impl IntoIterator<Item = String>,
+    ) -> Result<Option<Build>> {
+        let mut command = self.with_flags("check", &MIR_FLAGS);
+        command.arg("--keep-going").args(selection);
+        self.run_once(command, "release", &self.settings_of_check()?, &[])
+    }
+
     fn run_check(&self, start: impl Fn() -> Command) -> Result<Build> {
+        self.run(start, "release", &self.settings_of_check()?, &[])
+    }
+
+    fn settings_of_check(&self) -> Result<Vec<String>> {
         let mut settings = vec![self.for_host()?];
         // Workspaces that share a target folder would overwrite each other's files for a package of
         // one name. A setting that differs for each, and does nothing in a check, keeps them apart.
@@ -191,7 +206,7 @@ impl Cargo {
         for (table, units) in [("", own), (".build-override", own), (".package.\"*\"", 16)] {
             settings.push(format!("--config=profile.release{table}.codegen-units={units}"));
         }
-        self.run(start, "release", &settings, &[])
+        Ok(settings)
     }
 
     /// Runs the command that `start` makes, and again if its result is stale.
@@ -202,25 +217,40 @@ impl Cargo {
         settings: &[String],
         for_rustc: &[String],
     ) -> Result<Build> {
-        let freshness = Freshness { cache: &self.cache, root: &self.root };
         let kind = if self.target.is_example() { "--example" } else { "--bin" };
         for _ in 0..MOST_BUILDS {
             let mut command = start();
-            command.args(["--message-format=json", "--profile", profile, kind, &self.target.name]);
-            command.args(settings).args(freshness.arguments(profile));
-            if !for_rustc.is_empty() {
-                command.arg("--").args(for_rustc);
-            }
-            let (what, start) = ("the project with Cargo", SystemTime::now());
-            let output = self.progress.if_slow("Building", what, || process::run(&mut command))?;
-            let build = Build::read(&output, self.rustc.host()?);
-            if !freshness.is_stale(&build, profile) {
-                freshness.note_inputs(&build, self.rustc.host()?, start);
+            command.args([kind, &self.target.name]);
+            if let Some(build) = self.run_once(command, profile, settings, for_rustc)? {
                 return Ok(build);
             }
         }
         Err(Error::new("Cargo's build may be older than the sources, and Cargo does not redo it")
             .help("see that the target folder can be written to, or run `cargo clean`"))
+    }
+
+    /// `None` if Cargo has reused a file that is older than its sources. The next run will not.
+    fn run_once(
+        &self,
+        mut command: Command,
+        profile: &str,
+        settings: &[String],
+        for_rustc: &[String],
+    ) -> Result<Option<Build>> {
+        let freshness = Freshness { cache: &self.cache, root: &self.root };
+        command.args(["--message-format=json", "--profile", profile]);
+        command.args(settings).args(freshness.arguments(profile));
+        if !for_rustc.is_empty() {
+            command.arg("--").args(for_rustc);
+        }
+        let (what, start) = ("the project with Cargo", SystemTime::now());
+        let output = self.progress.if_slow("Building", what, || process::run(&mut command))?;
+        let build = Build::read(&output, self.rustc.host()?);
+        if freshness.is_stale(&build, profile) {
+            return Ok(None);
+        }
+        freshness.note_inputs(&build, self.rustc.host()?, start);
+        Ok(Some(build))
     }
 }
 

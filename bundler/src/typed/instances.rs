@@ -29,22 +29,30 @@ pub struct Instances {
 pub struct InstanceQuery<'a> {
     llvm: Standby,
     checker: &'a Checker<'a>,
+    /// The text that the compiler was given.
+    source: String,
 }
 
 impl<'a> InstanceQuery<'a> {
     pub fn start(checker: &'a Checker<'a>) -> Result<Self> {
         let llvm = checker.start_local(Product::Llvm, &[&MIR_FLAGS[1..], &LLVM_FLAGS].concat())?;
-        Ok(InstanceQuery { llvm, checker })
+        Ok(InstanceQuery { llvm, checker, source: String::new() })
     }
 
-    pub fn ask(mut self, program: &Program, recipe: &Recipe) -> Result<Instances> {
-        let source = marked_source(program, recipe)?;
-        self.llvm.feed(&source);
+    /// Gives the program to the compiler, and does not wait for it.
+    pub fn ask(&mut self, program: &Program, recipe: &Recipe) -> Result<()> {
+        self.source = marked_source(program, recipe)?;
+        self.llvm.feed(&self.source);
+        Ok(())
+    }
+
+    /// Waits for the compiler.
+    pub fn answer(mut self) -> Result<Instances> {
         let flags = self.flags()?;
         let progress = self.checker.setup.progress;
         let llvm = progress.if_slow("Shaking", "by types", || self.llvm.output(Product::Llvm))?;
 
-        let owners = owner_of_each_line(&source);
+        let owners = owner_of_each_line(&self.source);
         let functions: FxHashSet<NodeId> = lines_of_functions(&llvm)
             .filter_map(|line| *owners.get(line.checked_sub(1)?)?)
             .collect();

@@ -16,13 +16,11 @@ use crate::base::log;
 use crate::emit::stand_ins::StandIns;
 use crate::emit::{self, Recipe};
 use crate::front::{self, Goal, Program};
-use crate::names::index::NodeKind;
-use crate::project::crates::Crates;
-use crate::shake::mark::Liveness;
-use crate::shake::sweep::sweep;
+use crate::shake::sweep::live_crates;
 use crate::syntax::functions::FunctionId;
-use crate::syntax::source::Source;
 use crate::verify::{Attempt, Findings, Stubs, Verifier};
+
+pub use self::instances::InstanceQuery;
 
 /// Each round puts back one more layer of what bounds ask for. After these, all goes back at once,
 /// and only the bodies of functions are saved.
@@ -62,7 +60,7 @@ impl ByTypes {
             return Ok(None);
         }
         let setup = verifier.checker.setup;
-        let query = instances::InstanceQuery::start(&verifier.checker)?;
+        let mut query = InstanceQuery::start(&verifier.checker)?;
         let mut crates = live_crates(program, liveness)?;
         narrow::own_flags(&mut crates, setup.judge.as_ref());
         if narrow::platforms(&mut crates) {
@@ -73,7 +71,8 @@ impl ByTypes {
         let read = |goal| front::read_again(crates.clone(), program.edition, goal, setup);
         // If a macro cannot be written out, its calls still stay or go whole.
         let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
-        let instances = query.ask(&program, &recipe)?;
+        query.ask(&program, &recipe)?;
+        let instances = query.answer()?;
         let planned =
             Planned::new(program.into(), |program| CutPlan::new(program, instances, &rejected));
         Ok(Some(ByTypes { planned, recipe, rounds: 0 }))
@@ -117,24 +116,4 @@ impl ByTypes {
         log::debug(format_args!("remedy: put back by types ({guess:?})"));
         Ok(())
     }
-}
-
-/// The crates with only their live code.
-fn live_crates(program: &Program, liveness: &Liveness) -> Result<Crates> {
-    let mut liveness = liveness.clone();
-    for (id, node) in program.index.nodes.iter_enumerated() {
-        // Its name works in the whole crate, until linking has made up for it.
-        if matches!(node.kind, NodeKind::ExternCrate(_)) {
-            liveness.add(id);
-        }
-    }
-    let mut crates = program.crates.clone();
-    for ((id, krate), edits) in crates.iter_mut_enumerated().zip(sweep(program, &liveness)?) {
-        if !krate.is_bundled() {
-            continue;
-        }
-        let is_live = program.index.root_node(id).is_some_and(|root| liveness.has(root));
-        krate.source = if is_live { krate.source.edited(&edits)? } else { Source::default() };
-    }
-    Ok(crates)
 }

@@ -62,15 +62,16 @@ pub struct Complaint {
 }
 
 impl<'a> Checker<'a> {
-    pub fn start(setup: &'a Setup<'a>, provided: Provided, edition: Edition) -> Result<Self> {
+    /// `stubs` says what the first draft will have.
+    pub fn start(setup: &'a Setup<'a>, provided: Provided, stubs: Stubs) -> Result<Self> {
         let Toolchain { compiler, replica } = setup.toolchain(&provided)?;
         let (compiler, replica) = (compiler.clone(), replica.as_ref());
         let externs =
             if provided.is_empty() { Vec::new() } else { provided.arguments(setup.cargo.check()?) };
-        let (progress, waiting) = (setup.progress.into(), Cell::default());
+        let (edition, progress, waiting) = (setup.edition, setup.progress.into(), Cell::default());
         let checker =
             Checker { setup, compiler, edition, provided, externs, replica, progress, waiting };
-        checker.get_ready(Stubs::None)?;
+        checker.get_ready(stubs)?;
         Ok(checker)
     }
 
@@ -142,7 +143,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Option<Rejection>> {
         let mut standby = self.start_with(compiler, replica)?;
         standby.feed(&self.as_checked(source, covered)?);
-        self.finish(standby, covered)
+        self.finish(&mut standby, covered)
     }
 
     /// The text that the checking compiler is given. Its offsets are those of `source`.
@@ -175,7 +176,7 @@ impl<'a> Checker<'a> {
         Standby::start(command, scratch)
     }
 
-    pub fn finish(&self, mut standby: Standby, covered: &Covered) -> Result<Option<Rejection>> {
+    pub fn finish(&self, standby: &mut Standby, covered: &Covered) -> Result<Option<Rejection>> {
         let progress = self.progress.replace(Progress::Hidden);
         let outcome = progress.if_slow("Checking", "the bundle", || standby.finish())?;
         let too_new = outcome.diagnostics.iter().filter(|it| code(it) == TOO_NEW);

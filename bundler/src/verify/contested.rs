@@ -196,7 +196,9 @@ fn compile(
             |owner: &str| stand_ins.chosen.iter().any(|it| it.owner == owner && it.is_method(name));
         // The other lines define functions, and a probe defines one for each word of the bundle.
         let bodies = mir.lines().filter(|line| line.starts_with(' '));
-        let owners: Vec<_> = bodies.flat_map(|line| uses_of(name, line, &probe)).collect();
+        let owners: Vec<_> = bodies
+            .flat_map(|line| uses_of(name, line, &|word| probe.names.contains(word)))
+            .collect();
         let of_missing = owners.iter().filter(|it| it.is_some_and(is_missing)).count();
         Uses { of_missing, of_others: owners.len() - of_missing }
     };

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::lacking::owners_in_std;
-use super::{Checker, Probe};
+use super::{Checker, Probe, Renames};
 use crate::base::error::Result;
 use crate::emit::stand_ins::{Call, StandIns};
 use crate::emit::Draft;
@@ -23,6 +23,37 @@ use crate::tools::standby::Standby;
 
 const FLAGS: [&str; 2] = ["--emit=metadata", "--force-warn=deprecated"];
 
+/// The MIR of one draft, from both compilers.
+pub struct Listings<'a> {
+    pub probe: &'a Probe,
+    /// The MIR of `probe`, from this machine's compiler.
+    pub local: &'a str,
+    /// The MIR of the draft itself, from the judge's compiler.
+    pub judges: &'a str,
+    /// The module that holds the libraries.
+    pub module: &'a str,
+    pub renames: &'a Renames,
+}
+
+impl Listings<'_> {
+    /// Whether the draft calls a method of std with this name here, and the judge's compiler calls
+    /// no such method of the same type. If it does call one, the judge's std has the method too.
+    fn judge_may_lack(&self, name: &str, program: &Program) -> bool {
+        let here = owners_in_std(name, self.local, &|word| self.probe.names.contains(word));
+        if here.is_empty() {
+            return false;
+        }
+        // The judge's MIR has short paths, so only what the program defines can be told from std's.
+        let items = program.index.nodes.iter().filter(|it| !matches!(it.kind, NodeKind::Import(_)));
+        let defined: BTreeSet<&str> = items.map(|it| it.name.as_str()).collect();
+        let is_bundled = |word: &str| {
+            defined.contains(word) || word == self.module || self.renames.is_new_name(word)
+        };
+        let there = owners_in_std(name, self.judges, &is_bundled);
+        here.iter().any(|owner| !there.contains(owner))
+    }
+}
+
 /// Those that reach a trait only with the judge's compiler, which has accepted `draft`.
 /// Without that compiler, clippy refuses them as it does any call that is too new.
 pub fn without_stand_ins(
@@ -30,14 +61,13 @@ pub fn without_stand_ins(
     program: &Program,
     draft: &Draft,
     checker: &Checker,
-    probe: &Probe,
-    mir: &str,
+    listings: &Listings,
 ) -> Result<BTreeSet<Call>> {
     if !checker.is_of_another_version()? {
         return Ok(BTreeSet::new());
     }
     let (mut names, covered) = (members_of_traits(program, draft), stand_ins.names());
-    names.retain(|name| !covered.contains(name) && !owners_in_std(name, mir, probe).is_empty());
+    names.retain(|name| !covered.contains(name) && listings.judge_may_lack(name, program));
     if names.is_empty() {
         return Ok(BTreeSet::new());
     }

@@ -100,8 +100,9 @@ pub fn needed(
     rejection: Option<&Rejection>,
     known: &BTreeSet<&str>,
 ) -> BTreeSet<&'static StandIn> {
-    let is_called =
-        |stand_in: &StandIn, name: &str| owners_in_std(name, mir, probe).contains(&stand_in.owner);
+    let is_called = |stand_in: &StandIn, name: &str| {
+        owners_in_std(name, mir, &|word| probe.names.contains(word)).contains(&stand_in.owner)
+    };
     // MIR lacks code that is never taken, as that of `debug_assert!` is.
     let errors = rejection.iter().flat_map(|it| &it.errors);
     let blamed: BTreeSet<String> = errors.flat_map(blamed_words).collect();
@@ -115,18 +116,21 @@ pub fn needed(
     candidates.into_iter().collect()
 }
 
+/// Tells whether a path in MIR that starts with this word may lead to an item of the bundle.
+pub type IsBundled<'a> = &'a dyn Fn(&str) -> bool;
+
 /// The owners of std's functions with this name that `mir` uses.
-pub fn owners_in_std<'a>(name: &str, mir: &'a str, probe: &Probe) -> Vec<&'a str> {
-    uses_of(name, mir, probe).into_iter().flatten().collect()
+pub fn owners_in_std<'a>(name: &str, mir: &'a str, is_bundled: IsBundled) -> Vec<&'a str> {
+    uses_of(name, mir, is_bundled).into_iter().flatten().collect()
 }
 
 /// Each path in `mir` that has this name after a `::`, as its owner in std if it has one.
-pub fn uses_of<'a>(name: &str, mir: &'a str, probe: &Probe) -> Vec<Option<&'a str>> {
+pub fn uses_of<'a>(name: &str, mir: &'a str, is_bundled: IsBundled) -> Vec<Option<&'a str>> {
     let uses = mir.match_indices(name).filter(|(at, _)| {
         !mir[at + name.len()..].starts_with(|it: char| it.is_alphanumeric() || it == '_')
     });
     let owners = uses.filter_map(|(at, _)| mir[..at].strip_suffix("::"));
-    owners.map(|path| owner_in_std(path, probe)).collect()
+    owners.map(|path| owner_in_std(path, is_bundled)).collect()
 }
 
 /// The words of the code that an error points at.
@@ -141,7 +145,7 @@ pub fn blamed_words(error: &Diagnostic) -> Vec<String> {
 }
 
 /// The owner, as `library.rs` spells it, at the end of this text. `None` if it is not std's.
-fn owner_in_std<'a>(mut path: &'a str, probe: &Probe) -> Option<&'a str> {
+fn owner_in_std<'a>(mut path: &'a str, is_bundled: IsBundled) -> Option<&'a str> {
     if path.ends_with('>') {
         let (before, inside) = last_brackets(path)?;
         match (inside.strip_prefix("impl "), before.strip_suffix("::")) {
@@ -156,7 +160,7 @@ fn owner_in_std<'a>(mut path: &'a str, probe: &Probe) -> Option<&'a str> {
     let mut segments = path[start..].split("::");
     let (first, last) = (segments.next()?, segments.last());
     // rustc leaves out the start of a path if no other item has its name.
-    let is_stds = ["std", "core", "alloc"].contains(&first) || !probe.names.contains(first);
+    let is_stds = ["std", "core", "alloc"].contains(&first) || !is_bundled(first);
     is_stds.then_some(last.unwrap_or(first))
 }
 

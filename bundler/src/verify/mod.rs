@@ -11,15 +11,16 @@ mod system;
 
 use std::cell::RefCell;
 
-use self::compare::{Comparison, Positions, Renames};
+use self::compare::{Comparison, Positions};
 use crate::base::error::Result;
 use crate::emit::stand_ins::{StandIn, StandIns};
+use crate::emit::Recipe;
 use crate::front::Program;
 use crate::tools::rustc::Product;
 
 pub use self::blocked::blocked_text;
 pub use self::check::{Checker, Complaint, Rejection};
-pub use self::compare::{Difference, Probe, Stubs};
+pub use self::compare::{Difference, Imports, Probe, Renames, Stubs};
 pub use self::contested::with_assertions;
 pub use self::findings::{Attempt, Check, Compared, Compiled, Findings, SHOWN};
 pub use self::lacking::Covered;
@@ -27,25 +28,30 @@ pub use self::system::refuse_other_systems;
 
 pub struct Verifier<'a> {
     pub checker: Checker<'a>,
-    renames: Renames,
+    pub renames: Renames,
     /// The latest draft, without stand-ins, in which the calls to rename were looked for.
     last_renamed: RefCell<String>,
 }
 
-impl<'a> Verifier<'a> {
-    /// `program` is the whole of it, before any shaking.
-    pub fn new(checker: Checker<'a>, program: &Program) -> Self {
-        Verifier {
-            checker,
-            renames: Renames::find(&program.crates),
-            last_renamed: RefCell::default(),
+impl Stubs {
+    pub fn in_drafts_of(recipe: &Recipe) -> Stubs {
+        if recipe.cuts.is_some() {
+            Stubs::Allowed
+        } else {
+            Stubs::None
         }
+    }
+}
+
+impl<'a> Verifier<'a> {
+    pub fn new(checker: Checker<'a>, renames: Renames) -> Self {
+        Verifier { checker, renames, last_renamed: RefCell::default() }
     }
 
     /// Cargo and the two compilers work side by side.
     pub fn examine(&self, program: &Program, attempt: &Attempt) -> Result<Findings> {
         let Attempt { recipe, draft, .. } = attempt;
-        let stubs = if recipe.cuts.is_some() { Stubs::Allowed } else { Stubs::None };
+        let stubs = Stubs::in_drafts_of(recipe);
         let mut waiting = self.checker.take_waiting(stubs)?;
         let covered = Covered::by(&recipe.stand_ins, program);
         waiting.check.feed(&self.checker.as_checked(&draft.printed.source, &covered)?);
@@ -55,7 +61,7 @@ impl<'a> Verifier<'a> {
         // Shaking would hide an error in code that the solution does not use.
         let build = self.checker.setup.cargo.check()?;
         build.succeeded()?;
-        let rejection = self.checker.finish(waiting.check, &covered)?;
+        let rejection = self.checker.finish(&mut waiting.check, &covered)?;
         let mut mir = waiting.probe.output(Product::Mir);
         if mir.is_err() && probe.has_positions {
             probe = Probe::of(&draft.printed.source, stubs, Positions::Named)?;
@@ -64,7 +70,25 @@ impl<'a> Verifier<'a> {
             mir = waiting.probe.output(Product::Mir);
         }
         if let Ok(mir) = &mir {
-            let all = self.stand_ins(program, attempt, &probe, mir, rejection.as_ref())?;
+            let mut all = self.stand_ins(program, attempt, &probe, mir, rejection.as_ref())?;
+            if rejection.is_none() && all == recipe.stand_ins {
+                let judges = waiting.check.output(Product::Mir).unwrap_or_default();
+                let listings = hidden::Listings {
+                    probe: &probe,
+                    local: mir,
+                    judges: &judges,
+                    module: &draft.linked.module,
+                    renames: &self.renames,
+                };
+                let calls = hidden::without_stand_ins(
+                    &all,
+                    program,
+                    &attempt.draft,
+                    &self.checker,
+                    &listings,
+                )?;
+                all.hidden_calls.extend(calls);
+            }
             if all != recipe.stand_ins {
                 return Ok(Findings::Lacks(all));
             }
@@ -106,10 +130,6 @@ impl<'a> Verifier<'a> {
             self.last_renamed.replace(bare.clone());
         }
         all.needs_exact_types |= rejection.is_some_and(lacking::blames_unnamed_type);
-        if rejection.is_none() && all == recipe.stand_ins {
-            let calls = hidden::without_stand_ins(&all, program, draft, checker, probe, mir)?;
-            all.hidden_calls.extend(calls);
-        }
         Ok(all)
     }
 }

@@ -40,15 +40,7 @@ fn a_crate_that_is_too_new_is_traced_to_the_users_dependency() {
     case.write("outer/src/lib.rs", "pub fn go() -> u8 { inner::shift(1) }");
     case.write("outer/inner/Cargo.toml", package("inner", ""));
     case.write("outer/inner/src/lib.rs", "pub fn shift(n: u8) -> u8 { n.unbounded_shl(9) }");
-    let commit = "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -m a";
-    for arguments in ["init", "add .", commit] {
-        run(case.command("git").args(arguments.split(' ')).current_dir(case.path("outer")), "")
-            .output();
-    }
-    let path = case.path("outer").display().to_string().replace('\\', "/");
-    let address = format!("file:///{}", path.trim_start_matches('/'));
-    let manifest = std::fs::read_to_string(case.path("app/Cargo.toml")).unwrap();
-    case.write("app/Cargo.toml", format!("{manifest}outer = {{ git = \"{address}\" }}\n"));
+    case.depend_by_git("outer");
     // Cargo keeps its clones of git dependencies there.
     let ran = run(case.bundler(&[]).env("CARGO_HOME", case.path("home")), "");
     ran.assert_refused(&["unbounded_shl", "inner 1.2.3, which your dependency outer needs"]);

@@ -6,7 +6,6 @@ const MIT: &str = "Permission is hereby granted";
 fn over(libraries: &[[&str; 3]]) -> Case {
     let calls: String = libraries.iter().map(|[name, ..]| format!("{name}::go();")).collect();
     let case = Case::new(&format!("-- app/src/main.rs --\nfn main() {{ {calls} }}"));
-    let mut manifest = std::fs::read_to_string(case.path("app/Cargo.toml")).unwrap();
     for [name, lines, licence] in libraries {
         case.write(
             &format!("{name}/Cargo.toml"),
@@ -19,18 +18,8 @@ fn over(libraries: &[[&str; 3]]) -> Case {
         if !licence.is_empty() {
             case.write(&format!("{name}/LICENSE"), licence);
         }
-        for arguments in [
-            "init",
-            "add .",
-            "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -m a",
-        ] {
-            run(case.command("git").args(arguments.split(' ')).current_dir(case.path(name)), "")
-                .output();
-        }
-        let path = case.path(name).display().to_string().replace('\\', "/");
-        manifest += &format!("{name} = {{ git = \"file:///{}\" }}\n", path.trim_start_matches('/'));
+        case.depend_by_git(name);
     }
-    case.write("app/Cargo.toml", manifest);
     case
 }
 

@@ -13,6 +13,7 @@ mod judges;
 mod languages;
 mod limits;
 mod provided;
+mod reuse;
 mod sizes;
 #[path = "../support/mod.rs"]
 mod support;

@@ -51,6 +51,21 @@ impl Case {
         std::fs::write(self.path(name), bytes).unwrap();
     }
 
+    /// Makes a git repository of this package's folder, and adds it to the dependencies of `app`.
+    /// The bundler then treats the package as a third party's.
+    pub fn depend_by_git(&self, name: &str) {
+        let commit =
+            "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -m a";
+        for arguments in ["init", "add .", commit] {
+            run(self.command("git").args(arguments.split(' ')).current_dir(self.path(name)), "")
+                .output();
+        }
+        let path = self.path(name).display().to_string().replace('\\', "/");
+        let address = format!("file:///{}", path.trim_start_matches('/'));
+        let manifest = std::fs::read_to_string(self.path("app/Cargo.toml")).unwrap();
+        self.write("app/Cargo.toml", format!("{manifest}{name} = {{ git = \"{address}\" }}\n"));
+    }
+
     #[cfg(unix)]
     pub fn write_script(&self, name: &str, body: &str) {
         // Written by another process: a file that a sibling test's child inherits open cannot be run.

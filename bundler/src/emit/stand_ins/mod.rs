@@ -10,6 +10,8 @@ mod repeat_n;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::Linked;
 use crate::front::Program;
 use crate::names::index::NodeKind;
@@ -25,11 +27,12 @@ pub use crate::front::stand_ins::{is_call, StandIn};
 const PREFIX: &str = "std_";
 
 /// The stand-ins that a bundle gets.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct StandIns {
     pub chosen: BTreeSet<&'static StandIn>,
     /// The methods whose stand-ins get another name, since a bundled trait or a newer std's has
     /// a method of the same name.
+    #[serde(deserialize_with = "crate::front::stand_ins::deserialize_names")]
     pub renamed: BTreeSet<&'static str>,
     /// The calls that get another name: those of the renamed stand-ins, and those at which a method
     /// of std with no stand-in hides a trait's. The new name makes the check refuse the second kind.
@@ -39,10 +42,10 @@ pub struct StandIns {
 }
 
 /// A method's name where it is used, by its place in the user's files.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Call {
     pub name: String,
-    file: PathBuf,
+    pub file: PathBuf,
     offset: usize,
     /// How many such words come before it with that place. All of a macro's output has the call's.
     earlier: usize,

@@ -32,7 +32,7 @@ fn can_mark(word: &str) -> bool {
 /// Works on the outputs of calls in one crate.
 pub struct Renamer<'a> {
     source: &'a Source,
-    /// How many outputs have been renamed, in any crate. It makes each new name unique.
+    /// How many outputs have been renamed in this crate. It makes each new name unique.
     count: &'a mut usize,
     /// The variables of each function that has a call, by the byte where it starts.
     callers: FxHashMap<usize, FxHashSet<&'a str>>,

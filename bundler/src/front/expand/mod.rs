@@ -35,8 +35,8 @@ pub struct Expander<'a> {
     host: &'a dyn Host,
     /// The bundle's.
     edition: Edition,
-    /// How many outputs have had their variables renamed.
-    renamed: usize,
+    /// For each crate, how many outputs have had their variables renamed.
+    renamed: FxHashMap<CrateId, usize>,
     /// For each crate that calls procedural macros.
     histories: FxHashMap<CrateId, History>,
 }
@@ -70,14 +70,19 @@ fn outermost_calls(index: &Index) -> Vec<&Site> {
 
 impl<'a> Expander<'a> {
     pub fn new(host: &'a dyn Host, edition: Edition) -> Self {
-        Expander { host, edition, renamed: 0, histories: FxHashMap::default() }
+        Expander { host, edition, renamed: FxHashMap::default(), histories: FxHashMap::default() }
+    }
+
+    /// The crates in which a procedural macro has been run.
+    pub fn callers_of_proc_macros(&self) -> BTreeSet<CrateId> {
+        self.histories.keys().copied().collect()
     }
 
     /// Replaces these calls, which are all in one crate, by one step of their expansion.
     pub fn write_out(&mut self, index: &Index, calls: &[&Site], crates: &mut Crates) -> Result<()> {
         let id = calls[0].krate;
         let source = crates[id].source.clone();
-        let mut renamer = Renamer::new(&source, &mut self.renamed);
+        let mut renamer = Renamer::new(&source, self.renamed.entry(id).or_default());
         let mut edits = Edits::default();
         unfold::unfold(index, calls, &source, &mut renamer, &mut edits)?;
         let planned = plan::jobs(index, calls, crates, &mut edits)?;

@@ -24,6 +24,8 @@ use crate::syntax::cursor::{contains, walk, Cursor};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::TokenKind;
 
+pub use self::build_script::apply as apply_build_script;
+
 /// The libraries to read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Libraries {

@@ -7,10 +7,12 @@ mod library;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::LazyLock;
 
 use cargo_metadata::semver::Version;
+use serde::{de, Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::syntax::cursor::Cursor;
 
@@ -91,6 +93,29 @@ impl fmt::Debug for StandIn {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}::{}", self.owner, self.names[0])
     }
+}
+
+/// A stand-in is stored as its owner and its names.
+impl Serialize for StandIn {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.owner, &self.names).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static StandIn {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (owner, names) = <(String, Vec<String>)>::deserialize(deserializer)?;
+        let found = ALL.iter().find(|it| it.owner == owner && it.names == names);
+        found.ok_or_else(|| de::Error::custom("unknown stand-in"))
+    }
+}
+
+/// Reads a stored set of stand-ins' names.
+pub fn deserialize_names<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeSet<&'static str>, D::Error> {
+    let stored = BTreeSet::<String>::deserialize(deserializer)?;
+    Ok(ALL.iter().flat_map(|it| &it.names).copied().filter(|it| stored.contains(*it)).collect())
 }
 
 /// Whether this word may be a method that is called, or named by a path.

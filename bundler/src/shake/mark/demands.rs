@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::Fact;
+use super::triggers::Trigger;
 use super::Marker;
 use crate::names::index::{Def, Named, NodeId, Path};
 use crate::names::std_names::{self, Cue};
@@ -29,9 +30,7 @@ impl Marker<'_> {
 
     pub(super) fn demand(&mut self, user: NodeId, cue: Cue) {
         let demands: &FxHashMap<Cue, Fact> = &self.demands;
-        if let Some(&fact) = demands.get(&cue) {
-            self.graph.edge(user, fact);
-        }
+        self.trigger(user, Trigger::Cue(cue), demands.get(&cue).copied());
     }
 
     pub(super) fn demand_by_path(

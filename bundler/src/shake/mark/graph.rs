@@ -19,7 +19,11 @@ impl From<NodeId> for Fact {
     }
 }
 
+pub type States = IndexVec<Fact, State>;
+
 pub struct Graph {
+    /// How many of the facts are nodes of the index. They come first.
+    nodes: usize,
     /// For each fact, the rules that wait for it.
     watchers: IndexVec<Fact, Vec<RuleId>>,
     rules: IndexVec<RuleId, Rule>,
@@ -42,9 +46,10 @@ pub enum State {
 }
 
 impl Graph {
-    pub fn new(facts: usize) -> Graph {
+    pub fn new(nodes: usize) -> Graph {
         Graph {
-            watchers: index_vec![Vec::new(); facts],
+            nodes,
+            watchers: index_vec![Vec::new(); nodes],
             rules: IndexVec::new(),
             roots: Vec::new(),
             forbidden: Vec::new(),
@@ -79,11 +84,19 @@ impl Graph {
         self.forbidden.push(fact.into());
     }
 
-    /// Breadth first, so that each reason is on a shortest chain.
-    pub fn run(mut self) -> IndexVec<Fact, State> {
-        let mut states: IndexVec<Fact, _> = index_vec![State::Dead; self.watchers.len()];
+    /// Finds the live facts.
+    pub fn run(&mut self) -> States {
+        let mut states: States = index_vec![State::Dead; self.watchers.len()];
         self.forbidden.iter().for_each(|&fact| states[fact] = State::Forbidden);
-        let mut queue: VecDeque<_> = self.roots.iter().map(|&root| (root, State::Root)).collect();
+        let roots = std::mem::take(&mut self.roots);
+        self.spread(&roots, &mut states);
+        states
+    }
+
+    /// Makes `roots` live, and all that follows from them. It goes breadth first, so that each
+    /// recorded reason is on a shortest chain.
+    pub fn spread(&mut self, roots: &[Fact], states: &mut States) {
+        let mut queue: VecDeque<_> = roots.iter().map(|&root| (root, State::Root)).collect();
         while let Some((fact, state)) = queue.pop_front() {
             if states[fact] != State::Dead {
                 continue;
@@ -95,6 +108,13 @@ impl Graph {
                 queue.extend((rule.missing == 0).then_some((rule.then, State::Because(fact))));
             }
         }
-        states
+    }
+
+    /// Whether making `fact` live would make a dead node of the index live.
+    pub fn would_revive_node(&self, fact: Fact, states: &States) -> bool {
+        let mut rules = self.watchers[fact].iter().map(|&rule| &self.rules[rule]);
+        let would_fire =
+            |rule: &Rule| rule.missing == 1 && self.would_revive_node(rule.then, states);
+        states[fact] == State::Dead && (fact.index() < self.nodes || rules.any(would_fire))
     }
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::graph::Fact;
+use super::triggers::Trigger;
 use super::{Marker, Shaking};
 use crate::names::index::{Access, Def, NodeId, NodeKind, ScopeId, Shape};
 use crate::names::resolve::Effect;
@@ -102,9 +103,8 @@ impl Marker<'_> {
         let index = self.index;
         let mentions = if self.shaking == Shaking::Tight { mentions } else { &[Mention::Unknown] };
         for &mention in mentions {
-            if let Some(&fact) = self.mentions.get(&(name.to_owned(), mention)) {
-                self.graph.edge(user, fact);
-            }
+            let fact = self.mentions.get(&(name.to_owned(), mention)).copied();
+            self.trigger(user, Trigger::Member(name, mention), fact);
         }
         self.demand(user, Cue::Word(name));
         let trait_members = self.trait_members.clone();

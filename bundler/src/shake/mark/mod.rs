@@ -4,6 +4,7 @@ mod demands;
 mod graph;
 mod impls;
 mod members;
+mod triggers;
 mod uses;
 mod why;
 
@@ -12,17 +13,20 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use self::graph::{Fact, Graph, State};
 use self::members::Mention;
+use self::triggers::HeldBack;
 use crate::names::index::{Def, Extent, Form, Index, NodeId, NodeKind, Part, Site, Use};
 use crate::names::resolve::Ambients;
 use crate::names::std_names::Cue;
 use crate::project::crates::{CrateId, PerCrate, SOLUTION};
 
+pub use self::triggers::{triggers, Triggers};
 pub use self::why::why;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 pub enum Shaking {
     Tight,
     /// Also keeps the impls that type inference could pick with no code naming their arguments.
@@ -74,31 +78,18 @@ impl Liveness {
 }
 
 /// What has a name in `put_back` is shaken with more caution.
-pub fn mark(index: &Index, shaking: Shaking, put_back: &BTreeSet<String>, cuts: &Cuts) -> Liveness {
-    let mut graph = Graph::new(index.nodes.len());
-    let linked = index.crates.iter().map(|_| graph.fresh()).collect();
-    let mut marker = Marker {
-        index,
-        shaking,
-        put_back,
-        cuts,
-        graph,
-        linked,
-        ambients: Ambients::new(index),
-        mentions: FxHashMap::default(),
-        words: FxHashMap::default(),
-        impl_counts: FxHashMap::default(),
-        trait_members: Rc::default(),
-        demands: FxHashMap::default(),
-        templates: Vec::new(),
-    };
-    marker.structure();
-    marker.members();
-    marker.imports();
-    marker.uses();
+pub fn mark(
+    index: &Index,
+    shaking: Shaking,
+    put_back: &BTreeSet<String>,
+    cuts: Option<&Cuts>,
+) -> Liveness {
+    let cuts = cuts.cloned().unwrap_or_default();
+    let mut marker = Marker::new(index, shaking, put_back, &cuts);
+    marker.add_rules();
     let states = marker.graph.run();
     let dead = marker.templates.into_iter().filter(|(_, text)| states[*text] == State::Dead);
-    Liveness { dead_templates: dead.map(|(site, _)| site).collect(), states, cuts: cuts.clone() }
+    Liveness { dead_templates: dead.map(|(site, _)| site).collect(), states, cuts }
 }
 
 struct Marker<'a> {
@@ -121,16 +112,51 @@ struct Marker<'a> {
     demands: FxHashMap<Cue<'static>, Fact>,
     /// Each item in a macro's body, and the fact that it stays there.
     templates: Vec<(Site, Fact)>,
+    /// The solution's uses by name, while `triggers.rs` keeps them out of the graph.
+    held_back: Option<Vec<HeldBack>>,
 }
 
-impl Marker<'_> {
+impl<'a> Marker<'a> {
+    fn new(
+        index: &'a Index,
+        shaking: Shaking,
+        put_back: &'a BTreeSet<String>,
+        cuts: &'a Cuts,
+    ) -> Self {
+        let mut graph = Graph::new(index.nodes.len());
+        let linked = index.crates.iter().map(|_| graph.fresh()).collect();
+        Marker {
+            index,
+            shaking,
+            put_back,
+            cuts,
+            graph,
+            linked,
+            ambients: Ambients::new(index),
+            mentions: FxHashMap::default(),
+            words: FxHashMap::default(),
+            impl_counts: FxHashMap::default(),
+            trait_members: Rc::default(),
+            demands: FxHashMap::default(),
+            templates: Vec::new(),
+            held_back: None,
+        }
+    }
+
+    fn add_rules(&mut self) {
+        self.structure();
+        self.members();
+        self.imports();
+        self.uses();
+    }
+
     /// The rules that follow from how the text nests, and the roots.
     fn structure(&mut self) {
         let index = self.index;
         self.graph.rule(&[], self.linked[SOLUTION]);
         let (mut texts, mut templates) = (FxHashMap::default(), FxHashMap::default());
         for (id, node) in index.nodes.iter_enumerated() {
-            if self.is_for_proc_macros(id) || self.cuts.absent.contains(&id) {
+            if is_for_proc_macros(index, id) || self.cuts.absent.contains(&id) {
                 self.graph.forbid(id);
             }
             // An empty `use` tree goes even from the solution: its imports were of procedural macros.
@@ -179,23 +205,6 @@ impl Marker<'_> {
         }
     }
 
-    /// Whether it is, or only imports, something that is gone once procedural macros are expanded.
-    fn is_for_proc_macros(&self, node: NodeId) -> bool {
-        let index = self.index;
-        let is_gone = |krate: CrateId| index.crates[krate].is_proc_macro;
-        match &index.nodes[node].kind {
-            NodeKind::Import(id) => {
-                let resolutions = index.import(*id);
-                let mut defs = resolutions.iter().flat_map(|resolution| &resolution.defs);
-                defs.all(|def| matches!(def, Def::Node(node) if is_gone(index.nodes[*node].krate)))
-            }
-            NodeKind::ExternCrate(it) => {
-                matches!(it.target, crate::names::index::Extern::Crate(krate) if is_gone(krate))
-            }
-            _ => is_gone(index.nodes[node].krate),
-        }
-    }
-
     fn imports(&mut self) {
         let index = self.index;
         for (id, import) in index.imports.iter_enumerated() {
@@ -223,5 +232,21 @@ impl Marker<'_> {
                 }
             }
         }
+    }
+}
+
+/// Whether the node is, or only imports, something that is gone once procedural macros are expanded.
+pub fn is_for_proc_macros(index: &Index, node: NodeId) -> bool {
+    let is_gone = |krate: CrateId| index.crates[krate].is_proc_macro;
+    match &index.nodes[node].kind {
+        NodeKind::Import(id) => {
+            let resolutions = index.import(*id);
+            let mut defs = resolutions.iter().flat_map(|resolution| &resolution.defs);
+            defs.all(|def| matches!(def, Def::Node(node) if is_gone(index.nodes[*node].krate)))
+        }
+        NodeKind::ExternCrate(it) => {
+            matches!(it.target, crate::names::index::Extern::Crate(krate) if is_gone(krate))
+        }
+        _ => is_gone(index.nodes[node].krate),
     }
 }

@@ -57,7 +57,7 @@ use crate::tools::build::Build;
 
 pub use self::explain::Difference;
 pub use self::probe::{Positions, Probe, Stubs};
-pub use self::renames::Renames;
+pub use self::renames::{Imports, Renames};
 
 pub struct Comparison {
     /// Functions, closures, constants and statics.

@@ -1,6 +1,7 @@
 //! The names on each side of an `as` in the original's imports. rustc may print an item by either.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::aliases::Aliases;
 use crate::project::crates::{CrateId, Crates, Dependency, PerCrate, SOLUTION};
@@ -9,13 +10,13 @@ use crate::syntax::source::Source;
 
 #[derive(Default)]
 pub struct Renames {
-    crates: PerCrate<Imports>,
+    pub crates: PerCrate<Imports>,
     /// Those of the judge's crates, which are not among the loaded ones.
     pub provided: Aliases,
 }
 
 /// What the `use`s of one crate say.
-#[derive(Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Imports {
     old_names: FxHashSet<String>,
     new_names: FxHashSet<String>,

@@ -35,7 +35,7 @@ pub const BORROW_ERRORS: [&str; 8] =
     ["E0499", "E0502", "E0503", "E0505", "E0506", "E0597", "E0700", "E0716"];
 
 /// Where the rewrites are made.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 pub struct Pins {
     pub functions: BTreeSet<FunctionId>,
     /// In all other code too, with the rewrites that cannot stop it from compiling.
