@@ -52,7 +52,11 @@ fn by_types(name: &str, workspace: &Repository, bundler: &Path) -> Result<Vec<Pa
     let by_types = bundle(&package, bundler, "oj-bundle --minify")?;
     ensure!(by_types.len() < by_names.len(), "{name} is not shaken by types");
     package.write("bundle.rs", &by_names)?;
-    let run = || tool::cost(package.command(bundler, "oj-bundle --minify"));
+    let run = || {
+        // Otherwise the last run's result would be reused, and nothing would be shaken.
+        package.remove("target/oj-bundle/libraries");
+        tool::cost(package.command(bundler, "oj-bundle --minify"))
+    };
     alternate(5, run, || tool::cost(package.command("rustc", CHECK)))
 }
 

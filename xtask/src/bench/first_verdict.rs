@@ -9,13 +9,14 @@ use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-const DEPENDENCIES: &str = "proconio = '=0.5.0'\nac-library-rs = '=0.2.0'\nitertools = '=0.14.0'";
+pub const DEPENDENCIES: &str =
+    "proconio = '=0.5.0'\nac-library-rs = '=0.2.0'\nitertools = '=0.14.0'";
 
 const SOURCE: &str = "src/bin/cf1_a.rs";
 const INPUT: &str = "samples/cf1_a/1.in";
 
 /// The sizes of a graph's components.
-const SOLUTION: &str = r#"use ac_library::Dsu;
+pub const SOLUTION: &str = r#"use ac_library::Dsu;
 use itertools::Itertools;
 use proconio::{input, marker::Usize1};
 

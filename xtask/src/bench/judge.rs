@@ -1,14 +1,14 @@
 //! `cargo oj-judge`, built for release: its quick loop, its stress test, many tests, and a crowded package.
 
+use super::last_line::{self, Subject};
 use super::tool::{self, Cost, Package, Table};
 use super::{alternate, first_verdict, output, Pair};
 use anyhow::{ensure, Result};
-use oj_bundler::Judges;
 use oj_judge::internal::{note, Repository};
 use serde_json::Value;
 use std::cell::Cell;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const SUM: &str = "fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -36,11 +36,13 @@ pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
         // Each round leaves the package built, whichever side goes first.
         let pairs = alternate(11, test, after_edit)?;
         table.row(&format!("{name}: CPU, unchanged / edited"), 1.0 / 3.0, &pairs, |it| it.cpu);
-
-        let (rustc, arguments) = (bojs_rustc()?, "--edition 2021 -O target/bundle/p0/main.rs");
-        let pairs = alternate(11, after_edit, || tool::cost(package.command(&rustc, arguments)))?;
-        table.row(&format!("{name}: edited / rustc -O"), 2.5, &pairs, |it| it.wall);
+        last_line::add_row(
+            &mut table,
+            judge,
+            &Subject { name, package, judge: "boj", flags: "", target: 2.0, pairs: 11 },
+        )?;
     }
+    last_line::add_rows_for_crates(&mut table, judge)?;
     if cfg!(unix) {
         table.row("stress / shell loop", 1.0, &stress(judge)?, |it| it.wall);
         table.row("200 tests / shell loop", 1.0, &small_tests(judge)?, |it| it.wall);
@@ -151,10 +153,4 @@ fn add_problem(package: &Package, number: usize, source: &str, sample: [&str; 2]
         package.write(&format!("samples/p{number}/{file}"), text)?;
     }
     Ok(())
-}
-
-/// The compiler that `test` builds with.
-fn bojs_rustc() -> Result<PathBuf> {
-    let boj = Judges::read([&Value::Null; 2])?.choose(Some("boj"))?;
-    Ok(boj.map(|boj| boj.find_rustc()).transpose()?.flatten().unwrap_or("rustc".into()))
 }

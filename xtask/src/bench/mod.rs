@@ -4,6 +4,7 @@ pub mod bundler;
 mod first_verdict;
 pub mod io;
 pub mod judge;
+mod last_line;
 mod memory;
 pub mod solutions;
 pub mod stand_ins;

@@ -68,6 +68,11 @@ impl Package {
         Ok(fs::write(path, text)?)
     }
 
+    /// Deletes a folder, if it is there.
+    pub fn remove(&self, path: &str) {
+        let _ = fs::remove_dir_all(self.0.path().join(path));
+    }
+
     pub fn open(&self, path: &str) -> Result<File> {
         Ok(File::open(self.0.path().join(path))?)
     }
