@@ -7,9 +7,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::lacking::owners_in_std;
+use super::lacking::calls_of_std;
 use super::{Checker, Probe, Renames};
 use crate::base::error::Result;
+use crate::base::log;
 use crate::emit::stand_ins::{Call, StandIns};
 use crate::emit::Draft;
 use crate::front::Program;
@@ -36,21 +37,22 @@ pub struct Listings<'a> {
 }
 
 impl Listings<'_> {
-    /// Whether the draft calls a method of std with this name here, and the judge's compiler calls
-    /// no such method of the same type. If it does call one, the judge's std has the method too.
-    fn judge_may_lack(&self, name: &str, program: &Program) -> bool {
-        let here = owners_in_std(name, self.local, &|word| self.probe.names.contains(word));
-        if here.is_empty() {
-            return false;
-        }
+    /// Keeps the names of the std methods that the judge may lack: the draft calls them here, and
+    /// the judge's MIR has no call of a method with that name and that owner.
+    fn retain_doubtful(&self, names: &mut BTreeSet<&str>, program: &Program) {
+        let here = calls_of_std(names, self.local, &|word| self.probe.names.contains(word));
         // The judge's MIR has short paths, so only what the program defines can be told from std's.
         let items = program.index.nodes.iter().filter(|it| !matches!(it.kind, NodeKind::Import(_)));
         let defined: BTreeSet<&str> = items.map(|it| it.name.as_str()).collect();
         let is_bundled = |word: &str| {
             defined.contains(word) || word == self.module || self.renames.is_new_name(word)
         };
-        let there = owners_in_std(name, self.judges, &is_bundled);
-        here.iter().any(|owner| !there.contains(owner))
+        let there = calls_of_std(names, self.judges, &is_bundled);
+        // Each version of `format_args!` makes other calls, and no code can write those itself.
+        let doubtful = here.difference(&there).filter(|it| !it.owner.starts_with("Argument"));
+        let doubtful = Vec::from_iter(doubtful);
+        doubtful.iter().for_each(|it| log::debug(format_args!("the judge may lack {it:?}")));
+        names.retain(|name| doubtful.iter().any(|it| it.name == *name));
     }
 }
 
@@ -67,7 +69,8 @@ pub fn without_stand_ins(
         return Ok(BTreeSet::new());
     }
     let (mut names, covered) = (members_of_traits(program, draft), stand_ins.names());
-    names.retain(|name| !covered.contains(name) && listings.judge_may_lack(name, program));
+    names.retain(|name| !covered.contains(name));
+    listings.retain_doubtful(&mut names, program);
     if names.is_empty() {
         return Ok(BTreeSet::new());
     }

@@ -100,18 +100,19 @@ pub fn needed(
     rejection: Option<&Rejection>,
     known: &BTreeSet<&str>,
 ) -> BTreeSet<&'static StandIn> {
-    let is_called = |stand_in: &StandIn, name: &str| {
-        owners_in_std(name, mir, &|word| probe.names.contains(word)).contains(&stand_in.owner)
-    };
+    let names = candidates.iter().flat_map(|it| &it.names).copied().collect();
+    let calls = calls_of_std(&names, mir, &|word| probe.names.contains(word));
+    let is_called =
+        |stand_in: &StandIn, name| calls.contains(&StdCall { owner: stand_in.owner, name });
     // MIR lacks code that is never taken, as that of `debug_assert!` is.
     let errors = rejection.iter().flat_map(|it| &it.errors);
     let blamed: BTreeSet<String> = errors.flat_map(blamed_words).collect();
     let all = candidates.clone();
     let is_in_mir =
-        |name: &str| all.iter().any(|it| it.names.contains(&name) && is_called(it, name));
+        |name: &'static str| all.iter().any(|it| it.names.contains(&name) && is_called(it, name));
     // With no type to go by, every owner of the name comes, at the latest when the others did not help.
     let is_blamed =
-        |name: &str| blamed.contains(name) && (known.contains(name) || !is_in_mir(name));
+        |name: &'static str| blamed.contains(name) && (known.contains(name) || !is_in_mir(name));
     candidates.retain(|it| it.names.iter().any(|&name| is_called(it, name) || is_blamed(name)));
     candidates.into_iter().collect()
 }
@@ -119,9 +120,29 @@ pub fn needed(
 /// Tells whether a path in MIR that starts with this word may lead to an item of the bundle.
 pub type IsBundled<'a> = &'a dyn Fn(&str) -> bool;
 
-/// The owners of std's functions with this name that `mir` uses.
-pub fn owners_in_std<'a>(name: &str, mir: &'a str, is_bundled: IsBundled) -> Vec<&'a str> {
-    uses_of(name, mir, is_bundled).into_iter().flatten().collect()
+/// A function of std that some MIR uses.
+#[derive(Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub struct StdCall<'a> {
+    /// Its type, trait or module, as `library.rs` spells it.
+    pub owner: &'a str,
+    pub name: &'a str,
+}
+
+/// The functions of std that `mir` uses, and that have one of these names.
+pub fn calls_of_std<'a>(
+    names: &BTreeSet<&str>,
+    mir: &'a str,
+    is_bundled: IsBundled,
+) -> BTreeSet<StdCall<'a>> {
+    // The other lines define functions, and a probe defines one for each word of the bundle.
+    let bodies = mir.lines().filter(|line| line.starts_with(' ') && !names.is_empty());
+    let paths = bodies.flat_map(|line| line.match_indices("::").map(|(at, _)| line.split_at(at)));
+    let calls = paths.filter_map(|(path, rest)| {
+        let name = rest[2..].split(|it: char| !it.is_alphanumeric() && it != '_').next()?;
+        let owner = names.contains(name).then(|| owner_in_std(path, is_bundled))??;
+        Some(StdCall { owner, name })
+    });
+    calls.collect()
 }
 
 /// Each path in `mir` that has this name after a `::`, as its owner in std if it has one.
@@ -152,7 +173,7 @@ fn owner_in_std<'a>(mut path: &'a str, is_bundled: IsBundled) -> Option<&'a str>
             // Only std can have an impl for such a type.
             (Some(primitive), _) => return family(primitive),
             (None, Some(generic)) => path = generic,
-            (None, None) => path = inside.rsplit_once(" as ")?.1,
+            (None, None) => path = trait_in(inside)?,
         }
     }
     let start =
@@ -162,6 +183,12 @@ fn owner_in_std<'a>(mut path: &'a str, is_bundled: IsBundled) -> Option<&'a str>
     // rustc leaves out the start of a path if no other item has its name.
     let is_stds = ["std", "core", "alloc"].contains(&first) || !is_bundled(first);
     is_stds.then_some(last.unwrap_or(first))
+}
+
+/// The path of the trait in `Type as Trait<…>`, without its arguments.
+fn trait_in(qualified: &str) -> Option<&str> {
+    let bare = if qualified.ends_with('>') { last_brackets(qualified)?.0 } else { qualified };
+    Some(bare.rsplit_once(" as ")?.1)
 }
 
 /// The text before the `<…>` that ends this one, and the text in it.
