@@ -2,6 +2,7 @@
 
 pub mod clipboard;
 pub mod edition;
+pub mod environment;
 pub mod error;
 pub mod files;
 pub mod ids;

@@ -13,6 +13,11 @@ pub trait Host {
     /// Only build scripts, procedural macros and a change of edition need it.
     fn setup(&self) -> Result<&Setup<'_>>;
 
+    /// Reads an environment variable of this process.
+    fn variable(&self, name: &str) -> Option<String> {
+        self.setup().map_or_else(|_| std::env::var(name).ok(), |it| it.environment.read(name))
+    }
+
     /// The version of the judge's compiler, if it is known.
     fn judges_rustc(&self) -> Option<Version> {
         Some(self.setup().ok()?.judge.as_ref()?.rustc.as_ref()?.version.clone())

@@ -14,6 +14,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::base::environment::Environment;
 use crate::base::error::Result;
 use crate::base::inputs::Inputs;
 use crate::base::version::Stamp;
@@ -42,6 +43,7 @@ struct Entry {
     macros_with_flags: BTreeSet<String>,
     /// The files of those crates. Expanding a macro can bring in one that loading did not read.
     inputs: Inputs,
+    environment: Environment,
 }
 
 impl<'a> ExpansionCache<'a> {
@@ -63,6 +65,7 @@ impl<'a> ExpansionCache<'a> {
     /// Replaces the loaded crates by the expanded ones. Returns false if there is no valid entry.
     pub fn restore(&mut self, crates: &mut Crates) -> Result<bool> {
         let entry = self.setup.library_cache.get::<Entry>(KIND, self.key);
+        let entry = entry.filter(|it| self.setup.environment.adopt(&it.environment));
         let Some(entry) = entry.filter(|it| self.setup.inputs.adopt(&it.inputs)) else {
             return Ok(false);
         };
@@ -110,7 +113,12 @@ impl<'a> ExpansionCache<'a> {
         };
         let inputs = self.setup.inputs.filtered(is_theirs);
         let stored = self.crates.iter().map(|&id| StoredCrate::of(id, &crates[id])).collect();
-        let entry = Entry { crates: stored, macros_with_flags: self.macros_with_flags, inputs };
+        let entry = Entry {
+            crates: stored,
+            macros_with_flags: self.macros_with_flags,
+            inputs,
+            environment: self.setup.environment.clone(),
+        };
         self.setup.library_cache.set(KIND, self.key, &entry);
     }
 }

@@ -15,6 +15,7 @@ use super::provided::Provided;
 use super::replica::Replica;
 use super::workspace::Workspace;
 use crate::base::edition::Edition;
+use crate::base::environment::Environment;
 use crate::base::error::Result;
 use crate::base::inputs::Inputs;
 use crate::base::log;
@@ -37,6 +38,8 @@ pub struct Setup<'a> {
     pub judge: Option<Judge>,
     pub progress: Progress,
     pub inputs: Inputs,
+    /// The variables that `env!` has taken from this process.
+    pub environment: Environment,
     /// None of them is read yet.
     pub crates: Crates,
     metadata: Rc<Cow<'a, Metadata>>,
@@ -77,6 +80,7 @@ impl<'a> Setup<'a> {
             judge: judge.as_ref().map(|judge| judge.in_edition(edition)),
             progress,
             inputs: Inputs::default(),
+            environment: Environment::default(),
             crates: crates.clone(),
             metadata: metadata.clone(),
             may_install: !options.no_check && !is_offline,

@@ -15,14 +15,17 @@
 //! after an edit that uses less, the old result would be right, and yet larger than a new one.
 //! A result is stored only if this shortcut gives the search's own bundle, byte for byte.
 
+mod mir;
 mod needs;
+mod unchecked;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use self::needs::{CompiledNeeds, Criteria, TextNeeds};
+use self::needs::{provided_in_use, CompiledNeeds, Criteria, TextNeeds};
+use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 use crate::base::inputs::Inputs;
 use crate::base::log;
@@ -48,6 +51,8 @@ pub struct KeptResult {
     libraries: Vec<StoredCrate>,
     /// The files that the libraries were read from.
     inputs: Inputs,
+    /// The variables that `env!` has written into their text.
+    environment: Environment,
     /// A hash of the libraries' settings, with those that their build scripts gave.
     settings: u64,
     pub facts: KeptFacts,
@@ -129,10 +134,12 @@ impl KeptResult {
             }
             return Err(Error::new("the live code alone gives another bundle"));
         }
+        if provided_in_use(&program, setup) != provided_in_use(whole, setup) {
+            return Err(Error::new("only dead code names one of the judge's crates"));
+        }
         let query = criteria.ask_for_instances(&program, &attempt.recipe, verifier)?;
         let facts = KeptFacts {
-            text_needs: TextNeeds::of(&program, &attempt, &criteria, setup)?
-                .with_provided(whole, setup),
+            text_needs: TextNeeds::of(&program, &attempt, &criteria, setup)?,
             compiled_needs: CompiledNeeds::of(&program, query, setup)?,
             recipe,
             criteria,
@@ -141,15 +148,24 @@ impl KeptResult {
             note: search.note_on_types(),
         };
         let inputs = setup.inputs.filtered(|path| !own_files.contains(path));
-        Ok(KeptResult { libraries: stored(), inputs, settings, facts })
+        Ok(KeptResult {
+            libraries: stored(),
+            inputs,
+            environment: setup.environment.clone(),
+            settings,
+            facts,
+        })
     }
 
     /// Reads the solution with the kept libraries, and makes its draft. The error says why the
     /// result does not hold any more.
     pub fn replay(self, setup: &Setup, style: &Style) -> Result<Replay> {
-        let KeptResult { libraries, inputs, settings, facts } = self;
+        let KeptResult { libraries, inputs, environment, settings, facts } = self;
         let crates = configured(libraries.iter().map(|it| it.id), setup)?;
-        if hash(&crates) != settings || !setup.inputs.adopt(&inputs) {
+        if hash(&crates) != settings
+            || !setup.environment.adopt(&environment)
+            || !setup.inputs.adopt(&inputs)
+        {
             return Err(Error::new("a library has changed"));
         }
         let program = read_with(libraries, crates, setup)?;

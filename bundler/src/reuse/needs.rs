@@ -9,13 +9,14 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::EditionChoice;
+use super::unchecked::{self, LibraryNames};
+use super::{mir, EditionChoice};
 use crate::base::error::{Error, Result};
 use crate::base::files::read_text;
-use crate::emit::stand_ins::StandIn;
+use crate::emit::stand_ins::{is_call, StandIn};
 use crate::emit::Recipe;
 use crate::front::Program;
-use crate::names::index::{Index, NodeId, NodeKind, Use, Used};
+use crate::names::index::{Form, Import, Index, NodeKind, Used};
 use crate::project::crates::SOLUTION;
 use crate::project::provided::Provided;
 use crate::project::setup::Setup;
@@ -33,6 +34,9 @@ pub struct Criteria {
     /// For each draft whose size was tested against the judge's limit, how many bytes larger than
     /// the bundle it was. An edit changes all those sizes by the same amount.
     extra_bytes: Vec<isize>,
+    names: LibraryNames,
+    /// Whether the first draft was not the bundle.
+    has_remedy: bool,
     /// Whether the bundle is shaken by types.
     pub is_by_types: bool,
     /// Whether shaking by types was tried, in this edition or in a refused one.
@@ -46,16 +50,18 @@ pub struct TextNeeds {
     libraries: u64,
     /// The deciding names and operators that the solution has.
     triggers: u64,
-    /// The names in code that the compiler here may not check; see `unchecked_names`.
+    /// What the code uses that the compiler here may not check; see `unchecked.rs`.
     unchecked: u64,
-    /// The macro calls among the solution's items. Other arguments may keep more of the macro.
-    item_macros: u64,
+    /// The imports that lead into a library. An import keeps every item that has its name.
+    imports: u64,
+    /// Some of the solution's macro calls, with their arguments.
+    macro_calls: u64,
     /// The solution's words that name a stand-in, or with types, a trait that a library implements.
     words: u64,
     /// Which drafts fit the judge's limit.
     fits: u64,
-    /// Whether the code uses a crate that the judge provides.
-    has_provided: bool,
+    /// The crates of the judge that the code uses.
+    provided: u64,
 }
 
 /// The needs that a compiler has to tell.
@@ -84,6 +90,8 @@ impl Criteria {
         Criteria {
             triggers,
             extra_bytes: sizes.map(|size| size as isize - found.size() as isize).collect(),
+            names: LibraryNames::of(whole),
+            has_remedy: search.has_remedied() || choice == EditionChoice::AfterRefusal,
             is_by_types,
             has_asked_for_types: search.has_branched() || choice == EditionChoice::AfterRefusal,
         }
@@ -120,8 +128,6 @@ impl TextNeeds {
         }
         let bodies = linked.libraries.iter().map(|it| (&it.opening, it.body.as_str()));
         let used = attempt.recipe.triggers(program).used;
-        let calls = own_nodes().filter(|it| matches!(it.kind, NodeKind::Call));
-        let calls = calls.filter_map(|it| it.site()?.text(&program.crates));
 
         let mut telling = stand_in_names(setup);
         if criteria.has_asked_for_types {
@@ -129,28 +135,22 @@ impl TextNeeds {
         }
         let mut words = BTreeSet::new();
         walk(program.crates[SOLUTION].source.tokens(), &mut |word| {
-            words.extend(telling.get(word.text()).copied());
+            words.extend(telling.get(word.text()).map(|&name| (name, is_call(word))));
         });
 
         let limit = setup.judge.as_ref().and_then(|judge| judge.source_limit);
         let sizes = criteria.extra_bytes.iter().map(|&it| attempt.size().saturating_add_signed(it));
-        let needs = TextNeeds {
+        let followed = criteria.has_asked_for_types.then(|| unchecked::followed_by_names(index));
+        Ok(TextNeeds {
             libraries: hash((&linked.opening, Vec::from_iter(bodies))),
             triggers: hash(Vec::from_iter(used.intersection(&criteria.triggers))),
-            unchecked: hash(unchecked_names(index, criteria)),
-            item_macros: hash(BTreeSet::from_iter(calls)),
+            unchecked: hash(unchecked::uses(index, &followed.unwrap_or_default(), &criteria.names)),
+            imports: hash(imports(index, &criteria.names)),
+            macro_calls: hash(macro_calls(program, criteria)),
             words: hash(words),
             fits: hash(Vec::from_iter(sizes.map(|size| limit.is_none_or(|limit| size <= limit)))),
-            has_provided: false,
-        };
-        Ok(needs.with_provided(program, setup))
-    }
-
-    /// Takes `has_provided` from this program. The whole libraries may name a judge's crate in dead
-    /// code, and that decides which compiler makes the check.
-    pub fn with_provided(self, program: &Program, setup: &Setup) -> TextNeeds {
-        let has_provided = !Provided::in_use(&program.crates, setup.judge.as_ref()).is_empty();
-        TextNeeds { has_provided, ..self }
+            provided: provided_in_use(program, setup),
+        })
     }
 }
 
@@ -163,45 +163,67 @@ impl CompiledNeeds {
             hash(BTreeSet::from_iter(in_libraries.map(|it| (it.krate, it.range.start))))
         });
         let solution = &program.crates[SOLUTION];
-        let mir = setup.cargo.check()?.mir(&solution.package.id, &solution.root_file);
-        let mir =
-            read_text(&mir.ok_or_else(|| Error::new("Cargo wrote no MIR for the solution"))?)?;
-        let types = lines_naming(&mir, &library_names(program), &stand_in_names(setup));
+        let file = setup.cargo.check()?.mir(&solution.package.id, &solution.root_file);
+        let text =
+            read_text(&file.ok_or_else(|| Error::new("Cargo wrote no MIR for the solution"))?)?;
+        let types = mir::paths_naming(&text, &library_names(program), &stand_in_names(setup));
         Ok(CompiledNeeds { instances, types: hash(types) })
     }
 }
 
-/// The names and operators in the solution's code for which the check is no safeguard.
-///
-/// Code under a `cfg` that is off here is not compiled, so a library item that it lacks would go
-/// unnoticed. A word in a macro call that cannot be expanded may name anything. And shaking by types
-/// keeps all that such code, or an impl that the judge's std might call, reaches by name.
-fn unchecked_names(index: &Index, criteria: &Criteria) -> BTreeSet<u64> {
-    let own_uses = || index.uses.iter().filter(|it| index.nodes[it.node].krate == SOLUTION);
-    let mut followed: FxHashSet<NodeId> = FxHashSet::default();
-    if criteria.has_asked_for_types {
-        followed.extend(&index.undecided);
-        let is_followed = |it: &&Use| it.condition.is_some() || is_in_trait_impl(it.node, index);
-        followed.extend(own_uses().filter(is_followed).map(|it| it.node));
-    }
-    let is_unchecked = |it: &&Use| {
-        it.condition.is_some() || followed.contains(&it.node) || matches!(it.what, Used::Word(_))
-    };
-    let uses = own_uses().filter(is_unchecked).map(|it| match &it.what {
-        Used::Path(path, _) | Used::Macro(path, _) | Used::Pattern(path) => hash(&path.segments),
-        Used::Member(name, _) | Used::Word(name) => hash(name),
-        Used::Cue(cue) => hash(cue),
-        Used::Statement(_) => 0,
-    });
-    let imports = index.imports.iter().filter(|it| {
-        index.nodes[it.node].krate == SOLUTION && index.nodes[it.node].condition.is_some()
-    });
-    uses.chain(imports.map(|it| hash(&it.path.segments))).collect()
+/// A hash of how the program uses the crates that the judge provides. That decides which compiler
+/// makes the check, and which warnings there are.
+pub fn provided_in_use(program: &Program, setup: &Setup) -> u64 {
+    let provided = Provided::in_use(&program.crates, setup.judge.as_ref());
+    hash((provided.is_empty(), provided.newer()))
 }
 
-fn is_in_trait_impl(node: NodeId, index: &Index) -> bool {
-    let mut around = index.ancestors(node).map(|it| &index.nodes[it].kind);
-    around.any(|kind| matches!(kind, NodeKind::Impl(header) if header.of_trait.is_some()))
+/// The solution's imports that may lead into a library.
+fn imports(index: &Index, names: &LibraryNames) -> BTreeSet<u64> {
+    let own = index.imports.iter().filter(|it| index.nodes[it.node].krate == SOLUTION);
+    let into_libraries = own.filter(|import| match import.form {
+        _ if import.path.segments.first().is_some_and(|it| it == "std") => false,
+        Form::Glob => true,
+        Form::Named { .. } => names.has_any(&import.path.segments),
+    });
+    let is_glob = |import: &Import| matches!(import.form, Form::Glob);
+    into_libraries
+        .map(|it| hash((&it.path.segments, is_glob(it), &index.nodes[it.node].condition)))
+        .collect()
+}
+
+/// The text of the solution's macro calls whose arguments matter in ways that no other need shows.
+fn macro_calls<'a>(program: &'a Program, criteria: &Criteria) -> BTreeSet<&'a str> {
+    let (index, source) = (&program.index, &program.crates[SOLUTION].source);
+    let mut calls = BTreeSet::new();
+    // A library's macro keeps the items in its body that some call needs.
+    let own_nodes = index.nodes.iter().filter(|it| it.krate == SOLUTION);
+    for node in own_nodes.filter(|it| matches!(it.kind, NodeKind::Call)) {
+        let path = Vec::from_iter(node.name.trim_end_matches('!').split("::"));
+        if criteria.names.has_any(&path) {
+            calls.extend(node.site().and_then(|it| it.text(&program.crates)));
+        }
+    }
+    // Whether a `cfg` in a library's macro is settled depends on which of its rules are called.
+    let own_uses = index.uses.iter().filter(|it| index.nodes[it.node].krate == SOLUTION);
+    let mut called = own_uses.flat_map(|it| match &it.what {
+        Used::Macro(path, textual) => index.resolve_macro(it.scope, path, *textual).defs,
+        _ => Vec::new(),
+    });
+    let calls_macro_with_flag = called.any(|def| {
+        let site =
+            def.node().and_then(|it| index.nodes[it].site()).filter(|it| it.krate != SOLUTION);
+        site.and_then(|it| it.text(&program.crates)).is_some_and(|it| it.contains("cfg"))
+    });
+    walk(source.tokens(), &mut |cursor| {
+        let Some(call) = cursor.call() else { return };
+        // The code in `debug_assert!` is not in the MIR, and may be all that a remedy is for.
+        let is_hidden = criteria.has_remedy && call.name.starts_with("debug_assert");
+        if is_hidden || calls_macro_with_flag && criteria.names.has_any(&[call.name]) {
+            calls.insert(&source.as_str()[call.range()]);
+        }
+    });
+    calls
 }
 
 /// The names of the traits that the libraries have impls of.
@@ -230,65 +252,4 @@ fn library_names(program: &Program) -> FxHashSet<&str> {
     });
     let dependencies = program.crates[SOLUTION].dependencies.iter().map(|it| it.name.as_str());
     items.map(|it| it.name.as_str()).chain(dependencies).collect()
-}
-
-/// The lines of `mir` that have a path which starts with one of `roots`, or which has one of
-/// `members` further on. Each line is reduced to its paths and its `&`s, so that the numbers of
-/// variables, blocks and source lines drop out.
-fn lines_naming<'a>(
-    mir: &'a str,
-    roots: &FxHashSet<&str>,
-    members: &FxHashSet<&str>,
-) -> BTreeSet<Vec<&'a str>> {
-    let is_telling = |path: &&str| {
-        let mut segments = path.split("::");
-        segments.next().is_some_and(|it| roots.contains(it))
-            || segments.any(|it| members.contains(it))
-    };
-    // A `debug` line has the name of a variable, which may be any word.
-    let lines = mir.lines().filter(|line| !line.trim_start().starts_with("debug "));
-    let reduced = lines.map(|line| {
-        let code = line.split(" -> [").next().unwrap_or(line);
-        let parts = code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
-        let parts = parts.flat_map(|part| {
-            let path = part.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_');
-            [path, if part.ends_with('&') { "&" } else { "" }]
-        });
-        Vec::from_iter(parts.filter(|part| !is_numbering(part)))
-    });
-    reduced.filter(|paths| paths.iter().any(is_telling)).collect()
-}
-
-/// Whether this is empty, a number, a variable such as `_3`, a block such as `bb3`, or the end of a
-/// source position such as `rs:3:14`.
-fn is_numbering(part: &str) -> bool {
-    let rest = ["_", "bb", "alloc", "rs:"].iter().find_map(|it| part.strip_prefix(it));
-    rest.unwrap_or(part).chars().next().is_none_or(|c| c.is_ascii_digit())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn needs(mir: &str) -> BTreeSet<Vec<&str>> {
-        lines_naming(mir, &FxHashSet::from_iter(["kit", "Big"]), &FxHashSet::from_iter(["isqrt"]))
-    }
-
-    #[test]
-    fn only_types_and_calls_that_involve_a_library_or_a_stand_in_count() {
-        let call = "_3 = <&Big as Add>::add(move _4, const 1_u8) -> [return: bb1, unwind: bb2];";
-        let moved =
-            "_9 = <&Big as Add>::add(move _8, const 7_u8) -> [return: bb5, unwind continue];";
-        let others = "debug kit => _1;\nlet _2: std::slice::Big;\n_5 = Ord::max(_1, _2);";
-        assert_eq!(needs(call), needs(&format!("{others}\n{moved}")));
-        assert_ne!(needs(call), needs(&call.replace("&Big", "Big")));
-        assert_eq!(
-            needs("let _1: kit::Iter<{closure@a.rs:3:4: 3:9}>;"),
-            needs("let _2: kit::Iter<{closure@a.rs:8:1: 8:6}>;")
-        );
-        assert_ne!(
-            needs("_1 = core::num::<impl u32>::isqrt(_2);"),
-            needs("_1 = core::num::<impl i32>::isqrt(_2);")
-        );
-    }
 }

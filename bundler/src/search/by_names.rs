@@ -18,6 +18,8 @@ pub struct ByNames {
     pub is_settled: bool,
     /// Whether the last is rejected only because the judge's compiler is older.
     pub is_too_new: bool,
+    /// Whether any remedy has been applied.
+    pub has_remedied: bool,
     /// With every remedy so far. It is ahead of `last` if one of them changed nothing in the text.
     recipe: Recipe,
     nearest: Option<Attempt>,
@@ -43,6 +45,7 @@ impl ByNames {
             last: first,
             is_settled: false,
             is_too_new: false,
+            has_remedied: false,
             nearest: None,
         }
     }
@@ -58,6 +61,7 @@ impl ByNames {
         };
         log::debug(format_args!("remedy: {remedy:?}"));
         remedy.apply(&mut self.recipe);
+        self.has_remedied = true;
         let draft = emit::draft(program, &self.recipe)?;
         let is_unfinished = matches!(self.last.findings, Findings::Lacks(_));
         if draft.printed.source == self.last.draft.printed.source && !is_unfinished {

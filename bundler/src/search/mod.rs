@@ -143,6 +143,11 @@ impl<'a> Search<'a> {
         self.sizes_by_names.iter().copied()
     }
 
+    /// Whether more than the first draft was needed.
+    pub fn has_remedied(&self) -> bool {
+        self.has_branched() || self.names.has_remedied
+    }
+
     /// Whether shaking by types was tried, with success or without.
     pub fn has_branched(&self) -> bool {
         self.branched_from.is_some()

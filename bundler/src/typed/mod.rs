@@ -21,6 +21,8 @@ use crate::syntax::functions::FunctionId;
 use crate::verify::{Attempt, Findings, Stubs, Verifier};
 
 pub use self::instances::InstanceQuery;
+pub use self::undecided::items as undecided_items;
+pub use self::uses::Uses;
 
 /// Each round puts back one more layer of what bounds ask for. After these, all goes back at once,
 /// and only the bodies of functions are saved.

@@ -10,7 +10,7 @@ const REUSED: &str = "the last result is reused";
 const KIT: &str = r#"
 use std::fmt;
 #[macro_export]
-macro_rules! feature_name { () => { if cfg!(feature = "on") { "on" } else { "off" } }; }
+macro_rules! feature_name { () => { if cfg!(feature = "on") { "on" } else { "off" } }; (short) => { 1 }; }
 pub fn feature() -> &'static str { feature_name!() }
 macro_rules! name { () => { env!("CARGO_PKG_NAME") }; }
 pub fn name() -> &'static str { name!() }
@@ -34,6 +34,8 @@ impl Marker for Num {}
 impl Marker for u8 {}
 pub fn marked<T: Marker>(_: T) -> u8 { 1 }
 pub fn only_elsewhere() {}
+pub fn twin() {}
+pub mod twin { pub fn one() {} }
 pub mod prelude {
     pub trait Twice: Sized { fn pow(self, _: u32) -> u8 { 2 } }
     impl Twice for crate::Num {}
@@ -162,4 +164,59 @@ fn a_result_is_reused_only_while_the_libraries_and_the_needs_stay() {
 
     case.write("own/src/lib.rs", "pub fn tripled(n: u64) -> u64 { n * 333 }");
     assert!(after(&[]).output().contains("n * 333"));
+}
+
+/// Each edit changes what the bundle needs in a way that the compiler here does not object to.
+#[test_gates::slow]
+#[test]
+fn an_edit_that_the_check_cannot_see_gives_the_bundle_of_an_empty_target_folder() {
+    let elsewhere = "#[cfg(target_os = \"haiku\")]";
+    let helpers = "fn b() -> u64 { Num(4).halved().0 } fn c() -> u64 { Num(4).root() } b();";
+    let edits = [
+        // Only the judge's build would call `c`, so the body of `root` must come back.
+        (
+            "--minify",
+            format!("{helpers} fn a() -> u64 {{ BEFORE }} {elsewhere} a();"),
+            "b()",
+            "c()",
+        ),
+        (
+            "--judge=boj",
+            format!("use kit::*; BEFORE {elsewhere} only_elsewhere();"),
+            "fn only_elsewhere() {}",
+            "",
+        ),
+        (
+            "--judge=boj",
+            "let isqrt = n; debug_assert!(BEFORE > 0);".into(),
+            "isqrt.isqrt()",
+            "isqrt",
+        ),
+        ("--judge=boj", "BEFORE::one();".into(), "kit::twin", "use kit::twin; twin"),
+        ("--judge=boj", "kit::feature_name!(short); BEFORE".into(), "kit::feature_name!();", ""),
+    ];
+    let case = project();
+    for (flag, line, before, after) in edits {
+        write_solution(&case, 1, [&*line.replace("BEFORE", before)]);
+        bundle(&case, &[flag], "warm").output();
+        write_solution(&case, 1, [&*line.replace("BEFORE", after)]);
+        let (warm, cold) = (bundle(&case, &[flag], "warm"), bundle(&case, &[flag], "cold"));
+        std::fs::remove_dir_all(case.path("cold")).unwrap();
+        assert_eq!(warm.output(), cold.output(), "{line}");
+    }
+}
+
+#[test]
+fn a_variable_that_a_library_reads_is_read_again() {
+    let case = project();
+    case.write("own/src/lib.rs", "pub fn word() -> &'static str { env!(\"WORD\") }");
+    write_solution(&case, 1, [r#"println!("{}", own::word());"#]);
+    for word in ["first", "second"] {
+        let mut command = case.bundler(&[]);
+        command.env("CARGO_HOME", case.path("home")).env("WORD", word).env("OJ_LOG", "debug");
+        let ran = run(&mut command, "");
+        // A kept build goes by the same test, and is not compared with Cargo's build again.
+        assert_eq!(ran.stderr.contains("a library has changed"), word == "second");
+        assert!(ran.output().contains(word));
+    }
 }

@@ -167,7 +167,7 @@ impl Flattener<'_, '_> {
     }
 
     fn variable(&self, name: &str) -> Option<String> {
-        self.krate.env.get(name).cloned().or_else(|| std::env::var(name).ok())
+        self.krate.env.get(name).cloned().or_else(|| self.files.host.variable(name))
     }
 }
 
