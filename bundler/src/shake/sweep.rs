@@ -65,15 +65,18 @@ pub fn sweep(program: &Program, liveness: &Liveness) -> Result<PerCrate<Edits>> 
 /// The crates with only their live code, in a form that can be read again.
 pub fn live_crates(program: &Program, liveness: &Liveness) -> Result<Crates> {
     let (index, mut liveness) = (&program.index, liveness.clone());
+    let is_resolved = |import| index.import(import).iter().any(|it| !it.defs.is_empty());
     for (id, node) in index.nodes.iter_enumerated() {
         match node.kind {
             // Its name works in the whole crate, until linking has made up for it.
             NodeKind::ExternCrate(_) => liveness.add(id),
             // An edited solution calls the macro again, and must find it through this import.
-            NodeKind::Import(import) if node.krate != SOLUTION && is_for_proc_macros(index, id) => {
-                if index.import(import).iter().any(|it| !it.defs.is_empty()) {
-                    index.ancestors(id).for_each(|it| liveness.add(it));
-                }
+            NodeKind::Import(import)
+                if node.krate != SOLUTION
+                    && is_for_proc_macros(index, id)
+                    && is_resolved(import) =>
+            {
+                index.ancestors(id).for_each(|it| liveness.add(it));
             }
             _ => {}
         }
