@@ -59,7 +59,7 @@ pub use {
     base::paths,
     base::version::{contents_of, Version},
     bundler::JointCheck,
-    output::{prerequisites, root_round, LooseProgram},
+    output::{enclosing_workspace_root, prerequisites, LooseProgram},
     tools::cache::hash,
 };
 

@@ -8,7 +8,7 @@ use crate::shake::mark::Liveness;
 use crate::shake::sweep;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
-use crate::syntax::watchers::Watchers;
+use crate::syntax::token_sensitive::TokenSensitiveMacros;
 
 /// `None` if the judge takes `linked` as it is.
 pub fn lowered(
@@ -31,11 +31,12 @@ pub fn lowered(
         }
     }
 
-    let (target, watchers) = (program.target(), Watchers::find(linked.sources()));
+    let (target, sensitive_macros) =
+        (program.target(), TokenSensitiveMacros::find(linked.sources()));
     let halves = [&mut older.solution.before, &mut older.solution.after].map(|it| (SOLUTION, it));
     let libraries = older.libraries.iter_mut().map(|it| (it.krate, &mut it.body));
     for (id, source) in halves.into_iter().chain(libraries) {
-        *source = lower::linked(source, &program.crates[id], &target, &watchers)?;
+        *source = lower::linked(source, &program.crates[id], &target, &sensitive_macros)?;
     }
     let is_same = older.sources().zip(linked.sources()).all(|(new, old)| new.is(old));
     Ok((!is_same).then_some(older))

@@ -9,7 +9,7 @@ mod host;
 mod items;
 mod load;
 pub mod lower;
-pub mod stand_ins;
+pub mod stand_in_catalog;
 mod third_party;
 
 use std::collections::BTreeSet;

@@ -29,7 +29,7 @@ enum Holds {
 impl OutputFile {
     /// `place` is any file or folder of the project that is being bundled.
     pub fn new(path: &Path, place: &Path) -> OutputFile {
-        OutputFile { path: path.into(), root: sources::root_round(place) }
+        OutputFile { path: path.into(), root: sources::enclosing_workspace_root(place) }
     }
 
     /// Fails unless the file is missing, empty, a device or an earlier bundle.

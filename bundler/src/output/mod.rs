@@ -22,7 +22,7 @@ use crate::verify::Check;
 
 pub use self::file::OutputFile;
 pub use self::loose::{prerequisites, LooseProgram};
-pub use self::sources::root_round;
+pub use self::sources::enclosing_workspace_root;
 
 /// One standalone source file.
 #[derive(Debug)]

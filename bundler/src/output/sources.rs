@@ -14,7 +14,7 @@ use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::lexer::lex_str;
 
 /// The folder of the workspace that `place` is in, as far as its manifests' text tells.
-pub fn root_round(place: &Path) -> PathBuf {
+pub fn enclosing_workspace_root(place: &Path) -> PathBuf {
     let place = std::path::absolute(place).unwrap_or(place.into());
     let mut packages = place.ancestors().filter(|it| is_package(it));
     let is_workspace = |folder: &&Path| {
@@ -30,7 +30,7 @@ pub fn root_round(place: &Path) -> PathBuf {
 /// It may belong to the project in `root`, or to one that it lies in.
 pub fn is_source(file: &Path, root: &Path) -> bool {
     let Ok(file) = file.canonicalize() else { return false };
-    let mut roots = vec![root_round(root), root_round(&file)];
+    let mut roots = vec![enclosing_workspace_root(root), enclosing_workspace_root(&file)];
     roots.retain(|it| is_package(it));
     roots.dedup_by(|a, b| is_same_file(a, b).unwrap_or(false));
     let walk = |root| WalkDir::new(root).into_iter().filter_entry(|it| !is_hidden_or_built(it));

@@ -7,7 +7,8 @@ use crate::front::Program;
 use crate::shake::mark::Shaking;
 use crate::syntax::cursor::contains;
 use crate::verify::{
-    Attempt, Check, Compared, Compiled, Covered, Difference, Findings, Rejection, Verifier, SHOWN,
+    Attempt, Check, Compared, Compiled, Difference, Findings, Rejection, StandInNames, Verifier,
+    SHOWN,
 };
 
 /// Fails unless the draft may be handed over.
@@ -18,8 +19,10 @@ pub fn accept(attempt: &Attempt, program: &Program, verifier: &Verifier) -> Resu
         }
         Findings::Rejected(rejection) => {
             let headline = headline(attempt, rejection, verifier)?;
-            let (plain, covered) =
-                (attempt.draft.linked.plain(), Covered::by(&attempt.recipe.stand_ins, program));
+            let (plain, covered) = (
+                attempt.draft.linked.plain(),
+                StandInNames::by(&attempt.recipe.stand_ins, program),
+            );
             Err(verifier.checker.explain(headline, rejection, &plain, &covered)?)
         }
         _ => Ok(()),

@@ -16,6 +16,6 @@ mod same_tokens;
 pub mod shapes;
 pub mod source;
 pub mod templates;
+pub mod token_sensitive;
 pub mod tokens;
 pub mod trees;
-pub mod watchers;

@@ -5,5 +5,5 @@ pub mod cache;
 pub mod cargo;
 pub mod config;
 pub mod freshness;
+pub mod prestarted;
 pub mod rustc;
-pub mod standby;

@@ -12,8 +12,8 @@ use crate::syntax::cfg::{Flag, Flags};
 use crate::syntax::lexer::lex_str;
 use crate::syntax::platforms::Platforms;
 use crate::syntax::source::Source;
+use crate::tools::prestarted::PrestartedRustc;
 use crate::tools::rustc::{Product, LLVM_FLAGS, MIR_FLAGS, STDIN};
-use crate::tools::standby::Standby;
 use crate::verify::{with_assertions, Checker};
 
 /// Starts a line on which a function starts, with its number, or on which one has ended.
@@ -27,7 +27,7 @@ pub struct Instances {
 }
 
 pub struct InstanceQuery<'a> {
-    llvm: Standby,
+    llvm: PrestartedRustc,
     checker: &'a Checker<'a>,
     /// The text that the compiler was given.
     source: String,

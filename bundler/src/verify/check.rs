@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use super::lacking::{blamed_words, Covered};
+use super::lacking::{blamed_words, StandInNames};
 use super::{Probe, Stubs, SHOWN};
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
@@ -19,8 +19,8 @@ use crate::project::replica::Replica;
 use crate::project::setup::{Setup, Toolchain};
 use crate::syntax::functions::{FunctionId, LaidOut};
 use crate::syntax::source::Source;
+use crate::tools::prestarted::PrestartedRustc;
 use crate::tools::rustc::{self, Product, Scratch, LLVM_FLAGS, MIR_FLAGS};
-use crate::tools::standby::Standby;
 
 const TOO_NEW: &str = "clippy::incompatible_msrv";
 
@@ -40,8 +40,8 @@ pub struct Checker<'a> {
 
 /// The two compilers that examine a draft. They are started before it is ready.
 pub struct Waiting {
-    pub check: Standby,
-    pub probe: Standby,
+    pub check: PrestartedRustc,
+    pub probe: PrestartedRustc,
     stubs: Stubs,
 }
 
@@ -92,23 +92,23 @@ impl<'a> Checker<'a> {
     }
 
     /// A compiler that waits for a bundle. It is the one that Cargo uses, with the judge's `cfg`s.
-    pub fn start_local(&self, product: Product, arguments: &[&str]) -> Result<Standby> {
+    pub fn start_local(&self, product: Product, arguments: &[&str]) -> Result<PrestartedRustc> {
         let (scratch, cargo) = (Scratch::for_stdin()?, &self.setup.cargo);
         let mut command = scratch.command(&cargo.rustc, self.edition, &scratch.path_of(product));
         command.args(["--crate-name", Probe::NAME, "--cap-lints=allow"]);
         command.args(arguments).args(&self.externs).args(&cargo.conditions);
-        Standby::start(command, scratch)
+        PrestartedRustc::start(command, scratch)
     }
 
     /// The same with the compiler of the check, and the judge's crates as that has them.
-    pub fn start_judges(&self, product: Product, arguments: &[&str]) -> Result<Standby> {
+    pub fn start_judges(&self, product: Product, arguments: &[&str]) -> Result<PrestartedRustc> {
         let (scratch, rustc) =
             (Scratch::for_stdin()?, self.setup.workspace.compilers.rustc(&self.compiler));
         let mut command = scratch.command(rustc, self.edition, &scratch.path_of(product));
         command.arg("--cap-lints=allow").args(arguments);
         command.args(self.replica.map_or(&self.externs, |it| &it.externs));
         command.args(&self.setup.cargo.conditions);
-        Standby::start(command, scratch)
+        PrestartedRustc::start(command, scratch)
     }
 
     /// Whether the compiler of the check is not the version that Cargo uses.
@@ -120,7 +120,7 @@ impl<'a> Checker<'a> {
     /// Whether the only fault is that the judge has an older compiler or fewer features.
     pub fn compiles_only_here(&self, source: &str) -> Result<bool> {
         Ok((!matches!(self.compiler, Compiler::Local) || self.replica.is_some())
-            && self.check(&Compiler::Local, None, source, &Covered::default())?.is_none())
+            && self.check(&Compiler::Local, None, source, &StandInNames::default())?.is_none())
     }
 
     /// The features that the judge's crates lack, if even this machine's compiler needs one.
@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
         }
         let replica = self.setup.replica(&self.provided, &self.setup.cargo.rustc)?;
         let rejection =
-            self.check(&Compiler::Local, Some(&replica), source, &Covered::default())?;
+            self.check(&Compiler::Local, Some(&replica), source, &StandInNames::default())?;
         Ok(rejection.map_or(Vec::new(), |_| replica.lacking))
     }
 
@@ -139,22 +139,26 @@ impl<'a> Checker<'a> {
         compiler: &Compiler,
         replica: Option<&Replica>,
         source: &str,
-        covered: &Covered,
+        covered: &StandInNames,
     ) -> Result<Option<Rejection>> {
-        let mut standby = self.start_with(compiler, replica)?;
-        standby.feed(&self.as_checked(source, covered)?);
-        self.finish(&mut standby, covered)
+        let mut process = self.start_with(compiler, replica)?;
+        process.feed(&self.as_checked(source, covered)?);
+        self.finish(&mut process, covered)
     }
 
     /// The text that the checking compiler is given. Its offsets are those of `source`.
-    pub fn as_checked(&self, source: &str, covered: &Covered) -> Result<String> {
+    pub fn as_checked(&self, source: &str, covered: &StandInNames) -> Result<String> {
         match self.compiler {
             Compiler::Judges(_) => Ok(source.into()),
             Compiler::Local | Compiler::Clippy(..) => covered.disguise(source),
         }
     }
 
-    fn start_with(&self, compiler: &Compiler, replica: Option<&Replica>) -> Result<Standby> {
+    fn start_with(
+        &self,
+        compiler: &Compiler,
+        replica: Option<&Replica>,
+    ) -> Result<PrestartedRustc> {
         let scratch = Scratch::for_stdin()?;
         let mut command = match compiler {
             Compiler::Local => scratch.check(&self.setup.cargo.rustc, self.edition),
@@ -173,12 +177,16 @@ impl<'a> Checker<'a> {
         // Only with MIR does rustc find `[1][3]` and failing constants, as it will at the judge.
         command.arg("--emit=mir").args(replica.map_or(&self.externs, |it| &it.externs));
         command.args(self.setup.judge.iter().flat_map(|judge| &judge.flags));
-        Standby::start(command, scratch)
+        PrestartedRustc::start(command, scratch)
     }
 
-    pub fn finish(&self, standby: &mut Standby, covered: &Covered) -> Result<Option<Rejection>> {
+    pub fn finish(
+        &self,
+        process: &mut PrestartedRustc,
+        covered: &StandInNames,
+    ) -> Result<Option<Rejection>> {
         let progress = self.progress.replace(Progress::Hidden);
-        let outcome = progress.if_slow("Checking", "the bundle", || standby.finish())?;
+        let outcome = progress.if_slow("Checking", "the bundle", || process.finish())?;
         let too_new = outcome.diagnostics.iter().filter(|it| code(it) == TOO_NEW);
         let too_new = too_new.filter(|it| {
             !blamed_words(it).last().is_some_and(|word| covered.names.contains(&**word))
@@ -199,7 +207,7 @@ impl<'a> Checker<'a> {
         mut headline: Error,
         rejection: &Rejection,
         plain: &Text,
-        covered: &Covered,
+        covered: &StandInNames,
     ) -> Result<Error> {
         let Some(Rejection { errors, .. }) =
             self.check(&self.compiler, self.replica, plain.as_str(), covered)?

@@ -19,8 +19,8 @@ use crate::syntax::cursor::{cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::TokenKind;
+use crate::tools::prestarted::PrestartedRustc;
 use crate::tools::rustc::Product;
-use crate::tools::standby::Standby;
 
 const FLAGS: [&str; 2] = ["--emit=metadata", "--force-warn=deprecated"];
 
@@ -137,7 +137,7 @@ fn move_body_out(name: Cursor, text: &str, edits: &mut Edits) {
 }
 
 /// The bytes of each use of a deprecated item.
-fn warned_of(mut compiler: Standby) -> Result<Vec<Range<usize>>> {
+fn warned_of(mut compiler: PrestartedRustc) -> Result<Vec<Range<usize>>> {
     let mut warnings = compiler.finish()?.diagnostics;
     warnings.retain(|it| it.code.as_ref().is_some_and(|it| it.code == "deprecated"));
     let spans = warnings.iter().flat_map(|it| &it.spans);

@@ -15,7 +15,7 @@ use crate::syntax::source::Source;
 
 /// The names that a draft has stand-ins for, as a compiler that is not the judge's has to know.
 #[derive(Default)]
-pub struct Covered {
+pub struct StandInNames {
     pub names: BTreeSet<&'static str>,
     /// The methods among them that can mean nothing else.
     sure: BTreeSet<&'static str>,
@@ -25,15 +25,15 @@ pub struct Covered {
     traits: BTreeSet<&'static str>,
 }
 
-impl Covered {
-    pub fn by(stand_ins: &StandIns, program: &Program) -> Covered {
+impl StandInNames {
+    pub fn by(stand_ins: &StandIns, program: &Program) -> StandInNames {
         let chosen = stand_ins.chosen.iter();
         let sure = chosen.flat_map(|it| it.sure_names(program).filter(|name| it.is_method(name)));
         let names = stand_ins.names();
         let hiders = stand_ins.hidden_calls.iter().map(|it| it.name.clone());
         let hiders = hiders.filter(|it| !names.contains(it.as_str())).collect();
         let traits = stand_ins.chosen.iter().flat_map(|it| it.traits()).collect();
-        Covered { names, sure: sure.collect(), hiders, traits }
+        StandInNames { names, sure: sure.collect(), hiders, traits }
     }
 
     /// The source with those methods in capitals. A newer std's own then do not hide the stand-ins,

@@ -23,7 +23,7 @@ pub use self::check::{Checker, Complaint, Rejection};
 pub use self::compare::{Difference, Imports, Probe, Renames, Stubs};
 pub use self::contested::with_assertions;
 pub use self::findings::{Attempt, Check, Compared, Compiled, Findings, SHOWN};
-pub use self::lacking::Covered;
+pub use self::lacking::StandInNames;
 pub use self::system::refuse_other_systems;
 
 pub struct Verifier<'a> {
@@ -53,7 +53,7 @@ impl<'a> Verifier<'a> {
         let Attempt { recipe, draft, .. } = attempt;
         let stubs = Stubs::in_drafts_of(recipe);
         let mut waiting = self.checker.take_waiting(stubs)?;
-        let covered = Covered::by(&recipe.stand_ins, program);
+        let covered = StandInNames::by(&recipe.stand_ins, program);
         waiting.check.feed(&self.checker.as_checked(&draft.printed.source, &covered)?);
         let draft = draft.bare();
         let mut probe = Probe::of(&draft.printed.source, stubs, Positions::Literal)?;

@@ -9,7 +9,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 const WORKLOADS: &str = include_str!("../../templates/stand-ins.rs");
-const STAND_INS: &str = include_str!("../../../bundler/src/front/stand_ins/library.rs");
+const STAND_INS: &str = include_str!("../../../bundler/src/front/stand_in_catalog/library.rs");
 
 /// The most CPU time, as a multiple of std's.
 const TARGET: f64 = 2.0;

@@ -11,8 +11,8 @@ use crate::syntax::cursor::cursors;
 use crate::syntax::edits::Edits;
 use crate::syntax::shapes::Attribute;
 use crate::syntax::source::Source;
+use crate::syntax::token_sensitive::TokenSensitiveMacros;
 use crate::syntax::tokens::{list, Token, TokenKind};
-use crate::syntax::watchers::Watchers;
 
 /// How much of each doc comment a bundle keeps.
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -41,8 +41,12 @@ impl Docs {
     }
 }
 
-pub fn strip(source: &Source, docs: Docs, watchers: &Watchers) -> Result<Source> {
-    let mut stripper = Stripper { docs, watchers, edits: Edits::default() };
+pub fn strip(
+    source: &Source,
+    docs: Docs,
+    sensitive_macros: &TokenSensitiveMacros,
+) -> Result<Source> {
+    let mut stripper = Stripper { docs, sensitive_macros, edits: Edits::default() };
     stripper.tokens(source.tokens());
     source.edited(&stripper.edits)
 }
@@ -57,7 +61,7 @@ fn is_missing_docs(token: &Token) -> bool {
 
 struct Stripper<'a> {
     docs: Docs,
-    watchers: &'a Watchers,
+    sensitive_macros: &'a TokenSensitiveMacros,
     edits: Edits,
 }
 
@@ -90,7 +94,7 @@ impl Stripper<'_> {
                 {
                     self.excuse(range, lints)
                 }
-                _ if is_repeated || self.watchers.see_docs(cursor) => {}
+                _ if is_repeated || self.sensitive_macros.see_docs(cursor) => {}
                 _ => cursor.code_inside().into_iter().for_each(|code| self.tokens(code)),
             }
         }

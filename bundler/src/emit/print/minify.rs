@@ -4,16 +4,16 @@ use crate::base::error::{Error, Result};
 use crate::syntax::cursor::cursors;
 use crate::syntax::lexer::{first_length, lex_str};
 use crate::syntax::source::Source;
+use crate::syntax::token_sensitive::TokenSensitiveMacros;
 use crate::syntax::tokens::{Token, TokenKind};
-use crate::syntax::watchers::Watchers;
 
 /// Past this length a line ends where a space is needed anyway. rustc quotes the whole line for each
 /// place in each message, which for a bundle on one line can come to gigabytes.
 const LINE_LENGTH: usize = 1000;
 
-pub fn minify(source: &Source, watchers: &Watchers) -> Result<String> {
+pub fn minify(source: &Source, sensitive_macros: &TokenSensitiveMacros) -> Result<String> {
     let tokens = source.tokens();
-    let mut writer = Writer { watchers, out: String::new(), line_start: 0, last: None };
+    let mut writer = Writer { sensitive_macros, out: String::new(), line_start: 0, last: None };
     writer.tokens(tokens, Spacing::Least);
     match lex_str(&writer.out) {
         Ok(again) if are_same(tokens, &again) => Ok(writer.out),
@@ -40,7 +40,7 @@ struct Piece<'a> {
 }
 
 struct Writer<'a> {
-    watchers: &'a Watchers,
+    sensitive_macros: &'a TokenSensitiveMacros,
     out: String,
     line_start: usize,
     last: Option<Piece<'a>>,
@@ -54,8 +54,11 @@ impl<'a> Writer<'a> {
                 self.piece(Piece { kind, start, text }, spacing);
                 continue;
             }
-            let inside =
-                if self.watchers.see_spacing(cursor) { Spacing::AsWritten } else { spacing };
+            let inside = if self.sensitive_macros.see_spacing(cursor) {
+                Spacing::AsWritten
+            } else {
+                spacing
+            };
             let close = text.len() - 1;
             self.piece(Piece { kind, start, text: &text[..1] }, spacing);
             self.tokens(inner, inside);

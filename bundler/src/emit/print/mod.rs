@@ -15,7 +15,7 @@ use crate::project::crates::{CrateId, Role, SOLUTION};
 use crate::syntax::edits::Edits;
 use crate::syntax::pretty;
 use crate::syntax::source::Source;
-use crate::syntax::watchers::Watchers;
+use crate::syntax::token_sensitive::TokenSensitiveMacros;
 
 /// How every bundle starts.
 pub const HEADER: &str = "// Submit as Rust ";
@@ -28,9 +28,10 @@ pub struct Printed {
 
 pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printed> {
     let Program { crates, edition, .. } = program;
-    let watchers = Watchers::find(linked.sources());
-    let minified =
-        |source: &Source| minify::minify(&docs::strip(source, Docs::None, &watchers)?, &watchers);
+    let sensitive_macros = TokenSensitiveMacros::find(linked.sources());
+    let minified = |source: &Source| {
+        minify::minify(&docs::strip(source, Docs::None, &sensitive_macros)?, &sensitive_macros)
+    };
     let opening = |line: &str| {
         let closed = minified(&Source::new(format!("{line}}}").into())?)?;
         Result::<_>::Ok(closed[..closed.len() - 1].to_owned())
@@ -59,7 +60,7 @@ pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printe
                 minified(&commas::trim(&library.body)?)?
             ),
             false => {
-                let body = pretty::file(&docs::strip(&library.body, docs, &watchers)?)?;
+                let body = pretty::file(&docs::strip(&library.body, docs, &sensitive_macros)?)?;
                 format!("{}\n{body}}}\n", library.opening)
             }
         };

@@ -21,7 +21,7 @@ use crate::syntax::source::Source;
 
 pub use self::add::add;
 pub use self::constants::has_const_fn;
-pub use crate::front::stand_ins::{is_call, StandIn};
+pub use crate::front::stand_in_catalog::{is_call, StandIn};
 
 /// Goes before the name of a method that is renamed.
 const PREFIX: &str = "std_";
@@ -32,7 +32,7 @@ pub struct StandIns {
     pub chosen: BTreeSet<&'static StandIn>,
     /// The methods whose stand-ins get another name, since a bundled trait or a newer std's has
     /// a method of the same name.
-    #[serde(deserialize_with = "crate::front::stand_ins::deserialize_names")]
+    #[serde(deserialize_with = "crate::front::stand_in_catalog::deserialize_names")]
     pub renamed: BTreeSet<&'static str>,
     /// The calls that get another name: those of the renamed stand-ins, and those at which a method
     /// of std with no stand-in hides a trait's. The new name makes the check refuse the second kind.

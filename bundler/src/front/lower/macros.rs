@@ -10,7 +10,7 @@ use syn::visit::Visit;
 use super::{may_have_chain, Feature, Target};
 use crate::base::edition::Edition;
 use crate::front::borrows::ChainExits;
-use crate::front::stand_ins::{is_call, StandIn};
+use crate::front::stand_in_catalog::{is_call, StandIn};
 use crate::names::index::{Index, NodeKind, Site, SourceCall};
 use crate::project::crates::{Crate, Crates};
 use crate::syntax::conditions::Tree;

@@ -24,8 +24,8 @@ use crate::project::crates::{Crate, Crates};
 use crate::syntax::cursor::{contains, cursors, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
+use crate::syntax::token_sensitive::TokenSensitiveMacros;
 use crate::syntax::tokens::Token;
-use crate::syntax::watchers::Watchers;
 
 pub use self::macros::calls_to_unfold;
 pub use self::ranges::{close_ranges, complete_matches, is_range_support, range_support};
@@ -105,14 +105,14 @@ pub fn linked(
     source: &Source,
     krate: &Crate,
     target: &Target,
-    watchers: &Watchers,
+    sensitive_macros: &TokenSensitiveMacros,
 ) -> Result<Source> {
     // Only 2024 asks for the marks, so a library leaves them behind with that edition.
     let leaves_2024 =
         krate.is_library() && krate.edition >= Edition::E2024 && target.edition < Edition::E2024;
     let lacks_marks = target.lacks(Feature::UnsafeMarks);
     let mut edits = Edits::default();
-    walk_code(source.tokens(), watchers, &mut |cursor| {
+    walk_code(source.tokens(), sensitive_macros, &mut |cursor| {
         if let Some(attribute) = cursor.attribute() {
             if lacks_marks || leaves_2024 {
                 attributes::drop_unsafe(attribute.meta, &mut edits);
@@ -141,13 +141,16 @@ pub fn linked(
 /// Like `walk`, but not into a macro's matchers, or into arguments that it may turn into a string.
 fn walk_code<'t, 'a>(
     tokens: &'t [Token<'a>],
-    watchers: &Watchers,
+    sensitive_macros: &TokenSensitiveMacros,
     visit: &mut impl FnMut(Cursor<'t, 'a>),
 ) {
     for cursor in cursors(tokens) {
         visit(cursor);
-        if cursor.token().is_group() && !watchers.see_spacing(cursor) {
-            cursor.code_inside().into_iter().for_each(|code| walk_code(code, watchers, visit));
+        if cursor.token().is_group() && !sensitive_macros.see_spacing(cursor) {
+            cursor
+                .code_inside()
+                .into_iter()
+                .for_each(|code| walk_code(code, sensitive_macros, visit));
         }
     }
 }

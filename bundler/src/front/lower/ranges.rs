@@ -15,8 +15,8 @@ use crate::project::crates::{PerCrate, Role};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
+use crate::syntax::token_sensitive::TokenSensitiveMacros;
 use crate::syntax::tokens::{range_of, TokenKind};
-use crate::syntax::watchers::Watchers;
 
 /// The module at the bundle's root that holds `SUPPORT`. The program's names do not reach into it.
 const MODULE: &str = "__ranges";
@@ -72,10 +72,10 @@ pub fn close_ranges(
     if starts.is_empty() || !program.target().lacks(Feature::ExclusiveRanges) {
         return Ok(edits);
     }
-    let watchers = Watchers::find(crates.iter().map(|it| &it.source));
+    let sensitive_macros = TokenSensitiveMacros::find(crates.iter().map(|it| &it.source));
     for (id, krate) in crates.iter_enumerated() {
         let (mut ranges, mut calls) = (Vec::new(), Vec::new());
-        walk_code(krate.source.tokens(), &watchers, &mut |cursor| {
+        walk_code(krate.source.tokens(), &sensitive_macros, &mut |cursor| {
             calls.extend(cursor.call().map(|it| it.range()));
             if cursor.is("..") && starts.contains(&(id, cursor.token().start)) {
                 ranges.push(cursor);

@@ -10,8 +10,8 @@ use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
+use crate::tools::prestarted::PrestartedRustc;
 use crate::tools::rustc::Product;
-use crate::tools::standby::Standby;
 
 const DECOYS: &str = "__oj_decoys";
 const DECOY_VALUE: &str = "1928374656";
@@ -57,7 +57,7 @@ impl Probe {
     pub const NAME: &str = "oj_probe";
 
     /// Fails if the program can run a stub.
-    pub fn check_stubs(&self, compiler: &mut Standby) -> Result<()> {
+    pub fn check_stubs(&self, compiler: &mut PrestartedRustc) -> Result<()> {
         if self.stubs == Stubs::Allowed && compiler.output(Product::Llvm)?.contains(STUB_MESSAGE) {
             return Err(Error::new("the program instantiates a function that has lost its body"));
         }

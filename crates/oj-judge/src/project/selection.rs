@@ -124,7 +124,8 @@ impl Problem {
     }
 
     fn repository_to_build(&self, purpose: Purpose) -> Result<Repository> {
-        let give_up = |_: &_| self.give_up(&oj_bundler::root_round(&self.place()), purpose);
+        let give_up =
+            |_: &_| self.give_up(&oj_bundler::enclosing_workspace_root(&self.place()), purpose);
         let listed = SystemTime::now();
         let repository = self.repository(Depth::Dependencies).inspect_err(give_up)?;
         remove_orphans(&repository, listed);

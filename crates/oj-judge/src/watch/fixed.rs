@@ -36,7 +36,7 @@ impl<'a> Fixed<'a> {
     /// Ends only with Ctrl-C, if a name is mistyped, or if watching or printing fails.
     pub fn watch(selection: &'a Selection, options: &'a Options) -> Result<()> {
         session::begin()?;
-        let mut files = Files::new(&oj_bundler::root_round(&selection.one.place()))?;
+        let mut files = Files::new(&oj_bundler::enclosing_workspace_root(&selection.one.place()))?;
         let repository = selection.one.repository(Depth::Members).ok();
         let mut labels = Vec::new();
         if let Some(repository) = &repository {

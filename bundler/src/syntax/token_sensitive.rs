@@ -6,15 +6,15 @@ use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
 
-pub struct Watchers {
+pub struct TokenSensitiveMacros {
     /// They pass tokens to `stringify!`.
     of_spacing: FxHashSet<String>,
     /// They do that, or match on doc comments.
     of_docs: FxHashSet<String>,
 }
 
-impl Watchers {
-    pub fn find<'a>(sources: impl Iterator<Item = &'a Source>) -> Watchers {
+impl TokenSensitiveMacros {
+    pub fn find<'a>(sources: impl Iterator<Item = &'a Source>) -> TokenSensitiveMacros {
         let mut mentions: Vec<(&str, FxHashSet<&str>)> = Vec::new();
         let mut of_docs = FxHashSet::from_iter(["stringify".to_owned()]);
         let mut visit = |cursor: Cursor<'a, 'a>| {
@@ -42,7 +42,7 @@ impl Watchers {
             }
             names.extend(new);
         };
-        Watchers {
+        TokenSensitiveMacros {
             of_spacing: spread(FxHashSet::from_iter(["stringify".to_owned()])),
             of_docs: spread(of_docs),
         }

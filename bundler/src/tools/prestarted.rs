@@ -9,21 +9,21 @@ use crate::base::files::read_text;
 use crate::base::log;
 use crate::tools::rustc::{Diagnosis, Product, Scratch};
 
-pub struct Standby {
+pub struct PrestartedRustc {
     child: Option<Child>,
     program: PathBuf,
     scratch: Scratch,
 }
 
-impl Standby {
+impl PrestartedRustc {
     /// `command` reads the source from stdin, and writes in `scratch`.
-    pub fn start(mut command: Command, scratch: Scratch) -> Result<Standby> {
+    pub fn start(mut command: Command, scratch: Scratch) -> Result<PrestartedRustc> {
         let program = Path::new(command.get_program()).to_owned();
         log::debug(format_args!("starting {command:?}"));
         let child =
             command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let child = child.map_err(|cause| Error::io("run", &program, cause))?;
-        Ok(Standby { child: Some(child), program, scratch })
+        Ok(PrestartedRustc { child: Some(child), program, scratch })
     }
 
     /// Lets it begin, without waiting for it.
@@ -51,7 +51,7 @@ impl Standby {
     }
 }
 
-impl Drop for Standby {
+impl Drop for PrestartedRustc {
     /// An empty source ends it. Killing would miss the real compiler behind rustup on Windows.
     fn drop(&mut self) {
         let _ = self.child.take().map(Child::wait_with_output);
