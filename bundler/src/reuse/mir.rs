@@ -1,27 +1,28 @@
-//! Finds the types and functions in the solution's MIR that involve a library.
+//! Finds the types and functions that involve a library in the solution's MIR, which is rustc's
+//! intermediate form of the code, with all types and calls resolved.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-/// The types and function names in `mir`, such as `<&Big as Add>::add`, in which a path starts with
-/// one of `roots` or has one of `members`. Each is given as its words and its `&`s, without numbers
-/// that an edit elsewhere would change.
+/// Returns the types and function names in `mir`, such as `<&Big as Add>::add`, in which a path
+/// starts with one of `roots` or contains one of `members`. Each is given as a list of its paths
+/// and `&`s, without the numbers that an edit elsewhere would change.
 pub fn paths_naming<'a>(
     mir: &'a str,
     roots: &FxHashSet<&str>,
     members: &FxHashSet<&str>,
 ) -> BTreeSet<Vec<&'a str>> {
-    let is_telling = |path: &&str| {
+    let is_relevant = |path: &&str| {
         path.split("::").next().is_some_and(|it| roots.contains(it))
             || path.split("::").any(|it| members.contains(it))
     };
     // A `debug` line has the name of a variable, which may be any word.
     let lines = mir.lines().filter(|line| !line.trim_start().starts_with("debug "));
-    lines.flat_map(terms).map(words).filter(|words| words.iter().any(is_telling)).collect()
+    lines.flat_map(terms).map(words).filter(|words| words.iter().any(is_relevant)).collect()
 }
 
-/// Splits a line at the spaces and signs that are outside all `<…>`.
+/// Splits a line at the spaces and punctuation that are outside all `<…>`.
 fn terms(line: &str) -> impl Iterator<Item = &str> {
     let (mut depth, mut previous) = (0_usize, ' ');
     line.split(move |c: char| {
@@ -35,16 +36,18 @@ fn terms(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Splits a term into its paths and `&`s, and drops numbers and source positions.
 fn words(term: &str) -> Vec<&str> {
     let parts = term.split_inclusive(|c| !is_of_path(c)).flat_map(|part| {
         let word = part.trim_end_matches(|c| !is_of_path(c)).trim_end_matches(':');
         [word, if part.ends_with('&') { "&" } else { "" }]
     });
-    // A closure's type has its position, as in `{closure@main.rs:3:4: 3:9}`.
+    // A closure's type contains its position, as in `{closure@main.rs:3:4: 3:9}`.
     let is_position = |word: &str| word.trim_start_matches("rs:").starts_with(char::is_numeric);
     parts.filter(|word| !word.is_empty() && !is_position(word)).collect()
 }
 
+/// Returns whether `c` can be part of a path such as `kit::Big`.
 fn is_of_path(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == ':'
 }

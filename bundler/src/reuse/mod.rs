@@ -1,19 +1,23 @@
 //! Reuses the result of the last search, when an edit to the solution cannot have changed it.
 //!
-//! Reading large published crates and searching for a right bundle can take half a minute, and most
-//! edits change neither. So after a search, the cache gets the libraries with only their live code,
-//! the recipe, and a summary of what the solution needed from them (`needs.rs`). The next run reads
-//! the edited solution together with those small libraries, and makes one draft:
+//! Reading large third-party crates and searching for a correct bundle (`search/`) can take half a
+//! minute, and most edits change the outcome of neither. So after a search, the cache stores the
+//! libraries with only their live code, the recipe for the bundle, and the solution's *needs*: a
+//! summary of all in the solution that the search depended on. The next run reads the edited
+//! solution together with those small libraries, and makes one draft:
 //!
 //! ```text
-//! first run:   whole libraries + solution  ─▶  search  ─▶  bundle, and a `KeptResult`
-//! later runs:  `KeptResult` + edited solution  ─▶  one draft  ─▶  same needs?  ─▶  right?  ─▶  bundle
+//! first run:  whole libraries + solution ─▶ search ─▶ bundle, and a `KeptResult`
+//! later runs: `KeptResult` + edited solution ─▶ one draft ─▶ same needs? ─▶ correct? ─▶ bundle
 //! ```
 //!
-//! That draft is compiled and compared like any other. If it is not right, or the needs differ, the
-//! result is dropped and the whole search runs. The needs have to be equal, and not merely covered:
-//! after an edit that uses less, the old result would be right, and yet larger than a new one.
-//! A result is stored only if this shortcut gives the search's own bundle, byte for byte.
+//! That draft is compiled and compared with Cargo's build like any other. If it fails, or the needs
+//! differ, the result is dropped and the whole search runs. The needs must be equal, and not merely
+//! covered: after an edit that uses less, the old result would be correct, but larger than a new
+//! one. A result is stored only if this shortcut gives the search's own bundle, byte for byte.
+//!
+//! `needs.rs` computes the needs. It gets the types that the solution uses from `mir.rs`, and the
+//! uses in code that our compiler does not check from `unchecked.rs`.
 
 mod mir;
 mod needs;
@@ -44,16 +48,16 @@ use crate::tools::cache::hash;
 use crate::typed::InstanceQuery;
 use crate::verify::{Attempt, Findings, Imports, Renames, Verifier};
 
-/// What the cache holds of a search.
+/// The cache entry that stores the result of a search.
 #[derive(Deserialize, Serialize)]
 pub struct KeptResult {
     /// The libraries, with only their live code.
     libraries: Vec<StoredCrate>,
     /// The files that the libraries were read from.
     inputs: Inputs,
-    /// The variables that `env!` has written into their text.
+    /// The environment variables whose values `env!` has put into the libraries' text.
     environment: Environment,
-    /// A hash of the libraries' settings, with those that their build scripts gave.
+    /// A hash of the crates' settings, including those that the libraries' build scripts gave.
     settings: u64,
     pub facts: KeptFacts,
 }
@@ -63,32 +67,36 @@ pub struct KeptResult {
 pub struct KeptFacts {
     /// The recipe, without the remedies for the solution's own code.
     recipe: Recipe,
+    /// How to compute the needs of an edited solution, for comparison with the two fields below.
     criteria: Criteria,
     text_needs: TextNeeds,
     compiled_needs: CompiledNeeds,
-    /// The imports of the whole libraries. The comparison needs the dead imports too.
+    /// The imports of the libraries before shaking. The comparison with Cargo's build needs the
+    /// dead imports too.
     imports: PerCrate<Imports>,
     pub libraries: LibrariesSummary,
-    /// Says why the bundle is shaken by types.
+    /// The note that tells the user why the bundle is shaken by types, if there is one.
     pub note: Option<Note>,
 }
 
-/// What a fingerprint needs to know of the whole libraries.
+/// What `Bundler::fingerprint` needs to know about the libraries before shaking. It is stored so
+/// that they need not be read again.
 #[derive(Clone, Copy, Deserialize, Hash, Serialize)]
 pub struct LibrariesSummary {
     hash: u64,
-    /// Whether one of them may read an environment variable as it is compiled.
+    /// Whether a library mentions `option_env`, and so may read a variable when it is compiled.
     pub has_option_env: bool,
 }
 
-/// Whether the search was the first for this bundle, or another edition had been refused.
+/// Whether a search was for the first edition tried, or for another after the first was refused.
 #[derive(Clone, Copy, PartialEq)]
 pub enum EditionChoice {
     First,
     AfterRefusal,
 }
 
-/// The edited solution with the kept libraries, and its one draft.
+/// The edited solution read together with the stored libraries, and the unchecked draft made from
+/// it.
 pub struct Replay {
     pub program: Program,
     pub attempt: Attempt,
@@ -104,8 +112,9 @@ impl LibrariesSummary {
 }
 
 impl KeptResult {
-    /// Makes the entry for a search that has ended with a bundle. `whole` is the program that it
-    /// started from. The error says why the result cannot be reused.
+    /// Makes the cache entry for a search that has found a bundle. `whole` is the program that the
+    /// search started from. As a test, this rebuilds the bundle from the entry's contents. The
+    /// error says why the result cannot be reused.
     pub fn of(
         search: &Search,
         whole: &Program,
@@ -157,8 +166,8 @@ impl KeptResult {
         })
     }
 
-    /// Reads the solution with the kept libraries, and makes its draft. The error says why the
-    /// result does not hold any more.
+    /// Reads the solution with the stored libraries, and makes its draft. Fails if a library or the
+    /// solution's `TextNeeds` have changed. The draft must still pass [`KeptFacts::confirm`].
     pub fn replay(self, setup: &Setup, style: &Style) -> Result<Replay> {
         let KeptResult { libraries, inputs, environment, settings, facts } = self;
         let crates = configured(libraries.iter().map(|it| it.id), setup)?;
@@ -177,7 +186,8 @@ impl KeptResult {
 }
 
 impl KeptFacts {
-    /// The renames that the comparison needs: the whole libraries', and the edited solution's.
+    /// Returns the renaming imports that the comparison with Cargo's build needs: those stored for
+    /// the libraries, and those of the edited solution.
     pub fn renames(&self, program: &Program) -> Renames {
         let mut renames = Renames::find(&program.crates);
         for id in program.crates.indices().filter(|&id| id != SOLUTION) {
@@ -186,8 +196,8 @@ impl KeptFacts {
         renames
     }
 
-    /// Examines the draft of a [`Replay`], which `search` must start from. The error says why it is
-    /// not the bundle.
+    /// Checks the draft of a [`Replay`], which must be the first attempt of `search`. Fails if the
+    /// draft does not match Cargo's build, or if the solution's `CompiledNeeds` have changed.
     pub fn confirm(&self, search: &mut Search, verifier: &Verifier) -> Result<()> {
         let recipe = &search.attempt().recipe;
         let query: Option<InstanceQuery> =
@@ -220,7 +230,7 @@ fn check_reusable(found: &Attempt, whole: &Program) -> Result<()> {
     Err(Error::new(reason))
 }
 
-/// The files that the solution has code from, and that no library has.
+/// Returns the files that the solution has code from, and that no library shares.
 pub fn files_of_solution_alone(crates: &Crates) -> BTreeSet<&Path> {
     let mut files: BTreeSet<&Path> = crates[SOLUTION].source.text().files().collect();
     for library in crates.iter().filter(|it| it.role != Role::Solution) {
@@ -229,7 +239,7 @@ pub fn files_of_solution_alone(crates: &Crates) -> BTreeSet<&Path> {
     files
 }
 
-/// The crates before they are read, but with what the build scripts of these libraries say.
+/// Returns the crates, not yet read, with the output of the build scripts of `libraries` applied.
 fn configured(libraries: impl Iterator<Item = CrateId>, setup: &Setup) -> Result<Crates> {
     let mut crates = setup.crates.clone();
     for id in libraries {
@@ -240,7 +250,8 @@ fn configured(libraries: impl Iterator<Item = CrateId>, setup: &Setup) -> Result
     Ok(crates)
 }
 
-/// Reads the solution from its files, and takes the libraries as they were stored.
+/// Reads the solution from its files, and takes the libraries as they were stored. Fails if the
+/// number of libraries in the resulting program is different.
 fn read_with(libraries: Vec<StoredCrate>, mut crates: Crates, setup: &Setup) -> Result<Program> {
     let count = libraries.len();
     libraries.into_iter().try_for_each(|it| it.restore(&mut crates))?;
@@ -251,14 +262,17 @@ fn read_with(libraries: Vec<StoredCrate>, mut crates: Crates, setup: &Setup) -> 
     Ok(program)
 }
 
+/// Makes an unchecked draft of `program` with the stored recipe, in the given style.
 fn draft(program: &Program, kept: &Recipe, style: &Style, criteria: &Criteria) -> Result<Attempt> {
-    // The cuts are in the libraries' text already. Empty ones still tell the check to expect stubs.
+    // The cuts were applied to the stored text already. An empty set still tells the check to
+    // expect stubs.
     let cuts = criteria.is_by_types.then(Cuts::default);
     let mut recipe = Recipe { style: style.clone(), cuts, ..kept.clone() };
     recipe.pins.functions.extend(Pins::for_undecided(program));
     Ok(Attempt::unchecked(emit::draft(program, &recipe)?, recipe))
 }
 
+/// Fails, with both values in the message, if the needs have changed.
 fn same_needs<T: PartialEq + std::fmt::Debug>(then: &T, now: &T) -> Result<()> {
     if then == now {
         return Ok(());

@@ -1,8 +1,9 @@
-//! Sums up what a solution needs from its libraries: all of the solution that can change a search.
+//! Computes a solution's *needs*: a summary of everything in it that can change a search's result.
 //!
-//! Two versions of a solution with the same needs get the same libraries in their bundles. Each need
-//! is a hash of a set, so the order of the code, its constants, and all that only concerns std play
-//! no part. When in doubt, a thing is counted as a need, since a needless difference only costs time.
+//! Two versions of a solution with the same needs get the same library code in their bundles. Each
+//! need is the hash of a set, so the order of the code, its constants, and whatever concerns only
+//! std play no part. When in doubt, a thing is counted as a need, since a needless difference only
+//! costs time.
 
 use std::collections::BTreeSet;
 
@@ -26,16 +27,17 @@ use crate::tools::cache::hash;
 use crate::typed::InstanceQuery;
 use crate::verify::{Attempt, Verifier};
 
-/// What mattered in a search. It says how to compute the needs of a later version of the solution.
+/// Records what mattered in a search, which decides how the needs of a solution are computed.
 #[derive(Deserialize, Serialize)]
 pub struct Criteria {
-    /// The names and operators that decide what is live; see `shake/mark/triggers.rs`.
+    /// The hashes of the names and operators that decide what is live; see
+    /// `shake/mark/triggers.rs`.
     triggers: BTreeSet<u64>,
     /// For each draft whose size was tested against the judge's limit, how many bytes larger than
     /// the bundle it was. An edit changes all those sizes by the same amount.
     extra_bytes: Vec<isize>,
     names: LibraryNames,
-    /// Whether the first draft was not the bundle.
+    /// Whether the search needed more than its first draft, or another edition was refused first.
     has_remedy: bool,
     /// Whether the bundle is shaken by types.
     pub is_by_types: bool,
@@ -46,35 +48,38 @@ pub struct Criteria {
 /// The needs that are known without a compiler.
 #[derive(Debug, Deserialize, PartialEq, Serialize)]
 pub struct TextNeeds {
-    /// The library code that is live. It shrinks when the solution stops using something.
+    /// A hash of the live library code. It changes when the solution stops using something.
     libraries: u64,
-    /// The deciding names and operators that the solution has.
+    /// A hash of those `Criteria::triggers` that the solution uses.
     triggers: u64,
-    /// What the code uses that the compiler here may not check; see `unchecked.rs`.
+    /// A hash of the uses in code that our compiler may not check; see `unchecked.rs`.
     unchecked: u64,
-    /// The imports that lead into a library. An import keeps every item that has its name.
+    /// A hash of the imports that may lead into a library. An import keeps every item of its name.
     imports: u64,
-    /// Some of the solution's macro calls, with their arguments.
+    /// A hash of the text of the macro calls whose arguments matter; see the function
+    /// `macro_calls`.
     macro_calls: u64,
-    /// The solution's words that name a stand-in, or with types, a trait that a library implements.
+    /// A hash of the solution's words that name a stand-in (a replacement for an item that the
+    /// judge's std lacks) or, if shaking by types was tried, a trait that a library implements.
     words: u64,
-    /// Which drafts fit the judge's limit.
+    /// A hash of which of the search's drafts would now fit the judge's size limit.
     fits: u64,
-    /// The crates of the judge that the code uses.
+    /// A hash of how the program uses the crates that the judge provides.
     provided: u64,
 }
 
-/// The needs that a compiler has to tell.
+/// The needs that are known only after running a compiler.
 #[derive(Debug, Deserialize, PartialEq, Serialize)]
 pub struct CompiledNeeds {
-    /// The library functions that the program instantiates, if the search asked for them.
+    /// A hash of the library functions that the program instantiates, if the search asked for them.
     instances: Option<u64>,
-    /// The types and calls in the solution that involve a library. They tell which impls it needs
-    /// to compile, even in code that never runs.
+    /// A hash of the types and calls in the solution that involve a library. They tell which impls
+    /// the solution needs in order to compile, even in code that never runs.
     types: u64,
 }
 
 impl Criteria {
+    /// Collects the criteria of a finished search. `whole` is the program that it started from.
     pub fn of(search: &Search, whole: &Program, choice: EditionChoice) -> Criteria {
         let (found, by_names) = (search.attempt(), search.attempt_by_names());
         let first = Recipe::new(&found.recipe.style);
@@ -97,7 +102,8 @@ impl Criteria {
         }
     }
 
-    /// Starts the compiler that lists the instantiated functions, if they are among the needs.
+    /// Starts the compiler that lists the instantiated functions. Returns `None` if they are not
+    /// among the needs.
     pub fn ask_for_instances<'a>(
         &self,
         program: &Program,
@@ -114,7 +120,8 @@ impl Criteria {
 }
 
 impl TextNeeds {
-    /// `program` has the kept libraries, and `attempt` is its draft.
+    /// Computes the needs of `program`, which has the stored libraries. `attempt` is its draft.
+    /// Fails if shaking by types would also cut the solution's own modules.
     pub fn of(
         program: &Program,
         attempt: &Attempt,
@@ -129,13 +136,13 @@ impl TextNeeds {
         let bodies = linked.libraries.iter().map(|it| (&it.opening, it.body.as_str()));
         let used = attempt.recipe.triggers(program).used;
 
-        let mut telling = stand_in_names(setup);
+        let mut relevant_names = stand_in_names(setup);
         if criteria.has_asked_for_types {
-            telling.extend(implemented_traits(index));
+            relevant_names.extend(implemented_traits(index));
         }
         let mut words = BTreeSet::new();
         walk(program.crates[SOLUTION].source.tokens(), &mut |word| {
-            words.extend(telling.get(word.text()).map(|&name| (name, is_call(word))));
+            words.extend(relevant_names.get(word.text()).map(|&name| (name, is_call(word))));
         });
 
         let limit = setup.judge.as_ref().and_then(|judge| judge.source_limit);
@@ -155,6 +162,8 @@ impl TextNeeds {
 }
 
 impl CompiledNeeds {
+    /// Computes the needs from the answer to `query` and from the MIR of Cargo's build of the
+    /// solution. Waits for both compilers.
     pub fn of(program: &Program, query: Option<InstanceQuery>, setup: &Setup) -> Result<Self> {
         let functions = query.map(InstanceQuery::answer).transpose()?.map(|it| it.functions);
         let instances = functions.map(|functions| {
@@ -171,14 +180,14 @@ impl CompiledNeeds {
     }
 }
 
-/// A hash of how the program uses the crates that the judge provides. That decides which compiler
-/// makes the check, and which warnings there are.
+/// Returns a hash of how the program uses the crates that the judge provides. That decides which
+/// compiler makes the check, and which warnings there are.
 pub fn provided_in_use(program: &Program, setup: &Setup) -> u64 {
     let provided = Provided::in_use(&program.crates, setup.judge.as_ref());
     hash((provided.is_empty(), provided.newer()))
 }
 
-/// The solution's imports that may lead into a library.
+/// Returns a hash for each of the solution's imports that may lead into a library.
 fn imports(index: &Index, names: &LibraryNames) -> BTreeSet<u64> {
     let own = index.imports.iter().filter(|it| index.nodes[it.node].krate == SOLUTION);
     let into_libraries = own.filter(|import| match import.form {
@@ -192,11 +201,12 @@ fn imports(index: &Index, names: &LibraryNames) -> BTreeSet<u64> {
         .collect()
 }
 
-/// The text of the solution's macro calls whose arguments matter in ways that no other need shows.
+/// Returns the text of the solution's macro calls whose arguments matter in ways that no other need
+/// shows.
 fn macro_calls<'a>(program: &'a Program, criteria: &Criteria) -> BTreeSet<&'a str> {
     let (index, source) = (&program.index, &program.crates[SOLUTION].source);
     let mut calls = BTreeSet::new();
-    // A library's macro keeps the items in its body that some call needs.
+    // The arguments of a call decide which items in the body of a library's macro are kept.
     let own_nodes = index.nodes.iter().filter(|it| it.krate == SOLUTION);
     for node in own_nodes.filter(|it| matches!(it.kind, NodeKind::Call)) {
         let path = Vec::from_iter(node.name.trim_end_matches('!').split("::"));
@@ -204,7 +214,8 @@ fn macro_calls<'a>(program: &'a Program, criteria: &Criteria) -> BTreeSet<&'a st
             calls.extend(node.site().and_then(|it| it.text(&program.crates)));
         }
     }
-    // Whether a `cfg` in a library's macro is settled depends on which of its rules are called.
+    // Whether a `cfg` in a library's macro is replaced by its value depends on which of the macro's
+    // rules are called.
     let own_uses = index.uses.iter().filter(|it| index.nodes[it.node].krate == SOLUTION);
     let mut called = own_uses.flat_map(|it| match &it.what {
         Used::Macro(path, textual) => index.resolve_macro(it.scope, path, *textual).defs,
@@ -217,7 +228,8 @@ fn macro_calls<'a>(program: &'a Program, criteria: &Criteria) -> BTreeSet<&'a st
     });
     walk(source.tokens(), &mut |cursor| {
         let Some(call) = cursor.call() else { return };
-        // The code in `debug_assert!` is not in the MIR, and may be all that a remedy is for.
+        // The code in `debug_assert!` is not in the MIR, yet it may be the only reason why the
+        // search had to change its recipe.
         let is_hidden = criteria.has_remedy && call.name.starts_with("debug_assert");
         if is_hidden || calls_macro_with_flag && criteria.names.has_any(&[call.name]) {
             calls.insert(&source.as_str()[call.range()]);
@@ -226,7 +238,7 @@ fn macro_calls<'a>(program: &'a Program, criteria: &Criteria) -> BTreeSet<&'a st
     calls
 }
 
-/// The names of the traits that the libraries have impls of.
+/// Returns the names of the traits that the libraries implement.
 fn implemented_traits(index: &Index) -> impl Iterator<Item = &str> {
     index.nodes.iter().filter(|it| it.krate != SOLUTION).filter_map(|node| match &node.kind {
         NodeKind::Impl(header) => Some(header.of_trait.as_ref()?.path.segments.last()?.as_str()),
@@ -234,14 +246,14 @@ fn implemented_traits(index: &Index) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The names of all that the judge's std lacks, and that the bundler has a stand-in for.
+/// Returns the names of the items that the judge's std lacks and the bundler has a stand-in for.
 fn stand_in_names<'a>(setup: &Setup) -> FxHashSet<&'a str> {
     let rustc = setup.judge.as_ref().and_then(|judge| judge.rustc.as_ref());
     let lacking = rustc.into_iter().flat_map(|it| StandIn::lacking_in(&it.version));
     lacking.flat_map(|it| &it.names).copied().collect()
 }
 
-/// The names with which rustc may start the path of a library's item.
+/// Returns the names with which the path of a library's item may start in rustc's MIR.
 fn library_names(program: &Program) -> FxHashSet<&str> {
     let in_libraries = program.index.nodes.iter().filter(|it| it.krate != SOLUTION);
     let items = in_libraries.filter(|node| match node.kind {

@@ -1,8 +1,9 @@
-//! Lists what the solution uses in code for which the check is no safeguard.
+//! Lists what the solution uses in code where compiling the draft would not reveal a problem.
 //!
-//! Usually a compiler notices if the kept libraries lack something. It does not for code under a
-//! `cfg` that is off here, or for a macro call that cannot be expanded. Nor does it object to a stub
-//! that only the judge's build would run. So any change to what such code uses needs a new search.
+//! Usually the compiler notices if the stored libraries lack something. It cannot for code under a
+//! `cfg` that is off here, or for a macro call that cannot be expanded. Nor does it object to a
+//! stub (a function whose body was replaced by a panic) that only the judge's build would run. So
+//! any change to what such code uses needs a new search.
 
 use std::collections::BTreeSet;
 
@@ -16,8 +17,8 @@ use crate::syntax::cfg::Flags;
 use crate::tools::cache::hash;
 use crate::typed::{undecided_items, Uses};
 
-/// The name of every item, member and import in the whole libraries, as a short hash. A word that
-/// is not among them, such as the name of a variable, cannot lead into a library.
+/// The name of every item, member and import in the libraries before shaking, each as a short hash.
+/// A word that is not among them, such as the name of a variable, cannot lead into a library.
 #[derive(Deserialize, Serialize)]
 pub struct LibraryNames(FxHashSet<u32>);
 
@@ -31,14 +32,15 @@ impl LibraryNames {
         LibraryNames(names.map(|name| hash(name) as u32).collect())
     }
 
+    /// Returns whether any of `words` may be a name in a library.
     pub fn has_any(&self, words: &[impl AsRef<str>]) -> bool {
         words.iter().any(|word| self.0.contains(&(hash(word.as_ref()) as u32)))
     }
 }
 
-/// The solution's items whose uses shaking by types follows by name, since the judge's build may run
-/// them though ours did not. They are the items that depend on a `cfg` that the judge decides, the
-/// members of trait impls, and all that these reach.
+/// Returns the solution's items whose uses shaking by types follows by name, since the judge's
+/// build may run them though ours did not. They are the items that depend on a `cfg` that the judge
+/// decides, the members of trait impls, and all that these reach.
 pub fn followed_by_names(index: &Index) -> FxHashSet<NodeId> {
     let uses = Uses::new(index);
     let is_override = |&id: &NodeId| uses.owner(id).is_some_and(|it| uses.trait_of(it).is_some());
@@ -54,12 +56,14 @@ pub fn followed_by_names(index: &Index) -> FxHashSet<NodeId> {
     followed
 }
 
-/// A hash of each use in unchecked code, or in the `followed` items, that may reach a library.
+/// Returns a hash for each use that may reach a library, and is in unchecked code or in one of the
+/// `followed` items.
 pub fn uses(index: &Index, followed: &FxHashSet<NodeId>, names: &LibraryNames) -> BTreeSet<u64> {
     let is_unchecked = |it: &&Use| {
         it.condition.is_some() || followed.contains(&it.node) || matches!(it.what, Used::Word(_))
     };
-    // One spelling means a library's item, or else the solution's own, if that hides it.
+    // Hash the target's crate too: the same path can mean a library's item or, if the solution
+    // shadows that, the solution's own.
     let of_path = |path: &Path, defs: Vec<Def>| {
         let crates = defs.iter().filter_map(Def::node).map(|it| index.nodes[it].krate);
         let crates = BTreeSet::from_iter(crates);

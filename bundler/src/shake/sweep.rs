@@ -1,4 +1,5 @@
-//! Deletes dead code, and code whose `cfg` is false.
+//! Turns the result of marking into text edits, which delete dead code and code whose `cfg` is
+//! false.
 
 use super::mark::{is_for_proc_macros, Liveness};
 use crate::base::error::Result;
@@ -11,10 +12,12 @@ use crate::syntax::lists::{with_comma, with_comments};
 use crate::syntax::source::Source;
 use crate::syntax::templates;
 
-/// The body of a function that has to exist, and can never run. Few people would write it so.
+/// The body of a *stub*: a function that must exist for the bundle to compile, but never runs. The
+/// spelling is unusual so that it is unlikely to be confused with a body that a person wrote.
 pub const STUB: &str = "{panic!{}}";
 
-/// The deletions for each crate.
+/// Returns the edits for each crate. They delete dead nodes and switched-off code, replace the
+/// bodies of stubs, and remove dead items and tests from the bodies of live macros.
 pub fn sweep(program: &Program, liveness: &Liveness) -> Result<PerCrate<Edits>> {
     let Program { crates, index, .. } = program;
     let dead = index.nodes.iter_enumerated().filter_map(|(id, node)| {
@@ -29,7 +32,8 @@ pub fn sweep(program: &Program, liveness: &Liveness) -> Result<PerCrate<Edits>> 
     for Site { krate, range } in dead.chain(index.switched_off.iter().cloned()) {
         let text = crates[krate].source.text();
         let range = with_comma(text, range);
-        // Only the solution's comments are printed.
+        // Only the solution's comments reach the bundle, so only they need deleting with their
+        // item.
         let range = if krate == SOLUTION { with_comments(text, range) } else { range };
         edits[krate].delete(text.with_its_line(range));
     }
@@ -62,15 +66,18 @@ pub fn sweep(program: &Program, liveness: &Liveness) -> Result<PerCrate<Edits>> 
     Ok(edits)
 }
 
-/// The crates with only their live code, in a form that can be read again.
+/// Returns a copy of the crates that has only their live code, and that can be indexed again. For
+/// that, it keeps a few dead items which name resolution still needs.
 pub fn live_crates(program: &Program, liveness: &Liveness) -> Result<Crates> {
     let (index, mut liveness) = (&program.index, liveness.clone());
     let is_resolved = |import| index.import(import).iter().any(|it| !it.defs.is_empty());
     for (id, node) in index.nodes.iter_enumerated() {
         match node.kind {
-            // Its name works in the whole crate, until linking has made up for it.
+            // An `extern crate` can give the whole crate a name, and until linking has rewritten
+            // the paths, they still rely on that.
             NodeKind::ExternCrate(_) => liveness.add(id),
-            // An edited solution calls the macro again, and must find it through this import.
+            // When these crates are reused, the edited solution calls the procedural macro again,
+            // and must find it through this import.
             NodeKind::Import(import)
                 if node.krate != SOLUTION
                     && is_for_proc_macros(index, id)

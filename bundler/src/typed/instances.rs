@@ -1,4 +1,8 @@
-//! Asks rustc which functions a program instantiates, and under which `cfg`s.
+//! Asks rustc which functions a program instantiates, that is, generates code for.
+//!
+//! The bundle is compiled to LLVM IR, whose debug metadata gives the source line of each generated
+//! function. Marker comments put each function on lines of its own, so a line identifies a node of
+//! the index. The format of that metadata is not stable, and may change with a release of Rust.
 
 use rustc_hash::FxHashSet;
 
@@ -16,16 +20,21 @@ use crate::tools::prestarted::PrestartedRustc;
 use crate::tools::rustc::{Product, LLVM_FLAGS, MIR_FLAGS, STDIN};
 use crate::verify::{with_assertions, Checker};
 
-/// Starts a line on which a function starts, with its number, or on which one has ended.
+/// The start of a marker comment. With a node's number, the comment begins that function's lines.
+/// With no number, it ends them.
 const MARK: &str = "/*oj-function:";
 
+/// What rustc reported about one build of the program.
 pub struct Instances {
-    /// Those that are written out. One that a macro makes has no line of its own.
+    /// The instantiated functions. Those that a macro makes are not listed, since they have no
+    /// lines of their own.
     pub functions: FxHashSet<NodeId>,
-    /// What was on in that build.
+    /// The `cfg` flags that were on in that build.
     pub flags: Flags,
 }
 
+/// One run of rustc that lists the instantiated functions. It has three steps, `start`, `ask` and
+/// `answer`, so that the caller can do other work while the compiler runs.
 pub struct InstanceQuery<'a> {
     llvm: PrestartedRustc,
     checker: &'a Checker<'a>,
@@ -34,6 +43,7 @@ pub struct InstanceQuery<'a> {
 }
 
 impl<'a> InstanceQuery<'a> {
+    /// Starts a compiler process, which waits for its input.
     pub fn start(checker: &'a Checker<'a>) -> Result<Self> {
         let llvm = checker.start_local(Product::Llvm, &[&MIR_FLAGS[1..], &LLVM_FLAGS].concat())?;
         Ok(InstanceQuery { llvm, checker, source: String::new() })
@@ -46,7 +56,8 @@ impl<'a> InstanceQuery<'a> {
         Ok(())
     }
 
-    /// Waits for the compiler.
+    /// Waits for the compiler and reads its output. Fails if the build fails, or if the metadata is
+    /// not in the expected format.
     pub fn answer(mut self) -> Result<Instances> {
         let flags = self.flags()?;
         let progress = self.checker.setup.progress;
@@ -64,6 +75,7 @@ impl<'a> InstanceQuery<'a> {
         Ok(Instances { functions, flags })
     }
 
+    /// Runs `rustc --print=cfg` to learn which flags are on in this build.
     fn flags(&self) -> Result<Flags> {
         let cargo = &self.checker.setup.cargo;
         let mut command = cargo.rustc.command();
@@ -74,12 +86,12 @@ impl<'a> InstanceQuery<'a> {
     }
 }
 
-/// The bundle, with each function on lines of its own.
+/// Returns the bundle's text, with a marker comment before and after each live function.
 fn marked_source(program: &Program, recipe: &Recipe) -> Result<String> {
     let liveness = recipe.mark(program);
     let mut edits = sweep(program, &liveness)?;
     let mut functions: Vec<NodeId> = program.index.signatures.keys().copied().collect();
-    // Where one ends and the next starts, the marks have to be in that order.
+    // Where one function ends just as the next starts, the end marker must be inserted first.
     functions.sort_by_key(|&id| program.index.nodes[id].site().map(|it| it.range.start));
     for id in functions.into_iter().filter(|&id| liveness.has(id)) {
         if let Some(Site { krate, range }) = program.index.nodes[id].site() {
@@ -90,6 +102,7 @@ fn marked_source(program: &Program, recipe: &Recipe) -> Result<String> {
     with_assertions(Source::new(emit::link(program, recipe, &liveness, edits)?.plain())?)
 }
 
+/// Returns, for each line of the marked text, the function that the line belongs to.
 fn owner_of_each_line(source: &str) -> Vec<Option<NodeId>> {
     let mut owner = None;
     let owners = source.split('\n').map(|line| {
@@ -101,7 +114,8 @@ fn owner_of_each_line(source: &str) -> Vec<Option<NodeId>> {
     owners.collect()
 }
 
-/// The line of each function that the LLVM text has from the bundle.
+/// Returns the source line, counted from 1, of each function in the LLVM IR that comes from the
+/// bundle and not from another crate such as std.
 fn lines_of_functions(llvm: &str) -> impl Iterator<Item = usize> + '_ {
     let ours = format!(" = !DIFile(filename: \"{STDIN}\"");
     let metadata = || llvm.lines().filter(|line| line.starts_with('!'));

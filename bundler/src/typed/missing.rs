@@ -1,4 +1,5 @@
-//! Finds what has to be put back, from the names in the compiler's complaints.
+//! Chooses what to put back after a draft has failed, from the names that the compiler's errors
+//! quote. An error rarely identifies the missing impl exactly, so this tries ever wider guesses.
 
 use std::collections::BTreeSet;
 
@@ -6,32 +7,37 @@ use rustc_hash::FxHashSet;
 
 use super::plan::CutPlan;
 use super::uses::{last_name, types_in, Uses};
-use crate::names::index::{Named, NodeId, NodeKind};
+use crate::names::index::{NamedType, NodeId, NodeKind};
 use crate::shake::mark::Liveness;
 use crate::syntax::functions::FunctionId;
 use crate::verify::Complaint;
 
-/// Which of the absent impls, members and bounds the compiler may be missing.
+/// A rule for choosing which of the removed impls, members and bounds to put back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Guess {
-    /// Those that a complaint names, with every type in their header.
+    /// An error names the member or the impl's trait, and every type in the impl's header.
     WholeHeader,
-    /// Those that the bounds of a present operator ask for, with every type in their header.
+    /// The bounds of a live operator impl require the impl's trait, and the error names every type
+    /// in the impl's header.
     BoundOfOperator,
-    /// Those that a complaint names, with the type that they are for.
+    /// An error names the member or the impl's trait, and the impl's self type.
     SelfType,
-    /// rustc does not say that it looked for a method or a field through `Deref`.
+    /// The impl is a `Deref` or `DerefMut` for a type that an error names. rustc does not say that
+    /// it looked for a method or a field through `Deref`.
     Deref,
-    /// Those that a complaint names, for any type.
+    /// An error names the member or the impl's trait, whatever the types are.
     AnyType,
-    /// Without its bounds an impl may overlap another, or lack an operator.
+    /// All `where` bounds go back. Without them, an impl may overlap another or lack an operator.
     Bounds,
-    /// An impl can decide which method is called, or what is inferred, and never be named.
+    /// All impls for a type that an error names go back. An impl can decide which method is called
+    /// or which type is inferred, without being named in the error.
     ImplsOfType,
+    /// All that was removed goes back.
     Everything,
 }
 
-/// One error often follows from another, so a looser guess waits until no closer one finds anything.
+/// The guesses in the order in which they are tried. One error often follows from another, so a
+/// wider guess is used only if no narrower guess finds anything for any error.
 const CLOSEST_FIRST: [Guess; 7] = [
     Guess::WholeHeader,
     Guess::BoundOfOperator,
@@ -42,7 +48,8 @@ const CLOSEST_FIRST: [Guess; 7] = [
     Guess::ImplsOfType,
 ];
 
-/// Returns the guess that it went by, or `None` if there was nothing to put back.
+/// Tells `plan` to keep the nodes found by the first guess that finds any. Returns that guess, or
+/// `None` if there was nothing new to put back.
 pub fn put_back(
     complaints: &[Complaint],
     liveness: &Liveness,
@@ -61,7 +68,8 @@ pub fn put_back(
     put_back_everything(liveness, plan)
 }
 
-/// After this, only the bodies of functions are saved. `None` if there was nothing to put back.
+/// Tells `plan` to keep every node that was cut, so that only stubs still save space. Returns
+/// `None` if there was nothing new to put back.
 pub fn put_back_everything(liveness: &Liveness, plan: &mut CutPlan) -> Option<Guess> {
     plan.want(liveness.cuts.absent.iter().copied()).then_some(Guess::Everything)
 }
@@ -70,12 +78,13 @@ fn is_deref(node: NodeId, uses: &Uses) -> bool {
     uses.trait_of(node).is_some_and(|it| matches!(last_name(it), "Deref" | "DerefMut"))
 }
 
-/// The absent impls and members that one complaint may be about.
+/// The removed nodes that one error may be about.
 struct Suspects {
+    /// The nodes that the error names or, if it names none, that the failing function may use.
     nodes: FxHashSet<NodeId>,
-    /// The impls that the bounds of a present operator may ask for.
+    /// The impls that the bounds of a live operator impl may require.
     for_bounds: FxHashSet<NodeId>,
-    /// The names of the types that it may be about.
+    /// The names of the types that the error may be about.
     types: BTreeSet<String>,
 }
 
@@ -85,13 +94,13 @@ impl Suspects {
         let mut types = complaint.names.clone();
         let mut nodes: FxHashSet<NodeId> =
             absent.iter().copied().filter(|&it| is_named(it, complaint, uses)).collect();
-        // These are the types that rustc gives to `{integer}` and `{float}` in the end.
+        // An error says `{integer}` or `{float}` for a literal, which defaults to `i32` or `f64`.
         for (unknown, usual) in [("integer", "i32"), ("float", "f64")] {
             types.extend(complaint.names.contains(unknown).then(|| usual.to_owned()));
         }
         let mut for_bounds = FxHashSet::default();
         if nodes.is_empty() {
-            // rustc does not name the trait of a missing operator, so the function's own code has to tell.
+            // rustc does not name the trait of a missing operator, so look at the function's code.
             let targets = used_by(complaint.function.as_ref(), liveness, uses);
             types.extend(targets.iter().map(|&it| uses.index.nodes[it].name.clone()));
             let owners = targets.iter().filter_map(|&it| uses.owner(it));
@@ -99,7 +108,7 @@ impl Suspects {
                 targets.iter().copied().chain(owners.clone()).filter(|it| absent.contains(it)),
             );
 
-            // Nor does it say if the operator is there, and only one of its bounds fails.
+            // rustc also does not say when the operator's impl exists and one of its bounds fails.
             let mut bounds = FxHashSet::default();
             uses.add_with_headers(owners.filter(|&it| liveness.has(it)).collect(), &mut bounds);
             let is_asked_for =
@@ -109,10 +118,11 @@ impl Suspects {
         Suspects { nodes, for_bounds, types }
     }
 
-    fn names_type(&self, named: &Named, depth: usize, uses: &Uses) -> bool {
+    /// Returns whether `named` is one of the types that the error may be about.
+    fn names_type(&self, named: &NamedType, depth: usize, uses: &Uses) -> bool {
         const ALIAS_LIMIT: usize = 8;
         let is_named = |&id: &NodeId| match &uses.index.nodes[id].kind {
-            // rustc prints what an alias stands for.
+            // rustc prints the type that an alias stands for, and not the alias.
             NodeKind::Alias(types) => {
                 depth == ALIAS_LIMIT || types.iter().all(|it| self.names_type(it, depth + 1, uses))
             }
@@ -121,15 +131,15 @@ impl Suspects {
         self.types.contains(last_name(named)) || uses.meanings(named).iter().any(is_named)
     }
 
-    /// Whether this is an impl for one of the types.
+    /// Returns whether `node` is an impl for one of the types that the error may be about.
     fn names_self_type(&self, node: NodeId, uses: &Uses) -> bool {
         let own = uses.header(node).and_then(|it| it.self_type.first());
         own.is_some_and(|named| self.names_type(named, 0, uses))
     }
 
-    /// Whether, by this guess, the complaint is about this absent node.
+    /// Returns whether `guess` blames the error on the removed `node`.
     fn include(&self, node: NodeId, guess: Guess, uses: &Uses) -> bool {
-        let names = |types: Vec<&Named>| types.iter().all(|it| self.names_type(it, 0, uses));
+        let names = |types: Vec<&NamedType>| types.iter().all(|it| self.names_type(it, 0, uses));
         let is_suspect = self.nodes.contains(&node);
         match guess {
             Guess::WholeHeader => is_suspect && names(types_of(node, uses)),
@@ -149,16 +159,16 @@ impl Suspects {
     }
 }
 
-/// The types that a bound is on, or those in the header of an impl or of a member's impl.
-fn types_of<'a>(node: NodeId, uses: &Uses<'a>) -> Vec<&'a Named> {
+/// Returns the types that a bound constrains, or those in the header of an impl or a member's impl.
+fn types_of<'a>(node: NodeId, uses: &Uses<'a>) -> Vec<&'a NamedType> {
     match &uses.index.nodes[node].kind {
         NodeKind::Bound(bound) => bound.subject.iter().collect(),
         _ => uses.header(uses.owner(node).unwrap_or(node)).map(types_in).unwrap_or_default(),
     }
 }
 
-/// What the live code of this function and of its namesakes refers to. Which impls come back, and
-/// so a bundle's very text, depends on those too.
+/// Returns what the live code of `function`, and of every other function with its name, may refer
+/// to. Leaving out those others would change which impls come back, and so the text of bundles.
 fn used_by(function: Option<&FunctionId>, liveness: &Liveness, uses: &Uses) -> Vec<NodeId> {
     let has_name = |&id: &NodeId| function.is_some_and(|it| it.name() == uses.index.nodes[id].name);
     let functions = uses.index.signatures.keys().copied().filter(has_name);
@@ -167,12 +177,13 @@ fn used_by(function: Option<&FunctionId>, liveness: &Liveness, uses: &Uses) -> V
     code.filter(|it| liveness.has_use(it)).flat_map(|it| uses.targets(it)).collect()
 }
 
-/// Whether the complaint names this member, or this impl's trait, or a member of that.
+/// Returns whether the error names `node`. For a trait impl or a bound, it is enough that the error
+/// names the trait or one of its members.
 fn is_named(node: NodeId, complaint: &Complaint, uses: &Uses) -> bool {
     let has_name = |&id: &NodeId| complaint.names.contains(&uses.index.nodes[id].name);
     let has_member = |id: NodeId| uses.members_of(id).iter().any(has_name);
     if let NodeKind::Bound(bound) = &uses.index.nodes[node].kind {
-        let is_quoted = |it: &Named| {
+        let is_quoted = |it: &NamedType| {
             complaint.names.contains(last_name(it)) || uses.meanings(it).into_iter().any(has_member)
         };
         return bound.traits.iter().any(is_quoted);

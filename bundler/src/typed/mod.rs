@@ -1,7 +1,30 @@
-//! Shaking by types: asks rustc which functions the program instantiates, and cuts the rest.
+//! Shaking by types: removes the library code that only type information can show to be unused.
 //!
-//! It starts from a bundle that is shaken by names. It cuts all that it can,
-//! and puts back what the compiler or the comparison then asks for.
+//! Shaking by names keeps every method that is called `area` once live code calls any `area`. This
+//! stage starts from such a bundle and asks rustc which functions the program *instantiates*, that
+//! is, generates code for. It cuts the other methods and trait impls. That list says nothing of
+//! what type checking needs, so a draft may fail to compile or differ from Cargo's build. The stage
+//! then puts back what the errors point to, and `search/` checks the next draft.
+//!
+//! ```text
+//! trait Shape { fn area(&self) -> f64; }
+//! impl Shape for Circle { fn area(&self) -> f64 { … } }
+//! impl Shape for Square { fn area(&self) -> f64 { … } }
+//! fn register<T: Shape>(_: &T) {}
+//! fn main() { Circle::new().area(); register(&Square::new()); }
+//!
+//! by names:  both impls stay, since both types and the trait are live
+//! rustc:     `Circle`'s `area` is instantiated, and `Square`'s is not
+//! draft 1:   `impl Shape for Square` is cut; the compiler says that `Square: Shape` fails
+//! draft 2:   that impl is back, but its `area` is a stub, whose body is `{panic!{}}`
+//! ```
+//!
+//! - `narrow.rs` first decides more `cfg`s of third-party crates, so that less code is in doubt.
+//! - `instances.rs` gets the list of instantiated functions from rustc.
+//! - `plan.rs` turns that list into the `Cuts` that `shake/mark/` applies.
+//! - `undecided.rs` finds the code that the judge may compile differently than this machine does.
+//! - `missing.rs` chooses what to put back after a failed draft.
+//! - `uses.rs` tells the other files what each item may refer to.
 
 mod instances;
 mod missing;
@@ -24,14 +47,17 @@ pub use self::instances::InstanceQuery;
 pub use self::undecided::items as undecided_items;
 pub use self::uses::Uses;
 
-/// Each round puts back one more layer of what bounds ask for. After these, all goes back at once,
-/// and only the bodies of functions are saved.
+/// The number of failed drafts after which everything that was cut is put back at once, so that
+/// only stubs still save space. Until then, each round puts back one more layer of what the trait
+/// bounds require.
 const CAREFUL_ROUNDS: usize = 12;
 
-/// The drafts that are shaken by types. Each has more in it than the one before.
+/// Makes the successive drafts of shaking by types. Each draft has more code than the one before.
 pub struct ByTypes {
+    /// The live code, read again as a program, and the plan that borrows from it.
     planned: Planned,
     recipe: Recipe,
+    /// How many times `put_back` has been called.
     rounds: usize,
 }
 
@@ -44,7 +70,8 @@ self_cell::self_cell!(
 );
 
 impl ByTypes {
-    /// `None` if there is nothing to gain.
+    /// Reads the live code of the draft `by_names` again, and runs rustc on it to list the
+    /// instantiated functions. Returns `None` if no function could be removed or made a stub.
     pub fn start(
         program: &Program,
         by_names: &Attempt,
@@ -64,14 +91,15 @@ impl ByTypes {
         let setup = verifier.checker.setup;
         let mut query = InstanceQuery::start(&verifier.checker)?;
         let mut crates = live_crates(program, liveness)?;
-        narrow::own_flags(&mut crates, setup.judge.as_ref());
-        if narrow::platforms(&mut crates) {
-            // What only other platforms used need not be written out.
+        narrow::turn_off_custom_flags(&mut crates, setup.judge.as_ref());
+        if narrow::restrict_platforms(&mut crates) {
+            // Shake again first, to avoid unfolding macro calls that only other platforms used.
             let narrowed = front::read_again(crates, program.edition, Goal::Bundle, setup)?;
             crates = live_crates(&narrowed, &recipe.mark(&narrowed))?;
         }
         let read = |goal| front::read_again(crates.clone(), program.edition, goal, setup);
-        // If a macro cannot be written out, its calls still stay or go whole.
+        // Unfold the macro calls among items, so that each function has its own text. If that
+        // fails, leave the calls as they are: each can still be kept or removed as a whole.
         let program = read(Goal::PlainItems).or_else(|_| read(Goal::Bundle))?;
         query.ask(&program, &recipe)?;
         let instances = query.answer()?;
@@ -80,30 +108,34 @@ impl ByTypes {
         Ok(Some(ByTypes { planned, recipe, rounds: 0 }))
     }
 
-    /// What its drafts are made from.
+    /// Returns the program that the drafts are made from, which has only the code live by names.
     pub fn program(&self) -> &Program {
         self.planned.borrow_owner()
     }
 
+    /// Makes the next draft, which is not yet checked. Marking and planning alternate until the
+    /// plan covers all that the live code may need.
     pub fn draft(&mut self, verifier: &Verifier) -> Result<Attempt> {
         verifier.checker.get_ready(Stubs::Allowed)?;
         let mut recipe = self.recipe.clone();
         let liveness = self.planned.with_dependent_mut(|program, plan| loop {
             recipe.cuts = Some(plan.cuts());
             let liveness = recipe.mark(program);
-            if !plan.follow(&liveness) {
+            if !plan.extend_for(&liveness) {
                 break liveness;
             }
         });
         Ok(Attempt::unchecked(emit::draft_of(self.program(), &recipe, liveness)?, recipe))
     }
 
+    /// Sets the stand-ins (replacements for items that the judge's std lacks) for later drafts.
     pub fn use_stand_ins(&mut self, stand_ins: StandIns) {
         log::debug(format_args!("remedy: use {stand_ins:?}"));
         self.recipe.stand_ins = stand_ins;
     }
 
-    /// The remedy for a draft that was not right. It fails if there is none.
+    /// Changes the plan so that the next draft has what the failed `attempt` seems to lack. Fails
+    /// if there is nothing left to put back.
     pub fn put_back(&mut self, attempt: &Attempt) -> Result<()> {
         let (complaints, liveness) = (attempt.complaints()?, &attempt.draft.liveness);
         let is_careful = self.rounds < CAREFUL_ROUNDS;

@@ -1,4 +1,5 @@
-//! Settles more of the published crates' `cfg`s. All that an open one may reach has to stay.
+//! Decides more of the `cfg`s in third-party crates than shaking by names does. Everything that
+//! code under an undecided `cfg` may reach must be kept, so fewer of them give a smaller bundle.
 
 use std::collections::BTreeSet;
 
@@ -20,8 +21,9 @@ const SET_BY_RUSTC: [&str; 7] = [
     "relocation_model",
 ];
 
-/// Turns off the flags that published crates make up, such as `loom`, unless some judge sets them.
-pub fn own_flags(crates: &mut Crates, judge: Option<&Judge>) {
+/// Marks the custom `cfg` flags of third-party crates, such as `loom`, as off unless Cargo sets
+/// them. A flag that some judge sets stays undecided.
+pub fn turn_off_custom_flags(crates: &mut Crates, judge: Option<&Judge>) {
     let of_judges = judge::flag_names(judge);
     for krate in crates.iter_mut().filter(|it| it.flags.platforms == Platforms::Common) {
         let mut names = BTreeSet::new();
@@ -39,8 +41,9 @@ pub fn own_flags(crates: &mut Crates, judge: Option<&Judge>) {
     }
 }
 
-/// Leaves published crates only the platforms that judges run. Returns whether any had others.
-pub fn platforms(crates: &mut Crates) -> bool {
+/// Restricts third-party crates to the platforms of the judges and of this machine. Returns whether
+/// any crate was changed, in which case the crates must be read again.
+pub fn restrict_platforms(crates: &mut Crates) -> bool {
     let Some(platforms) = Platform::of_judges_and_here() else { return false };
     let has_choices = |krate: &Crate| {
         krate.flags.platforms == Platforms::Common && krate.source.as_str().contains("target_")

@@ -1,8 +1,10 @@
-//! Decides what goes, and which functions lose their bodies.
+//! Decides which impls, members and bounds are removed, and which functions become stubs: functions
+//! that must exist, but whose bodies are replaced by a panic.
 //!
-//! The compiler objects if something is missing, but not to a stub that can run. And the judge's
-//! build is not ours: its std may call other methods, and its `cfg`s may choose other code. So all
-//! that such code may reach, by names, keeps its body.
+//! If too much is removed, the check of the draft reports it. A stub is riskier: it compiles, and
+//! panics if it runs. The judge's build may run functions that ours did not, since its std may call
+//! other methods and its `cfg`s may choose other code. So every function that such code may reach,
+//! judging by names, keeps its body.
 
 use rustc_hash::FxHashSet;
 
@@ -10,32 +12,37 @@ use super::instances::Instances;
 use super::undecided;
 use super::uses::{last_name, types_in, Uses};
 use crate::front::Program;
-use crate::names::index::{Def, Extent, Named, NodeId, NodeKind, Part, Use, Used};
+use crate::names::index::{Def, Extent, NamedType, NodeId, NodeKind, Part, Use, Used};
 use crate::names::std_names;
 use crate::shake::mark::{Cuts, Liveness};
 use crate::syntax::functions::FunctionId;
 
+/// The current knowledge of what must be kept. Its sets only grow, so each draft keeps more.
 pub struct CutPlan<'a> {
     pub uses: Uses<'a>,
+    /// The functions that rustc generated code for in our build.
     instantiated: FxHashSet<NodeId>,
-    /// The impls and members that stay if their names are used.
+    /// The impls, members and bounds that are not cut. Shaking by names may still remove them.
     wanted: FxHashSet<NodeId>,
-    /// Code that the judge's build may run, and that ours did not, or not with the same types.
+    /// The code that the judge's build may run, though ours did not, or not with the same types.
     may_run: FxHashSet<NodeId>,
-    /// Items with code whose needs the compiler does not tell, as under a `cfg` that is false here.
-    unseen: FxHashSet<NodeId>,
-    /// The functions that the judge's compiler rejects. Even the solution's may lose their bodies.
+    /// The items whose needs our compiler cannot tell, such as those under a `cfg` that is false
+    /// here and may be true at the judge. See `undecided.rs`.
+    undecided: FxHashSet<NodeId>,
+    /// The functions that the judge's compiler rejects. They become stubs if they never run, even
+    /// if they are the solution's.
     rejected: Vec<NodeId>,
-    /// What live code of that kind may handle.
-    in_play: FxHashSet<NodeId>,
+    /// The types, traits and other items that live undecided code may work with.
+    handled: FxHashSet<NodeId>,
 }
 
 impl<'a> CutPlan<'a> {
+    /// Makes the first plan, which keeps as little as possible.
     pub fn new(program: &'a Program, instances: Instances, rejected: &[FunctionId]) -> Self {
         let index = &program.index;
         let uses = Uses::new(index);
-        let unseen = undecided::items(&uses, &instances.flags);
-        let mut wanted = unseen.clone();
+        let undecided = undecided::items(&uses, &instances.flags);
+        let mut wanted = undecided.clone();
         wanted.retain(|&it| index.nodes[it].condition.is_some());
 
         let is_kept = |&id: &NodeId| {
@@ -44,7 +51,7 @@ impl<'a> CutPlan<'a> {
                 || uses.trait_of(id).is_some_and(|it| last_name(it) == "Drop")
         };
         let kept = index.nodes.indices().filter(is_kept);
-        // A function with an impl inside it stays for the sake of that.
+        // Keep their ancestors too: a function that never runs may contain an impl that is needed.
         wanted.extend(
             instances.functions.iter().copied().chain(kept).flat_map(|it| index.ancestors(it)),
         );
@@ -55,18 +62,19 @@ impl<'a> CutPlan<'a> {
                 .any(|it| it.name() == index.nodes[id].name && it.is(&program.function_id(id)))
         };
         let rejected = index.signatures.keys().copied().filter(is_rejected).collect();
-        let (may_run, in_play) = Default::default();
+        let (may_run, handled) = Default::default();
         CutPlan {
             uses,
             instantiated: instances.functions,
             wanted,
             may_run,
-            unseen,
+            undecided,
             rejected,
-            in_play,
+            handled,
         }
     }
 
+    /// Returns what to remove and what to turn into stubs under the current plan.
     pub fn cuts(&self) -> Cuts {
         let (index, mut cuts) = (self.uses.index, Cuts::default());
         let is_unwanted = |id: &NodeId| !self.wanted.contains(id);
@@ -78,13 +86,13 @@ impl<'a> CutPlan<'a> {
                 .filter(is_unwanted),
         );
         cuts.absent.extend(
-            index.nodes.indices().filter(|&it| self.is_spare_bound(it)).filter(is_unwanted),
+            index.nodes.indices().filter(|&it| self.is_removable_bound(it)).filter(is_unwanted),
         );
         for (&id, function) in &index.signatures {
             let Some(owner) = self.uses.owner(id) else { continue };
             let is_written = index.nodes[id].site().is_some();
             let is_override = self.uses.trait_of(owner).is_some();
-            // A member of a trait's impl stays or goes with its declaration.
+            // A member of a trait impl is never cut here: it stays or goes with its declaration.
             if is_written
                 && !is_override
                 && !function.is_const
@@ -103,7 +111,7 @@ impl<'a> CutPlan<'a> {
         }
         let may_be_stub = |id: &&NodeId| {
             let function = &index.signatures[id];
-            !function.is_const && !function.is_opaque && !self.unseen.contains(id)
+            !function.is_const && !function.is_opaque && !self.undecided.contains(id)
         };
         cuts.stubs.extend(self.rejected.iter().filter(may_be_stub));
         let holders =
@@ -114,25 +122,27 @@ impl<'a> CutPlan<'a> {
         cuts
     }
 
-    /// Returns whether any of them was not wanted yet.
+    /// Stops cutting `nodes`. Returns whether any of them was not wanted before.
     pub fn want(&mut self, nodes: impl IntoIterator<Item = NodeId>) -> bool {
         let before = self.wanted.len();
         self.wanted.extend(nodes);
         self.wanted.len() > before
     }
 
-    /// A bound on a bundled type is often there for a member that has gone, and would keep its impls.
-    fn is_spare_bound(&self, id: NodeId) -> bool {
+    /// Returns whether `id` is a `where` bound of a trait impl that may be cut. A bound on a
+    /// bundled type is often there only for a member that was removed, and would keep that type's
+    /// impls.
+    fn is_removable_bound(&self, id: NodeId) -> bool {
         let node = &self.uses.index.nodes[id];
         let (NodeKind::Bound(bound), Some(parent)) = (&node.kind, node.parent) else {
             return false;
         };
-        let is_bundled = |named: &Named| !self.uses.meanings(named).is_empty();
-        let is_in_doubt = node.is_fixed || node.site().is_none() || self.in_play.contains(&parent);
+        let is_bundled = |named: &NamedType| !self.uses.meanings(named).is_empty();
+        let is_in_doubt = node.is_fixed || node.site().is_none() || self.handled.contains(&parent);
         !is_in_doubt && self.uses.trait_of(parent).is_some() && bound.subject.iter().any(is_bundled)
     }
 
-    /// Whether this is a trait's member, and some impl needs its own version of that.
+    /// Returns whether `declaration` is a trait's member, and some impl's version of it must stay.
     fn is_overridden(&self, declaration: NodeId) -> bool {
         let nodes = &self.uses.index.nodes;
         let Some(of_trait) =
@@ -140,37 +150,39 @@ impl<'a> CutPlan<'a> {
         else {
             return false;
         };
-        self.uses.namesakes(declaration).iter().any(|&other| {
+        self.uses.same_named(declaration).iter().any(|&other| {
             let is_of_trait = |owner| self.uses.bundled_traits(owner).contains(&of_trait);
             let is_needed = self.wanted.contains(&other) || nodes[other].site().is_none();
             is_needed && self.uses.owner(other).is_some_and(is_of_trait)
         })
     }
 
-    /// Follows the code that is live under the last cuts. Returns whether it needs more.
-    pub fn follow(&mut self, liveness: &Liveness) -> bool {
-        let before = self.wanted.len() + self.in_play.len();
+    /// Extends the plan with all that the judge's build may need or run, given the code that is
+    /// live under the last cuts. Returns whether the plan grew, so that marking must be repeated.
+    pub fn extend_for(&mut self, liveness: &Liveness) -> bool {
+        let before = self.wanted.len() + self.handled.len();
         self.want_what_stays(liveness);
-        let mut queue = self.keep_for_unseen(liveness);
+        let mut queue = self.keep_for_undecided(liveness);
         let index = self.uses.index;
         queue.extend(self.called_indirectly(liveness));
 
         let (mut seen, mut gains_body) = (FxHashSet::default(), false);
         while let Some(node) = queue.pop() {
-            // All that a plain function calls is instantiated with it.
+            // If a non-generic function was instantiated, so was everything that it calls.
             let is_plain = index.signatures.get(&node).is_some_and(|it| !it.is_generic);
             let is_settled =
-                is_plain && self.instantiated.contains(&node) && !self.unseen.contains(&node);
+                is_plain && self.instantiated.contains(&node) && !self.undecided.contains(&node);
             if is_settled || !liveness.has(node) || !seen.insert(node) {
                 continue;
             }
             gains_body |= self.may_run.insert(node) && liveness.cuts.stubs.contains(&node);
             queue.extend(self.uses.of[node].iter().flat_map(|it| self.uses.targets(it)));
         }
-        gains_body || self.wanted.len() + self.in_play.len() > before
+        gains_body || self.wanted.len() + self.handled.len() > before
     }
 
-    /// What a macro makes may share its text with live code. It then stays, and needs all that it names.
+    /// Stops cutting the nodes whose text cannot be deleted, as when a macro makes both them and
+    /// live code from the same text. They stay in the bundle, and need all that they name.
     fn want_what_stays(&mut self, liveness: &Liveness) {
         let dead_templates = FxHashSet::from_iter(&liveness.dead_templates);
         let stays = |&&id: &&NodeId| {
@@ -185,7 +197,8 @@ impl<'a> CutPlan<'a> {
         self.wanted.extend(liveness.cuts.absent.iter().filter(stays));
     }
 
-    /// The members that std may call, and those that may be called through `dyn`.
+    /// Returns the members of live impls and traits that std may call, or that may be called
+    /// through `dyn`.
     fn called_indirectly(&self, liveness: &Liveness) -> Vec<NodeId> {
         let uses = &self.uses;
         let live_objects = uses.index.objects.iter().filter(|(node, _)| liveness.has(*node));
@@ -196,9 +209,11 @@ impl<'a> CutPlan<'a> {
         );
         let is_called =
             |&owner: &NodeId| match uses.trait_of(owner).map(|it| (it, uses.meanings(it))) {
-                // std never calls an operator of a type that it does not know.
+                // std may call any outside trait but an operator: it never applies an operator to a
+                // type that it does not know.
                 Some((named, traits)) if traits.is_empty() => {
-                    std_names::sign(last_name(named)).is_none() || uses.index.has_provided_crates
+                    std_names::operator_of(last_name(named)).is_none()
+                        || uses.index.has_provided_crates
                 }
                 Some((_, traits)) => traits.iter().any(|it| objects.contains(it)),
                 None => objects.contains(&owner),
@@ -207,17 +222,18 @@ impl<'a> CutPlan<'a> {
         owners.flat_map(|it| uses.members_of(it)).copied().collect()
     }
 
-    /// Leaves to the rules of names every impl that unseen code may need. Returns what may then run.
-    fn keep_for_unseen(&mut self, liveness: &Liveness) -> Vec<NodeId> {
+    /// Stops cutting every impl and member that live undecided code may need, which leaves them to
+    /// shaking by names. Returns that code and those impls' members, since they may all run.
+    fn keep_for_undecided(&mut self, liveness: &Liveness) -> Vec<NodeId> {
         let (index, uses) = (self.uses.index, &self.uses);
         let mut running: Vec<NodeId> =
-            self.unseen.iter().copied().filter(|&it| liveness.has(it)).collect();
+            self.undecided.iter().copied().filter(|&it| liveness.has(it)).collect();
         running
             .retain(|it| !liveness.cuts.stubs.contains(it) || index.nodes[*it].condition.is_some());
         let mut named = Vec::new();
         for &node in &running {
             named.extend(uses.owner(node));
-            // An operator needs a value of the type, which something else has to name.
+            // Skip operators: using one needs a value of the type, which something else must name.
             let names = uses.of[node].iter().filter(|it| !matches!(it.what, Used::Cue(_)));
             named.extend(names.flat_map(|it| uses.targets(it)));
             if let NodeKind::Import(id) = index.nodes[node].kind {
@@ -231,15 +247,19 @@ impl<'a> CutPlan<'a> {
                 );
             }
         }
-        // A member of a type that is not in play is only a namesake.
+        // If the code cannot be working with a member's type, the member only shares a name with
+        // the one that is meant.
         let own_type = |member| uses.header(uses.owner(member)?)?.self_type.first();
         named.retain(|&it| {
-            own_type(it).is_none_or(|named| self.are_in_play(&[named]) != Some(false))
+            own_type(it).is_none_or(|named| self.are_handled(&[named]) != Some(false))
         });
         self.wanted.extend(named.iter().filter(|&&it| uses.owner(it).is_some()));
-        uses.add_with_headers(named, &mut self.in_play);
-        for id in
-            index.nodes.indices().filter(|&it| self.is_in_play(it, &running)).collect::<Vec<_>>()
+        uses.add_with_headers(named, &mut self.handled);
+        for id in index
+            .nodes
+            .indices()
+            .filter(|&it| self.is_impl_for_handled(it, &running))
+            .collect::<Vec<_>>()
         {
             self.wanted.extend(uses.members_of(id).iter().chain([&id]));
             running.extend(uses.members_of(id));
@@ -247,25 +267,28 @@ impl<'a> CutPlan<'a> {
         running
     }
 
-    /// Whether the bundled types among these all are. `None` if there are none.
-    fn are_in_play(&self, types: &[&Named]) -> Option<bool> {
+    /// Returns whether undecided code may work with all the bundled types among `types`, not
+    /// counting aliases. Returns `None` if there are no such types.
+    fn are_handled(&self, types: &[&NamedType]) -> Option<bool> {
         let is_alias = |&it: &NodeId| self.uses.is_alias(it);
         let meanings = types.iter().map(|it| self.uses.meanings(it));
         let bundled = meanings.filter(|it| !it.is_empty() && !it.iter().any(is_alias));
         bundled
-            .map(|it| it.iter().any(|it| self.in_play.contains(it)))
+            .map(|it| it.iter().any(|it| self.handled.contains(it)))
             .reduce(|all, next| all && next)
     }
 
-    /// Whether this is an impl, and unseen code may handle all the types in its header.
-    fn is_in_play(&self, node: NodeId, unseen: &[NodeId]) -> bool {
+    /// Returns whether `node` is an impl that the items in `undecided` may need, because they may
+    /// work with all the types in its header.
+    fn is_impl_for_handled(&self, node: NodeId, undecided: &[NodeId]) -> bool {
         let Some(header) = self.uses.header(node) else { return false };
-        if let Some(answer) = self.are_in_play(&types_in(header)) {
+        if let Some(answer) = self.are_handled(&types_in(header)) {
             return answer;
         }
-        // It is an impl for a type of std's, or for any type.
-        let has = |choices: &[NodeId]| choices.iter().any(|it| self.in_play.contains(it));
-        // Twin items for two platforms may give their users different types.
+        // The header names no bundled type, so the impl is for a type of std, or for any type.
+        let has = |choices: &[NodeId]| choices.iter().any(|it| self.handled.contains(it));
+        // Two versions of an item for different platforms may give their users different types, so
+        // look for a conditional item whose signature names the impl's type.
         let own_type = header.self_type.first().map(last_name);
         let is_named = |it: &&Use| {
             it.part == Part::Header
@@ -278,6 +301,6 @@ impl<'a> CutPlan<'a> {
         };
         has(&self.uses.bundled_traits(node))
             || has(self.uses.members_of(node))
-            || unseen.iter().any(chooses_it)
+            || undecided.iter().any(chooses_it)
     }
 }

@@ -1,4 +1,5 @@
-//! Reads attributes: `cfg`s, and those that make an item act without being named.
+//! Reads attributes. It evaluates `cfg` and `cfg_attr`, finds the uses of attribute macros and
+//! derives, and notices attributes such as `#[no_mangle]` that keep an item alive.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -15,23 +16,25 @@ use crate::syntax::conditions::{self, Meta as Conditional};
 use crate::syntax::lexer::lex_str;
 use crate::syntax::platforms::Platforms;
 
-/// The attributes that make an item act without being named.
+/// The attributes that let an item have an effect though no code names it.
 pub const ROOTS: [&str; 6] =
     ["used", "no_mangle", "export_name", "link_section", "global_allocator", "panic_handler"];
 
-/// The attributes that may apply, with `cfg_attr` and `unsafe(…)` opened, and without docs.
+/// The attributes that may apply to an item. `cfg_attr(…)` and `unsafe(…)` are replaced by their
+/// contents, and `cfg`s and literal docs are left out.
 #[derive(Default)]
 pub struct Attributes {
     all: Vec<Meta>,
-    /// A `derive` is under a `cfg_attr` that is left to the judge.
+    /// Whether a `derive` is inside a `cfg_attr` that only the judge's compiler can decide.
     may_derive: bool,
 }
 
-/// An attribute or a derive, which is a procedural macro if its path turns out to lead to one.
+/// An attribute or a derive, kept until imports are resolved and we can tell whether its path names
+/// a procedural macro.
 pub struct AttributeUse {
     cx: Context,
     path: Path,
-    /// `None` inside an expansion.
+    /// Where it is written, or `None` if a macro made it.
     site: Option<ProcSite>,
 }
 
@@ -40,13 +43,15 @@ impl Attributes {
         self.all.iter().find(|meta| meta.path().is_ident(name))
     }
 
-    pub fn make_root(&self) -> bool {
+    /// Returns whether one of the attributes is in [`ROOTS`].
+    pub fn has_root_attribute(&self) -> bool {
         ROOTS.iter().any(|name| self.get(name).is_some())
     }
 }
 
 impl Builder<'_> {
-    /// Runs `walk` under the attributes of `node`, unless a `cfg` switches it off.
+    /// Runs `walk` with the `cfg`s among `attributes` added to the context. If they switch `node`
+    /// off, records its text for deletion instead.
     pub fn attributed(
         &mut self,
         attributes: &[Attribute],
@@ -61,7 +66,8 @@ impl Builder<'_> {
         (self.cx.condition, self.cx.is_conditional) = (condition, is_conditional);
     }
 
-    /// `None` if the code under them is not compiled.
+    /// Adds the `cfg`s among `attributes` to the context, and returns the other attributes. Returns
+    /// `None` if the code is never compiled, because of a false `cfg` or a `#[test]`.
     pub fn enter_attributes(&mut self, attributes: &[Attribute]) -> Option<Attributes> {
         let mut found = Attributes::default();
         for attribute in attributes {
@@ -70,7 +76,8 @@ impl Builder<'_> {
             if self.cx.condition != before && self.cx.part == Part::Body {
                 self.index.undecided.push(self.cx.node);
             }
-            // A `cfg` that those around it imply does nothing.
+            // A `cfg` that adds nothing to the enclosing condition always holds, and can be
+            // deleted.
             if attribute.path().is_ident("cfg")
                 && self.cx.condition == before
                 && self.cx.outer_call.is_none()
@@ -81,7 +88,8 @@ impl Builder<'_> {
         Some(found)
     }
 
-    /// `open` has the predicates of the `cfg_attr`s around it that are left to the judge.
+    /// Handles one attribute for `enter_attributes`, and returns `None` if it switches the code
+    /// off. `open` has the predicates of the enclosing `cfg_attr`s that only the judge can decide.
     fn meta(&mut self, meta: &Meta, open: &[String], found: &mut Attributes) -> Option<()> {
         if matches!(meta, Meta::NameValue(it) if it.path.is_ident("doc") && matches!(it.value, syn::Expr::Lit(_)))
         {
@@ -125,7 +133,7 @@ impl Builder<'_> {
         Some(())
     }
 
-    /// Evaluates the contents of a `cfg(…)`.
+    /// Evaluates the contents of a `cfg(…)`. Inside an expansion, also records the flags it tests.
     pub fn predicate(&mut self, tokens: &TokenStream) -> Truth {
         self.note_flags(tokens.clone());
         let text = tokens.to_string();
@@ -140,7 +148,9 @@ impl Builder<'_> {
         first.map_or(Truth::Open, |predicate| flags.evaluate(predicate))
     }
 
-    /// Loading settles the flags that are written in `cfg`s, but not those that a macro puts there.
+    /// Records the flags that a predicate tests, if a macro made it. Loading has already *settled*
+    /// the flags written directly in `cfg`s, that is, replaced those that Cargo decides by `all()`
+    /// or `any()`. It cannot do so for flags in a macro's output.
     fn note_flags(&mut self, predicates: TokenStream) {
         let Some(call) = self.cx.expansion.as_ref().map(|it| it.call.clone()) else { return };
         for part in split(predicates) {
@@ -198,6 +208,8 @@ impl Builder<'_> {
         }
     }
 
+    /// Records a use of the macro that an attribute or derive may name, and remembers it for
+    /// `find_proc_attributes`.
     fn use_attribute(
         &mut self,
         path: &syn::Path,
@@ -215,18 +227,21 @@ impl Builder<'_> {
         self.add_use(Used::Path(path, Namespace::Macro));
     }
 
+    /// Records the attributes and derives that resolve to procedural macros. If a `macro_rules`
+    /// call made one, requests unfolding of that call instead.
     pub fn find_proc_attributes(&mut self) {
         for AttributeUse { cx, path, site } in std::mem::take(&mut self.attribute_uses) {
             self.cx = cx;
             let defs = self.index.resolve(self.cx.scope, &path, Namespace::Macro).defs;
             match (self.proc_macro(&defs), site) {
                 (Some(target), Some(site)) => self.index.proc_calls.push(ProcCall { target, site }),
-                (Some(_), None) => self.needs_unfolding(),
+                (Some(_), None) => self.request_unfolding(),
                 (None, _) => {}
             }
         }
     }
 
+    /// Returns the first procedural macro among `defs`.
     pub fn proc_macro(&self, defs: &[Def]) -> Option<super::NodeId> {
         defs.iter().find_map(|def| match def {
             Def::Node(node) if matches!(self.index.nodes[*node].kind, NodeKind::ProcMacro) => {
@@ -237,7 +252,7 @@ impl Builder<'_> {
     }
 }
 
-/// The parts of a comma-separated list.
+/// Splits a comma-separated list into its elements.
 pub fn split(tokens: TokenStream) -> Vec<TokenStream> {
     let parts = conditions::parts(&Vec::from_iter(tokens));
     parts.into_iter().map(TokenStream::from_iter).collect()

@@ -1,4 +1,5 @@
-//! Adds macro definitions, and walks the expansion of each call once its macro is known.
+//! Indexes `macro_rules` definitions and macro calls. A call is queued when it is seen. Once its
+//! macro is known, it is expanded in memory and the output is walked.
 
 use std::rc::Rc;
 
@@ -8,36 +9,42 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::visit::Visit;
 
 use super::attributes::Attributes;
-use super::context::{Context, Expansion, Names};
+use super::context::{Context, Expansion, NameList};
 use super::unfolding::has_bare_crate;
 use super::{
-    Builder, Def, Export, Link, LinkId, Macro, MacroId, NodeKind, Output, Path, Position, ProcCall,
-    ProcSite, Referent, SourceCall, Used, Visibility,
+    Builder, Def, Export, Macro, MacroId, MacroScope, MacroScopeId, NodeKind, Output, Path,
+    Position, ProcCall, ProcSite, Referent, SourceCall, Used, Visibility,
 };
 use crate::project::crates::{Role, SOLUTION};
 use crate::syntax::macro_rules::{Entry, Rules, BUDGET};
 use crate::syntax::trees::name;
 
-/// Far above rustc's default of 128, which a crate can raise. Past it, a call counts as unknown.
+/// The deepest nesting of macro calls that is expanded; a deeper call is treated as unparsed
+/// tokens. This is far above rustc's default of 128, because a crate can raise that limit.
 const DEPTH_LIMIT: usize = 1024;
 
-pub struct Pending {
+/// A macro call that waits to be expanded, with the context in which it was found.
+pub struct PendingCall {
     pub cx: Context,
     pub syntax: syn::Macro,
     pub path: Path,
     pub position: Position,
-    /// Its place in textual scope, if it can define macros.
-    link: Option<LinkId>,
+    /// The call's entry in textual macro scope, if it stands where it can define macros.
+    macro_scope: Option<MacroScopeId>,
 }
 
+/// Tells whether a call can be taken apart or unfolded for finer shaking.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
-    /// A call in the text that makes items or a type, by one definition.
+pub enum CallKind {
+    /// The call is written in the crate's text, makes items or a type, and has only one possible
+    /// macro definition.
     WrittenAmongItems,
     Other,
 }
 
 impl Builder<'_> {
+    /// Indexes a `macro_rules` definition and puts it in textual scope. An exported macro is also
+    /// bound in the crate's root module.
     pub fn macro_definition(
         &mut self,
         ident: &Ident,
@@ -61,7 +68,8 @@ impl Builder<'_> {
                 std::mem::replace(&mut self.cx.is_conditional, self.cx.condition.is_some());
             self.bind(root, &name, Referent::Export(id), Visibility::Public);
             self.cx.is_conditional = was_conditional;
-            // Within one crate, no path can reach an exported macro that a macro made.
+            // rustc rejects a path to a macro-made exported macro from within the same crate. A
+            // bundle is one crate, so the call that made this definition must be unfolded.
             self.index.to_unfold.extend(self.cx.outer_call.clone().filter(|_| krate != SOLUTION));
         }
         let body = item.mac.tokens.clone();
@@ -70,15 +78,18 @@ impl Builder<'_> {
             (self.add_facet(node), self.cx.is_conditional || self.cx.condition.is_some());
         self.index.macros.push(Macro { node, rules, body, textual, export, is_conditional });
         self.index.bound.insert(name);
-        self.add_link(Some(id));
+        self.add_macro_scope(Some(id));
     }
 
-    fn add_link(&mut self, definition: Option<MacroId>) -> LinkId {
-        let link = self.index.links.push(Link { parent: self.cx.textual, definition });
-        self.cx.textual = Some(link);
-        link
+    /// Appends an entry to the current textual macro scope. `None` marks the place of a call.
+    fn add_macro_scope(&mut self, definition: Option<MacroId>) -> MacroScopeId {
+        let macro_scope =
+            self.index.macro_scopes.push(MacroScope { parent: self.cx.textual, definition });
+        self.cx.textual = Some(macro_scope);
+        macro_scope
     }
 
+    /// Adds a node for a call that makes items or members, and queues the call.
     pub fn call_among_items(
         &mut self,
         call: &syn::Macro,
@@ -95,6 +106,8 @@ impl Builder<'_> {
         self.cx.node = outer;
     }
 
+    /// Queues a call that is a statement. Inside an expansion the call also gets a node; see
+    /// [`Used::Statement`].
     pub fn call_among_statements(
         &mut self,
         attributes: &[syn::Attribute],
@@ -115,15 +128,20 @@ impl Builder<'_> {
         });
     }
 
+    /// Records a use of the call's macro, and queues the call for `expand_calls`.
     pub fn call(&mut self, call: &syn::Macro, position: Position) {
         let (cx, path) = (self.cx.clone(), Path::from(&call.path));
         self.add_use(Used::Macro(path.clone(), cx.textual));
-        let link =
-            matches!(position, Position::Item | Position::Statement).then(|| self.add_link(None));
-        self.pending.push(Pending { cx, syntax: call.clone(), path, position, link });
+        let macro_scope = matches!(position, Position::Item | Position::Statement)
+            .then(|| self.add_macro_scope(None));
+        self.pending.push(PendingCall { cx, syntax: call.clone(), path, position, macro_scope });
     }
 
-    /// A call that finds no macro waits, since another call may yet define or import one.
+    /// Expands all queued calls, and the calls in their output, until none is left.
+    ///
+    /// A call whose macro is not found waits, since another call may yet define or import that
+    /// macro. When no call makes progress, the waiting calls are treated as calls of outside
+    /// macros.
     pub fn expand_calls(&mut self) {
         let mut waiting = Vec::new();
         loop {
@@ -158,14 +176,15 @@ impl Builder<'_> {
         }
     }
 
-    fn expand(&mut self, call: &Pending, defs: &[Def]) {
+    /// Indexes what a call produces under each of `defs`, the macros that its path may mean.
+    fn expand(&mut self, call: &PendingCall, defs: &[Def]) {
         self.cx = call.cx.clone();
         if let Some(target) = self.proc_macro(defs) {
             return self.proc_call(call, target);
         }
         let macros: Vec<MacroId> = defs.iter().filter_map(|def| self.index.macro_of(def)).collect();
         let source = self.source_call(call);
-        // Under a `cfg`, a macro such as `println` may not exist, and std's is called.
+        // If a crate defines its own `println` only under a `cfg`, std's may be called instead.
         let may_be_std = macros.iter().all(|&id| self.index.macros[id].is_conditional);
         if macros.is_empty() || may_be_std && super::std_macros::is_std(&call.path) {
             self.nested(|this| this.outside_call(call, defs));
@@ -181,34 +200,36 @@ impl Builder<'_> {
                     call.position,
                     Position::Statement | Position::Expression | Position::Pattern
                 );
-            let standing = if is_alone { Standing::WrittenAmongItems } else { Standing::Other };
-            if self.cfg_if(call, id, source.as_ref(), standing)
-                || source.as_ref().is_some_and(|source| self.expand_by(call, id, source, standing))
+            let call_kind = if is_alone { CallKind::WrittenAmongItems } else { CallKind::Other };
+            if self.cfg_if(call, id, source.as_ref(), call_kind)
+                || source.as_ref().is_some_and(|source| self.expand_by(call, id, source, call_kind))
             {
                 continue;
             }
             self.keep_unknown(call.position);
             self.opaque_call(call.syntax.tokens.clone(), id);
         }
-        if let Some(link) = call.link {
-            self.index.links[link].parent = self.cx.textual;
+        if let Some(macro_scope) = call.macro_scope {
+            self.index.macro_scopes[macro_scope].parent = self.cx.textual;
         }
     }
 
-    /// Returns false if the call cannot be expanded.
+    /// Expands a call by one step with the macro `id`, and walks the output. Requests unfolding if
+    /// the call cannot stay as written. Returns false if the call cannot be expanded or parsed.
     fn expand_by(
         &mut self,
-        call: &Pending,
+        call: &PendingCall,
         id: MacroId,
         source: &Rc<SourceCall>,
-        standing: Standing,
+        call_kind: CallKind,
     ) -> bool {
         let depth = call.cx.expansion.as_ref().map_or(0, |outer| outer.depth + 1);
         let definition = &self.index.macros[id];
         let step = (depth < DEPTH_LIMIT)
             .then(|| definition.rules.expand(&call.syntax.tokens, &mut source.budget.borrow_mut()));
         let Some(step) = step.flatten() else { return false };
-        // `crate` in an exported macro is the caller's crate, which differs from call to call.
+        // A bare `crate` in an exported macro means the caller's crate, so linking cannot give it
+        // one spelling that suits every call.
         let is_from_library = definition.export.is_some() && self.cx.krate != SOLUTION;
         let names_caller = is_from_library
             && has_bare_crate(step.tokens.clone())
@@ -216,7 +237,7 @@ impl Builder<'_> {
         let needs_own_edition = self.index.nodes[definition.node].krate != SOLUTION
             && definition.rules.needs_2024(&call.syntax.tokens, &step);
         let mut entries = None;
-        if standing == Standing::WrittenAmongItems {
+        if call_kind == CallKind::WrittenAmongItems {
             entries = definition
                 .rules
                 .entries(&call.syntax.tokens, &step)
@@ -230,9 +251,9 @@ impl Builder<'_> {
             self.index.own_expansions.push((source.clone(), step.tokens.clone()));
         }
         self.cx.expansion = Some(Expansion { call: source.clone(), depth });
-        self.cx.locals = Names::default();
-        if names_caller || needs_own_edition || self.cx.is_read_early {
-            self.needs_unfolding();
+        self.cx.locals = NameList::default();
+        if names_caller || needs_own_edition || self.cx.is_in_include_argument {
+            self.request_unfolding();
         }
         match entries {
             Some(entries) => entries.into_iter().all(|entry| self.entry(entry, call.position)),
@@ -240,7 +261,8 @@ impl Builder<'_> {
         }
     }
 
-    /// An entry of a call has a node of its own, so that it can go alone.
+    /// Walks the output for one entry of a call's argument list. The entry gets its own node, so
+    /// that it can be deleted from the call separately. Returns whether the output could be parsed.
     fn entry(&mut self, entry: Entry, position: Position) -> bool {
         let call = self.cx.node;
         let name = self.index.nodes[call].name.clone();
@@ -251,6 +273,7 @@ impl Builder<'_> {
         is_walked
     }
 
+    /// Parses a macro's output as the syntax that `position` calls for, and indexes it.
     pub fn walk(&mut self, tokens: TokenStream, position: Position) -> syn::Result<()> {
         match position {
             Position::Item => all::<syn::Item>.parse2(tokens)?.iter().for_each(|it| self.item(it)),
@@ -280,7 +303,9 @@ impl Builder<'_> {
         Ok(())
     }
 
-    pub fn source_call(&self, call: &Pending) -> Option<Rc<SourceCall>> {
+    /// Returns the written call that `call` came from. If `call` is itself written in the text,
+    /// makes a new record for it.
+    pub fn source_call(&self, call: &PendingCall) -> Option<Rc<SourceCall>> {
         if let Some(outer) = &call.cx.expansion {
             return Some(outer.call.clone());
         }
@@ -293,10 +318,13 @@ impl Builder<'_> {
         }))
     }
 
-    fn proc_call(&mut self, call: &Pending, target: super::NodeId) {
+    /// Records a call of the procedural macro `target`. If the call has no text of its own that can
+    /// be replaced, requests unfolding of the `macro_rules` call that made it.
+    fn proc_call(&mut self, call: &PendingCall, target: super::NodeId) {
         let layout = &self.index.layout;
         let site = layout.of_node(&call.syntax);
-        // An expression that a macro only passes along can be replaced where it is written.
+        // A call that an outer macro only passes along as an expression or a type can be replaced
+        // where it is written.
         let is_passed_along = |expansion: &Expansion| {
             let is_expression = matches!(call.position, Position::Expression | Position::Type);
             let bang = layout.of_span(call.syntax.bang_token.span);
@@ -306,17 +334,18 @@ impl Builder<'_> {
                     .all(|it| it.as_ref().is_some_and(|it| expansion.call.site.contains(it)))
         };
         let site = site.clone().filter(|_| self.cx.expansion.as_ref().is_none_or(is_passed_along));
-        // A call that a macro repeats may give another output each time.
+        // If an outer macro repeats the call, each copy may give a different output.
         match site.filter(|site| self.proc_sites.insert(site.clone())) {
             Some(site) => self.index.proc_calls.push(ProcCall {
                 target,
                 site: ProcSite::Call { call: site, position: call.position },
             }),
-            None => self.needs_unfolding(),
+            None => self.request_unfolding(),
         }
     }
 
-    /// Keeps the current call, which may define anything.
+    /// Makes sure that the current call is kept, since it could not be expanded and may define
+    /// anything. In an impl or a trait, a member with no name stands for what it defines.
     pub fn keep_unknown(&mut self, position: Position) {
         match position {
             Position::Item | Position::ForeignItem => {
@@ -337,7 +366,7 @@ impl Builder<'_> {
     }
 }
 
-/// Whether the tokens are items by themselves, and not just a part of one.
+/// Returns whether the tokens parse as complete items, and not just as a part of an item.
 fn is_whole(tokens: &TokenStream, position: Position) -> bool {
     match position {
         Position::Item => all::<syn::Item>.parse2(tokens.clone()).is_ok(),
@@ -347,6 +376,7 @@ fn is_whole(tokens: &TokenStream, position: Position) -> bool {
     }
 }
 
+/// Parses one `T` after another until the input ends.
 pub fn all<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
     let mut items = Vec::new();
     while !input.is_empty() {

@@ -5,12 +5,14 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Expr, QSelf, Stmt};
 
-use super::context::Names;
+use super::context::NameList;
 use super::{Access, Builder, Function, Namespace, Part, Path, Position, Used};
-use crate::names::std_names::{Cue, Sign};
+use crate::names::std_names::{Cue, Operator};
 use crate::syntax::trees::name;
 
 impl Builder<'_> {
+    /// Records the uses in a path. Segments after `Self`, a type parameter or `<T as Trait>` are
+    /// recorded as members, since only types could resolve them. A local variable is not a use.
     fn path(&mut self, qself: Option<&QSelf>, syntax: &syn::Path, namespace: Namespace) {
         syntax.segments.iter().for_each(|segment| self.visit_path_arguments(&segment.arguments));
         let mut path = Path::from(syntax);
@@ -43,6 +45,7 @@ impl Builder<'_> {
         }
     }
 
+    /// If the current node is a function, records `block` as its body, to which later uses belong.
     fn enter_body(&mut self, block: &syn::Block) {
         let site = self.index.layout.of_span(block.brace_token.span.join());
         if let Some(function) = self.index.signatures.get_mut(&self.cx.node) {
@@ -51,7 +54,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Variables that `walk` binds end with it.
+    /// Runs `walk`, then forgets the local variables that it declared.
     pub fn with_locals(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = self.cx.locals.clone();
         walk(self);
@@ -64,7 +67,8 @@ impl Visit<'_> for Builder<'_> {
         self.item(item);
     }
 
-    // Items and statements have theirs read by `attributed`. Elsewhere, only a macro's flags matter.
+    // `attributed` reads the attributes of items and statements. Other attributes matter only
+    // inside an expansion, where the `cfg` flags that they test must be recorded.
     fn visit_attribute(&mut self, attribute: &syn::Attribute) {
         if !self.cx.is_written() {
             self.nested(|this| drop(this.enter_attributes(std::slice::from_ref(attribute))));
@@ -154,15 +158,15 @@ impl Visit<'_> for Builder<'_> {
     }
 
     fn visit_bin_op(&mut self, operator: &syn::BinOp) {
-        if let Some(sign) = Sign::of(operator) {
-            self.add_use(Used::Cue(Cue::Sign(sign)));
+        if let Some(operator) = Operator::of(operator) {
+            self.add_use(Used::Cue(Cue::Operator(operator)));
         }
     }
 
     fn visit_un_op(&mut self, operator: &syn::UnOp) {
         match operator {
-            syn::UnOp::Not(_) => self.add_use(Used::Cue(Cue::Sign(Sign::Not))),
-            syn::UnOp::Neg(_) => self.add_use(Used::Cue(Cue::Sign(Sign::Neg))),
+            syn::UnOp::Not(_) => self.add_use(Used::Cue(Cue::Operator(Operator::Not))),
+            syn::UnOp::Neg(_) => self.add_use(Used::Cue(Cue::Operator(Operator::Neg))),
             _ => {}
         }
     }
@@ -170,7 +174,8 @@ impl Visit<'_> for Builder<'_> {
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
         let name = name(&pattern.ident);
         self.add_use(Used::Pattern(Path::single(&name, pattern.ident.span())));
-        // A macro's variables are hygienic, and one under a `cfg` may not exist: neither hides an item.
+        // A variable that a macro made is hygienic, and one under a `cfg` may not exist. Neither is
+        // sure to shadow an item.
         if self.cx.is_written() && !self.cx.is_conditional {
             self.cx.locals.push(name);
         }
@@ -210,9 +215,9 @@ impl Visit<'_> for Builder<'_> {
             }) {
                 this.cx.scope = this.add_scope(this.cx.node, Some(this.module()));
             }
-            // An item here hides an outer variable.
+            // An item in this block may shadow an outer variable, so forget the variables.
             if block.stmts.iter().any(|it| matches!(it, Stmt::Item(_))) {
-                this.cx.locals = Names::default();
+                this.cx.locals = NameList::default();
             }
             block.stmts.iter().for_each(|statement| this.visit_stmt(statement));
         });
@@ -265,7 +270,7 @@ impl Visit<'_> for Builder<'_> {
     }
 
     fn visit_expr_match(&mut self, it: &syn::ExprMatch) {
-        let mut ranges = OpenEnds { is_found: false };
+        let mut ranges = OpenRangeFinder { is_found: false };
         it.arms.iter().for_each(|arm| ranges.visit_pat(&arm.pat));
         let takes_anything = |arm: &syn::Arm| match &arm.pat {
             syn::Pat::Ident(it) => {
@@ -323,20 +328,21 @@ impl Visit<'_> for Builder<'_> {
     }
 }
 
-/// Finds a pattern such as `60..`.
-struct OpenEnds {
+/// Looks for a range pattern with no upper end, such as `60..`.
+struct OpenRangeFinder {
     is_found: bool,
 }
 
-impl Visit<'_> for OpenEnds {
+impl Visit<'_> for OpenRangeFinder {
     fn visit_expr_range(&mut self, range: &syn::ExprRange) {
         self.is_found |= range.end.is_none();
     }
 
-    // One in a guard is no pattern.
+    // Skip expressions: a range in a guard is not a pattern.
     fn visit_expr(&mut self, _: &Expr) {}
 }
 
+/// Returns whether `accept` holds for the text of any token, at any depth.
 fn has_word(tokens: TokenStream, accept: &impl Fn(&str) -> bool) -> bool {
     tokens.into_iter().any(|tree| match tree {
         TokenTree::Group(group) => has_word(group.stream(), accept),
@@ -344,7 +350,7 @@ fn has_word(tokens: TokenStream, accept: &impl Fn(&str) -> bool) -> bool {
     })
 }
 
-/// The attributes of the expressions that stable Rust lets have one.
+/// Returns an expression's attributes, for the kinds that may have attributes in stable Rust.
 fn attributes_of(expression: &Expr) -> &[syn::Attribute] {
     match expression {
         Expr::Array(it) => &it.attrs,

@@ -1,4 +1,4 @@
-//! Works out which text each node can be deleted from.
+//! Works out each node's extent: the text to delete if the node is dead.
 
 use quote::ToTokens;
 use rustc_hash::FxHashMap;
@@ -8,7 +8,8 @@ use crate::project::crates::SOLUTION;
 use crate::syntax::templates;
 
 impl Builder<'_> {
-    /// For an item that a macro made, the site is only its last token until `find_templates`.
+    /// Returns the extent of an item. If a macro made the item, the result is provisional: it holds
+    /// only the item's last token, and `find_templates` completes it after the walk.
     pub fn extent(&self, item: &impl ToTokens) -> Extent {
         let last = || self.index.layout.of_span(item.to_token_stream().into_iter().last()?.span());
         match self.written(item) {
@@ -17,11 +18,15 @@ impl Builder<'_> {
         }
     }
 
-    /// The text of `node`, if it can be deleted without changing what a macro sees.
+    /// Returns where `node` is written, or `None` inside a macro expansion, where deleting the text
+    /// could change what the macro matches.
     pub fn written(&self, node: &impl ToTokens) -> Option<Site> {
         self.cx.is_written().then(|| self.index.layout.of_node(node))?
     }
 
+    /// Completes each provisional [`Extent::Template`], by finding the item in a macro's body that
+    /// ends at the recorded token. The node becomes [`Extent::Tied`] if there is no such item, if
+    /// the text is the solution's, or if the node is a `use` or an `extern crate`.
     pub fn find_templates(&mut self) {
         let mut by_crate = FxHashMap::default();
         for node in &mut self.index.nodes {

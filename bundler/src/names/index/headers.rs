@@ -1,12 +1,14 @@
-//! Finds the types that a value must be made of to match an impl's header.
+//! Finds the types that are named in an impl's header, a bound or an alias. Tree shaking drops a
+//! trait impl if one of the types in its header is dead, since no value could then match it.
 
 use syn::{GenericArgument, PathArguments, ReturnType, Type, TypeParamBound};
 
-use super::{Builder, Named, Path};
+use super::{Builder, NamedType, Path};
 
 impl Builder<'_> {
-    /// Leaves out what could stand for any type: parameters, projections and macros.
-    pub fn named_in(&self, ty: &Type) -> Vec<Named> {
+    /// Returns the outermost named types in `ty`: for `&(A, Vec<B>)` they are `A` and `Vec<B>`.
+    /// Leaves out whatever could stand for any type: parameters, associated types and macro calls.
+    pub fn named_in(&self, ty: &Type) -> Vec<NamedType> {
         match ty {
             Type::Path(it) if it.qself.is_none() => {
                 let first = crate::syntax::trees::name(&it.path.segments[0].ident);
@@ -41,7 +43,8 @@ impl Builder<'_> {
         }
     }
 
-    pub fn named(&self, path: &syn::Path) -> Named {
+    /// Converts the path of a type or trait, with the type arguments of its last segment.
+    pub fn named(&self, path: &syn::Path) -> NamedType {
         let mut arguments = Vec::new();
         if let Some(PathArguments::AngleBracketed(list)) =
             path.segments.last().map(|last| &last.arguments)
@@ -52,6 +55,6 @@ impl Builder<'_> {
                 }
             }
         }
-        Named { scope: self.cx.scope, path: Path::from(path), arguments }
+        NamedType { scope: self.cx.scope, path: Path::from(path), arguments }
     }
 }

@@ -1,4 +1,5 @@
-//! Adds `use` trees and `extern crate`s, with a node for each name that they import.
+//! Walks `use` and `extern crate` items. Each imported name or glob gets its own node, so that it
+//! can be deleted from a list separately.
 
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
@@ -20,10 +21,12 @@ impl From<&syn::Path> for Path {
 }
 
 impl Path {
+    /// Returns a path of one segment.
     pub fn single(name: &str, span: Span) -> Path {
         Path { start: Start::Here, segments: vec![name.to_owned()], span }
     }
 
+    /// Returns a path with no segments yet. `colons` is its leading `::`, if it has one.
     pub fn empty(colons: Option<syn::Token![::]>) -> Path {
         let start = colons.map_or(Start::Here, |colons| Start::Global(colons.spans[0]));
         Path { start, segments: Vec::new(), span: Span::call_site() }
@@ -38,7 +41,7 @@ impl Path {
 }
 
 impl Import {
-    /// Whether it is `use name` or `use name as other`, which may import a whole crate.
+    /// Returns whether this is `use name` or `use name as other`, which may import a whole crate.
     pub fn is_of_one_name(&self) -> bool {
         matches!(self.form, Form::Named { .. }) && self.path.segments.len() == 1
     }
@@ -56,7 +59,8 @@ impl Builder<'_> {
         );
     }
 
-    /// `site` is the entry of the nearest list that the tree is in.
+    /// Adds the imports in `tree`, which follows the prefix `path`. `site` is the text to delete
+    /// with them: the entry of the innermost braced list around `tree`, if there is such a list.
     fn use_tree(
         &mut self,
         tree: &UseTree,
@@ -112,7 +116,7 @@ impl Builder<'_> {
     }
 
     fn add_import(&mut self, node: NodeId, path: Path, form: Form, visibility: Visibility) {
-        self.check_root(&path);
+        self.unfold_if_crate_is_passed(&path);
         let (scope, textual) = (self.cx.scope, self.cx.textual);
         if let Form::Named { .. } = form {
             let name = self.index.nodes[node].name.clone();
@@ -120,10 +124,12 @@ impl Builder<'_> {
         }
         let import =
             Import { scope, node, path, form, visibility, textual, state: Default::default() };
-        self.check_crate_import(&import);
+        self.unfold_if_crate_is_imported(&import);
         self.index.imports.push(import);
     }
 
+    /// Indexes an `extern crate` as an import. In a crate's root module it also adds the name to
+    /// the extern prelude.
     pub fn extern_crate(&mut self, item: &syn::ItemExternCrate, attributes: &Attributes) {
         let (krate, original) = (self.cx.krate, name(&item.ident));
         let target = match self.crates[krate].dependency(&original) {

@@ -1,4 +1,4 @@
-//! Adds a node for each item, and binds its name.
+//! Walks items: adds a node for each item, and binds its name in the current scope.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
@@ -8,13 +8,14 @@ use syn::visit::{self, Visit};
 use syn::{Fields, ForeignItem, Item};
 
 use super::attributes::Attributes;
-use super::context::{Context, Names};
+use super::context::{Context, NameList};
 use super::{
     Builder, Def, Extent, Namespace, NodeId, NodeKind, Part, Position, Referent, Visibility,
 };
 use crate::syntax::trees::name;
 
 impl Builder<'_> {
+    /// Indexes one item and everything in it, unless a `cfg` switches it off.
     pub fn item(&mut self, item: &Item) {
         self.attributed(attributes_of(item), item, |this, attributes| match item {
             Item::Mod(module) => this.module_item(module, attributes),
@@ -24,16 +25,17 @@ impl Builder<'_> {
             },
             _ => this.nested(|this| {
                 (this.cx.type_parameters, this.cx.locals, this.cx.in_impl) =
-                    (Names::default(), Names::default(), None);
+                    (NameList::default(), NameList::default(), None);
                 (this.cx.is_generic, this.cx.part) = (false, Part::Header);
                 this.plain_item(item, attributes);
                 this.use_attributes(attributes, item);
-                this.index.nodes[this.cx.node].is_root |= attributes.make_root();
+                this.index.nodes[this.cx.node].is_root |= attributes.has_root_attribute();
             }),
         });
     }
 
-    /// Leaves the context inside the item.
+    /// Indexes an item that is neither a module nor a macro. The item's node is left as the current
+    /// node, so the caller must restore the context.
     fn plain_item(&mut self, item: &Item, attributes: &Attributes) {
         use Namespace::{Type, Value};
         match item {
@@ -88,7 +90,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Adds a node, binds its name, and makes it the current one.
+    /// Adds a node for the item `whole`, binds its name, and makes it the current node.
     pub fn define(
         &mut self,
         ident: &Ident,
@@ -100,6 +102,7 @@ impl Builder<'_> {
         self.define_at(ident, visibility, kind, namespaces, self.extent(whole))
     }
 
+    /// Does the same as `define`, for an item whose extent is already known.
     fn define_at(
         &mut self,
         ident: &Ident,
@@ -123,13 +126,15 @@ impl Builder<'_> {
         node
     }
 
+    /// Indexes a module and its items. A `mod name;` with no body is left only where a macro kept
+    /// loading from inlining the file, so the enclosing call is unfolded instead.
     fn module_item(&mut self, module: &syn::ItemMod, attributes: &Attributes) {
         let Some((braces, items)) = &module.content else {
             return self.index.to_unfold.extend(self.cx.outer_call.clone());
         };
         let outer = self.cx.clone();
         let layout = &self.index.layout;
-        // Finding the range from the two ends spares printing the whole module.
+        // Take the range from the first and last tokens, to avoid printing the whole module.
         let visibility = Some(&module.vis).filter(|it| !matches!(it, syn::Visibility::Inherited));
         let first = module
             .attrs
@@ -138,7 +143,8 @@ impl Builder<'_> {
             .map(|it| it.pound_token.span);
         let first = first.or(visibility.map(Spanned::span)).unwrap_or(module.mod_token.span);
         let site = layout.between(first, braces.span.close()).filter(|_| outer.is_written());
-        // Braces from a call's arguments came through the macro whole.
+        // If the braces are in the call's arguments, the macro passed the body on unchanged, and
+        // the body counts as written code.
         let body = layout.of_span(braces.span.join());
         let is_untouched = |it: &super::context::Expansion| {
             body.as_ref().is_some_and(|body| it.call.site.contains(body))
@@ -172,6 +178,7 @@ impl Builder<'_> {
         self.cx = Context { textual, ..outer };
     }
 
+    /// Indexes an enum. It gets a scope that binds its variants, since they can be imported.
     fn enum_item(&mut self, item: &syn::ItemEnum) {
         let scope = self.index.scopes.next_idx();
         let node =
@@ -199,6 +206,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Indexes an item of an `extern` block.
     pub fn foreign_item(&mut self, item: &ForeignItem) {
         let (attributes, ident, visibility) = match item {
             ForeignItem::Fn(it) => (&it.attrs, &it.sig.ident, &it.vis),
@@ -219,13 +227,14 @@ impl Builder<'_> {
         });
     }
 
-    /// Syntax that syn keeps as tokens. It stays, with all that it may name.
+    /// Indexes an item that syn could not parse and kept as tokens. The item is always kept, and so
+    /// is everything that its tokens may name.
     pub fn unknown_item(&mut self, item: &impl ToTokens) {
         self.cx.node =
             self.add_node("an unknown item".into(), item.span(), NodeKind::Call, self.extent(item));
         self.keep_unknown(Position::Item);
         self.opaque(item.to_token_stream());
-        // An attribute macro may be what makes it valid.
+        // Record its attributes too, since an attribute macro may be what makes the item valid.
         let leading = |input: ParseStream| {
             Ok((input.call(syn::Attribute::parse_outer)?, input.parse::<TokenStream>()?).0)
         };
@@ -235,13 +244,14 @@ impl Builder<'_> {
         });
     }
 
+    /// Converts a visibility that is written in the current module.
     pub fn visibility(&self, visibility: &syn::Visibility) -> Visibility {
         let index = &self.index;
         let mut module = self.module();
         match visibility {
             syn::Visibility::Public(_) => return Visibility::Public,
             syn::Visibility::Inherited => {}
-            // The path leads down from the root, or up from here, to a module around this one.
+            // The path must name this module or an ancestor, so it is enough to count levels.
             syn::Visibility::Restricted(restricted) => {
                 let around: Vec<_> =
                     std::iter::successors(Some(module), |&it| index.parent_module(it)).collect();
@@ -265,6 +275,7 @@ impl Builder<'_> {
     }
 }
 
+/// Returns the name in a `#[link(name = "…")]` attribute.
 fn linked_library(attributes: &Attributes) -> Option<String> {
     let arguments =
         super::attributes::split(attributes.get("link")?.require_list().ok()?.tokens.clone());

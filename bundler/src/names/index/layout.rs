@@ -1,4 +1,7 @@
-//! All crates are lexed as one string, so that any span tells its crate, even after expansion.
+//! Maps the span of a token to a crate and a byte range in that crate's text.
+//!
+//! All crates are lexed as one string. So a span's offset identifies its crate, even after a macro
+//! has moved the token into another crate's code.
 
 use std::ops::Range;
 
@@ -12,13 +15,14 @@ use crate::syntax::cursor::cursors;
 use crate::syntax::tokens::Token;
 use crate::syntax::trees;
 
+/// The position of each crate's text in the one string that was lexed.
 #[derive(Default)]
 pub struct Layout {
-    /// Where each crate's text starts.
+    /// The byte offset at which each crate's text starts.
     starts: PerCrate<usize>,
 }
 
-/// Bytes in the text of one crate.
+/// A byte range in the text of one crate. That text has all the crate's modules inlined.
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub struct Site {
     pub krate: CrateId,
@@ -26,12 +30,13 @@ pub struct Site {
 }
 
 impl Site {
-    /// Where it starts in the user's files.
+    /// Returns the position in the user's files at which the site starts.
     pub fn place(&self, crates: &Crates) -> Option<Place> {
         crates[self.krate].source.text().place(self.range.start)
     }
 
-    /// `None` if its ends came from different places in a macro.
+    /// Returns the text of the site. Returns `None` if the range is not valid, which can happen if
+    /// a macro took its first and last tokens from different places.
     pub fn text<'a>(&self, crates: &'a Crates) -> Option<&'a str> {
         crates[self.krate].source.as_str().get(self.range.clone())
     }
@@ -44,7 +49,7 @@ impl Site {
 }
 
 impl Layout {
-    /// Returns the tokens of each crate too.
+    /// Lexes all the bundled crates, and returns the layout and the tokens of each crate.
     pub fn lex(crates: &Crates) -> Result<(Layout, PerCrate<TokenStream>)> {
         let mut layout = Layout::default();
         let mut all = String::new();
@@ -87,6 +92,7 @@ impl Layout {
         self.site(trees::range(node))
     }
 
+    /// Returns the site from the start of `first` to the end of `last`.
     pub fn between(&self, first: Span, last: Span) -> Option<Site> {
         self.of_span(first.join(last)?)
     }
@@ -100,7 +106,9 @@ impl Layout {
     }
 }
 
-/// An attribute macro may take `pub impl`, which syn does not parse. The macro gets it from the text.
+/// Replaces the `pub` of each `#[attribute] pub impl` in `all` by spaces. An attribute macro may
+/// accept that syntax, but syn does not. The macro still sees the `pub`, since its input is taken
+/// from the crate's own text. `start` is the offset of that text in `all`.
 fn hide_impl_visibility(tokens: &[Token], start: usize, all: &mut String) {
     for cursor in cursors(tokens).filter(|cursor| !cursor.is_macro_group()) {
         let is_impl = cursor.is("impl") || cursor.is("unsafe") && cursor.precedes("impl");

@@ -1,4 +1,4 @@
-//! Adds traits and impls, with a node for each member.
+//! Walks traits and impls. Each member gets its own node, so that it can be deleted separately.
 
 use proc_macro2::Ident;
 use quote::ToTokens;
@@ -17,7 +17,9 @@ impl Builder<'_> {
         item.items.iter().for_each(|member| self.trait_member(member, node));
     }
 
+    /// Indexes an impl. Its node is named `Type` or `<Type as Trait>`, for messages.
     pub fn impl_item(&mut self, item: &syn::ItemImpl) {
+        // The kind is a placeholder until the header has been walked.
         let node =
             self.add_node(String::new(), item.impl_token.span, NodeKind::Type, self.extent(item));
         self.cx.node = node;
@@ -34,7 +36,8 @@ impl Builder<'_> {
             of_trait: trait_path.map(|path| self.named(path)),
             self_type: self.named_in(&item.self_ty),
         };
-        let last = |named: &super::Named| named.path.segments.last().cloned().unwrap_or_default();
+        let last =
+            |named: &super::NamedType| named.path.segments.last().cloned().unwrap_or_default();
         let owner = header.self_type.first().map_or("_".into(), last);
         self.index.nodes[node].name = header
             .of_trait
@@ -45,6 +48,8 @@ impl Builder<'_> {
         item.items.iter().for_each(|member| self.impl_member(member, node));
     }
 
+    /// Adds a node for one predicate of an impl's `where` clause, which shaking by types may
+    /// remove.
     fn bound(&mut self, predicate: &WherePredicate) {
         let WherePredicate::Type(it) = predicate else { return };
         let traits = it.bounds.iter().filter_map(|bound| match bound {
@@ -89,6 +94,7 @@ impl Builder<'_> {
         });
     }
 
+    /// Adds a node for a member, and runs `walk` inside it, unless a `cfg` switches the member off.
     fn member(
         &mut self,
         attributes: &[Attribute],
@@ -105,13 +111,14 @@ impl Builder<'_> {
                     NodeKind::Member(member),
                     this.extent(whole),
                 );
-                this.index.nodes[this.cx.node].is_root = attributes.make_root();
+                this.index.nodes[this.cx.node].is_root = attributes.has_root_attribute();
                 this.use_attributes(attributes, whole);
                 walk(this);
             });
         });
     }
 
+    /// Queues a macro call that stands among the members of the impl or trait `of`.
     fn member_call(
         &mut self,
         attributes: &[Attribute],
@@ -126,7 +133,7 @@ impl Builder<'_> {
 }
 
 fn shape(signature: &syn::Signature) -> Shape {
-    // An attribute on a parameter may be a `cfg`.
+    // An attribute on a parameter may be a `cfg`, and then the number of parameters is not known.
     let is_certain = signature
         .inputs
         .iter()

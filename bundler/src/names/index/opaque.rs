@@ -1,4 +1,5 @@
-//! Tokens whose grammar is not known: every word in them may be a path or a member.
+//! Indexes tokens that cannot be parsed, such as the arguments of an unknown macro. To be safe,
+//! every identifier in them counts as a use of any item, macro or member of that name.
 
 use proc_macro2::{TokenStream, TokenTree};
 use rustc_hash::FxHashSet;
@@ -8,44 +9,51 @@ use crate::names::std_names::Cue;
 use crate::project::crates::CrateId;
 use crate::syntax::macro_rules::crate_name;
 
+/// What a scan of unparsed tokens has found.
 #[derive(Default)]
 struct Words {
+    /// Every identifier, with those that `::` connects joined into paths.
     paths: Vec<Path>,
-    /// The paths before a `!`.
+    /// The paths that are followed by `!`.
     calls: Vec<Path>,
     literals: TokenStream,
+    /// Whether the keyword `use` appears.
     has_import: bool,
 }
 
 impl Builder<'_> {
+    /// Records a use of everything that `tokens` may name.
     pub fn opaque(&mut self, tokens: TokenStream) {
         self.use_words(Words::of(tokens, self.cx.krate), Vec::new());
     }
 
-    /// A call that could not be expanded: any rule of the macro may apply, to any of the arguments.
+    /// Records the uses of a call of macro `id` that could not be expanded. Any rule of the macro
+    /// may apply, so every word in its body counts, as well as every word in the arguments.
     pub fn opaque_call(&mut self, arguments: TokenStream, id: MacroId) {
         self.use_words(Words::of(arguments, self.cx.krate), vec![id]);
     }
 
-    /// Keeps a macro and those that it calls whole, and nothing else that it names.
-    pub fn inner_macros(&mut self, id: MacroId) {
+    /// Keeps the macro `id` and the macros that it may call, with their whole bodies. Other items
+    /// that those bodies name are not kept.
+    pub fn keep_macro_bodies(&mut self, id: MacroId) {
         let (words, macros) = self.with_bodies(Words::default(), vec![id]);
         self.index.unexpanded.extend(macros.iter().map(|&id| (self.cx.node, id)));
         words.calls.into_iter().for_each(|path| self.add_use(Used::Macro(path, self.cx.textual)));
     }
 
+    /// Records every possible use of `words`, and of the words in the bodies of `macros`.
     fn use_words(&mut self, words: Words, macros: Vec<MacroId>) {
         let (words, macros) = self.with_bodies(words, macros);
-        // A macro or a `use` tree can join words that do not stand together.
-        let has_holes = words.has_import || !macros.is_empty();
+        // A macro or a `use` tree can build a path from words that are not next to each other.
+        let may_join_words = words.has_import || !macros.is_empty();
         self.index.unexpanded.extend(macros.iter().map(|&id| (self.cx.node, id)));
         self.add_use(Used::Cue(Cue::Unknown));
-        self.captures(words.literals);
+        self.use_format_strings(words.literals);
         self.add_use(Used::Member("write_fmt".into(), Access::Unknown));
         for path in words.paths {
             for word in &path.segments {
                 self.add_use(Used::Member(word.clone(), Access::Unknown));
-                if has_holes {
+                if may_join_words {
                     self.add_use(Used::Word(word.clone()));
                 }
             }
@@ -55,7 +63,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Adds the words of `macros`, and of every macro that any of the words may call.
+    /// Adds to `words` the bodies of `macros`, and of every macro that any word may name,
+    /// recursively. Returns the words and the set of all those macros.
     fn with_bodies(
         &self,
         mut words: Words,
@@ -85,7 +94,7 @@ impl Words {
         words
     }
 
-    /// `krate` is what `$crate` means.
+    /// Scans `tokens` and adds what it finds. `krate` is the crate that `$crate` means in them.
     fn add(&mut self, tokens: TokenStream, krate: CrateId) {
         let trees: Vec<TokenTree> = tokens.into_iter().collect();
         let sign = |at: Option<usize>| match trees.get(at?)? {

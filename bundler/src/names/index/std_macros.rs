@@ -1,4 +1,5 @@
-//! Reads the arguments of std's macros, whose grammar is known.
+//! Indexes calls of std's macros. Their definitions are not read, but the syntax of their arguments
+//! is known, so the arguments can be walked as ordinary code.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::quote;
@@ -7,9 +8,9 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Expr, Token};
 
-use super::calls::{all, Pending};
+use super::calls::{all, PendingCall};
 use super::{Access, Builder, Def, Namespace, Path, Position, Used};
-use crate::names::std_names::{Cue, Sign};
+use crate::names::std_names::{Cue, Operator};
 use crate::syntax::cfg::Truth;
 use crate::syntax::format_string::{self, Format};
 
@@ -27,9 +28,12 @@ const PANICKING: [&str; 10] = [
     "debug_assert_eq",
     "debug_assert_ne",
 ];
+/// The other macros whose arguments are expressions.
 const PLAIN: [&str; 6] = ["vec", "dbg", "try", "concat", "addr_of", "addr_of_mut"];
+/// The macros that read a file or an environment variable at compile time.
 const READING: [&str; 4] = ["include", "include_str", "include_bytes", "env"];
 
+/// Returns whether the path ends in the name of a common macro of std.
 pub fn is_std(path: &Path) -> bool {
     let name = path.segments.last().map_or("", String::as_str);
     [&PRINTING[..], &PANICKING, &PLAIN, &["matches", "thread_local"]]
@@ -38,7 +42,9 @@ pub fn is_std(path: &Path) -> bool {
 }
 
 impl Builder<'_> {
-    pub fn outside_call(&mut self, call: &Pending, defs: &[Def]) {
+    /// Indexes a call of a macro that no bundled crate defines. Unless it is a known macro of std,
+    /// the call is kept and its arguments are treated as unparsed tokens.
+    pub fn outside_call(&mut self, call: &PendingCall, defs: &[Def]) {
         let imported =
             defs.iter()
                 .find_map(|def| if let Def::Outside(name) = def { Some(name) } else { None });
@@ -49,7 +55,8 @@ impl Builder<'_> {
         }
     }
 
-    fn std_call(&mut self, name: &str, call: &Pending) -> syn::Result<()> {
+    /// Indexes a call of std's macro `name`. Fails if the name or the arguments are not recognised.
+    fn std_call(&mut self, name: &str, call: &PendingCall) -> syn::Result<()> {
         let tokens = call.syntax.tokens.clone();
         match name {
             "line" | "column" | "file" | "module_path" => {}
@@ -65,7 +72,7 @@ impl Builder<'_> {
                 Ok(name) if !self.crates[self.cx.krate].env.contains_key(&name.value()) => {
                     self.index.undecided.push(self.cx.node)
                 }
-                _ => self.read_early(tokens)?,
+                _ => self.walk_include_arguments(tokens)?,
             },
             "matches" => {
                 let rewritten = |input: ParseStream| {
@@ -82,7 +89,7 @@ impl Builder<'_> {
                 self.visit_pat(&pattern);
                 guard.iter().for_each(|guard| self.visit_expr(guard));
             }
-            // Its statics can go one by one, unless the last has no semicolon.
+            // Each static can be deleted separately, unless the last one has no semicolon.
             "thread_local" => match all::<syn::Item>.parse2(tokens.clone()) {
                 Ok(items) => items.iter().for_each(|item| self.item(item)),
                 Err(_) => {
@@ -104,7 +111,7 @@ impl Builder<'_> {
                         .unread
                         .extend(self.written(&call.syntax).map(|site| (self.cx.node, site)));
                 }
-                self.read_early(tokens)?;
+                self.walk_include_arguments(tokens)?;
             }
             _ if PRINTING.contains(&name) || PANICKING.contains(&name) || PLAIN.contains(&name) => {
                 self.cx.is_in_message |= PANICKING.contains(&name);
@@ -113,9 +120,9 @@ impl Builder<'_> {
                 {
                     self.visit_expr(&argument);
                 }
-                self.captures(tokens);
+                self.use_format_strings(tokens);
                 if name.ends_with("assert") {
-                    self.add_use(Used::Cue(Cue::Sign(Sign::Not)));
+                    self.add_use(Used::Cue(Cue::Operator(Operator::Not)));
                 }
                 if name == "dbg" || name.ends_with("_eq") || name.ends_with("_ne") {
                     self.add_use(Used::Cue(Cue::Format(Format::Debug)));
@@ -129,21 +136,23 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Asks for the macros around and in the arguments of `include!` or its kin to be written out.
-    fn read_early(&mut self, arguments: TokenStream) -> syn::Result<()> {
-        self.needs_unfolding();
-        self.cx.is_read_early = true;
+    /// Walks the arguments of a macro such as `include!`, and requests unfolding of the macro calls
+    /// around it and inside it. Loading can replace the call only once its argument is plain.
+    fn walk_include_arguments(&mut self, arguments: TokenStream) -> syn::Result<()> {
+        self.request_unfolding();
+        self.cx.is_in_include_argument = true;
         let arguments = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(arguments)?;
         arguments.iter().for_each(|argument| self.visit_expr(argument));
         Ok(())
     }
 
-    /// Uses the names inside the string literals among `tokens`.
-    pub fn captures(&mut self, tokens: TokenStream) {
+    /// Treats the string literals among `tokens` as format strings, and records the names that they
+    /// capture, as in `{LIMIT}`, and the formats that they use, as in `{:x}`.
+    pub fn use_format_strings(&mut self, tokens: TokenStream) {
         for tree in tokens {
             match tree {
                 TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                    self.captures(group.stream())
+                    self.use_format_strings(group.stream())
                 }
                 TokenTree::Literal(literal) => {
                     let span = literal.span();
@@ -164,6 +173,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Records each `crate` keyword that a macro passes to `stringify!`, except in a message.
     fn stringify(&mut self, tokens: TokenStream) {
         for tree in tokens {
             match tree {

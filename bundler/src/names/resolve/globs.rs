@@ -1,4 +1,4 @@
-//! Walks glob imports, and remembers the way.
+//! Follows chains of glob imports (`use a::*`), and records which globs lead to each scope.
 
 use std::rc::Rc;
 
@@ -6,29 +6,33 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::names::index::{ImportId, Index, NodeId, ScopeId, Visibility};
 
-/// Past this many globs in a scope, trying each for each name would be quadratic.
-const FEW: usize = 16;
+/// A scope with more globs than this gets a [`GlobTable`]. Trying every glob for every name would
+/// take quadratic time.
+const TABLE_THRESHOLD: usize = 16;
 
-/// A scope, as seen from the innermost scope that holds all the importers on the way to it.
+/// A scope that a walk has reached, with the viewpoint that decides which of its names are visible.
+/// A name passes along a chain of globs only if every importer on the chain can see it.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub struct View {
     pub scope: ScopeId,
-    /// `None` from another crate.
+    /// The innermost scope that contains all those importers. It is `None` if they are in different
+    /// crates, and then only `pub` names are visible.
     pub from: Option<ScopeId>,
 }
 
-/// A glob, and one scope that it takes names from.
+/// A glob import, and one module or enum that it takes names from.
 #[derive(Clone, Copy)]
 pub struct GlobStep {
     pub glob: ImportId,
     pub source: ScopeId,
 }
 
-/// A breadth-first walk.
+/// The state of a breadth-first search along glob imports.
 pub struct GlobWalk {
+    /// The views reached so far, with the start first. A view's *number* is its index here.
     pub views: Vec<View>,
     numbers: FxHashMap<View, usize>,
-    /// For each view, the view and the glob of every step into it.
+    /// For each view, every step that leads into it: the previous view's number, and the glob.
     entries: Vec<Vec<(usize, ImportId)>>,
 }
 
@@ -41,7 +45,8 @@ impl GlobWalk {
         }
     }
 
-    /// Takes those of a view's steps that can be seen from where it is seen.
+    /// Takes those `steps` out of view `number` whose globs are visible in that view, and appends
+    /// the views that they newly reach.
     pub fn follow(&mut self, index: &Index, number: usize, steps: impl Iterator<Item = GlobStep>) {
         let view = self.views[number];
         let holds_both = |&scope: &ScopeId| index.enclosing(view.scope).any(|it| it == scope);
@@ -59,7 +64,8 @@ impl GlobWalk {
         }
     }
 
-    /// Every glob on any way to these views: a `cfg` may close all ways but one.
+    /// Returns the nodes of all globs on any chain from the start to the views numbered `ends`. One
+    /// chain is not enough, because a `cfg` may remove it at the judge.
     pub fn route(&self, index: &Index, mut ends: Vec<usize>) -> Vec<NodeId> {
         let mut seen: FxHashSet<usize> = ends.iter().copied().collect();
         let mut route = Vec::new();
@@ -73,18 +79,19 @@ impl GlobWalk {
     }
 }
 
-/// The steps out of a scope with many globs, sorted by the names that they can lead to.
+/// The steps out of a scope that has many globs, grouped by the names that they can lead to.
 #[derive(Default)]
 pub struct GlobTable {
     by_name: FxHashMap<String, Vec<GlobStep>>,
-    /// Their sources have globs of their own, so they can lead to any name.
+    /// The steps whose sources have visible globs of their own, and so can lead to any name.
     onward: Vec<GlobStep>,
 }
 
-/// A table for one round of import resolution; `None` while it is being built.
+/// The table for each scope and pass of import resolution. It is `None` while being built.
 pub type GlobTables = FxHashMap<(ScopeId, usize), Option<Rc<GlobTable>>>;
 
 impl Index {
+    /// Returns a step for each glob in `scope` and each source of that glob.
     pub fn steps(&self, scope: ScopeId) -> impl Iterator<Item = GlobStep> + '_ {
         let globs = self.scopes[scope].globs.iter();
         globs.flat_map(|&glob| {
@@ -92,7 +99,7 @@ impl Index {
         })
     }
 
-    /// The steps out of `scope` that may lead to `name`.
+    /// Returns the steps out of `scope` that may lead to `name`.
     pub fn steps_to(&self, scope: ScopeId, name: &str) -> Vec<GlobStep> {
         match self.glob_table(scope) {
             Some(table) => table
@@ -107,11 +114,13 @@ impl Index {
         }
     }
 
+    /// Returns the scope's table for the current pass, and builds it on first use. Returns `None`
+    /// if the scope has few globs, or if this call comes from building that same table.
     fn glob_table(&self, scope: ScopeId) -> Option<Rc<GlobTable>> {
-        if self.scopes[scope].globs.len() <= FEW {
+        if self.scopes[scope].globs.len() <= TABLE_THRESHOLD {
             return None;
         }
-        let key = (scope, self.round.get());
+        let key = (scope, self.pass.get());
         if let Some(known) = self.glob_tables.borrow().get(&key) {
             return known.clone();
         }

@@ -8,7 +8,8 @@ use crate::base::ids::id_type;
 use crate::names::index::NodeId;
 
 id_type! {
-    /// A node of the index, or past those, a condition that the rules made up.
+    /// Something that is either live or dead. The first facts are the nodes of the index. The rest
+    /// are helper conditions, such as "live code calls a method named `len`".
     pub struct Fact
 }
 id_type! { struct RuleId }
@@ -19,29 +20,37 @@ impl From<NodeId> for Fact {
     }
 }
 
+/// The state of every fact after the rules have run.
 pub type States = IndexVec<Fact, State>;
 
+/// A set of facts and the rules between them.
 pub struct Graph {
     /// How many of the facts are nodes of the index. They come first.
     nodes: usize,
-    /// For each fact, the rules that wait for it.
-    watchers: IndexVec<Fact, Vec<RuleId>>,
+    /// For each fact, the rules that have it as a condition.
+    waiting_rules: IndexVec<Fact, Vec<RuleId>>,
     rules: IndexVec<RuleId, Rule>,
+    /// The facts that are live unconditionally.
     roots: Vec<Fact>,
     forbidden: Vec<Fact>,
 }
 
 struct Rule {
-    missing: usize,
+    /// How many of the rule's conditions are not live yet.
+    unmet: usize,
+    /// The fact that becomes live once all the conditions are.
     then: Fact,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
     Dead,
+    /// The fact stays dead, whatever the rules say.
     Forbidden,
+    /// The fact is live unconditionally.
     Root,
-    /// Live, and this was the last condition to be met.
+    /// The fact is live by a rule, and the given fact was the last of that rule's conditions to
+    /// hold.
     Because(Fact),
 }
 
@@ -49,52 +58,57 @@ impl Graph {
     pub fn new(nodes: usize) -> Graph {
         Graph {
             nodes,
-            watchers: index_vec![Vec::new(); nodes],
+            waiting_rules: index_vec![Vec::new(); nodes],
             rules: IndexVec::new(),
             roots: Vec::new(),
             forbidden: Vec::new(),
         }
     }
 
-    pub fn fresh(&mut self) -> Fact {
-        self.watchers.push(Vec::new())
+    /// Adds a helper fact, which is dead until some rule makes it live.
+    pub fn new_fact(&mut self) -> Fact {
+        self.waiting_rules.push(Vec::new())
     }
 
+    /// Adds the rule that `then` is live if all `conditions` are. With none, `then` is a root.
     pub fn rule(&mut self, conditions: &[Fact], then: impl Into<Fact>) {
         let then = then.into();
-        let rule = self.rules.push(Rule { missing: conditions.len(), then });
-        conditions.iter().for_each(|&condition| self.watchers[condition].push(rule));
+        let rule = self.rules.push(Rule { unmet: conditions.len(), then });
+        conditions.iter().for_each(|&condition| self.waiting_rules[condition].push(rule));
         if conditions.is_empty() {
             self.roots.push(then);
         }
     }
 
+    /// Adds the rule that `to` is live if `from` is.
     pub fn edge(&mut self, from: impl Into<Fact>, to: impl Into<Fact>) {
         self.rule(&[from.into()], to);
     }
 
-    /// A fact that holds when any of these does.
+    /// Adds and returns a fact that is live if any of `facts` is.
     pub fn any(&mut self, facts: impl IntoIterator<Item = impl Into<Fact>>) -> Fact {
-        let either = self.fresh();
+        let either = self.new_fact();
         facts.into_iter().for_each(|fact| self.edge(fact, either));
         either
     }
 
+    /// Keeps `fact` dead, whatever the rules say.
     pub fn forbid(&mut self, fact: impl Into<Fact>) {
         self.forbidden.push(fact.into());
     }
 
-    /// Finds the live facts.
+    /// Runs the rules from the roots, and returns the state of every fact. This uses up the rules'
+    /// counters, so call it only once; `spread` can then continue from the result.
     pub fn run(&mut self) -> States {
-        let mut states: States = index_vec![State::Dead; self.watchers.len()];
+        let mut states: States = index_vec![State::Dead; self.waiting_rules.len()];
         self.forbidden.iter().for_each(|&fact| states[fact] = State::Forbidden);
         let roots = std::mem::take(&mut self.roots);
         self.spread(&roots, &mut states);
         states
     }
 
-    /// Makes `roots` live, and all that follows from them. It goes breadth first, so that each
-    /// recorded reason is on a shortest chain.
+    /// Makes `roots` live, and all that follows from them. The search is breadth first, so that the
+    /// chains of reasons which `--why` prints are as short as possible.
     pub fn spread(&mut self, roots: &[Fact], states: &mut States) {
         let mut queue: VecDeque<_> = roots.iter().map(|&root| (root, State::Root)).collect();
         while let Some((fact, state)) = queue.pop_front() {
@@ -102,19 +116,18 @@ impl Graph {
                 continue;
             }
             states[fact] = state;
-            for &rule in &self.watchers[fact] {
+            for &rule in &self.waiting_rules[fact] {
                 let rule = &mut self.rules[rule];
-                rule.missing -= 1;
-                queue.extend((rule.missing == 0).then_some((rule.then, State::Because(fact))));
+                rule.unmet -= 1;
+                queue.extend((rule.unmet == 0).then_some((rule.then, State::Because(fact))));
             }
         }
     }
 
-    /// Whether making `fact` live would make a dead node of the index live.
+    /// Returns whether making `fact` live would make a dead node of the index live.
     pub fn would_revive_node(&self, fact: Fact, states: &States) -> bool {
-        let mut rules = self.watchers[fact].iter().map(|&rule| &self.rules[rule]);
-        let would_fire =
-            |rule: &Rule| rule.missing == 1 && self.would_revive_node(rule.then, states);
+        let mut rules = self.waiting_rules[fact].iter().map(|&rule| &self.rules[rule]);
+        let would_fire = |rule: &Rule| rule.unmet == 1 && self.would_revive_node(rule.then, states);
         states[fact] == State::Dead && (fact.index() < self.nodes || rules.any(would_fire))
     }
 }

@@ -1,17 +1,22 @@
-//! The rules for impls, which no code names.
+//! Adds the rules for impls. No code names an impl, so its liveness follows from its header: a
+//! trait impl is live if its trait and all the types in its header are. For some traits of std,
+//! live code must also have a way to call the trait; see `cues.rs`.
 
 use super::graph::Fact;
 use super::members::Mention;
 use super::{Marker, Shaking};
-use crate::names::index::{Def, Impl, Named, Namespace, NodeId, NodeKind, Shape};
+use crate::names::index::{Def, Impl, NamedType, Namespace, NodeId, NodeKind, Shape};
 
-/// Aliases that go deeper than this are in a cycle.
+/// The longest chain of type aliases that is followed. A longer chain is taken to be a cycle.
 const ALIAS_LIMIT: usize = 32;
 
 impl Marker<'_> {
+    /// Adds the rules for the impl `id` and its members. An inherent impl stays only for its live
+    /// members. A live impl of a bundled trait keeps the members whose declarations are live, and a
+    /// live impl of an outside trait keeps all its members.
     pub(super) fn impl_rules(&mut self, id: NodeId, header: &Impl, members: &[(NodeId, Shape)]) {
         let Some(of_trait) = &header.of_trait else {
-            // The arguments of the type are no condition: `Grid::new()` can infer them from the impl.
+            // The type's arguments need not be live: `Grid::new()` can infer them from the impl.
             let owners = self.owners(header.self_type.first()).filter(|owners| !owners.is_empty());
             let paths = owners.as_ref().map_or(vec![Mention::Path], |it| {
                 it.iter().copied().map(Mention::PathOn).collect()
@@ -22,8 +27,9 @@ impl Marker<'_> {
             });
         };
 
-        let is_put_back =
-            |named: &Named| named.path.segments.last().is_some_and(|it| self.put_back.contains(it));
+        let is_put_back = |named: &NamedType| {
+            named.path.segments.last().is_some_and(|it| self.put_back.contains(it))
+        };
         let is_doubted = is_put_back(of_trait) && header.self_type.first().is_none_or(is_put_back);
         let shaking = if is_doubted { Shaking::Cautious } else { self.shaking };
         let defs = self.defs(of_trait);
@@ -35,7 +41,7 @@ impl Marker<'_> {
         let of_arguments = if self.is_only_choice(header) { Shaking::Cautious } else { shaking };
         self.conditions(of_trait, of_arguments, 0, &mut conditions);
         if shaking == Shaking::Tight {
-            conditions.extend(self.demand_for(of_trait, &defs));
+            conditions.extend(self.cue_fact_for(of_trait, &defs));
         }
         self.graph.rule(&conditions, id);
 
@@ -55,15 +61,23 @@ impl Marker<'_> {
         }
     }
 
-    /// Whether it is its type's only impl of a bundled trait, whose arguments rustc then infers.
+    /// Returns whether this is the only impl of a generic bundled trait for its type. rustc then
+    /// infers the trait's arguments from the impl, so no code needs to name them.
     fn is_only_choice(&self, header: &Impl) -> bool {
         let Some(of_trait) = &header.of_trait else { return false };
         let is_bundled = self.defs(of_trait).iter().any(|def| def.node().is_some());
         is_bundled && !of_trait.arguments.is_empty() && self.impl_counts[&names_in(header)] == 1
     }
 
-    /// Adds the facts that must hold for a value of this type to exist.
-    fn conditions(&mut self, named: &Named, shaking: Shaking, depth: usize, found: &mut Vec<Fact>) {
+    /// Adds to `found` the facts that must be live for code to use the type or trait `named`.
+    /// `depth` is the number of aliases that have been followed.
+    fn conditions(
+        &mut self,
+        named: &NamedType,
+        shaking: Shaking,
+        depth: usize,
+        found: &mut Vec<Fact>,
+    ) {
         let defs = self.defs(named);
         let index = self.index;
         let alias = |def: &Def| match def {
@@ -86,14 +100,15 @@ impl Marker<'_> {
                 (Def::Node(node), _) => needs.push(Fact::from(*node)),
                 _ => {}
             }
-            let choice = self.graph.fresh();
+            let choice = self.graph.new_fact();
             self.graph.rule(&needs, choice);
             choices.push(choice);
         }
         if !choices.is_empty() {
             found.push(self.graph.any(choices));
         }
-        // An alias may drop its arguments, as `type Item<I> = <I as Iterator>::Item` does.
+        // The arguments of an alias need not be live, since the alias may not contain them, as with
+        // `type Item<I> = <I as Iterator>::Item`.
         if shaking == Shaking::Tight && defs.iter().all(|def| alias(def).is_none()) {
             named
                 .arguments
@@ -102,17 +117,19 @@ impl Marker<'_> {
         }
     }
 
-    /// The bundled types that a name may mean, through aliases; `None` if that is not known.
-    pub(super) fn owners(&self, named: Option<&Named>) -> Option<Vec<NodeId>> {
+    /// Returns the bundled types that `named` may mean, following aliases. The list is empty for an
+    /// outside type. Returns `None` if it could be any type.
+    pub(super) fn owners(&self, named: Option<&NamedType>) -> Option<Vec<NodeId>> {
         self.owners_at(named?, 0)
     }
 
-    fn owners_at(&self, named: &Named, depth: usize) -> Option<Vec<NodeId>> {
+    fn owners_at(&self, named: &NamedType, depth: usize) -> Option<Vec<NodeId>> {
         let defs = self.defs(named);
         let owners: Option<Vec<_>> = defs.iter().map(|def| self.owners_of(def, depth)).collect();
         Some(owners?.concat())
     }
 
+    /// Does the same as `owners`, for a definition that has already been resolved.
     pub(super) fn owners_of(&self, def: &Def, depth: usize) -> Option<Vec<NodeId>> {
         let Def::Node(node) = def else { return Some(Vec::new()) };
         match &self.index.nodes[*node].kind {
@@ -124,12 +141,12 @@ impl Marker<'_> {
         }
     }
 
-    fn defs(&self, named: &Named) -> Vec<Def> {
+    fn defs(&self, named: &NamedType) -> Vec<Def> {
         self.index.resolve(named.scope, &named.path, Namespace::Type).defs
     }
 }
 
-/// The last names of an impl's trait and type.
+/// Returns the last path segments of an impl's trait and of its self type.
 pub(super) fn names_in(header: &Impl) -> [Option<&String>; 2] {
     [header.of_trait.as_ref(), header.self_type.first()].map(|named| named?.path.segments.last())
 }

@@ -1,4 +1,8 @@
-//! The rules for members. With no types, a use is matched to members by name and by shape.
+//! Adds the rules for the members of impls and traits.
+//!
+//! Without types we cannot tell which `len` the call `x.len()` means. So a member is live if its
+//! type or trait is live, and live code mentions its name in a way that fits: for example, in a
+//! method call with the right number of arguments.
 
 use std::rc::Rc;
 
@@ -6,24 +10,27 @@ use super::graph::Fact;
 use super::triggers::Trigger;
 use super::{Marker, Shaking};
 use crate::names::index::{Access, Def, NodeId, NodeKind, ScopeId, Shape};
-use crate::names::resolve::Effect;
+use crate::names::resolve::CandidateKind;
 use crate::names::std_names::{self, Cue};
 
 /// A way in which live code mentions a member's name.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub enum Mention {
+    /// A mention that may mean any member of that name.
     Unknown,
-    /// Any method call.
+    /// A method call with any number of arguments.
     Method,
     /// A method call with this many arguments.
     MethodOf(usize),
-    /// Any `Type::name`.
+    /// A path `Type::name`, for any type.
     Path,
-    /// `Type::name` for this type.
+    /// A path `Type::name`, for the given type.
     PathOn(NodeId),
 }
 
 impl Marker<'_> {
+    /// Adds the rules for all trait members and all impls. This must run before `uses`, which adds
+    /// edges only to the facts for mentions and cues that are created here.
     pub(super) fn members(&mut self) {
         let index = self.index;
         let members = index.nodes.iter_enumerated().filter_map(|(id, node)| match &node.kind {
@@ -57,7 +64,8 @@ impl Marker<'_> {
         }
     }
 
-    /// `paths` are the mentions by path that can mean this member.
+    /// Adds the rule that `member` is live if all `conditions` hold and live code mentions it.
+    /// `paths` lists the mentions by path that can mean this member.
     pub(super) fn keep_if_mentioned(
         &mut self,
         member: NodeId,
@@ -66,16 +74,19 @@ impl Marker<'_> {
         paths: &[Mention],
     ) {
         let name = &self.index.nodes[member].name;
-        // One with no name stands for what an unknown macro makes.
+        // A member with no name stands for whatever an unexpanded macro makes, so it needs no
+        // mention. Nor does an associated type, unless shaking is tight.
         if shape == Shape::Type && (name.is_empty() || self.shaking != Shaking::Tight) {
             return self.graph.rule(conditions, member);
         }
-        let facts: Vec<Fact> =
-            heard_by(shape, paths).map(|mention| self.mention_fact(name, mention)).collect();
+        let facts: Vec<Fact> = matching_mentions(shape, paths)
+            .map(|mention| self.mention_fact(name, mention))
+            .collect();
         let mentioned = self.graph.any(facts);
         self.graph.rule(&[conditions, &[mentioned]].concat(), member);
     }
 
+    /// Returns the kinds of mention that an access counts as.
     pub(super) fn mentions_by(&self, access: Access) -> Vec<Mention> {
         match access {
             Access::Method(count) => vec![Mention::Method, Mention::MethodOf(count)],
@@ -88,12 +99,14 @@ impl Marker<'_> {
         }
     }
 
+    /// Returns the kinds of mention that the path `owner::name` counts as.
     pub(super) fn mentions_on(&self, owner: Option<&Def>) -> Vec<Mention> {
         by_path(owner.and_then(|def| self.owners_of(def, 0)))
     }
 
-    /// The code of `user` mentions a member, which keeps the traits in scope that may supply it.
-    pub(super) fn mention(
+    /// Adds the rules for a mention of the member `name` in the code of `user`. The mention also
+    /// keeps each trait in scope that may supply the member, with the imports that bring it in.
+    pub(super) fn add_mention(
         &mut self,
         user: NodeId,
         scope: ScopeId,
@@ -104,14 +117,14 @@ impl Marker<'_> {
         let mentions = if self.shaking == Shaking::Tight { mentions } else { &[Mention::Unknown] };
         for &mention in mentions {
             let fact = self.mentions.get(&(name.to_owned(), mention)).copied();
-            self.trigger(user, Trigger::Member(name, mention), fact);
+            self.add_trigger(user, Trigger::Member(name, mention), fact);
         }
-        self.demand(user, Cue::Word(name));
+        self.add_cue(user, Cue::Word(name));
         let trait_members = self.trait_members.clone();
         let declarations = trait_members.get(name);
-        let is_heard = |&declaration: &NodeId| match &index.nodes[declaration].kind {
+        let is_mentioned = |&declaration: &NodeId| match &index.nodes[declaration].kind {
             NodeKind::Member(member) => {
-                heard_by(member.shape, &[Mention::Path]).any(|it| mentions.contains(&it))
+                matching_mentions(member.shape, &[Mention::Path]).any(|it| mentions.contains(&it))
             }
             _ => false,
         };
@@ -121,35 +134,35 @@ impl Marker<'_> {
             if index.scopes[scope].bindings.is_empty() && index.scopes[scope].globs.is_empty() {
                 continue;
             }
-            for ambient in self.ambients.of(scope).iter() {
-                let supplier = match ambient.effect {
-                    Effect::Trait(node)
+            for candidate in self.traits_in_scope.of(scope).iter() {
+                let supplier = match candidate.kind {
+                    CandidateKind::Trait(node)
                         if unknown_members.is_some_and(|it| it.contains_key(&node)) =>
                     {
                         Some(node)
                     }
-                    Effect::Trait(node)
+                    CandidateKind::Trait(node)
                         if declarations
                             .and_then(|it| it.get(&node))
-                            .is_some_and(|it| it.iter().any(is_heard)) =>
+                            .is_some_and(|it| it.iter().any(is_mentioned)) =>
                     {
                         Some(node)
                     }
-                    Effect::OutsideTrait(ref outside) => match std_names::members(outside) {
+                    CandidateKind::OutsideTrait(ref outside) => match std_names::members(outside) {
                         Some(members) if members.contains(&name) => {
-                            self.demand(user, Cue::Word(outside));
+                            self.add_cue(user, Cue::Word(outside));
                             None
                         }
                         Some(_) => continue,
                         None => None,
                     },
-                    Effect::UnknownNames if name == "fmt" => {
-                        self.demand(user, Cue::Unknown);
+                    CandidateKind::UnknownNames if name == "fmt" => {
+                        self.add_cue(user, Cue::Unknown);
                         continue;
                     }
                     _ => continue,
                 };
-                ambient
+                candidate
                     .route
                     .iter()
                     .copied()
@@ -159,12 +172,14 @@ impl Marker<'_> {
         }
     }
 
+    /// Returns the fact that live code mentions `name` in this way, and creates it on first use.
     fn mention_fact(&mut self, name: &str, mention: Mention) -> Fact {
-        *self.mentions.entry((name.to_owned(), mention)).or_insert_with(|| self.graph.fresh())
+        *self.mentions.entry((name.to_owned(), mention)).or_insert_with(|| self.graph.new_fact())
     }
 }
 
-fn heard_by(shape: Shape, paths: &[Mention]) -> impl Iterator<Item = Mention> + '_ {
+/// Returns the kinds of mention that can mean a member of this shape, including `paths`.
+fn matching_mentions(shape: Shape, paths: &[Mention]) -> impl Iterator<Item = Mention> + '_ {
     let call = match shape {
         Shape::Method(count) => Some(count.map_or(Mention::Method, Mention::MethodOf)),
         Shape::Static | Shape::Type => None,
@@ -172,6 +187,7 @@ fn heard_by(shape: Shape, paths: &[Mention]) -> impl Iterator<Item = Mention> + 
     paths.iter().copied().chain(call).chain([Mention::Unknown])
 }
 
+/// Returns the kinds of mention for a path on one of `owners`, or on an unknown type if `None`.
 fn by_path(owners: Option<Vec<NodeId>>) -> Vec<Mention> {
     match owners {
         Some(owners) => owners.into_iter().map(Mention::PathOn).chain([Mention::Path]).collect(),

@@ -1,6 +1,24 @@
-//! Decides what is live. What is not known to be unused is kept.
+//! Decides which nodes of the index are live, that is, must stay in the bundle.
+//!
+//! The input is the index, and the output is a [`Liveness`]. The index is translated into rules of
+//! the form "if all of these are live, this is live", which are then run from the solution's code.
+//! Plain reachability would not do, since some nodes need several things at once:
+//!
+//! ```text
+//! `main` is live                                 ⇒  `Grid`, which it names, is live
+//! `main` is live                                 ⇒  live code calls `.rows()`
+//! `Grid` is live, and live code calls `.rows()`  ⇒  `Grid::rows` is live
+//! `Grid` is live, and the trait `Draw` is live   ⇒  `impl Draw for Grid` is live
+//! ```
+//!
+//! There are no types here, so whatever is not known to be unused is kept.
+//!
+//! - `graph.rs` stores and runs the rules. This file adds the rules for nesting and for imports.
+//! - `uses.rs`, `members.rs` and `impls.rs` add the rules for paths, members and impls.
+//! - `cues.rs` adds the rules for impls of std's traits, which std calls on the code's behalf.
+//! - `triggers.rs` tells `reuse/` which names matter, and `why.rs` answers `--why`.
 
-mod demands;
+mod cues;
 mod graph;
 mod impls;
 mod members;
@@ -19,65 +37,76 @@ use self::graph::{Fact, Graph, State};
 use self::members::Mention;
 use self::triggers::HeldBack;
 use crate::names::index::{Def, Extent, Form, Index, NodeId, NodeKind, Part, Site, Use};
-use crate::names::resolve::Ambients;
+use crate::names::resolve::TraitsInScope;
 use crate::names::std_names::Cue;
 use crate::project::crates::{CrateId, PerCrate, SOLUTION};
 
 pub use self::triggers::{triggers, Triggers};
 pub use self::why::why;
 
+/// How much tree shaking removes. The search moves down this list if a bundle fails its check.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 pub enum Shaking {
+    /// Removes all that the rules find unused.
     Tight,
-    /// Also keeps the impls that type inference could pick with no code naming their arguments.
+    /// Also keeps what type inference could pick without any code naming it, such as an impl whose
+    /// type arguments are dead. Members are matched by name alone.
     Cautious,
+    /// Keeps unused code too.
     Off,
 }
 
-/// What is known from types, which names cannot show.
+/// What shaking by types (`typed/`) has decided to remove, beyond what names can show to be unused.
 #[derive(Clone, Default)]
 pub struct Cuts {
-    /// These go, whatever names them.
+    /// The nodes that are removed even if live code seems to name them.
     pub absent: FxHashSet<NodeId>,
-    /// These functions lose their bodies.
+    /// The functions whose bodies are replaced by a panic, because they never run.
     pub stubs: FxHashSet<NodeId>,
 }
 
 impl Cuts {
+    /// Returns whether the use is in the body of a stub, and so disappears with that body.
     fn removes(&self, it: &Use) -> bool {
         it.part != Part::Header && self.stubs.contains(&it.node)
     }
 }
 
+/// The result of marking: which nodes are live, and why.
 #[derive(Clone)]
 pub struct Liveness {
+    /// The cuts that were applied while marking.
     pub cuts: Cuts,
     states: IndexVec<Fact, State>,
-    /// Items in macro bodies that are dead in every expansion.
+    /// The items in macro bodies that are dead in every expansion, and so can be deleted there.
     pub dead_templates: Vec<Site>,
 }
 
 impl Liveness {
-    /// Makes one node live, and nothing that it needs.
+    /// Makes `node` live, without making live anything that it needs.
     pub fn add(&mut self, node: NodeId) {
         self.states[Fact::from(node)] = State::Root;
     }
 
+    /// Returns whether the code that contains this use stays in the bundle.
     pub fn has_use(&self, it: &Use) -> bool {
         self.has(it.node) && !self.cuts.removes(it)
     }
 
-    /// The functions that stay with no body of their own.
+    /// Returns the live functions whose bodies are replaced by a panic.
     pub fn stubs(&self) -> impl Iterator<Item = NodeId> + '_ {
         self.cuts.stubs.iter().copied().filter(|&node| self.has(node))
     }
 
+    /// Returns whether `node` is live.
     pub fn has(&self, node: NodeId) -> bool {
         matches!(self.states[Fact::from(node)], State::Root | State::Because(_))
     }
 }
 
-/// What has a name in `put_back` is shaken with more caution.
+/// Finds the live nodes. `put_back` has the names that the compiler missed in an earlier draft. An
+/// item with such a name is kept whenever its parent is, and an impl whose trait and type have such
+/// names is shaken as with [`Shaking::Cautious`].
 pub fn mark(
     index: &Index,
     shaking: Shaking,
@@ -92,27 +121,31 @@ pub fn mark(
     Liveness { dead_templates: dead.map(|(site, _)| site).collect(), states, cuts }
 }
 
+/// Translates the index into the rules of a [`Graph`].
 struct Marker<'a> {
     index: &'a Index,
     shaking: Shaking,
     put_back: &'a BTreeSet<String>,
     cuts: &'a Cuts,
     graph: Graph,
-    /// For each crate: rustc would link it, since code in a linked crate names it, even dead code.
+    /// For each crate, the fact that rustc would link it. That holds if any code in a linked crate
+    /// names it, even dead code.
     linked: PerCrate<Fact>,
-    ambients: Ambients<'a>,
+    traits_in_scope: TraitsInScope<'a>,
+    /// For each member name and way of mentioning it, the fact that live code does so.
     mentions: FxHashMap<(String, Mention), Fact>,
-    /// Live tokens that may form any path have this word.
+    /// For each word in unparsed tokens that may form any path, the fact that live code has it.
     words: FxHashMap<&'a str, Fact>,
-    /// How many impls there are for each pair of a trait and a type, by their names.
+    /// The number of impls for each pair of a trait's name and a type's name.
     impl_counts: FxHashMap<[Option<&'a String>; 2], usize>,
-    /// The declarations of each member name, with their traits.
+    /// For each member name, the traits that declare it, each with its declarations of that name.
     trait_members: Rc<FxHashMap<&'a str, FxHashMap<NodeId, Vec<NodeId>>>>,
-    /// Live code has this word or sign, through which std may call a trait.
-    demands: FxHashMap<Cue<'static>, Fact>,
-    /// Each item in a macro's body, and the fact that it stays there.
+    /// For each cue through which std may call an implemented trait, the fact that live code has
+    /// it.
+    cue_facts: FxHashMap<Cue<'static>, Fact>,
+    /// Each item in a macro's body, and the fact that its text must stay there.
     templates: Vec<(Site, Fact)>,
-    /// The solution's uses by name, while `triggers.rs` keeps them out of the graph.
+    /// The solution's triggers, if `triggers.rs` is collecting them instead of adding their rules.
     held_back: Option<Vec<HeldBack>>,
 }
 
@@ -124,7 +157,7 @@ impl<'a> Marker<'a> {
         cuts: &'a Cuts,
     ) -> Self {
         let mut graph = Graph::new(index.nodes.len());
-        let linked = index.crates.iter().map(|_| graph.fresh()).collect();
+        let linked = index.crates.iter().map(|_| graph.new_fact()).collect();
         Marker {
             index,
             shaking,
@@ -132,12 +165,12 @@ impl<'a> Marker<'a> {
             cuts,
             graph,
             linked,
-            ambients: Ambients::new(index),
+            traits_in_scope: TraitsInScope::new(index),
             mentions: FxHashMap::default(),
             words: FxHashMap::default(),
             impl_counts: FxHashMap::default(),
             trait_members: Rc::default(),
-            demands: FxHashMap::default(),
+            cue_facts: FxHashMap::default(),
             templates: Vec::new(),
             held_back: None,
         }
@@ -150,7 +183,8 @@ impl<'a> Marker<'a> {
         self.uses();
     }
 
-    /// The rules that follow from how the text nests, and the roots.
+    /// Adds the roots, and the rules that follow from how the text nests: a live node keeps its
+    /// parent, and nodes that share their text stay or go together.
     fn structure(&mut self) {
         let index = self.index;
         self.graph.rule(&[], self.linked[SOLUTION]);
@@ -159,9 +193,11 @@ impl<'a> Marker<'a> {
             if is_for_proc_macros(index, id) || self.cuts.absent.contains(&id) {
                 self.graph.forbid(id);
             }
-            // An empty `use` tree goes even from the solution: its imports were of procedural macros.
+            // A `use` with no live import is deleted even from the solution. That happens when it
+            // imported only procedural macros.
             let is_content = !matches!(node.kind, NodeKind::Facet | NodeKind::UseTree);
-            // A call stays there for what it makes, and one that made only tests has made nothing.
+            // A macro call in the solution stays only for what it makes, so a call that made only
+            // tests is deleted.
             let is_fixed = node.is_fixed && !matches!(node.kind, NodeKind::Call);
             if is_content && (is_fixed || self.shaking == Shaking::Off) {
                 self.graph.rule(&[], id);
@@ -177,14 +213,14 @@ impl<'a> Marker<'a> {
             }
             match &node.extent {
                 _ if matches!(node.kind, NodeKind::Bound(_)) => self.graph.edge(parent, id),
-                // A macro can use the same text twice.
+                // Two nodes have the same text if a macro uses an argument twice.
                 Extent::Written(_) => {
                     let twin = *texts.entry(node.site()).or_insert(id);
                     self.graph.edge(twin, id);
                     self.graph.edge(id, twin);
                 }
                 Extent::Template(site) => {
-                    let text = *templates.entry(site).or_insert_with(|| self.graph.fresh());
+                    let text = *templates.entry(site).or_insert_with(|| self.graph.new_fact());
                     self.graph.edge(id, text);
                     self.graph.rule(&[text, parent.into()], id);
                 }
@@ -205,6 +241,7 @@ impl<'a> Marker<'a> {
         }
     }
 
+    /// Adds the rules by which a live import keeps what it imports, one namespace at a time.
     fn imports(&mut self) {
         let index = self.index;
         for (id, import) in index.imports.iter_enumerated() {
@@ -213,7 +250,8 @@ impl<'a> Marker<'a> {
                 self.keep(import.node, &resolutions[0]);
                 continue;
             };
-            // Where nothing says which namespace an import is for, it has to work in all.
+            // An import that cannot be deleted separately stays even if nothing uses it. No use
+            // then says which namespace it is for, so it must keep its targets in all of them.
             let owner = index
                 .ancestors(import.node)
                 .find(|&it| !matches!(index.nodes[it].extent, Extent::Tied));
@@ -235,7 +273,8 @@ impl<'a> Marker<'a> {
     }
 }
 
-/// Whether the node is, or only imports, something that is gone once procedural macros are expanded.
+/// Returns whether the node belongs to a procedural macro crate, or imports only from such crates.
+/// These nodes never enter the bundle, since the macros have been expanded by then.
 pub fn is_for_proc_macros(index: &Index, node: NodeId) -> bool {
     let is_gone = |krate: CrateId| index.crates[krate].is_proc_macro;
     match &index.nodes[node].kind {

@@ -4,8 +4,8 @@
 //! reuse an earlier result, the bundler has to know whether an edit that adds or removes `max`
 //! matters, without reading the libraries again. This module lists beforehand the uses that do.
 //!
-//! It marks the program with the solution's uses held back. It then releases them one at a time, and
-//! notes each use that makes something live. At the end it also notes each use that would make
+//! It marks the program with the solution's uses held back. It then releases them one at a time,
+//! and notes each use that makes something live. At the end it also notes each use that would make
 //! something live if the solution had it. No other use can change the result.
 
 use std::collections::BTreeSet;
@@ -14,19 +14,19 @@ use super::graph::{Fact, State, States};
 use super::members::Mention;
 use super::{Cuts, Marker, Shaking};
 use crate::names::index::{Index, NodeId};
-use crate::names::resolve::Effect;
+use crate::names::resolve::CandidateKind;
 use crate::names::std_names::{self, Cue};
 use crate::project::crates::SOLUTION;
 use crate::tools::cache::hash;
 
-/// A use that reaches library code by a name or an operator alone.
+/// A use that can keep library code by a name or an operator alone, without a path to that code.
 #[derive(Hash)]
 pub enum Trigger<'a> {
     Member(&'a str, Mention),
     Cue(Cue<'a>),
 }
 
-/// Each trigger is given by its hash, which is the same in any index.
+/// Two sets of triggers. Each trigger is stored as its hash, which is the same in any index.
 pub struct Triggers {
     /// The triggers in the solution's live code.
     pub used: BTreeSet<u64>,
@@ -34,14 +34,16 @@ pub struct Triggers {
     pub deciding: BTreeSet<u64>,
 }
 
-/// A trigger in the solution, which has no edge in the graph yet.
+/// A trigger in the solution whose edge has not been added to the graph.
 pub struct HeldBack {
     user: NodeId,
     trigger: u64,
-    /// `None` if no rule waits for this trigger.
+    /// The fact that the trigger makes live, or `None` if no rule waits for this trigger.
     fact: Option<Fact>,
 }
 
+/// Finds the triggers that the solution uses and those that decide what is live. The arguments are
+/// the same as for `mark`.
 pub fn triggers(
     index: &Index,
     shaking: Shaking,
@@ -66,7 +68,7 @@ pub fn triggers(
 
     let members =
         marker.mentions.iter().map(|((name, how), &fact)| (Trigger::Member(name, *how), fact));
-    let cues = marker.demands.iter().map(|(&cue, &fact)| (Trigger::Cue(cue), fact));
+    let cues = marker.cue_facts.iter().map(|(&cue, &fact)| (Trigger::Cue(cue), fact));
     let unused = members.chain(cues).filter(|(_, it)| marker.graph.would_revive_node(*it, &states));
     deciding.extend(unused.map(|(trigger, _)| hash(trigger)));
     deciding.extend(marker.members_of_dead_traits_in_scope(&states));
@@ -80,9 +82,11 @@ fn is_live(node: NodeId, states: &States) -> bool {
 }
 
 impl Marker<'_> {
-    /// Adds the rule that `fact` holds if `user` is live, unless the solution's uses are held back.
-    pub(super) fn trigger(&mut self, user: NodeId, trigger: Trigger, fact: Option<Fact>) {
-        // `Type::name` names its type by a path, and a node's number differs from index to index.
+    /// Adds the rule that `fact` holds if `user` is live. While the solution's triggers are being
+    /// held back, a trigger in the solution is added to `held_back` instead.
+    pub(super) fn add_trigger(&mut self, user: NodeId, trigger: Trigger, fact: Option<Fact>) {
+        // `PathOn` is never held back: it names its type by a path, and its hash would have a
+        // node's number, which differs from index to index.
         let is_by_name_alone = !matches!(trigger, Trigger::Member(_, Mention::PathOn(_)));
         match &mut self.held_back {
             Some(held_back) if is_by_name_alone && self.index.nodes[user].krate == SOLUTION => {
@@ -92,26 +96,27 @@ impl Marker<'_> {
         }
     }
 
-    /// A method's name also keeps each trait in scope that may supply it, with the imports that
-    /// bring it there. This returns the triggers that would revive such a trait or import.
+    /// Returns the hashes of the triggers that would revive a dead trait or import in the
+    /// solution's scopes. A method's name keeps each trait in scope that may supply it, with its
+    /// imports.
     fn members_of_dead_traits_in_scope(&mut self, states: &States) -> Vec<u64> {
         let (index, mut names) = (self.index, Vec::new());
         for scope in index.scopes.indices().filter(|&it| index.scopes[it].krate == SOLUTION) {
-            for ambient in self.ambients.of(scope).iter() {
-                let has_dead_import = ambient.route.iter().any(|&it| !is_live(it, states));
-                match &ambient.effect {
-                    Effect::Trait(node) if has_dead_import || !is_live(*node, states) => {
+            for candidate in self.traits_in_scope.of(scope).iter() {
+                let has_dead_import = candidate.route.iter().any(|&it| !is_live(it, states));
+                match &candidate.kind {
+                    CandidateKind::Trait(node) if has_dead_import || !is_live(*node, states) => {
                         let members = self.trait_members.iter();
                         names.extend(members.filter(|it| it.1.contains_key(node)).map(|it| *it.0));
                     }
-                    Effect::OutsideTrait(name) if has_dead_import => {
+                    CandidateKind::OutsideTrait(name) if has_dead_import => {
                         names.extend(std_names::members(name).unwrap_or_default());
                     }
                     _ => {}
                 }
             }
         }
-        // Every mention of a member is also this cue.
+        // Every mention of a member also counts as the cue of its name, so that trigger covers all.
         names.into_iter().map(|name| hash(Trigger::Cue(Cue::Word(name)))).collect()
     }
 }

@@ -1,10 +1,11 @@
-//! The rules for what code refers to.
+//! Adds the rules by which live code keeps whatever it refers to.
 
 use super::Marker;
 use crate::names::index::{Def, Namespace, NodeId, NodeKind, Path, ScopeId, Use, Used};
-use crate::names::resolve::{Effect, Resolution};
+use crate::names::resolve::{CandidateKind, Resolution};
 
 impl Marker<'_> {
+    /// Adds the rules for every use in the index, except for those in the bodies of stubs.
     pub(super) fn uses(&mut self) {
         let index = self.index;
         let cuts = self.cuts;
@@ -18,7 +19,7 @@ impl Marker<'_> {
                 },
                 Used::Member(name, access) => {
                     let mentions = self.mentions_by(*access);
-                    self.mention(*node, *scope, name, &mentions);
+                    self.add_mention(*node, *scope, name, &mentions);
                     continue;
                 }
                 Used::Statement(statement) => {
@@ -26,32 +27,34 @@ impl Marker<'_> {
                     continue;
                 }
                 Used::Cue(cue) => {
-                    self.demand(*node, *cue);
+                    self.add_cue(*node, *cue);
                     continue;
                 }
                 Used::Word(word) => {
-                    let fact = *self.words.entry(word).or_insert_with(|| self.graph.fresh());
+                    let fact = *self.words.entry(word).or_insert_with(|| self.graph.new_fact());
                     self.graph.edge(*node, fact);
                     continue;
                 }
             };
             self.keep(*node, &resolution);
             if let Used::Path(path, _) = what {
-                self.demand_by_path(*node, path, &resolution.defs, &resolution.route);
+                self.add_cues_of_path(*node, path, &resolution.defs, &resolution.route);
             }
             for member in &resolution.members {
                 let mentions = self.mentions_on(member.owner.as_ref());
-                self.mention(*node, *scope, &member.name, &mentions);
+                self.add_mention(*node, *scope, &member.name, &mentions);
             }
         }
         index.scopes.indices().for_each(|scope| self.unknown_names(scope));
         if !self.words.is_empty() {
-            self.paths_with_holes();
+            self.paths_from_words();
         }
     }
 
-    /// A pattern's name may be a function's too. That function stays only if it may hide a constant,
-    /// or two other functions, which would make the name ambiguous even to a `let`.
+    /// Returns whether a name in a pattern just declares a variable, and so need not keep `found`.
+    ///
+    /// A function of the same name is irrelevant to a pattern, unless it may shadow a constant, or
+    /// two other functions. Without it, those two would make the name ambiguous even in a `let`.
     fn is_new_variable(&self, path: &Path, found: &Resolution) -> bool {
         let is_function = |def: &Def| matches!(def, Def::Node(it) if matches!(self.index.nodes[*it].kind, NodeKind::Function));
         let may_hide = |name: &String| {
@@ -60,7 +63,8 @@ impl Marker<'_> {
         found.defs.iter().all(is_function) && !path.segments.iter().any(may_hide)
     }
 
-    /// `user` keeps all that a path means and passes through.
+    /// Adds the rules by which `user` keeps all that a path means and passes through. A path into
+    /// another crate also makes that crate linked.
     pub(super) fn keep(&mut self, user: NodeId, resolution: &Resolution) {
         let defs = resolution.defs.iter().filter_map(Def::node);
         for node in resolution.route.iter().copied().chain(defs) {
@@ -72,23 +76,29 @@ impl Marker<'_> {
         }
     }
 
-    /// Any name in a live scope may come from a glob whose contents are unknown.
+    /// Makes a live scope keep its globs whose contents are unknown, such as `use std::io::*`. Any
+    /// name in the scope might come from them.
     fn unknown_names(&mut self, scope: ScopeId) {
         if self.index.scopes[scope].globs.is_empty() {
             return;
         }
-        for ambient in
-            self.ambients.of(scope).iter().filter(|it| matches!(it.effect, Effect::UnknownNames))
+        for candidate in self
+            .traits_in_scope
+            .of(scope)
+            .iter()
+            .filter(|it| matches!(it.kind, CandidateKind::UnknownNames))
         {
-            ambient
+            candidate
                 .route
                 .iter()
                 .for_each(|&node| self.graph.edge(self.index.scopes[scope].node, node));
         }
     }
 
-    /// A macro cannot invent a name, so such a path reaches only items named by live words.
-    fn paths_with_holes(&mut self) {
+    /// Adds the rules for paths that an unexpanded macro may build from separate words. A macro
+    /// cannot invent a name, so it is enough to keep the bindings whose names are live words, and
+    /// the globs that import from live modules.
+    fn paths_from_words(&mut self) {
         let index = self.index;
         let any_word = self.graph.any(self.words.values().copied());
         for scope in &index.scopes {

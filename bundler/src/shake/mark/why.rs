@@ -1,4 +1,4 @@
-//! Explains why an item is in the bundle.
+//! Answers `--why`: explains why an item is in the bundle, or says that it is not.
 
 use super::graph::{Fact, State};
 use super::Liveness;
@@ -7,8 +7,11 @@ use crate::front::Program;
 use crate::names::index::{Index, NodeId, NodeKind};
 use crate::project::crates::{Crate, Crates, Role, SOLUTION};
 
-/// The chain of uses from the solution to each item that `path` names. `liveness` is that of
-/// `shaken`, which may have only a part of the `whole` program.
+/// Returns a text that shows, for each item that `path` names, the chain of uses that keeps it.
+/// Fails if `path` names nothing.
+///
+/// `liveness` belongs to `shaken`, the program that the bundle was made from. That may be only a
+/// part of `whole`, which is searched for the items that were removed earlier.
 pub fn why(path: &str, whole: &Program, shaken: &Program, liveness: &Liveness) -> Result<String> {
     let wanted: Vec<String> =
         path.trim_end_matches('!').split("::").map(|part| part.replace('-', "_")).collect();
@@ -49,10 +52,12 @@ pub fn why(path: &str, whole: &Program, shaken: &Program, liveness: &Liveness) -
     Ok(answers.collect::<Vec<_>>().join("\n"))
 }
 
+/// Returns the answer for an item that was removed.
 fn absence(name: &str) -> String {
     format!("`{name}` is not in the bundle: nothing that the solution uses needs it")
 }
 
+/// Returns the items whose path ends in the last of `wanted`, and has all of `wanted` in order.
 fn items_named(wanted: &[String], index: &Index) -> Vec<NodeId> {
     let is_item = |&node: &NodeId| {
         !matches!(
@@ -65,7 +70,7 @@ fn items_named(wanted: &[String], index: &Index) -> Vec<NodeId> {
         )
     };
     let is_wanted = |&node: &NodeId| {
-        // Modules may be left out, since users know items by their re-exports.
+        // The user may leave out modules, since items are often known by their re-exports.
         let segments = segments(index, node);
         let mut words = segments.iter().flat_map(|it| it.split(['<', '>', ' ']));
         wanted.last() == segments.last() && wanted.iter().all(|part| words.any(|word| word == part))
@@ -73,6 +78,7 @@ fn items_named(wanted: &[String], index: &Index) -> Vec<NodeId> {
     index.nodes.indices().filter(is_item).filter(is_wanted).collect()
 }
 
+/// Returns `item`, the node that made it live, the node that made that live, and so on to a root.
 fn chain(index: &Index, liveness: &Liveness, item: NodeId) -> Vec<NodeId> {
     let reason = |&fact: &Fact| {
         if let State::Because(before) = liveness.states[fact] {
@@ -84,7 +90,7 @@ fn chain(index: &Index, liveness: &Liveness, item: NodeId) -> Vec<NodeId> {
     let nodes = std::iter::successors(Some(item.into()), reason)
         .filter(|fact| fact.index() < index.nodes.len())
         .map(|fact| NodeId::new(fact.index()));
-    // A facet stands for its import or macro.
+    // A facet has no name, so show its import or macro instead.
     let shown = nodes.map(|node| {
         index.nodes[node]
             .parent
@@ -97,6 +103,7 @@ fn chain(index: &Index, liveness: &Liveness, item: NodeId) -> Vec<NodeId> {
     chain
 }
 
+/// Formats one line of a chain: the node's path and where it is written.
 fn describe(index: &Index, crates: &Crates, id: NodeId) -> String {
     let node = &index.nodes[id];
     let mut segments = segments(index, id);
@@ -116,6 +123,8 @@ fn describe(index: &Index, crates: &Crates, id: NodeId) -> String {
     place.map_or(name.clone(), |place| format!("{name}{note} ({place})"))
 }
 
+/// Returns the names from the crate down to `node`, without enclosing macro calls, `use` lists and
+/// `extern` blocks.
 fn segments(index: &Index, node: NodeId) -> Vec<String> {
     let is_named = |&it: &NodeId| {
         it == node
