@@ -17,7 +17,7 @@ pub fn lowered(
     recipe: &Recipe,
     liveness: &Liveness,
 ) -> Result<Option<Linked>> {
-    let mut ranges = lower::close_ranges(program, |node| liveness.has(node))?;
+    let mut ranges = lower::make_ranges_inclusive(program, |node| liveness.has(node))?;
     lower::complete_matches(program, |node| liveness.has(node), &mut ranges);
     let mut older = linked.clone();
     if !ranges.iter().all(Edits::is_empty) {
@@ -36,7 +36,7 @@ pub fn lowered(
     let halves = [&mut older.solution.before, &mut older.solution.after].map(|it| (SOLUTION, it));
     let libraries = older.libraries.iter_mut().map(|it| (it.krate, &mut it.body));
     for (id, source) in halves.into_iter().chain(libraries) {
-        *source = lower::linked(source, &program.crates[id], &target, &sensitive_macros)?;
+        *source = lower::after_linking(source, &program.crates[id], &target, &sensitive_macros)?;
     }
     let is_same = older.sources().zip(linked.sources()).all(|(new, old)| new.is(old));
     Ok((!is_same).then_some(older))

@@ -71,7 +71,7 @@ pub fn read(
 ) -> Result<Program> {
     let load = || {
         let mut front = Front::new(crates.clone(), edition, host);
-        front.unchecked = Some(BTreeSet::new());
+        front.pending_migrations = Some(BTreeSet::new());
         front.load_named()?;
         if libraries == Libraries::AllOwn {
             let unnamed = front.loader.load_unnamed(&mut front.crates);
@@ -133,13 +133,13 @@ struct Front<'a> {
     expander: Expander<'a>,
     /// Libraries that the edition lints have to see again once their macros are expanded.
     /// `None` if every crate is in the bundle's edition and syntax already.
-    unchecked: Option<BTreeSet<CrateId>>,
+    pending_migrations: Option<BTreeSet<CrateId>>,
 }
 
 impl<'a> Front<'a> {
     fn new(crates: Crates, edition: Edition, host: &'a dyn Host) -> Self {
         let (loader, expander) = (Loader::new(host, edition), Expander::new(host, edition));
-        Front { crates, edition, host, loader, expander, unchecked: None }
+        Front { crates, edition, host, loader, expander, pending_migrations: None }
     }
 
     fn into_program(self, index: Index) -> Program {
@@ -158,15 +158,15 @@ impl<'a> Front<'a> {
             if self.crates[id].role == Role::ProcMacro {
                 self.crates[id].macros = expand::declared_macros(&self.crates[id])?;
             } else if id != SOLUTION && self.migrate(id, Stage::Loaded)? == Migration::Postponed {
-                self.check_later(id);
+                self.migrate_later(id);
             }
         }
         Ok(())
     }
 
-    fn check_later(&mut self, id: CrateId) {
-        if let Some(unchecked) = &mut self.unchecked {
-            unchecked.insert(id);
+    fn migrate_later(&mut self, id: CrateId) {
+        if let Some(pending_migrations) = &mut self.pending_migrations {
+            pending_migrations.insert(id);
         }
     }
 
@@ -181,7 +181,9 @@ impl<'a> Front<'a> {
         let is_restored = cache.restore(&mut self.crates)?;
         if is_restored {
             log::debug("the third-party crates are expanded already");
-            self.unchecked.iter_mut().for_each(|ids| ids.retain(|id| !cache.crates.contains(id)));
+            self.pending_migrations
+                .iter_mut()
+                .for_each(|ids| ids.retain(|id| !cache.crates.contains(id)));
         }
         let loaded = self.crates.clone();
         let index = self.expand(&mut |index| cache.observe(index));
@@ -208,7 +210,7 @@ impl<'a> Front<'a> {
                 |crates: &Crates, id: CrateId| crates[id].source.is(&indexed[id].source);
             let is_outdated = expand::settle_flags(&mut index, &mut self.crates)?;
             let target = Target { edition: self.edition, rustc: self.host.judges_rustc() };
-            if self.unchecked.is_some() {
+            if self.pending_migrations.is_some() {
                 index.to_unfold.extend(lower::calls_to_unfold(&indexed, &index, &target));
             }
             // A procedural macro has to see settled flags.
@@ -219,10 +221,11 @@ impl<'a> Front<'a> {
             // An edit has moved the calls after it.
             calls.retain(|it| is_as_indexed(&self.crates, it.krate));
             if !is_outdated && calls.is_empty() {
-                if self.unchecked.is_some() {
-                    lower::program(&mut self.crates, &index, &target)?;
+                if self.pending_migrations.is_some() {
+                    lower::before_shaking(&mut self.crates, &index, &target)?;
                 }
-                while let Some(id) = self.unchecked.as_mut().and_then(BTreeSet::pop_first) {
+                while let Some(id) = self.pending_migrations.as_mut().and_then(BTreeSet::pop_first)
+                {
                     self.migrate(id, Stage::Expanded)?;
                 }
                 if self.crates.indices().all(|id| is_as_indexed(&self.crates, id)) {
@@ -242,7 +245,7 @@ impl<'a> Front<'a> {
             self.expander.write_out(index, calls, &mut self.crates)?;
             self.loader.flatten(id, &mut self.crates[id])?;
             if self.crates[id].is_library() {
-                self.check_later(id);
+                self.migrate_later(id);
             }
         }
         self.load_named()

@@ -40,7 +40,7 @@ impl Linker<'_> {
             };
             let item = format!(
                 "{guard}pub use crate::{} as {};",
-                self.places.export(krate, name),
+                self.crate_paths.export(krate, name),
                 identifier(name)
             );
             index.crates[krate].root.into_iter().for_each(|root| self.add_item(root, item.clone()));
@@ -50,7 +50,7 @@ impl Linker<'_> {
 
     pub(super) fn export_name(&self, id: MacroId) -> String {
         let node = &self.input.index.nodes[self.input.index.macros[id].node];
-        self.places.export(node.krate, &node.name)
+        self.crate_paths.export(node.krate, &node.name)
     }
 
     /// One that only textual scope reaches is simply not exported.

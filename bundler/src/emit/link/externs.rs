@@ -93,7 +93,7 @@ impl Linker<'_> {
     fn import(&mut self, scope: ScopeId, name: &str, target: &str, resolution: &Resolution) {
         let guard = match &resolution.prelude {
             Some(Prelude::Extern(Extern::Crate(krate)) | Prelude::MacroUse(krate)) => {
-                self.places.guard(*krate)
+                self.crate_paths.cfg_attribute(*krate)
             }
             _ => String::new(),
         };
@@ -114,7 +114,7 @@ impl Linker<'_> {
             Prelude::MacroUse(krate) => {
                 Some(match resolution.defs.iter().find_map(|def| index.macro_of(def)) {
                     Some(id) => format!("crate::{}", self.export_name(id)),
-                    None => format!("{}::{}", self.places.path(*krate), identifier(name)),
+                    None => format!("{}::{}", self.crate_paths.path(*krate), identifier(name)),
                 })
             }
             Prelude::Extern(Extern::Sysroot(_))
@@ -127,14 +127,14 @@ impl Linker<'_> {
             }
             Prelude::Extern(Extern::Sysroot(real)) => {
                 self.sysroot.insert(real.clone());
-                Some(format!("crate::{}::{real}", self.places.module))
+                Some(format!("crate::{}::{real}", self.crate_paths.module))
             }
             Prelude::Extern(Extern::Crate(krate)) => match crates[*krate].role {
                 Role::Provided => {
                     (crates[*krate].name != name).then(|| format!("::{}", crates[*krate].name))
                 }
                 Role::ProcMacro | Role::Unnamed => None,
-                _ => Some(self.places.path(*krate)),
+                _ => Some(self.crate_paths.path(*krate)),
             },
         }
     }
@@ -149,7 +149,7 @@ impl Linker<'_> {
                 format!("extern crate {}{rename}", crates[krate].name)
             }
             Extern::Crate(SOLUTION) => return,
-            Extern::Crate(krate) => format!("use {}{rename}", self.places.path(krate)),
+            Extern::Crate(krate) => format!("use {}{rename}", self.crate_paths.path(krate)),
             Extern::Sysroot(_) => String::new(),
         };
         let is_import = words.starts_with("use");

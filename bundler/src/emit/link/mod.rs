@@ -1,16 +1,16 @@
 //! Moves each library under one module, and rewrites what depended on its being a crate.
 
 mod attributes;
+mod crate_paths;
 mod exports;
 mod externs;
-mod places;
 mod refusals;
 mod roots;
 mod solution;
 
 use std::collections::BTreeSet;
 
-use self::places::Places;
+use self::crate_paths::CratePaths;
 use crate::base::edition::Edition;
 use crate::base::error::Result;
 use crate::base::text::Text;
@@ -23,12 +23,12 @@ use crate::syntax::platforms::{Platform, Platforms};
 use crate::syntax::source::Source;
 
 pub use self::attributes::{drop_lint_levels, soften_lints};
-pub use self::solution::Halves;
+pub use self::solution::SolutionParts;
 
 /// The bundle, before it is formatted.
 #[derive(Clone)]
 pub struct Linked {
-    pub solution: Halves,
+    pub solution: SolutionParts,
     /// The name of the module that holds the libraries.
     pub module: String,
     /// The lines that open that module.
@@ -59,7 +59,7 @@ struct Linker<'a> {
     input: Input<'a>,
     /// The libraries that have anything live.
     kept: Vec<CrateId>,
-    places: Places,
+    crate_paths: CratePaths,
     edits: PerCrate<Edits>,
     additions: BTreeSet<Addition>,
     /// The sysroot crates that libraries name, such as `alloc`.
@@ -92,7 +92,7 @@ pub fn link(
     let kept: Vec<CrateId> = crates.indices().filter(is_kept).collect();
     let mut linker = Linker {
         input: Input { crates, index, liveness, edition: *edition },
-        places: Places::new(crates, &kept),
+        crate_paths: CratePaths::new(crates, &kept),
         kept,
         edits: deletions,
         additions: BTreeSet::new(),
@@ -134,10 +134,13 @@ impl Linked {
 impl Linker<'_> {
     fn fit_library(&mut self, id: CrateId) {
         let Input { crates, edition, .. } = self.input;
-        let root = roots::Root { path: self.places.path(id), macros: self.renamed_exports(id) };
+        let root = roots::LibraryRoot {
+            path: self.crate_paths.path(id),
+            macros: self.renamed_exports(id),
+        };
         let (tokens, edits) = (crates[id].source.tokens(), &mut self.edits[id]);
         roots::rewrite(tokens, &root, edits);
-        roots::rewrite_stand_ins(tokens, &self.places, edits);
+        roots::rewrite_crate_placeholders(tokens, &self.crate_paths, edits);
         attributes::of_library(tokens, edits);
         if edition < Edition::E2024 {
             front::plain_fragments(tokens, edits);
@@ -152,18 +155,22 @@ impl Linker<'_> {
             self.edits[*krate].insert(*at, format!("\n{item}\n"));
         }
         let libraries = self.kept.iter().map(|&id| self.library(id)).collect::<Result<_>>()?;
-        let module = self.places.module.clone();
+        let module = self.crate_paths.module.clone();
         let (solution, stand_ins) = (self.solution()?, Source::default());
         Ok(Linked { solution, module, opening: self.opening(), libraries, stand_ins })
     }
 
     fn library(&self, krate: CrateId) -> Result<Library> {
-        let opening = format!("{}pub mod {} {{", self.places.guard(krate), self.places.name(krate));
+        let opening = format!(
+            "{}pub mod {} {{",
+            self.crate_paths.cfg_attribute(krate),
+            self.crate_paths.name(krate)
+        );
         let mut body = self.input.crates[krate].source.edited(&self.edits[krate])?;
         if self.input.edition == Edition::E2015 {
             body = front::imports_for_2015(&body)?;
         }
-        Ok(Library { krate, name: self.places.name(krate), opening, body })
+        Ok(Library { krate, name: self.crate_paths.name(krate), opening, body })
     }
 
     fn opening(&self) -> String {
@@ -177,7 +184,7 @@ impl Linker<'_> {
         format!(
             "{core}{guard}{}#[allow(warnings{lints})]\nmod {} {{\n{sysroot}",
             self.provided_macros(),
-            self.places.module
+            self.crate_paths.module
         )
     }
 

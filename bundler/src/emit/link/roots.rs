@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::places::Places;
+use super::crate_paths::CratePaths;
 use crate::syntax::cursor::cursors;
 use crate::syntax::edits::Edits;
 use crate::syntax::macro_rules::crate_of;
@@ -17,26 +17,26 @@ enum Nesting {
     ExportedMacro,
 }
 
-pub struct Root {
+pub struct LibraryRoot {
     pub path: String,
     /// The exported macros' new names, by their old ones.
     pub macros: BTreeMap<String, String>,
 }
 
-pub fn rewrite(tokens: &[Token], root: &Root, edits: &mut Edits) {
+pub fn rewrite(tokens: &[Token], root: &LibraryRoot, edits: &mut Edits) {
     walk(tokens, Nesting::Module(0), root, edits);
 }
 
 /// An unfolded macro of another crate leaves a stand-in for its `$crate`.
-pub fn rewrite_stand_ins(tokens: &[Token], places: &Places, edits: &mut Edits) {
+pub fn rewrite_crate_placeholders(tokens: &[Token], crate_paths: &CratePaths, edits: &mut Edits) {
     crate::syntax::cursor::walk(tokens, &mut |cursor| {
         if let Some(krate) = crate_of(cursor.text()) {
-            edits.replace(cursor.token().range(), places.path(krate));
+            edits.replace(cursor.token().range(), crate_paths.path(krate));
         }
     });
 }
 
-fn walk(tokens: &[Token], nesting: Nesting, root: &Root, edits: &mut Edits) {
+fn walk(tokens: &[Token], nesting: Nesting, root: &LibraryRoot, edits: &mut Edits) {
     let path = root.path.as_str();
     for cursor in cursors(tokens) {
         let token = cursor.token();

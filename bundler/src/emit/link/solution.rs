@@ -14,7 +14,7 @@ const DEFAULT_RECURSION_LIMIT: usize = 128;
 
 /// The solution's text on each side of the libraries.
 #[derive(Clone)]
-pub struct Halves {
+pub struct SolutionParts {
     /// The solution, or only its inner attributes if the libraries have to come before the rest.
     pub before: Source,
     pub after: Source,
@@ -25,7 +25,7 @@ impl Linker<'_> {
         let crates = self.input.crates;
         let tokens = crates[SOLUTION].source.tokens();
         let edits = &mut self.edits[SOLUTION];
-        roots::rewrite_stand_ins(tokens, &self.places, edits);
+        roots::rewrite_crate_placeholders(tokens, &self.crate_paths, edits);
         if self.kept.is_empty() {
             return;
         }
@@ -45,10 +45,10 @@ impl Linker<'_> {
         }
     }
 
-    pub(super) fn solution(&self) -> Result<Halves> {
+    pub(super) fn solution(&self) -> Result<SolutionParts> {
         let whole = self.input.crates[SOLUTION].source.edited(&self.edits[SOLUTION])?;
         if !self.solution_macro_would_leak() {
-            return Ok(Halves { before: whole, after: Source::default() });
+            return Ok(SolutionParts { before: whole, after: Source::default() });
         }
         let split = attributes::end_of_inner(whole.tokens());
         let part = |range| {
@@ -56,7 +56,7 @@ impl Linker<'_> {
             text.push_slice(whole.text(), range);
             Source::new(text)
         };
-        Ok(Halves { before: part(0..split)?, after: part(split..whole.text().len())? })
+        Ok(SolutionParts { before: part(0..split)?, after: part(split..whole.text().len())? })
     }
 
     /// A `macro_rules` is in scope for all that follows it, and would hide a library's `vec!`, say.

@@ -75,8 +75,8 @@ impl Stripper<'_> {
         {
             match self.docs {
                 Docs::None => comment.iter().for_each(|line| self.edits.replace(line.range(), " ")),
-                Docs::Summary => self.all_but_summary(comment),
-                Docs::Text => self.examples(comment),
+                Docs::Summary => self.keep_summary(comment),
+                Docs::Text => self.remove_examples(comment),
             }
         }
         for cursor in cursors(tokens) {
@@ -92,7 +92,7 @@ impl Stripper<'_> {
                         && matches!(level.text, "warn" | "deny" | "forbid")
                         && lints.inner.iter().any(is_missing_docs) =>
                 {
-                    self.excuse(range, lints)
+                    self.remove_missing_docs(range, lints)
                 }
                 _ if is_repeated || self.sensitive_macros.see_docs(cursor) => {}
                 _ => cursor.code_inside().into_iter().for_each(|code| self.tokens(code)),
@@ -101,7 +101,7 @@ impl Stripper<'_> {
     }
 
     /// Takes `missing_docs` out of a lint level, which could make an error of what was dropped.
-    fn excuse(&mut self, attribute: Range<usize>, lints: &Token) {
+    fn remove_missing_docs(&mut self, attribute: Range<usize>, lints: &Token) {
         let others = list(&lints.inner).filter(|lint| !lint.iter().any(is_missing_docs));
         let spell = |lint: &[Token]| lint.iter().map(|it| it.text).collect::<String>();
         match others.map(spell).collect::<Vec<_>>().join(",") {
@@ -111,7 +111,7 @@ impl Stripper<'_> {
     }
 
     /// Deletes what follows the first paragraph of a comment.
-    fn all_but_summary(&mut self, comment: &[Token]) {
+    fn keep_summary(&mut self, comment: &[Token]) {
         let ends_summary = |line: &str| line.trim().is_empty() || is_fence(line.trim());
         if comment[0].text.starts_with("/*") {
             for block in comment {
@@ -133,7 +133,7 @@ impl Stripper<'_> {
         }
     }
 
-    fn examples(&mut self, comment: &[Token]) {
+    fn remove_examples(&mut self, comment: &[Token]) {
         if comment[0].text.starts_with("/*") {
             for block in comment {
                 if let Some(fence) =

@@ -13,10 +13,10 @@ const LINE_LENGTH: usize = 1000;
 
 pub fn minify(source: &Source, sensitive_macros: &TokenSensitiveMacros) -> Result<String> {
     let tokens = source.tokens();
-    let mut writer = Writer { sensitive_macros, out: String::new(), line_start: 0, last: None };
-    writer.tokens(tokens, Spacing::Least);
-    match lex_str(&writer.out) {
-        Ok(again) if are_same(tokens, &again) => Ok(writer.out),
+    let mut minifier = Minifier { sensitive_macros, out: String::new(), line_start: 0, last: None };
+    minifier.tokens(tokens, Spacing::Least);
+    match lex_str(&minifier.out) {
+        Ok(again) if are_same(tokens, &again) => Ok(minifier.out),
         _ => {
             Err(Error::new("minifying would change the program's tokens")
                 .help("leave out `--minify`"))
@@ -39,14 +39,14 @@ struct Piece<'a> {
     text: &'a str,
 }
 
-struct Writer<'a> {
+struct Minifier<'a> {
     sensitive_macros: &'a TokenSensitiveMacros,
     out: String,
     line_start: usize,
     last: Option<Piece<'a>>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> Minifier<'a> {
     fn tokens(&mut self, tokens: &[Token<'a>], spacing: Spacing) {
         for cursor in cursors(tokens) {
             let &Token { kind, start, text, ref inner } = cursor.token();

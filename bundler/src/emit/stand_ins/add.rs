@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{constants, is_call, repeat_n, Call, StandIn, StandIns};
 use crate::base::error::Result;
-use crate::emit::link::{soften_lints, Halves};
+use crate::emit::link::{soften_lints, SolutionParts};
 use crate::emit::Linked;
 use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
@@ -54,7 +54,7 @@ pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
 
     let (old, mut linked) = (&linked.solution, linked.clone());
     let mut of_solution = BTreeSet::new();
-    let Halves { before, after } = &mut linked.solution;
+    let SolutionParts { before, after } = &mut linked.solution;
     for (half, fitted) in [(&old.before, before), (&old.after, after)] {
         let mut edits = Edits::default();
         // An older compiler warns of a method that a later std may have.

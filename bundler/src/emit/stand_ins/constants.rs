@@ -24,7 +24,7 @@ pub fn wrap_calls(source: &Source, calls: &BTreeSet<usize>, module: &str) -> Edi
     let mut wrapper = Wrapper {
         calls,
         path: format!(" crate::{module}::Const"),
-        time: Time::Run,
+        time: EvaluationTime::Run,
         edits: Edits::default(),
     };
     if !calls.is_empty() {
@@ -36,7 +36,7 @@ pub fn wrap_calls(source: &Source, calls: &BTreeSet<usize>, module: &str) -> Edi
 
 /// When code may run.
 #[derive(Clone, Copy, PartialEq)]
-enum Time {
+enum EvaluationTime {
     Compile,
     Run,
 }
@@ -45,23 +45,30 @@ struct Wrapper<'a> {
     calls: &'a BTreeSet<usize>,
     /// That of `Const`.
     path: String,
-    time: Time,
+    time: EvaluationTime,
     edits: Edits,
 }
 
 impl Wrapper<'_> {
-    fn at(&mut self, time: Time, walk: impl FnOnce(&mut Self)) {
+    fn at(&mut self, time: EvaluationTime, walk: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.time, time);
         walk(self);
         self.time = outer;
     }
 
     fn in_function(&mut self, signature: &syn::Signature, walk: impl FnOnce(&mut Self)) {
-        self.at(if signature.constness.is_some() { Time::Compile } else { Time::Run }, walk);
+        self.at(
+            if signature.constness.is_some() {
+                EvaluationTime::Compile
+            } else {
+                EvaluationTime::Run
+            },
+            walk,
+        );
     }
 
     fn wraps(&self, name: &syn::Ident) -> bool {
-        self.time == Time::Compile && self.calls.contains(&trees::range(name).start)
+        self.time == EvaluationTime::Compile && self.calls.contains(&trees::range(name).start)
     }
 
     /// Turns `T::name(first, …)` into `Const::<T>::name(Const(first), …)`.
@@ -105,7 +112,11 @@ impl Visit<'_> for Wrapper<'_> {
 
     // Outside a function, any expression is a constant.
     fn visit_item(&mut self, item: &syn::Item) {
-        let time = if matches!(item, syn::Item::Macro(_)) { Time::Run } else { Time::Compile };
+        let time = if matches!(item, syn::Item::Macro(_)) {
+            EvaluationTime::Run
+        } else {
+            EvaluationTime::Compile
+        };
         self.at(time, |this| visit::visit_item(this, item));
     }
 
@@ -122,20 +133,20 @@ impl Visit<'_> for Wrapper<'_> {
     }
 
     fn visit_expr_closure(&mut self, it: &syn::ExprClosure) {
-        self.at(Time::Run, |this| visit::visit_expr_closure(this, it));
+        self.at(EvaluationTime::Run, |this| visit::visit_expr_closure(this, it));
     }
 
     fn visit_expr_repeat(&mut self, it: &syn::ExprRepeat) {
         self.visit_expr(&it.expr);
-        self.at(Time::Compile, |this| this.visit_expr(&it.len));
+        self.at(EvaluationTime::Compile, |this| this.visit_expr(&it.len));
     }
 
     fn visit_type(&mut self, it: &syn::Type) {
-        self.at(Time::Compile, |this| visit::visit_type(this, it));
+        self.at(EvaluationTime::Compile, |this| visit::visit_type(this, it));
     }
 
     fn visit_generic_argument(&mut self, it: &syn::GenericArgument) {
-        self.at(Time::Compile, |this| visit::visit_generic_argument(this, it));
+        self.at(EvaluationTime::Compile, |this| visit::visit_generic_argument(this, it));
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {

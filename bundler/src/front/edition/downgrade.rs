@@ -1,7 +1,7 @@
 //! Respells a newer library for an older edition.
 
 use super::Edition::{E2021, E2024};
-use super::{panics, Change};
+use super::{panics, EditionChange};
 use crate::base::error::Result;
 use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::edits::Edits;
@@ -12,7 +12,7 @@ const ADDED_IN_2021: [&str; 6] =
     ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"];
 const ADDED_IN_2024: [&str; 4] = ["Future", "IntoFuture", "poll", "into_future"];
 
-pub fn apply(source: &Source, change: Change) -> Result<Source> {
+pub fn apply(source: &Source, change: EditionChange) -> Result<Source> {
     let tokens = source.tokens();
     let mut edits = Edits::default();
     if change.leaves(E2024) {

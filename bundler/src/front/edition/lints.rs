@@ -5,14 +5,14 @@ use std::ops::Range;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel};
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Edition};
+use super::{Edition, EditionChange};
 use crate::base::error::Result;
 use crate::project::crates::{Crate, CrateId, Crates, Role};
 use crate::project::setup::Setup;
 use crate::tools::rustc::{self, Scratch};
 
 #[derive(Deserialize, Serialize)]
-pub struct Finding {
+pub struct LintFinding {
     /// A lint's name or an error's code.
     pub code: String,
     pub message: String,
@@ -34,7 +34,12 @@ pub struct Replacement {
 }
 
 /// What differs between the two editions, found by compiling in the older one.
-pub fn find(id: CrateId, crates: &Crates, change: Change, setup: &Setup) -> Result<Vec<Finding>> {
+pub fn find(
+    id: CrateId,
+    crates: &Crates,
+    change: EditionChange,
+    setup: &Setup,
+) -> Result<Vec<LintFinding>> {
     let mut inputs = Vec::new();
     sources(id, crates, &mut inputs);
     let inputs: Vec<_> = inputs
@@ -58,7 +63,12 @@ fn sources(id: CrateId, crates: &Crates, found: &mut Vec<CrateId>) {
     }
 }
 
-fn run(krate: &Crate, crates: &Crates, change: Change, setup: &Setup) -> Result<Vec<Finding>> {
+fn run(
+    krate: &Crate,
+    crates: &Crates,
+    change: EditionChange,
+    setup: &Setup,
+) -> Result<Vec<LintFinding>> {
     let older = change.from.min(change.to).max(Edition::E2018);
     let scratch = Scratch::with(krate.source.as_str())?;
     let mut command = scratch.check(&setup.cargo.rustc, older);
@@ -91,12 +101,12 @@ fn run(krate: &Crate, crates: &Crates, change: Change, setup: &Setup) -> Result<
     Ok(outcome.diagnostics.iter().filter_map(finding).collect())
 }
 
-fn finding(diagnostic: &Diagnostic) -> Option<Finding> {
+fn finding(diagnostic: &Diagnostic) -> Option<LintFinding> {
     let is_error = diagnostic.level == DiagnosticLevel::Error && !diagnostic.spans.is_empty();
     let code =
         diagnostic.code.as_ref().map(|code| code.code.clone()).or(is_error.then(String::new))?;
     let fixes = diagnostic.children.iter().filter_map(fix).collect();
-    Some(Finding {
+    Some(LintFinding {
         code,
         message: diagnostic.message.clone(),
         is_error,

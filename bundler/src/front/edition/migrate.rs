@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::borrows::{self, Pins, BORROW_ERRORS};
-use super::lints::{self, Finding, Fix, Replacement};
-use super::{downgrade, Change, Edition};
+use super::lints::{self, Fix, LintFinding, Replacement};
+use super::{downgrade, Edition, EditionChange};
 use crate::base::error::{Error, Result};
 use crate::front::Host;
 use crate::project::crates::{CrateId, Crates, SOLUTION};
@@ -44,7 +44,7 @@ pub fn migrate(
 ) -> Result<Migration> {
     /// For errors about borrows, for other errors, and then for the lints.
     const ROUNDS: usize = 3;
-    let change = Change { from: crates[id].edition, to };
+    let change = EditionChange { from: crates[id].edition, to };
     // `respell` has done all that 2015 needs.
     if !crates[id].is_bundled() || change.from.max(Edition::E2018) == to.max(Edition::E2018) {
         return Ok(Migration::Done);
@@ -63,8 +63,13 @@ pub fn migrate(
             break;
         };
         let iterates = contains(source.tokens(), &|it| it.is("into_iter") && it.follows("."));
-        let pinned =
-            borrows::pin(&source, "crate", &borrowers(&source, &findings), change.from, to)?;
+        let pinned = borrows::pin(
+            &source,
+            "crate",
+            &functions_with_borrow_errors(&source, &findings),
+            change.from,
+            to,
+        )?;
         crates[id].source = match stage {
             _ if round == 0 && pinned.as_str() != source.as_str() => pinned,
             Stage::Loaded => return Ok(Migration::Postponed),
@@ -87,7 +92,7 @@ pub fn migrate(
 }
 
 /// The functions in which a borrow is wrong in the older edition.
-fn borrowers(source: &Source, findings: &[Finding]) -> Pins {
+fn functions_with_borrow_errors(source: &Source, findings: &[LintFinding]) -> Pins {
     let errors = findings.iter().filter(|it| BORROW_ERRORS.contains(&it.code.as_str()));
     let functions = errors.filter_map(|it| FunctionId::around(source, it.at?)).collect();
     Pins { functions, everywhere: false }
@@ -95,8 +100,8 @@ fn borrowers(source: &Source, findings: &[Finding]) -> Pins {
 
 fn accept_solution(
     source: &Source,
-    findings: &[Finding],
-    change: Change,
+    findings: &[LintFinding],
+    change: EditionChange,
     setup: &Setup,
 ) -> Result<()> {
     let (text, tokens) = (source.text(), source.tokens());
@@ -109,7 +114,7 @@ fn accept_solution(
                     .any(|part| matches!(part, [only] if only.text == "_"))
         })
     };
-    let matters = |finding: &&Finding| match finding.code.as_str() {
+    let matters = |finding: &&LintFinding| match finding.code.as_str() {
         "edition_2024_expr_fragment_specifier" => contains(tokens, &passes_new_expression),
         "impl_trait_overcaptures" => false,
         code if DROP_ORDER.contains(&code) || BORROW_ERRORS.contains(&code) => false,
@@ -119,7 +124,7 @@ fn accept_solution(
     if finding.is_error {
         setup.cargo.check()?.succeeded()?;
     }
-    let Change { from, to } = change;
+    let EditionChange { from, to } = change;
     let judge = setup.judge.as_ref().map_or("the judge", |judge| &judge.name);
     let message = format!(
         "the bundle for {judge} is in edition {to}, where this line of edition {from} differs: {}",
@@ -130,14 +135,14 @@ fn accept_solution(
         .help(format!("change that line, or set `edition = \"{to}\"` in Cargo.toml")))
 }
 
-fn fixes(findings: &[Finding], change: Change) -> Edits {
+fn fixes(findings: &[LintFinding], change: EditionChange) -> Edits {
     let mut edits = Edits::default();
     // A lint in a macro fires once for each call.
     let mut seen = FxHashSet::default();
     for finding in findings {
         let parts = match change.from < change.to {
-            true => upward(finding).map(|fix| fix.parts.clone()),
-            false => downward(finding),
+            true => upgrade_fix(finding).map(|fix| fix.parts.clone()),
+            false => downgrade_fix(finding),
         };
         for Replacement { range, with } in
             parts.filter(|it| seen.insert(it.clone())).into_iter().flatten()
@@ -148,7 +153,7 @@ fn fixes(findings: &[Finding], change: Change) -> Edits {
     edits
 }
 
-fn upward(finding: &Finding) -> Option<&Fix> {
+fn upgrade_fix(finding: &LintFinding) -> Option<&Fix> {
     // `respell` has dealt with `panic!`, in a way that the lint would undo.
     let is_done = finding.code == "non_fmt_panics" || DROP_ORDER.contains(&finding.code.as_str());
     let is_wanted = !finding.is_error && !is_done && !STYLE.contains(&finding.code.as_str());
@@ -157,7 +162,7 @@ fn upward(finding: &Finding) -> Option<&Fix> {
     finding.fixes.iter().find(|fix| is_wanted && (fix.is_certain || is_vague_but_right))
 }
 
-fn downward(finding: &Finding) -> Option<Vec<Replacement>> {
+fn downgrade_fix(finding: &LintFinding) -> Option<Vec<Replacement>> {
     let mut fixes = finding.fixes.iter().map(|fix| &fix.parts);
     match finding.code.as_str() {
         "array_into_iter" | "boxed_slice_into_iter" => {

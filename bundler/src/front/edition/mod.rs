@@ -24,12 +24,12 @@ pub use self::upgrade::macro_output;
 
 /// A move from a crate's edition to the bundle's.
 #[derive(Clone, Copy, Hash)]
-struct Change {
+struct EditionChange {
     from: Edition,
     to: Edition,
 }
 
-impl Change {
+impl EditionChange {
     fn enters(self, edition: Edition) -> bool {
         self.from < edition && edition <= self.to
     }
@@ -43,7 +43,7 @@ pub fn respell(krate: &Crate, bundle: Edition) -> Result<Source> {
     let mut source = krate.source.clone();
     // The solution is never rewritten for a judge's edition: `migrate` accepts or refuses it.
     let to = if krate.role == Role::Solution { krate.edition } else { bundle };
-    let mut change = Change { from: krate.edition, to };
+    let mut change = EditionChange { from: krate.edition, to };
     if change.from == Edition::E2015 {
         // Later stages know only the paths and syntax of 2018, which 2015 also accepts.
         source = paths_2015::from_2015(&source, &krate.flags)?;

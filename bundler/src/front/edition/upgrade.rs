@@ -1,8 +1,8 @@
 //! Respells older code for a newer edition.
 
 use super::panics::{self, Evaluation};
-use super::Change;
 use super::Edition::{self, E2018, E2021, E2024};
+use super::EditionChange;
 use crate::base::error::Result;
 use crate::syntax::conditions::Meta;
 use crate::syntax::cursor::{cursors, walk, Cursor};
@@ -11,7 +11,7 @@ use crate::syntax::lexer::lex_str;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{angle_change, range_of, Token, TokenKind};
 
-pub fn apply(source: &Source, change: Change) -> Result<Source> {
+pub fn apply(source: &Source, change: EditionChange) -> Result<Source> {
     let mut upgrade =
         Upgrade { change, edits: Edits::default(), evaluation: Evaluation::AtRunTime };
     upgrade.tokens(source.tokens());
@@ -28,7 +28,7 @@ pub fn macro_output(output: &str, bundle: Edition) -> Result<String> {
 }
 
 struct Upgrade {
-    change: Change,
+    change: EditionChange,
     edits: Edits,
     evaluation: Evaluation,
 }
@@ -70,9 +70,9 @@ impl Upgrade {
         });
         match cursor.text() {
             "async" | "await" | "try" | "'async" | "'await" | "'try" | "'dyn" => {
-                self.reserved(cursor)
+                self.escape_keyword(cursor)
             }
-            "dyn" if !starts_type => self.reserved(cursor),
+            "dyn" if !starts_type => self.escape_keyword(cursor),
             "Fn" | "FnMut" | "FnOnce" if cursor.next().of_kind(TokenKind::Parens).is_some() => {
                 self.bare_closure_type(cursor)
             }
@@ -118,13 +118,13 @@ impl Upgrade {
 
     fn enter_2024(&mut self, cursor: Cursor) {
         if matches!(cursor.text(), "gen" | "'gen") {
-            self.reserved(cursor);
+            self.escape_keyword(cursor);
         }
         mark_unsafe(cursor, &mut self.edits);
         self.fragments(cursor, "expr", "expr_2021");
     }
 
-    fn reserved(&mut self, cursor: Cursor) {
+    fn escape_keyword(&mut self, cursor: Cursor) {
         let token = cursor.token();
         match token.kind {
             TokenKind::Lifetime => self.edits.replace(token.range(), format!("{}_", token.text)),

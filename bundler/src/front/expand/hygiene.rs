@@ -35,7 +35,7 @@ pub struct Renamer<'a> {
     /// How many outputs have been renamed in this crate. It makes each new name unique.
     count: &'a mut usize,
     /// The variables of each function that has a call, by the byte where it starts.
-    callers: FxHashMap<usize, FxHashSet<&'a str>>,
+    caller_variables: FxHashMap<usize, FxHashSet<&'a str>>,
 }
 
 /// A marked word that is, or may be, a variable.
@@ -59,7 +59,7 @@ enum Form {
 
 impl<'a> Renamer<'a> {
     pub fn new(source: &'a Source, count: &'a mut usize) -> Self {
-        Renamer { source, count, callers: FxHashMap::default() }
+        Renamer { source, count, caller_variables: FxHashMap::default() }
     }
 
     /// The output of the call that starts at the byte `call`, without marks.
@@ -115,11 +115,11 @@ impl<'a> Renamer<'a> {
         edits: &mut Edits,
     ) -> Result<()> {
         let function = function_around(self.source.tokens(), call).unwrap_or_default();
-        let known = self.callers.entry(range_of(function).start);
-        let callers = known.or_insert_with(|| variables_of_function(function));
+        let known = self.caller_variables.entry(range_of(function).start);
+        let caller_variables = known.or_insert_with(|| variables_of_function(function));
         for Occurrence { name, end, form } in free {
             if name.starts_with(char::is_uppercase)
-                || !callers.contains(name) && !passed.contains(name)
+                || !caller_variables.contains(name) && !passed.contains(name)
             {
                 continue;
             }
@@ -165,7 +165,7 @@ fn occurrences<'a>(tokens: &[Token<'a>], variables: &Variables) -> Vec<Occurrenc
         let mut add = |form| found.push(Occurrence { name: word, end: start + word.len(), form });
         if variables.shorthands.contains(&start) {
             add(Form::Shorthand);
-        } else if variables.places.contains(&start) || is_in_macro && may_be_variable(cursor) {
+        } else if variables.offsets.contains(&start) || is_in_macro && may_be_variable(cursor) {
             add(Form::Variable);
         } else if is_in_macro && cursor.has_kind(TokenKind::Literal) {
             for range in captures(word) {

@@ -101,13 +101,13 @@ impl<'a> Expander<'a> {
             )?;
         }
         crates[id].source = source.edited(&edits)?;
-        depend_on_stand_ins(&mut crates[id]);
+        depend_on_placeholder_crates(&mut crates[id]);
         Ok(())
     }
 }
 
 /// Another crate's `$crate` is written as a stand-in name, which has to mean that crate here.
-fn depend_on_stand_ins(krate: &mut Crate) {
+fn depend_on_placeholder_crates(krate: &mut Crate) {
     let mut targets = BTreeSet::new();
     walk(krate.source.tokens(), &mut |cursor| targets.extend(crate_of(cursor.text())));
     for target in targets {

@@ -23,18 +23,18 @@ pub struct Job<'a> {
     pub request: Request<'a>,
     /// The call, or the item that the macro is on.
     pub range: Range<usize>,
-    pub goal: Goal,
+    pub placement: Placement,
 }
 
 /// What becomes of the output. `conditions` are the item's `cfg`s, which each output item needs.
-pub enum Goal {
+pub enum Placement {
     Call(Position),
     /// `derives` came before the attribute, so they are not its input.
-    Replace {
+    ReplaceItem {
         conditions: String,
         derives: String,
     },
-    Follow {
+    AfterItem {
         conditions: String,
     },
 }
@@ -56,7 +56,7 @@ pub fn jobs<'a>(
     for calls in by_site.values() {
         let site = calls[0].site.whole();
         let Some(first) = Cursor::at_byte(source.tokens(), site.range.start) else { continue };
-        let mut subject = Subject {
+        let mut invocation = Invocation {
             index,
             text: source.text(),
             site,
@@ -65,13 +65,13 @@ pub fn jobs<'a>(
             attributes: first.attributes_from(),
             hidden: Edits::default(),
         };
-        jobs.extend(subject.plan(crates, edits)?);
+        jobs.extend(invocation.plan(crates, edits)?);
     }
     Ok(jobs)
 }
 
 /// A call, or an item with macros on it.
-struct Subject<'a> {
+struct Invocation<'a> {
     index: &'a Index,
     text: &'a Text,
     site: &'a Site,
@@ -83,7 +83,7 @@ struct Subject<'a> {
     hidden: Edits,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Invocation<'a> {
     fn plan<'c>(&mut self, crates: &'c Crates, edits: &mut Edits) -> Result<Vec<Job<'c>>> {
         let conditions = self.hide(|it| it.name() == "cfg");
         let mut jobs = Vec::new();
@@ -91,28 +91,35 @@ impl<'a> Subject<'a> {
             let node = &self.index.nodes[call.target];
             let macros = &crates[node.krate].macros;
             let Some(function) = macros.iter().find(|it| it.name == node.name) else { continue };
-            let (arguments, input, goal) = match &call.site {
+            let (arguments, input, placement) = match &call.site {
                 ProcSite::Call { position, .. } => {
-                    (String::new(), self.inside(self.tokens.last()), Goal::Call(*position))
+                    (String::new(), self.inside(self.tokens.last()), Placement::Call(*position))
                 }
                 // An attribute macro runs alone, since it may change the rest.
                 ProcSite::Attribute { .. } if !jobs.is_empty() => break,
                 ProcSite::Attribute { attribute, .. } => {
-                    let holder = self.holder(attribute)?;
-                    let (start, arguments) = (holder.range.start, self.inside(holder.meta.last()));
+                    let written = self.attribute_containing(attribute)?;
+                    let (start, arguments) =
+                        (written.range.start, self.inside(written.meta.last()));
                     self.hide(|it| it.range.start == start);
                     let derives = self.hide(|it| it.name() == "derive" && it.range.start < start);
-                    let goal = Goal::Replace { conditions: conditions.clone(), derives };
-                    (arguments, self.visible()?.into_string(), goal)
+                    let placement =
+                        Placement::ReplaceItem { conditions: conditions.clone(), derives };
+                    (arguments, self.visible()?.into_string(), placement)
                 }
                 ProcSite::Derive { path, .. } => {
                     self.remove_derive(path, function, edits)?;
-                    let goal = Goal::Follow { conditions: conditions.clone() };
-                    (String::new(), self.derive_input(path)?, goal)
+                    let placement = Placement::AfterItem { conditions: conditions.clone() };
+                    (String::new(), self.derive_input(path)?, placement)
                 }
             };
             let request = Request { function, arguments, input };
-            jobs.push(Job { krate: node.krate, request, range: self.site.range.clone(), goal });
+            jobs.push(Job {
+                krate: node.krate,
+                request,
+                range: self.site.range.clone(),
+                placement,
+            });
             // Only derives share a site.
             if !matches!(call.site, ProcSite::Derive { .. }) {
                 break;
@@ -130,7 +137,7 @@ impl<'a> Subject<'a> {
         let input = self.visible()?;
         let is_undecided = |cursor: Cursor| cursor.attribute().is_some_and(|it| it.name() == "cfg");
         if contains(&lex(&input)?, &is_undecided) {
-            return Err(self.undecided(self.site.range.start));
+            return Err(self.undecided_cfg_error(self.site.range.start));
         }
         Ok(input.into_string())
     }
@@ -140,9 +147,9 @@ impl<'a> Subject<'a> {
         let is_expanded = |entry: &[Token]| {
             self.calls.iter().any(|call| matches!(&call.site, ProcSite::Derive { path, .. } if path.range.start == entry[0].start))
         };
-        let holder = self.holder(path)?;
-        if holder.meta.last().is_some_and(|group| list(&group.inner).all(is_expanded)) {
-            edits.delete(self.text.with_its_line(holder.range.clone()));
+        let written = self.attribute_containing(path)?;
+        if written.meta.last().is_some_and(|group| list(&group.inner).all(is_expanded)) {
+            edits.delete(self.text.with_its_line(written.range.clone()));
         } else {
             edits.delete(with_comma(self.text, path.range.clone()));
         }
@@ -171,10 +178,10 @@ impl<'a> Subject<'a> {
     }
 
     /// The attribute that `part` is in.
-    fn holder(&self, part: &Site) -> Result<&Attribute<'a, 'a>> {
+    fn attribute_containing(&self, part: &Site) -> Result<&Attribute<'a, 'a>> {
         match self.attributes.iter().find(|it| it.range.contains(&part.range.start)) {
             Some(attribute) if attribute.name() != "cfg_attr" => Ok(attribute),
-            _ => Err(self.undecided(part.range.start)),
+            _ => Err(self.undecided_cfg_error(part.range.start)),
         }
     }
 
@@ -186,7 +193,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn undecided(&self, at: usize) -> Error {
+    fn undecided_cfg_error(&self, at: usize) -> Error {
         let message =
             "a procedural macro here depends on a `cfg` that only the judge's compiler knows";
         let advice = "write the whole item once for each case, each under its own `#[cfg]`";

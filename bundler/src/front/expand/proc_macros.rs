@@ -1,7 +1,7 @@
 //! Runs procedural macros, and puts their output in the crate that calls them.
 
 use super::hygiene::Renamer;
-use super::plan::{Goal, Job};
+use super::plan::{Job, Placement};
 use super::shim::{self, History, Request};
 use super::splice::Splice;
 use crate::base::edition::Edition;
@@ -47,20 +47,21 @@ impl Runner<'_> {
     }
 
     fn put(&self, job: &Job, output: &str, renamer: &mut Renamer, edits: &mut Edits) -> Result<()> {
-        let position = if let Goal::Call(position) = job.goal { position } else { Position::Item };
+        let position =
+            if let Placement::Call(position) = job.placement { position } else { Position::Item };
         let output = renamer.resolve(output, position, job.range.start)?;
         let output = edition::macro_output(&output, self.edition)?;
         let items = |conditions| {
             each_under(conditions, &output.as_str().into()).map(|it| format_items(it.as_str()))
         };
-        match &job.goal {
-            Goal::Call(_) => {
+        match &job.placement {
+            Placement::Call(_) => {
                 Splice::at(&self.caller.source, job.range.clone()).put(&output, position, edits)?
             }
-            Goal::Replace { conditions, derives } => {
+            Placement::ReplaceItem { conditions, derives } => {
                 edits.replace(job.range.clone(), format!("{derives}{}", items(conditions)?));
             }
-            Goal::Follow { conditions } => {
+            Placement::AfterItem { conditions } => {
                 edits.insert(job.range.end, format!("\n{}", items(conditions)?));
             }
         }

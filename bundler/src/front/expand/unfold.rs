@@ -30,14 +30,14 @@ pub fn unfold(
                 .refusal(site.range.start, message)
                 .help("write out what it expands to"));
         };
-        let mut writer = Writer {
+        let mut writer = TokenWriter {
             layout: &index.layout,
             call: site,
             out: String::new(),
             last_end: None,
             definitions: 0,
         };
-        writer.stream(output.tokens(), Reader::Compiler);
+        writer.stream(output.tokens(), Consumer::Compiler);
         let output = renamer.resolve(&writer.out, call.position, site.range.start)?;
         Splice::at(source, site.range.clone()).put(&output, call.position, edits)?;
     }
@@ -46,7 +46,7 @@ pub fn unfold(
 
 /// What will read the tokens that are being written.
 #[derive(Clone, Copy, PartialEq)]
-enum Reader {
+enum Consumer {
     Compiler,
     /// A macro, for which a fragment has to stay one token tree.
     Macro,
@@ -54,7 +54,7 @@ enum Reader {
     Verbatim,
 }
 
-struct Writer<'a> {
+struct TokenWriter<'a> {
     layout: &'a Layout,
     call: &'a Site,
     out: String,
@@ -64,33 +64,33 @@ struct Writer<'a> {
     definitions: usize,
 }
 
-impl Writer<'_> {
-    fn stream(&mut self, tokens: TokenStream, reader: Reader) {
+impl TokenWriter<'_> {
+    fn stream(&mut self, tokens: TokenStream, consumer: Consumer) {
         let trees: Vec<TokenTree> = tokens.into_iter().collect();
         for (at, tree) in trees.iter().enumerate() {
             let before = &trees[..at];
             match tree {
                 TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                    self.fragment(group, before.last(), trees.get(at + 1), reader)
+                    self.fragment(group, before.last(), trees.get(at + 1), consumer)
                 }
-                TokenTree::Group(group) => self.group(group, before, reader),
+                TokenTree::Group(group) => self.group(group, before, consumer),
                 TokenTree::Punct(sign) => {
                     self.token(&sign.to_string(), sign.span());
                     if sign.spacing() == Spacing::Joint {
                         self.last_end = None;
                     }
                 }
-                TokenTree::Ident(_) | TokenTree::Literal(_) => self.word(tree, reader),
+                TokenTree::Ident(_) | TokenTree::Literal(_) => self.word(tree, consumer),
             }
         }
     }
 
-    fn group(&mut self, group: &Group, before: &[TokenTree], outer: Reader) {
+    fn group(&mut self, group: &Group, before: &[TokenTree], outer: Consumer) {
         let is_verbatim = |name: &TokenTree| name.is("#") || name.is("stringify") || name.is("cfg");
-        let reader = match before {
-            [.., hash] if hash.is("#") => Reader::Verbatim,
-            [.., name, bang] if bang.is("!") && is_verbatim(name) => Reader::Verbatim,
-            [.., bang] if bang.is("!") && outer == Reader::Compiler => Reader::Macro,
+        let consumer = match before {
+            [.., hash] if hash.is("#") => Consumer::Verbatim,
+            [.., name, bang] if bang.is("!") && is_verbatim(name) => Consumer::Verbatim,
+            [.., bang] if bang.is("!") && outer == Consumer::Compiler => Consumer::Macro,
             _ => outer,
         };
         let (open, close) = match group.delimiter() {
@@ -103,12 +103,12 @@ impl Writer<'_> {
             self.definitions += 1;
         }
         self.token(open, group.span_open());
-        self.stream(group.stream(), reader);
+        self.stream(group.stream(), consumer);
         self.token(close, group.span_close());
         self.definitions = outer_definitions;
     }
 
-    fn word(&mut self, tree: &TokenTree, reader: Reader) {
+    fn word(&mut self, tree: &TokenTree, consumer: Consumer) {
         let word = tree.to_string();
         let is_argument =
             self.layout.of_span(tree.span()).is_some_and(|it| self.call.contains(&it));
@@ -116,7 +116,7 @@ impl Writer<'_> {
             Some(krate) if krate != self.call.krate => word,
             Some(_) if self.definitions > 0 => "$crate".to_owned(),
             Some(_) => "crate".to_owned(),
-            None if is_argument || reader == Reader::Verbatim => word,
+            None if is_argument || consumer == Consumer::Verbatim => word,
             None => word + MARK,
         };
         self.token(&written, tree.span());
@@ -128,24 +128,24 @@ impl Writer<'_> {
         group: &Group,
         before: Option<&TokenTree>,
         after: Option<&TokenTree>,
-        reader: Reader,
+        consumer: Consumer,
     ) {
         let trees: Vec<TokenTree> = group.stream().into_iter().collect();
         let is_atom = match &trees[..] {
             [_, bang, TokenTree::Group(_)] => bang.is("!"),
             [TokenTree::Literal(_)] => true,
-            [_] => reader == Reader::Compiler,
+            [_] => consumer == Consumer::Compiler,
             _ => false,
         };
         let is_separator = |tree: &TokenTree| tree.is(",") || tree.is(";");
-        let stands_alone = reader == Reader::Compiler
+        let stands_alone = consumer == Consumer::Compiler
             && before.is_none_or(|it| is_separator(it) || it.is("="))
             && after.is_none_or(is_separator);
         let follows = |word| before.is_some_and(|it| it.is(word));
         let precedes = |word| after.is_some_and(|it| it.is(word));
         let starts_path = matches!(after, Some(TokenTree::Punct(it)) if it.as_char() == ':' && it.spacing() == Spacing::Joint);
         let (open, close) = match fragment_kind(group) {
-            _ if reader == Reader::Verbatim => ("", ""),
+            _ if consumer == Consumer::Verbatim => ("", ""),
             Some(Fragment::Expr | Fragment::Expr2021 | Fragment::Literal)
                 if !is_atom && !stands_alone =>
             {
@@ -153,11 +153,11 @@ impl Writer<'_> {
             }
             Some(Fragment::Ty) if starts_path && trees.len() > 1 => (" <", ">"),
             Some(Fragment::Ty) if follows("as") && precedes("<") => (" (", ")"),
-            Some(Fragment::Stmt) if !precedes(";") && reader == Reader::Compiler => ("", ";"),
+            Some(Fragment::Stmt) if !precedes(";") && consumer == Consumer::Compiler => ("", ";"),
             _ => ("", ""),
         };
         self.out += open;
-        self.stream(group.stream(), reader);
+        self.stream(group.stream(), consumer);
         self.out += close;
     }
 

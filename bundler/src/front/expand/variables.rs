@@ -19,7 +19,7 @@ pub struct Variables {
     pub bound: FxHashSet<String>,
     /// The others that are bound, which came from the caller.
     pub bound_by_caller: FxHashSet<String>,
-    pub places: FxHashSet<usize>,
+    pub offsets: FxHashSet<usize>,
     /// The places where no such binding is in scope.
     pub unbound: FxHashSet<usize>,
     /// Those in `Point { x }`, where the name is a field's too.
@@ -57,7 +57,7 @@ impl Variables {
         let specifiers = cursor.definition().into_iter().flat_map(|it| it.specifiers());
         self.specifiers.extend(specifiers.map(|it| it.start));
         let parameters = cursor.parameters().into_iter().flat_map(|it| cursors(&it.inner));
-        self.places.extend(parameters.filter(|it| it.precedes(":")).map(|it| it.token().start));
+        self.offsets.extend(parameters.filter(|it| it.precedes(":")).map(|it| it.token().start));
     }
 
     fn bind(&mut self, name: String, at: proc_macro2::Span) {
@@ -65,7 +65,7 @@ impl Variables {
             Some(own) => self.bound.insert(own.to_owned()),
             None => self.bound_by_caller.insert(name.clone()),
         };
-        self.places.insert(at.byte_range().start);
+        self.offsets.insert(at.byte_range().start);
         self.scope.push(name);
     }
 
@@ -151,7 +151,7 @@ impl Visit<'_> for Variables {
             }
             _ => None,
         };
-        self.places.extend(place.map(|span| span.byte_range().start));
+        self.offsets.extend(place.map(|span| span.byte_range().start));
         match expression {
             syn::Expr::Closure(_) | syn::Expr::ForLoop(_) | syn::Expr::While(_) => {
                 self.scoped(|this| visit::visit_expr(this, expression))

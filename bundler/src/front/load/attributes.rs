@@ -1,6 +1,6 @@
 //! Settles `cfg` and `cfg_attr`.
 
-use super::flatten::{Flattener, Region, Spot};
+use super::flatten::{Context, Flattener, Region};
 use crate::base::error::Result;
 use crate::project::crates::Role;
 use crate::syntax::cfg::Truth;
@@ -15,7 +15,7 @@ impl Flattener<'_, '_> {
     pub fn attribute(
         &mut self,
         attribute: &Attribute,
-        here: Spot,
+        here: Context,
         edits: &mut Edits,
     ) -> Result<Truth> {
         // Elsewhere a macro may count or match attributes, so they stay.
@@ -38,7 +38,7 @@ impl Flattener<'_, '_> {
                 match self.krate.flags.evaluate(predicate) {
                     Truth::Open => Truth::Open,
                     Truth::Yes if !attributes.is_empty() => {
-                        unwrap(attribute, &attributes, here, edits);
+                        unwrap_cfg_attr(attribute, &attributes, here, edits);
                         // One of them may be a `cfg`.
                         Truth::Open
                     }
@@ -55,7 +55,7 @@ impl Flattener<'_, '_> {
     }
 
     /// Settles the predicates and includes between an attribute's brackets.
-    fn inside_attribute(&mut self, meta: &[Token], here: Spot, edits: &mut Edits) -> Result<()> {
+    fn inside_attribute(&mut self, meta: &[Token], here: Context, edits: &mut Edits) -> Result<()> {
         match (Meta::read(meta), meta) {
             (Meta::Cfg { predicate }, _) => {
                 self.krate.flags.settle(predicate, edits);
@@ -89,7 +89,7 @@ fn is_doc_from_macro(meta: &[Token]) -> bool {
 }
 
 /// Turns `#[cfg_attr(predicate, a, b)]` into `#[a] #[b]`.
-fn unwrap(attribute: &Attribute, inner: &[Vec<&Token>], here: Spot, edits: &mut Edits) {
+fn unwrap_cfg_attr(attribute: &Attribute, inner: &[Vec<&Token>], here: Context, edits: &mut Edits) {
     let meta = range_of(attribute.meta);
     let opening = &here.text.as_str()[attribute.range.start..meta.start];
     let (mut done, mut joint) = (meta.start, String::new());

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::files::Files;
-use super::folder::{Folder, Folders};
-use super::macros::Arguments;
+use super::folder::{ModuleFolder, ModuleFolders};
+use super::macros::ArgumentKind;
 use crate::base::error::{Error, Result};
 use crate::base::paths::spelled;
 use crate::base::text::Text;
@@ -21,19 +21,19 @@ use crate::syntax::tokens::{range_of, Token, TokenKind};
 pub struct Flattener<'a, 'host> {
     pub krate: &'a Crate,
     pub files: &'a mut Files<'host>,
-    pub folders: &'a mut Folders,
+    pub folders: &'a mut ModuleFolders,
     pub is_second_pass: bool,
     /// The files that are being inlined, outermost first.
-    open: Vec<PathBuf>,
+    file_stack: Vec<PathBuf>,
     /// What each macro that has been defined so far does with its arguments.
-    pub macros: FxHashMap<String, Arguments>,
+    pub macros: FxHashMap<String, ArgumentKind>,
 }
 
 /// Where in a crate some tokens are.
 #[derive(Clone, Copy)]
-pub struct Spot<'a> {
+pub struct Context<'a> {
     pub text: &'a Text,
-    pub folder: &'a Folder,
+    pub folder: &'a ModuleFolder,
     pub region: Region,
     /// Whether the `cfg`s around it hold. Where that is open, a missing file is no error yet.
     pub compiled: Truth,
@@ -50,39 +50,55 @@ pub enum Region {
 }
 
 impl<'a, 'host> Flattener<'a, 'host> {
-    pub fn new(krate: &'a Crate, files: &'a mut Files<'host>, folders: &'a mut Folders) -> Self {
-        let (open, macros) = (vec![canonical(&krate.root_file)], FxHashMap::default());
-        Flattener { krate, files, is_second_pass: !folders.is_empty(), folders, open, macros }
+    pub fn new(
+        krate: &'a Crate,
+        files: &'a mut Files<'host>,
+        folders: &'a mut ModuleFolders,
+    ) -> Self {
+        let (file_stack, macros) = (vec![canonical(&krate.root_file)], FxHashMap::default());
+        Flattener { krate, files, is_second_pass: !folders.is_empty(), folders, file_stack, macros }
     }
 
     pub fn root(mut self) -> Result<Source> {
-        let (source, folder) = (&self.krate.source, &Folder::of_root(&self.krate.root_file));
-        let top = Spot { text: source.text(), folder, region: Region::Code, compiled: Truth::Yes };
+        let (source, folder) = (&self.krate.source, &ModuleFolder::of_root(&self.krate.root_file));
+        let top =
+            Context { text: source.text(), folder, region: Region::Code, compiled: Truth::Yes };
         let mut edits = Edits::default();
         self.tokens(source.tokens(), top, &mut edits)?;
         source.edited(&edits)
     }
 
     /// Reads a file that the token at `at` asks for, and inlines what that file asks for in turn.
-    pub fn file(&mut self, path: &Path, folder: &Folder, from: Spot, at: usize) -> Result<Text> {
+    pub fn file(
+        &mut self,
+        path: &Path,
+        folder: &ModuleFolder,
+        from: Context,
+        at: usize,
+    ) -> Result<Text> {
         let identity = canonical(path);
-        if self.open.contains(&identity) {
+        if self.file_stack.contains(&identity) {
             return Err(from.text.compile_error(at, format!("{} includes itself", spelled(path))));
         }
-        if self.open.len() == NESTING_LIMIT {
+        if self.file_stack.len() == NESTING_LIMIT {
             let message = format!("files nest deeper than the limit of {NESTING_LIMIT}");
             return Err(from.text.refusal(at, message));
         }
         let text = self.files.source(path).map_err(|cause| cause.at(from.text.place(at)))?;
         let (tokens, mut edits) = (lex(&text)?, Edits::default());
-        self.open.push(identity);
-        let walked = self.tokens(&tokens, Spot { text: &text, folder, ..from }, &mut edits);
-        self.open.pop();
+        self.file_stack.push(identity);
+        let walked = self.tokens(&tokens, Context { text: &text, folder, ..from }, &mut edits);
+        self.file_stack.pop();
         walked?;
         edits.apply(&text)
     }
 
-    pub fn tokens(&mut self, tokens: &[Token], mut outer: Spot, edits: &mut Edits) -> Result<()> {
+    pub fn tokens(
+        &mut self,
+        tokens: &[Token],
+        mut outer: Context,
+        edits: &mut Edits,
+    ) -> Result<()> {
         // `here` differs from `outer` while an attribute of the current item is in force.
         let mut here = outer;
         let mut cursor = Cursor::first(tokens);
@@ -112,7 +128,7 @@ impl<'a, 'host> Flattener<'a, 'host> {
     }
 
     /// Handles the macro, module or token at the cursor, and returns the byte where it ends.
-    fn piece(&mut self, cursor: Cursor, here: Spot, edits: &mut Edits) -> Result<usize> {
+    fn piece(&mut self, cursor: Cursor, here: Context, edits: &mut Edits) -> Result<usize> {
         let token = cursor.token();
         if token.is_group() {
             self.tokens(&token.inner, here, edits)?;
@@ -137,14 +153,14 @@ impl<'a, 'host> Flattener<'a, 'host> {
     }
 }
 
-impl Spot<'_> {
+impl Context<'_> {
     /// The same spot, under a `cfg` that may not hold.
     pub fn undecided(self) -> Self {
-        Spot { compiled: Truth::Open, ..self }
+        Context { compiled: Truth::Open, ..self }
     }
 
     /// Fails at once, or in code that may never be compiled, leaves the failure to the compiler.
-    pub fn fail(self, error: Error, reason: &str) -> Result<String> {
+    pub fn fail_or_defer(self, error: Error, reason: &str) -> Result<String> {
         match self.compiled {
             Truth::Yes => Err(error),
             _ => Ok(format!("compile_error!({reason:?})")),

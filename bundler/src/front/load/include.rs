@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::Literal;
 
-use super::flatten::{Flattener, Region, Spot};
+use super::flatten::{Context, Flattener, Region};
 use crate::base::error::{Error, Result};
 use crate::base::text::Text;
 use crate::syntax::conditions::Meta;
@@ -17,7 +17,7 @@ use crate::syntax::trees::each_under;
 
 /// One of std's macros that read something.
 #[derive(Clone, Copy)]
-pub enum Reader {
+pub enum BuiltinMacro {
     Env,
     OptionEnv,
     Include,
@@ -25,14 +25,14 @@ pub enum Reader {
     IncludeBytes,
 }
 
-impl Reader {
-    pub fn named(name: &str) -> Option<Reader> {
+impl BuiltinMacro {
+    pub fn named(name: &str) -> Option<BuiltinMacro> {
         match name {
-            "env" => Some(Reader::Env),
-            "option_env" => Some(Reader::OptionEnv),
-            "include" => Some(Reader::Include),
-            "include_str" => Some(Reader::IncludeStr),
-            "include_bytes" => Some(Reader::IncludeBytes),
+            "env" => Some(BuiltinMacro::Env),
+            "option_env" => Some(BuiltinMacro::OptionEnv),
+            "include" => Some(BuiltinMacro::Include),
+            "include_str" => Some(BuiltinMacro::IncludeStr),
+            "include_bytes" => Some(BuiltinMacro::IncludeBytes),
             _ => None,
         }
     }
@@ -40,41 +40,45 @@ impl Reader {
 
 impl Flattener<'_, '_> {
     /// Returns false if the call is of another macro, or its argument is not a known string.
-    pub fn include(
+    pub fn replace_builtin(
         &mut self,
         name: Cursor,
         call: &Call,
-        here: Spot,
+        here: Context,
         edits: &mut Edits,
     ) -> Result<bool> {
         let module = name.previous().previous();
         let is_std = !name.follows("::") || module.is("std") || module.is("core");
-        let (Some(reader), true) = (Reader::named(call.name), is_std) else { return Ok(false) };
+        let (Some(builtin), true) = (BuiltinMacro::named(call.name), is_std) else {
+            return Ok(false);
+        };
         let first = list(&call.arguments.inner).next();
-        let Some(argument) = first.and_then(|first| self.string(first, here)) else {
+        let Some(argument) = first.and_then(|first| self.evaluate_string(first, here)) else {
             return Ok(false);
         };
         let path = file_beside(call, here, &argument);
         let locate = |cause: Error| cause.at(here.text.place(call.start));
         // A macro may have one rule for a literal and another for an expression, which this was.
-        let wrapper = match (here.region, reader) {
-            (Region::OtherArguments, Reader::Env | Reader::IncludeStr) => Some("concat!"),
-            (Region::OtherArguments, Reader::IncludeBytes) => Some(""),
+        let wrapper = match (here.region, builtin) {
+            (Region::OtherArguments, BuiltinMacro::Env | BuiltinMacro::IncludeStr) => {
+                Some("concat!")
+            }
+            (Region::OtherArguments, BuiltinMacro::IncludeBytes) => Some(""),
             _ => None,
         };
         let mut put = |value: String| match wrapper {
             Some(name) => edits.replace(call.range(), format!("{name}({value})")),
             None => edits.replace(call.range(), value),
         };
-        let outcome = match reader {
-            Reader::OptionEnv => {
+        let outcome = match builtin {
+            BuiltinMacro::OptionEnv => {
                 // Any other variable may be one that the judge sets.
                 if let Some(value) = self.krate.env.get(&argument) {
                     put(format!("::core::option::Option::Some({})", Literal::string(value)));
                 }
                 Ok(())
             }
-            Reader::Env => match self.variable(&argument) {
+            BuiltinMacro::Env => match self.variable(&argument) {
                 Some(value) => {
                     put(Literal::string(&value).to_string());
                     Ok(())
@@ -83,20 +87,23 @@ impl Flattener<'_, '_> {
                     .text
                     .compile_error(call.start, format!("the variable `{argument}` is not set"))),
             },
-            Reader::IncludeStr => self
+            BuiltinMacro::IncludeStr => self
                 .files
                 .string(&path)
                 .map(|it| put(Literal::string(&it).to_string()))
                 .map_err(locate),
-            Reader::IncludeBytes => self
+            BuiltinMacro::IncludeBytes => self
                 .files
                 .bytes(&path)
                 .map(|it| put(Literal::byte_string(&it).to_string()))
                 .map_err(locate),
-            Reader::Include => self.include_code(name, call, &path, here, edits),
+            BuiltinMacro::Include => self.include_code(name, call, &path, here, edits),
         };
         if let Err(error) = outcome {
-            edits.replace(call.range(), here.fail(error, &format!("`{}!` failed", call.name))?);
+            edits.replace(
+                call.range(),
+                here.fail_or_defer(error, &format!("`{}!` failed", call.name))?,
+            );
         }
         Ok(true)
     }
@@ -106,13 +113,13 @@ impl Flattener<'_, '_> {
         name: Cursor,
         call: &Call,
         path: &Path,
-        here: Spot,
+        here: Context,
         edits: &mut Edits,
     ) -> Result<()> {
         let code = self.file(path, &here.folder.beside(path), here, call.start)?;
         let after = name.skip_to(call.arguments.end());
         let is_statement = after.is(";") || call.arguments.kind == TokenKind::Braces;
-        if is_statement && is_items(&code)? {
+        if is_statement && holds_items(&code)? {
             let end = if after.is(";") { after.token().end() } else { call.arguments.end() };
             let mut items = self.under_conditions(&code, name.path_start(), here)?;
             items.push_str("\n");
@@ -127,7 +134,7 @@ impl Flattener<'_, '_> {
     }
 
     /// Repeats the `cfg`s of the `include!` that starts at `head` on each item that it brings.
-    fn under_conditions(&self, items: &Text, head: Cursor, here: Spot) -> Result<Text> {
+    fn under_conditions(&self, items: &Text, head: Cursor, here: Context) -> Result<Text> {
         let mut conditions = String::new();
         for attribute in head.attributes_before() {
             if let Meta::Cfg { predicate } = Meta::read(attribute.meta) {
@@ -143,23 +150,23 @@ impl Flattener<'_, '_> {
     }
 
     /// The value of a string literal, or of macros that make one.
-    fn string(&mut self, tokens: &[Token], here: Spot) -> Option<String> {
+    fn evaluate_string(&mut self, tokens: &[Token], here: Context) -> Option<String> {
         if let [literal] = tokens {
             return literal.string();
         }
         let call = cursors(tokens).find_map(Cursor::call)?;
         let mut arguments = list(&call.arguments.inner);
         match call.name {
-            "concat" => {
-                arguments.map(|part| self.string(part, here).or_else(|| plain(part))).collect()
-            }
-            "stringify" => plain(&call.arguments.inner),
+            "concat" => arguments
+                .map(|part| self.evaluate_string(part, here).or_else(|| single_word(part)))
+                .collect(),
+            "stringify" => single_word(&call.arguments.inner),
             "env" => {
-                let name = self.string(arguments.next()?, here)?;
+                let name = self.evaluate_string(arguments.next()?, here)?;
                 self.variable(&name)
             }
             "include_str" => {
-                let name = self.string(arguments.next()?, here)?;
+                let name = self.evaluate_string(arguments.next()?, here)?;
                 self.files.string(&file_beside(&call, here, &name)).ok()
             }
             _ => None,
@@ -171,19 +178,19 @@ impl Flattener<'_, '_> {
     }
 }
 
-fn file_beside(call: &Call, here: Spot, name: &str) -> PathBuf {
+fn file_beside(call: &Call, here: Context, name: &str) -> PathBuf {
     let place = here.text.place(call.start);
     place.and_then(|place| Some(place.path().parent()?.join(name))).unwrap_or_else(|| name.into())
 }
 
 /// One word or number, as `concat!` and `stringify!` print it.
-fn plain(tokens: &[Token]) -> Option<String> {
+fn single_word(tokens: &[Token]) -> Option<String> {
     let [token] = tokens else { return None };
     token.text.chars().all(|c| c.is_alphanumeric() || c == '_').then(|| token.text.to_owned())
 }
 
 /// Whether an included file holds items, where others hold one expression.
-fn is_items(text: &Text) -> Result<bool> {
+fn holds_items(text: &Text) -> Result<bool> {
     let ends_like_item = cursors(&lex(text)?).last().is_none_or(Cursor::ends_item);
     Ok(ends_like_item && syn::parse_str::<syn::Expr>(text.as_str()).is_err())
 }

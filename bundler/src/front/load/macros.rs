@@ -1,7 +1,7 @@
 //! Decides how far loading may reach into macro definitions and calls.
 
-use super::flatten::{Flattener, Region, Spot};
-use super::include::Reader;
+use super::flatten::{Context, Flattener, Region};
+use super::include::BuiltinMacro;
 use crate::base::error::Result;
 use crate::syntax::cfg::Truth;
 use crate::syntax::conditions::{self, Branch};
@@ -12,7 +12,7 @@ use crate::syntax::tokens::{list, range_of, Token};
 
 /// What a macro does with its arguments.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Arguments {
+pub enum ArgumentKind {
     /// It takes `$name:item`s.
     Items,
     /// It matches on the parts of a `cfg`, or only shares a name with one of std's macros.
@@ -21,20 +21,21 @@ pub enum Arguments {
     Other,
 }
 
-impl Arguments {
-    fn of(definition: &Call) -> Arguments {
+impl ArgumentKind {
+    fn of(definition: &Call) -> ArgumentKind {
         let matches = |accept: fn(Cursor) -> bool| {
             definition.matchers().any(|matcher| contains(&matcher.inner, &accept))
         };
-        let is_namesake = definition.name == "cfg" || Reader::named(definition.name).is_some();
+        let shadows_builtin =
+            definition.name == "cfg" || BuiltinMacro::named(definition.name).is_some();
         let takes_cfg_apart = matches(|it| it.is("cfg") && it.next().text().contains('='));
         let takes_items = definition.specifiers().iter().any(|it| it.text == "item");
-        if is_namesake || takes_cfg_apart {
-            Arguments::AsWritten
+        if shadows_builtin || takes_cfg_apart {
+            ArgumentKind::AsWritten
         } else if takes_items && !matches(|it| it.is("mod")) {
-            Arguments::Items
+            ArgumentKind::Items
         } else {
-            Arguments::Other
+            ArgumentKind::Other
         }
     }
 }
@@ -44,16 +45,16 @@ impl Flattener<'_, '_> {
         &mut self,
         cursor: Cursor,
         definition: &Call,
-        here: Spot,
+        here: Context,
         edits: &mut Edits,
     ) -> Result<()> {
-        self.macros.insert(definition.name.to_owned(), Arguments::of(definition));
+        self.macros.insert(definition.name.to_owned(), ArgumentKind::of(definition));
         // An exported macro's `cfg`s are those of the crate that calls it.
         if cursor.is_exported() {
             qualify_inner_macros(cursor, definition, edits);
             return Ok(());
         }
-        let body = Spot { region: Region::MacroBody, ..here };
+        let body = Context { region: Region::MacroBody, ..here };
         for transcriber in definition.transcribers() {
             self.tokens(&transcriber.inner, body, edits)?;
         }
@@ -64,20 +65,20 @@ impl Flattener<'_, '_> {
         &mut self,
         cursor: Cursor,
         call: &Call,
-        here: Spot,
+        here: Context,
         edits: &mut Edits,
     ) -> Result<()> {
         let arguments = match call.name {
-            "cfg_if" | "cfg_select" => Arguments::Items,
-            name => self.macros.get(name).copied().unwrap_or(Arguments::Other),
+            "cfg_if" | "cfg_select" => ArgumentKind::Items,
+            name => self.macros.get(name).copied().unwrap_or(ArgumentKind::Other),
         };
         let region = match (here.region, arguments) {
-            (_, Arguments::AsWritten) => return Ok(()),
-            (Region::Code | Region::ItemArguments, Arguments::Items) => Region::ItemArguments,
+            (_, ArgumentKind::AsWritten) => return Ok(()),
+            (Region::Code | Region::ItemArguments, ArgumentKind::Items) => Region::ItemArguments,
             (Region::MacroBody, _) => Region::MacroBody,
             _ => Region::OtherArguments,
         };
-        let (tokens, inside) = (&call.arguments.inner, Spot { region, ..here });
+        let (tokens, inside) = (&call.arguments.inner, Context { region, ..here });
         match call.name {
             "stringify" => return Ok(()),
             "cfg" => {
@@ -95,7 +96,7 @@ impl Flattener<'_, '_> {
             }
             _ => {}
         }
-        if region != Region::MacroBody && self.include(cursor, call, here, edits)? {
+        if region != Region::MacroBody && self.replace_builtin(cursor, call, here, edits)? {
             return Ok(());
         }
         self.tokens(tokens, inside, edits)
@@ -106,7 +107,7 @@ impl Flattener<'_, '_> {
         &mut self,
         arguments: &[Token],
         branches: Vec<Branch<&Token>>,
-        here: Spot,
+        here: Context,
         edits: &mut Edits,
     ) -> Result<()> {
         let mut is_decided = false;

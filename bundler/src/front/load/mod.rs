@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::files::Files;
 use self::flatten::Flattener;
-use self::folder::Folders;
+use self::folder::ModuleFolders;
 use super::{edition, Host};
 use crate::base::edition::Edition;
 use crate::base::error::Result;
@@ -38,7 +38,7 @@ pub struct Loader<'a> {
     /// The bundle's edition, whose syntax each library gets as it is read.
     edition: Edition,
     files: Files<'a>,
-    folders: FxHashMap<CrateId, Folders>,
+    folders: FxHashMap<CrateId, ModuleFolders>,
 }
 
 impl<'a> Loader<'a> {
@@ -91,7 +91,7 @@ impl<'a> Loader<'a> {
             // A library that cannot be bundled does no harm while nothing uses it. And rustc would
             // not link this one, so it has to stay out if it acts without being named.
             let mut krate = crates[id].clone();
-            if self.load(id, &mut krate).is_ok() && !acts_unnamed(&krate) {
+            if self.load(id, &mut krate).is_ok() && !has_effect_when_unused(&krate) {
                 crates[id] = krate;
                 new.push(id);
             }
@@ -127,7 +127,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn acts_unnamed(krate: &Crate) -> bool {
+fn has_effect_when_unused(krate: &Crate) -> bool {
     let is_root = |word: Cursor| ROOTS.contains(&word.text());
     contains(krate.source.tokens(), &|it| {
         it.attribute().is_some_and(|it| contains(it.meta, &is_root))

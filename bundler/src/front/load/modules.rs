@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::flatten::{Flattener, Region, Spot};
-use super::folder::Declared;
+use super::flatten::{Context, Flattener, Region};
+use super::folder::ModuleDeclaration;
 use crate::base::error::Result;
 use crate::base::paths::spelled;
 use crate::base::text::Text;
@@ -19,7 +19,7 @@ struct PathAttribute {
     /// The predicate, if it is left for the judge.
     condition: Option<Range<usize>>,
     /// The part of the attribute that is of no use once the file is inlined.
-    spent: Range<usize>,
+    to_remove: Range<usize>,
 }
 
 /// A module's code under a `#[path]` whose condition is left for the judge.
@@ -29,7 +29,7 @@ struct Variant<'a> {
 }
 
 impl Flattener<'_, '_> {
-    pub fn module(&mut self, module: &Module, here: Spot, edits: &mut Edits) -> Result<()> {
+    pub fn module(&mut self, module: &Module, here: Context, edits: &mut Edits) -> Result<()> {
         let mut attributes = module.head.attributes_before();
         attributes.reverse();
         if attributes.iter().any(|attribute| self.switches_off(attribute)) {
@@ -75,16 +75,16 @@ impl Flattener<'_, '_> {
     fn take_paths(
         &self,
         attributes: &[Attribute],
-        here: Spot,
+        here: Context,
         edits: &mut Edits,
     ) -> Vec<PathAttribute> {
         let mut paths = Vec::new();
         for attribute in attributes {
             let Some(path) = self.path_attribute(attribute.meta.iter().collect()) else { continue };
-            if path.spent == range_of(attribute.meta) {
+            if path.to_remove == range_of(attribute.meta) {
                 edits.delete(here.text.with_its_line(attribute.range.clone()));
             } else {
-                edits.replace(path.spent.clone(), "allow()");
+                edits.replace(path.to_remove.clone(), "allow()");
             }
             paths.push(path);
         }
@@ -95,7 +95,7 @@ impl Flattener<'_, '_> {
         let whole = range_of(&meta);
         let Meta::CfgAttr { predicate, attributes } = Meta::read(meta.iter().copied()) else {
             let flag = Flag::parse(meta).filter(|flag| flag.name == "path")?;
-            return Some(PathAttribute { file: flag.value?, condition: None, spent: whole });
+            return Some(PathAttribute { file: flag.value?, condition: None, to_remove: whole });
         };
         let is_alone = attributes.len() == 1;
         let mut path = attributes.into_iter().find_map(|inner| self.path_attribute(inner))?;
@@ -105,7 +105,7 @@ impl Flattener<'_, '_> {
             Truth::Open => path.condition = path.condition.or(Some(range_of(&predicate))),
         }
         if is_alone {
-            path.spent = whole;
+            path.to_remove = whole;
         }
         Some(path)
     }
@@ -114,7 +114,7 @@ impl Flattener<'_, '_> {
         &mut self,
         module: &Module,
         path: Option<&PathAttribute>,
-        here: Spot,
+        here: Context,
         edits: &mut Edits,
     ) -> Result<()> {
         let mut folder = here.folder.of_inline(declared(module, path));
@@ -122,11 +122,16 @@ impl Flattener<'_, '_> {
             Some(known) if self.is_second_pass => folder = known.clone(),
             _ => drop(self.folders.insert(folder.module.clone(), folder.clone())),
         }
-        self.tokens(&module.body.inner, Spot { folder: &folder, ..here }, edits)
+        self.tokens(&module.body.inner, Context { folder: &folder, ..here }, edits)
     }
 
     /// The module's code, in braces.
-    fn body(&mut self, module: &Module, path: Option<&PathAttribute>, here: Spot) -> Result<Text> {
+    fn body(
+        &mut self,
+        module: &Module,
+        path: Option<&PathAttribute>,
+        here: Context,
+    ) -> Result<Text> {
         if module.body.kind == TokenKind::Braces {
             let mut edits = Edits::default();
             self.inline_module(module, path, here, &mut edits)?;
@@ -142,7 +147,7 @@ impl Flattener<'_, '_> {
                 let reason = format!("file not found for module `{}`", child.name);
                 let error = here.text.compile_error(at, &reason);
                 let error = error.help(format!("create {}", shown.join(" or ")));
-                return Ok(format!("{{ {}; }}", here.fail(error, &reason)?).into());
+                return Ok(format!("{{ {}; }}", here.fail_or_defer(error, &reason)?).into());
             }
             _ => {
                 let message =
@@ -152,7 +157,7 @@ impl Flattener<'_, '_> {
         };
         let folder = here.folder.of_file(child, file);
         let mut body = Text::from("{\n");
-        body.push(&self.file(file, &folder, Spot { region: Region::Code, ..here }, at)?);
+        body.push(&self.file(file, &folder, Context { region: Region::Code, ..here }, at)?);
         body.push_str(if body.as_str().ends_with('\n') { "}" } else { "\n}" });
         self.folders.insert(folder.module.clone(), folder);
         Ok(body)
@@ -161,7 +166,7 @@ impl Flattener<'_, '_> {
 
 /// The judge picks among the variants, so each gets a copy of the declaration. Last comes the `cfg`
 /// under which the declaration itself is left to apply.
-fn copies(declaration: &Text, variants: &[Variant], here: Spot, edits: &Edits) -> Result<Text> {
+fn copies(declaration: &Text, variants: &[Variant], here: Context, edits: &Edits) -> Result<Text> {
     let mut earlier: Vec<String> = Vec::new();
     let mut copies = Text::default();
     for Variant { path, body } in variants {
@@ -177,6 +182,6 @@ fn copies(declaration: &Text, variants: &[Variant], here: Spot, edits: &Edits) -
     Ok(copies)
 }
 
-fn declared<'a>(module: &Module<'_, 'a>, path: Option<&'a PathAttribute>) -> Declared<'a> {
-    Declared { name: module.name.name(), path: path.map(|path| path.file.as_str()) }
+fn declared<'a>(module: &Module<'_, 'a>, path: Option<&'a PathAttribute>) -> ModuleDeclaration<'a> {
+    ModuleDeclaration { name: module.name.name(), path: path.map(|path| path.file.as_str()) }
 }

@@ -25,7 +25,8 @@ pub fn to_slice(method: Cursor, edits: &mut Edits) {
         && list(&array.inner)
             .any(|it| it[0].kind == TokenKind::Literal && it[0].text.starts_with('\''));
     if has_chars
-        && (method.is("trim_matches") || SEARCHES.contains(&method.text()) && turns(method))
+        && (method.is("trim_matches")
+            || SEARCHES.contains(&method.text()) && is_iterated_from_back(method))
     {
         edits.insert(array.start, "&");
         edits.insert(array.end(), "[..]");
@@ -33,7 +34,7 @@ pub fn to_slice(method: Cursor, edits: &mut Edits) {
 }
 
 /// Whether a later call in this method's chain starts from the back.
-fn turns(mut method: Cursor) -> bool {
+fn is_iterated_from_back(mut method: Cursor) -> bool {
     while let Some(arguments) = method.find(|it| it.kind == TokenKind::Parens) {
         if !arguments.precedes(".") {
             break;

@@ -28,7 +28,7 @@ use crate::syntax::token_sensitive::TokenSensitiveMacros;
 use crate::syntax::tokens::Token;
 
 pub use self::macros::calls_to_unfold;
-pub use self::ranges::{close_ranges, complete_matches, is_range_support, range_support};
+pub use self::ranges::{complete_matches, is_range_support, make_ranges_inclusive, range_support};
 
 /// What a bundle is written for.
 #[derive(Clone)]
@@ -74,7 +74,7 @@ impl Target {
 }
 
 /// Lowers what has to be lowered before shaking. `index` is that of `crates` as they are.
-pub fn program(crates: &mut Crates, index: &Index, target: &Target) -> Result<()> {
+pub fn before_shaking(crates: &mut Crates, index: &Index, target: &Target) -> Result<()> {
     let paths = prelude::spell_out(crates, index, target);
     for (id, krate) in crates.iter_mut_enumerated().filter(|(_, it)| it.is_bundled()) {
         krate.source = krate.source.edited(&paths[id])?;
@@ -82,7 +82,7 @@ pub fn program(crates: &mut Crates, index: &Index, target: &Target) -> Result<()
             && target.lacks(Feature::LetChains)
             && may_have_chain(&krate.source)
         {
-            krate.source = borrows::open_chains(&krate.source)?;
+            krate.source = borrows::nest_let_chains(&krate.source)?;
         }
     }
     Ok(())
@@ -101,7 +101,7 @@ fn may_have_chain(source: &Source) -> bool {
 }
 
 /// Lowers what tokens alone can tell. `source` is what the bundle has of `krate`.
-pub fn linked(
+pub fn after_linking(
     source: &Source,
     krate: &Crate,
     target: &Target,

@@ -8,20 +8,20 @@ use crate::project::crates::{Crates, PerCrate};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 
-struct Newcomers {
+struct PreludeAddition {
     feature: Feature,
     /// The module of std that has them.
     module: &'static str,
     names: &'static [&'static str],
 }
 
-const NEWCOMERS: [Newcomers; 2] = [
-    Newcomers {
+const ADDITIONS: [PreludeAddition; 2] = [
+    PreludeAddition {
         feature: Feature::SizesInPrelude,
         module: "mem",
         names: &["size_of", "size_of_val", "align_of", "align_of_val"],
     },
-    Newcomers {
+    PreludeAddition {
         feature: Feature::FuturesInPrelude,
         module: "future",
         names: &["Future", "IntoFuture"],
@@ -30,7 +30,7 @@ const NEWCOMERS: [Newcomers; 2] = [
 
 pub fn spell_out(crates: &Crates, index: &Index, target: &Target) -> PerCrate<Edits> {
     let mut edits: PerCrate<Edits> = crates.iter().map(|_| Edits::default()).collect();
-    for group in NEWCOMERS.iter().filter(|it| target.lacks(it.feature)) {
+    for group in ADDITIONS.iter().filter(|it| target.lacks(it.feature)) {
         for Site { krate, range } in group.sites(crates, index) {
             // A library may be `no_std`, and the solution may have an item named `std`.
             let root = match crates[krate].is_library() {
@@ -44,7 +44,7 @@ pub fn spell_out(crates: &Crates, index: &Index, target: &Target) -> PerCrate<Ed
     edits
 }
 
-impl Newcomers {
+impl PreludeAddition {
     /// Where one of the names means std's. In a macro's body, that has to hold for every call.
     fn sites(&self, crates: &Crates, index: &Index) -> Vec<Site> {
         let mut means_prelude: FxHashMap<Site, bool> = FxHashMap::default();

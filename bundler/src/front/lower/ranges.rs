@@ -61,7 +61,7 @@ mod __ranges {
 
 /// The edits for the patterns in live code. Only the index can tell them from expressions, since a
 /// macro's argument may be either.
-pub fn close_ranges(
+pub fn make_ranges_inclusive(
     program: &Program,
     is_live: impl Fn(NodeId) -> bool,
 ) -> Result<PerCrate<Edits>> {
@@ -83,7 +83,7 @@ pub fn close_ranges(
         });
         for dots in ranges {
             let start = dots.token().start;
-            let Some(end) = close(dots, &krate.source, &mut edits[id])? else { continue };
+            let Some(end) = make_inclusive(dots, &krate.source, &mut edits[id])? else { continue };
             // A macro's `$name:pat` cannot begin with `..=`.
             if !has_start(dots) && calls.iter().any(|it| it.contains(&start)) {
                 edits[id].insert(start, "(");
@@ -152,13 +152,13 @@ fn has_start(dots: Cursor) -> bool {
 }
 
 /// Returns the byte where the range ends, or `None` if a macro gets its end from elsewhere.
-fn close(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<Option<usize>> {
+fn make_inclusive(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<Option<usize>> {
     let start = dots.token().start;
     let is_negative = dots.precedes("-");
     let end = if is_negative { dots.next().next() } else { dots.next() };
     if let Some(literal) = end.of_kind(TokenKind::Literal) {
         let sign = if is_negative { "-" } else { "" };
-        let Some(last) = before(&format!("{sign}{}", literal.text)) else {
+        let Some(last) = predecessor(&format!("{sign}{}", literal.text)) else {
             let message = "the judge's rustc lacks `..` in patterns, and a float has no other form";
             return Err(source.text().refusal(start, message).help("compare with `<` in a guard"));
         };
@@ -174,7 +174,7 @@ fn close(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<Option<usiz
 }
 
 /// The literal for the value just below this one.
-fn before(literal: &str) -> Option<String> {
+fn predecessor(literal: &str) -> Option<String> {
     Some(match syn::parse_str(literal).ok()? {
         Lit::Byte(byte) => Literal::byte_character(byte.value().checked_sub(1)?).to_string(),
         Lit::Char(end) => Literal::character(('\0'..end.value()).next_back()?).to_string(),
@@ -192,7 +192,7 @@ fn before(literal: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::before;
+    use super::predecessor;
 
     #[test]
     fn a_literal_steps_down_by_one() {
@@ -210,8 +210,8 @@ mod tests {
             ("b']'", r"b'\\'"),
         ];
         for (end, last) in steps {
-            assert_eq!(before(end).as_deref(), Some(last));
+            assert_eq!(predecessor(end).as_deref(), Some(last));
         }
-        assert_eq!([before("1.5"), before("2f64")], [None, None]);
+        assert_eq!([predecessor("1.5"), predecessor("2f64")], [None, None]);
     }
 }

@@ -8,21 +8,21 @@ use syn::visit::Visit;
 use syn::{BinOp, Expr};
 
 use super::exits::Exits;
-use super::{is_place, IfRewriter, Reach};
+use super::{is_place, IfRewriter, RewriteRanges};
 use crate::base::error::Result;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::{macro_code, trees};
 
 /// Rewrites only the let chains, which an older edition does not parse.
-pub fn open_chains(source: &Source) -> Result<Source> {
-    drop_before_else(source, Reach(Vec::new()))
+pub fn nest_let_chains(source: &Source) -> Result<Source> {
+    drop_before_else(source, RewriteRanges(Vec::new()))
 }
 
-pub(super) fn drop_before_else(source: &Source, reach: Reach) -> Result<Source> {
+pub(super) fn drop_before_else(source: &Source, ranges: RewriteRanges) -> Result<Source> {
     let mut branches = Branches {
         text: source.as_str(),
-        reach,
+        ranges,
         edits: Edits::default(),
         loops: Vec::new(),
         is_loop_known: false,
@@ -33,7 +33,7 @@ pub(super) fn drop_before_else(source: &Source, reach: Reach) -> Result<Source> 
 
 struct Branches<'a> {
     text: &'a str,
-    reach: Reach,
+    ranges: RewriteRanges,
     edits: Edits,
     /// The loops around, innermost last.
     loops: Vec<Loop>,
@@ -51,16 +51,16 @@ struct Loop {
 
 impl Branches<'_> {
     /// Makes an `if` of each link of a chain, and returns how many blocks that opens.
-    fn open(&mut self, condition: &Expr) -> usize {
+    fn nest_condition(&mut self, condition: &Expr) -> usize {
         self.visit_expr(condition);
-        let joints = joints(condition);
+        let chain_operators = chain_operators(condition);
         let space = |is_there: bool| if is_there { "" } else { " " };
-        for joint in joints.iter().map(trees::range) {
-            let before = space(self.text[..joint.start].ends_with(char::is_whitespace));
-            let after = space(self.text[joint.end..].starts_with(char::is_whitespace));
-            self.edits.replace(joint, format!("{before}{{ if{after}"));
+        for operator in chain_operators.iter().map(trees::range) {
+            let before = space(self.text[..operator.start].ends_with(char::is_whitespace));
+            let after = space(self.text[operator.end..].starts_with(char::is_whitespace));
+            self.edits.replace(operator, format!("{before}{{ if{after}"));
         }
-        joints.len()
+        chain_operators.len()
     }
 
     fn labelled_block(&mut self, node: &syn::ExprIf, word_else: Span, otherwise: &Expr) {
@@ -68,7 +68,7 @@ impl Branches<'_> {
         let label = format!("'if{start}");
         self.loops.last_mut().into_iter().for_each(|it| it.blocks += 1);
         self.edits.insert(start, format!("{label}: {{ "));
-        let opened = self.open(&node.cond);
+        let opened = self.nest_condition(&node.cond);
         self.edits.insert(then.start, format!("{{ break {label} "));
         self.visit_block(&node.then_branch);
         self.edits.insert(then.end, " }".repeat(opened + 1));
@@ -117,8 +117,8 @@ impl IfRewriter for Branches<'_> {
             exits.visit_expr_if(node);
             !exits.has_jump || self.is_loop_known && !exits.has_jump_in_call
         };
-        let is_wanted = has_temporary && self.reach.has(node.if_token.span) && can_name_loops();
-        node.else_branch.is_some() && (is_wanted || !joints(&node.cond).is_empty())
+        let is_wanted = has_temporary && self.ranges.has(node.if_token.span) && can_name_loops();
+        node.else_branch.is_some() && (is_wanted || !chain_operators(&node.cond).is_empty())
     }
 
     fn edits(&mut self) -> &mut Edits {
@@ -131,7 +131,7 @@ impl Visit<'_> for Branches<'_> {
         if let (Some((word, otherwise)), true) = (&node.else_branch, self.rewrites(node)) {
             return self.labelled_block(node, word.span, otherwise);
         }
-        let opened = self.open(&node.cond);
+        let opened = self.nest_condition(&node.cond);
         self.visit_block(&node.then_branch);
         self.edits.insert(braces(&node.then_branch).end, " }".repeat(opened));
         node.else_branch.iter().for_each(|(_, branch)| self.else_branch(branch));
@@ -139,7 +139,7 @@ impl Visit<'_> for Branches<'_> {
 
     fn visit_expr_while(&mut self, node: &syn::ExprWhile) {
         self.in_loop(node.while_token.span, &node.label, |this| {
-            let opened = this.open(&node.cond);
+            let opened = this.nest_condition(&node.cond);
             this.visit_block(&node.body);
             this.edits.insert(braces(&node.body).end, " else { break } }".repeat(opened));
         });
@@ -181,16 +181,16 @@ impl Visit<'_> for Branches<'_> {
 }
 
 /// The `&&`s of a let chain; none if the condition has no `let`.
-pub(super) fn joints(mut condition: &Expr) -> Vec<&BinOp> {
-    let (mut joints, mut has_let) = (Vec::new(), false);
+pub(super) fn chain_operators(mut condition: &Expr) -> Vec<&BinOp> {
+    let (mut chain_operators, mut has_let) = (Vec::new(), false);
     while let Expr::Binary(syn::ExprBinary { left, op: op @ BinOp::And(_), right, .. }) = condition
     {
-        joints.push(op);
+        chain_operators.push(op);
         has_let |= matches!(**left, Expr::Let(_)) || matches!(**right, Expr::Let(_));
         condition = left;
     }
     if has_let {
-        joints
+        chain_operators
     } else {
         Vec::new()
     }

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use syn::visit::{self, Visit};
 
-use super::Reach;
+use super::RewriteRanges;
 use crate::base::error::Result;
 use crate::syntax::cursor::walk;
 use crate::syntax::edits::Edits;
@@ -15,10 +15,16 @@ use crate::syntax::{macro_code, trees};
 const NAME: &str = "__Captures";
 
 /// `root` is the path of the module that `source` is.
-pub(super) fn name_lifetimes(source: &Source, reach: Reach, root: &str) -> Result<Source> {
-    let hidden = &lifetimes_of_types(source);
-    let mut captures =
-        Captures { source, hidden, reach, root, of_impl: Vec::new(), edits: Edits::default() };
+pub(super) fn name_lifetimes(source: &Source, ranges: RewriteRanges, root: &str) -> Result<Source> {
+    let lifetime_counts = &lifetimes_of_types(source);
+    let mut captures = Captures {
+        source,
+        lifetime_counts,
+        ranges,
+        root,
+        of_impl: Vec::new(),
+        edits: Edits::default(),
+    };
     captures.visit_file(&trees::parse(source.text())?);
     let mut edits = captures.edits;
     if !edits.is_empty() && !source.as_str().contains(&format!("trait {NAME}")) {
@@ -51,8 +57,8 @@ fn lifetimes_of_types(source: &Source) -> FxHashMap<&str, usize> {
 
 struct Captures<'a> {
     source: &'a Source,
-    hidden: &'a FxHashMap<&'a str, usize>,
-    reach: Reach,
+    lifetime_counts: &'a FxHashMap<&'a str, usize>,
+    ranges: RewriteRanges,
     root: &'a str,
     /// The lifetimes of the impl around.
     of_impl: Vec<String>,
@@ -69,17 +75,17 @@ impl Captures<'_> {
         let mut returned = OpaqueTypes(Vec::new());
         returned.visit_return_type(&signature.output);
         let is_done = self.source.as_str()[trees::range(&signature.output)].contains(NAME);
-        if returned.0.is_empty() || is_done || !self.reach.has(body.brace_token.span.open()) {
+        if returned.0.is_empty() || is_done || !self.ranges.has(body.brace_token.span.open()) {
             return;
         }
-        let mut elided = Elided {
-            hidden: self.hidden,
+        let mut namer = LifetimeNamer {
+            lifetime_counts: self.lifetime_counts,
             prefix: "'__",
             names: Vec::new(),
             edits: &mut self.edits,
         };
-        signature.inputs.iter().for_each(|input| elided.visit_fn_arg(input));
-        lifetimes.extend(elided.declare(&signature.generics, trees::range(&signature.ident).end));
+        signature.inputs.iter().for_each(|input| namer.visit_fn_arg(input));
+        lifetimes.extend(namer.declare(&signature.generics, trees::range(&signature.ident).end));
         let bounds: String =
             lifetimes.iter().map(|it| format!("{}::{NAME}<{it}> + ", self.root)).collect();
         for at in returned.0.into_iter().filter(|_| !bounds.is_empty()) {
@@ -100,14 +106,14 @@ impl Visit<'_> for Captures<'_> {
             return;
         }
         let mut header = Edits::default();
-        let mut elided = Elided {
-            hidden: self.hidden,
+        let mut namer = LifetimeNamer {
+            lifetime_counts: self.lifetime_counts,
             prefix: "'__impl",
             names: Vec::new(),
             edits: &mut header,
         };
-        elided.visit_type(&item.self_ty);
-        let lifetimes = elided.declare(&item.generics, item.impl_token.span.byte_range().end);
+        namer.visit_type(&item.self_ty);
+        let lifetimes = namer.declare(&item.generics, item.impl_token.span.byte_range().end);
         let outer =
             (std::mem::replace(&mut self.of_impl, lifetimes), std::mem::take(&mut self.edits));
         visit::visit_item_impl(self, item);
@@ -141,14 +147,14 @@ impl Visit<'_> for OpaqueTypes {
 }
 
 /// Gives a name to each lifetime that has none.
-struct Elided<'a> {
-    hidden: &'a FxHashMap<&'a str, usize>,
+struct LifetimeNamer<'a> {
+    lifetime_counts: &'a FxHashMap<&'a str, usize>,
     prefix: &'a str,
     names: Vec<String>,
     edits: &'a mut Edits,
 }
 
-impl Elided<'_> {
+impl LifetimeNamer<'_> {
     fn fresh(&mut self) -> String {
         self.names.push(format!("{}{}", self.prefix, self.names.len()));
         self.names[self.names.len() - 1].clone()
@@ -174,7 +180,7 @@ impl Elided<'_> {
     }
 }
 
-impl Visit<'_> for Elided<'_> {
+impl Visit<'_> for LifetimeNamer<'_> {
     fn visit_receiver(&mut self, receiver: &syn::Receiver) {
         if let syn::ReceiverKind::Reference(sign, lifetime, _) = &receiver.kind {
             self.name_reference(sign, lifetime);
@@ -188,7 +194,8 @@ impl Visit<'_> for Elided<'_> {
     }
 
     fn visit_path_segment(&mut self, segment: &syn::PathSegment) {
-        let count = self.hidden.get(trees::name(&segment.ident).as_str()).copied().unwrap_or(0);
+        let count =
+            self.lifetime_counts.get(trees::name(&segment.ident).as_str()).copied().unwrap_or(0);
         let is_lifetime =
             |it: &syn::GenericArgument| matches!(it, syn::GenericArgument::Lifetime(_));
         let mut names = || (0..count).map(|_| self.fresh() + ", ").collect::<String>();

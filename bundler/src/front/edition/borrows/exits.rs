@@ -4,7 +4,7 @@
 use proc_macro2::Span;
 use syn::visit::{self, Visit};
 
-use super::branches::joints;
+use super::branches::chain_operators;
 use crate::syntax::macro_code;
 
 /// The ways from the visited code to a loop around it.
@@ -52,7 +52,7 @@ pub struct ChainExits(pub Exits);
 
 impl Visit<'_> for ChainExits {
     fn visit_expr_if(&mut self, node: &syn::ExprIf) {
-        if node.else_branch.is_some() && !joints(&node.cond).is_empty() {
+        if node.else_branch.is_some() && !chain_operators(&node.cond).is_empty() {
             self.0.visit_expr_if(node);
         }
         visit::visit_expr_if(self, node);

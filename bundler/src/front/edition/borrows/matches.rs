@@ -4,27 +4,27 @@ use syn::visit::Visit;
 use syn::Expr;
 
 use super::branches::braces;
-use super::{is_place, IfRewriter, Reach};
+use super::{is_place, IfRewriter, RewriteRanges};
 use crate::base::error::Result;
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::{macro_code, trees};
 
-pub(super) fn drop_after_else(source: &Source, reach: Reach) -> Result<Source> {
-    let mut matches = Matches { text: source.as_str(), reach, edits: Edits::default() };
+pub(super) fn drop_after_else(source: &Source, ranges: RewriteRanges) -> Result<Source> {
+    let mut matches = Matches { text: source.as_str(), ranges, edits: Edits::default() };
     matches.visit_file(&trees::parse(source.text())?);
     source.edited(&matches.edits)
 }
 
 struct Matches<'a> {
     text: &'a str,
-    reach: Reach,
+    ranges: RewriteRanges,
     edits: Edits,
 }
 
 impl Matches<'_> {
     fn condition<'n>(&self, node: &'n syn::ExprIf) -> Option<&'n syn::ExprLet> {
-        let is_wanted = self.reach.has(node.if_token.span);
+        let is_wanted = self.ranges.has(node.if_token.span);
         match &*node.cond {
             Expr::Let(it) if is_wanted && !is_place(&it.expr) => Some(it),
             _ => None,

@@ -27,7 +27,7 @@ use crate::syntax::macro_code::{LIST, VARIABLE};
 use crate::syntax::source::Source;
 use crate::syntax::trees;
 
-pub use self::branches::open_chains;
+pub use self::branches::nest_let_chains;
 pub use self::exits::ChainExits;
 
 /// The errors that a borrow causes when it lasts too long, or not long enough.
@@ -61,12 +61,18 @@ impl Pins {
 }
 
 /// Bytes of one text.
-struct Reach(Vec<Range<usize>>);
+struct RewriteRanges(Vec<Range<usize>>);
 
 /// `source` was written for the edition `from`, and is the module at the path `root`.
 pub fn pin(source: &Source, root: &str, pins: &Pins, from: Edition, to: Edition) -> Result<Source> {
-    let named = |source: &Source| Reach::of_functions(source, pins);
-    let all = |source: &Source| if pins.everywhere { Reach::whole(source) } else { named(source) };
+    let named = |source: &Source| RewriteRanges::of_functions(source, pins);
+    let all = |source: &Source| {
+        if pins.everywhere {
+            RewriteRanges::whole(source)
+        } else {
+            named(source)
+        }
+    };
     if (from < E2024) == (to < E2024) || all(source).0.is_empty() {
         Ok(source.clone())
     } else if to < E2024 {
@@ -76,20 +82,20 @@ pub fn pin(source: &Source, root: &str, pins: &Pins, from: Edition, to: Edition)
     } else {
         let source = matches::drop_after_else(source, all(source))?;
         // This one may not compile, so it waits until the comparison has found a function that differs.
-        let mut reach = named(&source);
+        let mut ranges = named(&source);
         if pins.everywhere && !pins.functions.is_empty() {
-            walk(source.tokens(), &mut |it| reach.0.extend(it.definition().map(|it| it.range())));
+            walk(source.tokens(), &mut |it| ranges.0.extend(it.definition().map(|it| it.range())));
         }
-        tails::drop_after_locals(&source, reach)
+        tails::drop_after_locals(&source, ranges)
     }
 }
 
-impl Reach {
-    fn whole(source: &Source) -> Reach {
-        Reach(Vec::from_iter(Some(0..source.text().len())))
+impl RewriteRanges {
+    fn whole(source: &Source) -> RewriteRanges {
+        RewriteRanges(Vec::from_iter(Some(0..source.text().len())))
     }
 
-    fn of_functions(source: &Source, pins: &Pins) -> Reach {
+    fn of_functions(source: &Source, pins: &Pins) -> RewriteRanges {
         let names: BTreeSet<&str> = pins.functions.iter().map(FunctionId::name).collect();
         let mut bodies = Vec::new();
         walk(source.tokens(), &mut |cursor| {
@@ -101,7 +107,7 @@ impl Reach {
                 bodies.extend(cursor.item_end().map(|it| it.token().range()));
             }
         });
-        Reach(bodies)
+        RewriteRanges(bodies)
     }
 
     fn has(&self, span: proc_macro2::Span) -> bool {

@@ -6,7 +6,7 @@ use syn::visit::{self, Visit};
 use syn::{Block, Expr, Pat, Stmt};
 
 use super::branches::braces;
-use super::{has_temporary, may_leave_temporary, Reach};
+use super::{has_temporary, may_leave_temporary, RewriteRanges};
 use crate::base::error::Result;
 use crate::syntax::cursor::{cursors, Cursor};
 use crate::syntax::edits::Edits;
@@ -15,17 +15,17 @@ use crate::syntax::tokens::{list, Token};
 use crate::syntax::{macro_code, trees};
 
 /// In any edition, an arm of a `match` drops its temporary values as it ends.
-pub(super) fn drop_before_locals(source: &Source, reach: Reach) -> Result<Source> {
-    rewrite(source, reach, Order::TemporariesFirst)
+pub(super) fn drop_before_locals(source: &Source, ranges: RewriteRanges) -> Result<Source> {
+    rewrite(source, ranges, Order::TemporariesFirst)
 }
 
 /// Those of the value that is matched last until the arm has dropped the block's variables.
-pub(super) fn drop_after_locals(source: &Source, reach: Reach) -> Result<Source> {
-    rewrite(source, reach, Order::LocalsFirst)
+pub(super) fn drop_after_locals(source: &Source, ranges: RewriteRanges) -> Result<Source> {
+    rewrite(source, ranges, Order::LocalsFirst)
 }
 
-fn rewrite(source: &Source, reach: Reach, order: Order) -> Result<Source> {
-    let mut tails = Tails { source, reach, order, edits: Edits::default() };
+fn rewrite(source: &Source, ranges: RewriteRanges, order: Order) -> Result<Source> {
+    let mut tails = Tails { source, ranges, order, edits: Edits::default() };
     tails.visit_file(&trees::parse(source.text())?);
     source.edited(&tails.edits)
 }
@@ -38,7 +38,7 @@ enum Order {
 
 struct Tails<'a> {
     source: &'a Source,
-    reach: Reach,
+    ranges: RewriteRanges,
     order: Order,
     edits: Edits,
 }
@@ -54,7 +54,7 @@ impl<'a> Tails<'a> {
             Stmt::Macro(call) => call.semi_token.is_none() && may_leave_temporary(&call.mac),
             _ => false,
         };
-        if !is_wanted || !self.reach.has(block.brace_token.span.open()) {
+        if !is_wanted || !self.ranges.has(block.brace_token.span.open()) {
             return None;
         }
         let range = trees::range(last);
@@ -86,7 +86,7 @@ impl<'a> Tails<'a> {
     }
 
     /// With parentheses for its braces, a block of one expression has no scope of its own.
-    fn unwrap(&mut self, expression: &Expr) {
+    fn replace_braces(&mut self, expression: &Expr) {
         let Expr::Block(syn::ExprBlock { block, label: None, .. }) = expression else { return };
         if self.order == Order::LocalsFirst && block.stmts.len() == 1 && self.tail(block).is_some()
         {
@@ -130,12 +130,14 @@ impl Visit<'_> for Tails<'_> {
 
     fn visit_expr(&mut self, expression: &Expr) {
         match expression {
-            Expr::Call(it) => it.args.iter().for_each(|it| self.unwrap(it)),
+            Expr::Call(it) => it.args.iter().for_each(|it| self.replace_braces(it)),
             Expr::MethodCall(it) => {
-                it.args.iter().chain([&*it.receiver]).for_each(|it| self.unwrap(it))
+                it.args.iter().chain([&*it.receiver]).for_each(|it| self.replace_braces(it))
             }
-            Expr::Binary(it) => [&it.left, &it.right].into_iter().for_each(|it| self.unwrap(it)),
-            Expr::Tuple(it) => it.elems.iter().for_each(|it| self.unwrap(it)),
+            Expr::Binary(it) => {
+                [&it.left, &it.right].into_iter().for_each(|it| self.replace_braces(it))
+            }
+            Expr::Tuple(it) => it.elems.iter().for_each(|it| self.replace_braces(it)),
             _ => {}
         }
         visit::visit_expr(self, expression);

@@ -8,7 +8,7 @@ use crate::project::crates::{CrateId, Crates, PerCrate, SOLUTION};
 use crate::syntax::cursor::contains;
 use crate::syntax::tokens::identifier;
 
-pub struct Places {
+pub struct CratePaths {
     /// The module that holds the libraries.
     pub module: String,
     names: PerCrate<String>,
@@ -16,19 +16,23 @@ pub struct Places {
     platforms: PerCrate<Option<String>>,
 }
 
-impl Places {
-    pub fn new(crates: &Crates, kept: &[CrateId]) -> Places {
+impl CratePaths {
+    pub fn new(crates: &Crates, kept: &[CrateId]) -> CratePaths {
         let solution = crates[SOLUTION].source.tokens();
-        let module = unused("libs", |name| contains(solution, &|cursor| cursor.is(name)));
+        let module = unused_name("libs", |name| contains(solution, &|cursor| cursor.is(name)));
         let mut names: PerCrate<_> = index_vec![String::new(); crates.len()];
         for &id in kept {
-            names[id] = unused(&crates[id].name, |name| {
+            names[id] = unused_name(&crates[id].name, |name| {
                 name == "alloc" || names.iter().any(|it| it == name)
             });
         }
         let mut platforms = index_vec![None; crates.len()];
         crates.indices().for_each(|id| drop(platform(id, crates, &mut platforms)));
-        Places { module, names, platforms: platforms.into_iter().map(Option::flatten).collect() }
+        CratePaths {
+            module,
+            names,
+            platforms: platforms.into_iter().map(Option::flatten).collect(),
+        }
     }
 
     pub fn name(&self, krate: CrateId) -> String {
@@ -43,7 +47,7 @@ impl Places {
     }
 
     /// The attribute that an item needs if it names this crate.
-    pub fn guard(&self, krate: CrateId) -> String {
+    pub fn cfg_attribute(&self, krate: CrateId) -> String {
         self.platforms[krate]
             .as_ref()
             .map(|predicate| format!("#[cfg({predicate})] "))
@@ -56,7 +60,7 @@ impl Places {
     }
 }
 
-fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut names =
         [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
