@@ -1,4 +1,5 @@
-//! All that the front end takes from outside, so that a test can give it files from memory.
+//! The front end's access to files, environment variables and tools. It is a trait so that tests
+//! can supply files from memory.
 
 use std::path::Path;
 
@@ -7,10 +8,12 @@ use cargo_metadata::semver::Version;
 use crate::base::error::Result;
 use crate::project::setup::Setup;
 
+/// Everything that the front end reads from outside the process.
 pub trait Host {
     fn read(&self, path: &Path) -> Result<Vec<u8>>;
     fn exists(&self, path: &Path) -> bool;
-    /// Only build scripts, procedural macros and a change of edition need it.
+    /// Returns the Cargo project and its tools, or an error if the host has none. The front end
+    /// requires them only for build scripts, procedural macros and changes of edition.
     fn setup(&self) -> Result<&Setup<'_>>;
 
     /// Reads an environment variable of this process.

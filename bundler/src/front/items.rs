@@ -1,4 +1,7 @@
-//! Writes out the macro calls among libraries' items, so that each function has a text of its own.
+//! Writes out the macro calls that are in item position in libraries.
+//!
+//! Shaking by types removes single functions. A function that a macro generates can be removed on
+//! its own only once it has its own source text.
 
 use std::collections::BTreeSet;
 
@@ -8,12 +11,13 @@ use crate::names::index::{self, Def, Index, Site, Used};
 use crate::project::crates::CrateId;
 use crate::syntax::source::Source;
 
-/// A macro that calls itself for each token would take too long to write out whole.
+/// The most levels of calls to write out. A macro that recurses once for each token of its input
+/// would take too long to write out completely.
 const ROUND_LIMIT: usize = 20;
 
 impl Front<'_> {
-    /// Each round writes out one level of calls. Most crates are done after a few, and are then not
-    /// read again.
+    /// Writes out one level of calls in each round. Most crates are finished after a few rounds,
+    /// and are then left out of the index to save time.
     pub(super) fn write_out_items(&mut self) -> Result<()> {
         let mut needed: BTreeSet<CrateId> = self.crates.indices().collect();
         for _ in 0..ROUND_LIMIT {
@@ -22,7 +26,8 @@ impl Front<'_> {
                 crates[id].source = Source::default();
             }
             let mut index = index::build(&crates)?;
-            // Other calls wait for an index of all the crates.
+            // This index may lack some crates, so it is used only for item calls. `Front::expand`
+            // handles the other calls later, with a full index.
             index.to_unfold = std::mem::take(&mut index.item_calls);
             index.proc_calls.clear();
             let calls = expand::next_calls(&index);
@@ -36,7 +41,8 @@ impl Front<'_> {
     }
 }
 
-/// The crates of these calls, and those through which they reach a macro, at any depth.
+/// Returns the crates that the next round must index: the crates that contain `calls`, and those
+/// that define or re-export a macro that these crates call, directly or through another macro.
 fn callers_and_their_macros(index: &Index, calls: &[&Site]) -> BTreeSet<CrateId> {
     let callers: BTreeSet<CrateId> = calls.iter().map(|it| it.krate).collect();
     let mut found = callers.clone();

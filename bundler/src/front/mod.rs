@@ -1,7 +1,21 @@
-//! The front end: reads the crates that code names, fits them to the bundle's edition, and writes
-//! out the macros that the judge's compiler could not expand.
+//! The front end. It takes the crates that Cargo lists for one binary, and returns a `Program`: one
+//! source text for each crate, and an index of what the names in those texts mean.
 //!
-//! The three go round in a loop, since a macro can name a new crate or include a new file.
+//! A bundle is one file in one edition, and the judge compiles it without Cargo, other files or
+//! procedural macros. So the front end removes the code's dependence on all of these:
+//!
+//! - `load/` reads each crate that the code mentions, and inlines its modules and included files.
+//! - `edition/` rewrites each library to mean the same in the bundle's edition.
+//! - `expand/` replaces the macro calls that the judge could not expand by their output. We call
+//!   this "writing out" a call.
+//! - `lower/` rewrites syntax that is too new for the judge's rustc.
+//!
+//! These steps repeat until nothing changes, because a macro's output can mention a new crate or
+//! include a new file. One repetition is called a round.
+//!
+//! `host.rs` is the front end's access to files and tools, and `third_party.rs` caches expanded
+//! third-party crates. `items.rs` writes out more calls for shaking by types. `stand_in_catalog/`
+//! holds replacements for the items that an older std lacks.
 
 mod edition;
 mod expand;
@@ -32,27 +46,29 @@ pub use self::edition::{borrows, imports_for_2015, plain_fragments};
 pub use self::host::Host;
 pub use self::load::{apply_build_script, Libraries};
 
-/// rustc's own default for how deep macros may call macros.
+/// The most rounds of expansion. It equals rustc's default limit on nested macro calls.
 const ROUND_LIMIT: usize = 128;
 
-/// Crates with nothing left to load or to expand, and what their names mean.
+/// The crates of one binary, with nothing left to load or expand, and the index of their names.
 pub struct Program {
     pub crates: Crates,
     pub index: Index,
-    /// The bundle's.
+    /// The edition of the bundle.
     pub edition: Edition,
-    /// The judge's, if it is known.
+    /// The version of the judge's rustc, if it is known.
     rustc: Option<Version>,
     /// The crates in which a procedural macro was run to make this program.
     pub callers_of_proc_macros: BTreeSet<CrateId>,
 }
 
 impl Program {
+    /// Returns the edition and compiler version that the bundle must suit.
     pub fn target(&self) -> Target {
         Target { edition: self.edition, rustc: self.rustc.clone() }
     }
 
-    /// `node` is a function or a method.
+    /// Returns an identifier for a function that still holds after the text is edited. `node` must
+    /// be a function or a method.
     pub fn function_id(&self, node: NodeId) -> FunctionId {
         let node = &self.index.nodes[node];
         let name = self.index.layout.of_span(node.span);
@@ -62,7 +78,8 @@ impl Program {
     }
 }
 
-/// Reads the solution and its libraries. A crate that is already marked as read is taken as it is.
+/// Loads and expands the solution and its libraries for a bundle in `edition`. A crate whose
+/// `is_read` is already set is not loaded again.
 pub fn read(
     crates: Crates,
     edition: Edition,
@@ -99,7 +116,8 @@ pub fn read(
     Ok(front.into_program(index))
 }
 
-/// Reads the crates of a `Program` again, after some of their code or their platforms have gone.
+/// Indexes and expands the crates of an earlier `Program` again, after the caller has deleted some
+/// of their code or narrowed the platforms that they are compiled for.
 pub fn read_again(
     crates: Crates,
     edition: Edition,
@@ -107,7 +125,7 @@ pub fn read_again(
     host: &dyn Host,
 ) -> Result<Program> {
     let mut front = Front::new(crates, edition, host);
-    // Their flags may settle more now.
+    // With fewer platforms, more `cfg` predicates may have a known value.
     for (id, krate) in front.crates.iter_mut_enumerated().filter(|(_, it)| it.is_library()) {
         front.loader.flatten(id, krate)?;
     }
@@ -118,21 +136,25 @@ pub fn read_again(
     Ok(front.into_program(index))
 }
 
+/// Which macro calls `read_again` writes out.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
+    /// Only the calls that the judge could not expand.
     Bundle,
-    /// Also writes out the calls among libraries' items, so that each function has a text of its own.
+    /// Also the calls in item position in libraries, so that each function that a macro generates
+    /// has its own source text.
     PlainItems,
 }
 
+/// The state of the front end while it reads one program.
 struct Front<'a> {
     crates: Crates,
     edition: Edition,
     host: &'a dyn Host,
     loader: Loader<'a>,
     expander: Expander<'a>,
-    /// Libraries that the edition lints have to see again once their macros are expanded.
-    /// `None` if every crate is in the bundle's edition and syntax already.
+    /// The libraries on which the edition lints must run once their macros are expanded. It is
+    /// `None` in `read_again`, where the crates have already been migrated and lowered.
     pending_migrations: Option<BTreeSet<CrateId>>,
 }
 
@@ -148,11 +170,14 @@ impl<'a> Front<'a> {
         Program { crates, index, edition, rustc: host.judges_rustc(), callers_of_proc_macros }
     }
 
+    /// Loads and prepares the crates that the code mentions and that are not loaded yet.
     fn load_named(&mut self) -> Result<()> {
         let new = self.loader.load_named(&mut self.crates)?;
         self.prepare(new)
     }
 
+    /// Processes newly loaded crates: lists the macros of each procedural macro crate, and migrates
+    /// each library to the bundle's edition, now or after expansion.
     fn prepare(&mut self, new: Vec<CrateId>) -> Result<()> {
         for id in new {
             if self.crates[id].role == Role::ProcMacro {
@@ -198,7 +223,8 @@ impl<'a> Front<'a> {
         Ok(Some(index))
     }
 
-    /// Returns the index of the first round that changes nothing. `observe` sees each round's index.
+    /// Runs rounds of indexing and expansion until a round changes nothing, and returns that
+    /// round's index. Calls `observe` with the index of every round.
     fn expand(&mut self, observe: &mut dyn FnMut(&Index)) -> Result<Index> {
         let mut last_call = None;
         for _ in 0..ROUND_LIMIT {
@@ -213,12 +239,14 @@ impl<'a> Front<'a> {
             if self.pending_migrations.is_some() {
                 index.to_unfold.extend(lower::calls_to_unfold(&indexed, &index, &target));
             }
-            // A procedural macro has to see settled flags.
+            // A procedural macro must see its input with `cfg`s resolved, so it waits for a round
+            // in which `settle_flags` changes nothing.
             let mut calls = match is_outdated {
                 true => expand::next_calls_by_rules(&index),
                 false => expand::next_calls(&index),
             };
-            // An edit has moved the calls after it.
+            // In a crate that was just edited, the index's byte ranges are stale. Its calls wait
+            // for the next round.
             calls.retain(|it| is_as_indexed(&self.crates, it.krate));
             if !is_outdated && calls.is_empty() {
                 if self.pending_migrations.is_some() {
@@ -238,7 +266,8 @@ impl<'a> Front<'a> {
         Err(Error::new(format!("macros nest deeper than the limit of {ROUND_LIMIT}")).at(last_call))
     }
 
-    /// Replaces each call by one step of its expansion, and loads what that asks for.
+    /// Replaces each call by one step of its expansion, then loads the files and crates that the
+    /// output mentions. `calls` must be sorted by crate.
     fn write_out(&mut self, index: &Index, calls: &[&Site]) -> Result<()> {
         for calls in calls.chunk_by(|a, b| a.krate == b.krate) {
             let id = calls[0].krate;

@@ -4,9 +4,9 @@
 //! rounds. The outcome does not depend on the user's code, so a later run starts from it and needs
 //! only the rounds of the user's own crates. The key is the text of the crates as they were loaded.
 //!
-//! There is one exception. `expand/flags.rs` settles a `cfg` inside a macro's definition if it has
-//! the same value for every caller. If the user's code calls such a macro too, it takes part in that
-//! decision, and the cache is neither used nor written.
+//! There is one exception. `expand/flags.rs` resolves a `cfg` inside a macro's definition if it has
+//! the same value for every caller. If the user's code calls such a macro too, it takes part in
+//! that decision, and the cache is neither used nor written.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -31,23 +31,28 @@ pub struct ExpansionCache<'a> {
     key: u64,
     /// The crates that the entry is for.
     pub crates: BTreeSet<CrateId>,
-    /// The names of their macros in which a `cfg` depends on the caller.
+    /// The names of the cached crates' macros that contain a `cfg` whose value depends on the
+    /// caller.
     macros_with_flags: BTreeSet<String>,
-    /// The names of the macros that any other crate calls, at any depth.
+    /// The names of the cached crates' macros that any other crate calls, directly or through
+    /// another macro.
     called_by_others: BTreeSet<String>,
 }
 
+/// The data that is stored on disk.
 #[derive(Deserialize, Serialize)]
 struct Entry {
     crates: Vec<StoredCrate>,
     macros_with_flags: BTreeSet<String>,
-    /// The files of those crates. Expanding a macro can bring in one that loading did not read.
+    /// The files that the cached crates were read from. Expanding a macro can bring in a file that
+    /// loading did not read, and that the key therefore does not cover.
     inputs: Inputs,
     environment: Environment,
 }
 
 impl<'a> ExpansionCache<'a> {
-    /// `crates` are loaded and not yet expanded. `None` if none of them can be cached.
+    /// Computes the cache key from `crates`, which must be loaded and not yet expanded. Returns
+    /// `None` if no crate can be cached.
     pub fn new(crates: &Crates, setup: &'a Setup<'a>) -> Option<Self> {
         let is_cached = |&id: &CrateId| crates[id].is_read && crates[id].role == Role::ThirdParty;
         let ids: BTreeSet<CrateId> = crates.indices().filter(is_cached).collect();
@@ -74,7 +79,8 @@ impl<'a> ExpansionCache<'a> {
         Ok(true)
     }
 
-    /// Call this with the index of each round, before its flags are settled.
+    /// Records the macros that `is_independent` looks at. Call it with the index of each round,
+    /// before `expand::settle_flags` runs.
     pub fn observe(&mut self, index: &Index) {
         let flags = index.macro_flags.iter().flat_map(|it| &it.site);
         let sites: FxHashSet<_> = flags.collect();
@@ -102,7 +108,7 @@ impl<'a> ExpansionCache<'a> {
         self.macros_with_flags.is_disjoint(&self.called_by_others)
     }
 
-    /// Writes the entry. `crates` are fully expanded.
+    /// Writes the cache entry. `crates` must be fully expanded.
     pub fn store(self, crates: &Crates) {
         let is_theirs = |path: &Path| {
             self.crates.iter().map(|&id| &crates[id]).any(|krate| {

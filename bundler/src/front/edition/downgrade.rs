@@ -1,4 +1,8 @@
-//! Respells a newer library for an older edition.
+//! The token-level rewrites that move a library to an older edition.
+//!
+//! For example, `[1, 2].into_iter()` yields references before 2021, so it becomes
+//! `IntoIterator::into_iter([1, 2])`. Modules also get imports for the names that the older prelude
+//! lacks.
 
 use super::Edition::{E2021, E2024};
 use super::{panics, EditionChange};
@@ -8,8 +12,10 @@ use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{range_of, Token, TokenKind};
 
+/// The traits that joined the prelude in 2021, and their methods.
 const ADDED_IN_2021: [&str; 6] =
     ["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"];
+/// The traits that joined the prelude in 2024, and their methods.
 const ADDED_IN_2024: [&str; 4] = ["Future", "IntoFuture", "poll", "into_future"];
 
 pub fn apply(source: &Source, change: EditionChange) -> Result<Source> {
@@ -30,7 +36,10 @@ pub fn apply(source: &Source, change: EditionChange) -> Result<Source> {
     source.edited(&edits)
 }
 
-/// Old compilers lack `expr_2021`. It goes last, since the index reads `expr` as the crate's edition does.
+/// Replaces the fragment specifier `expr_2021`, which old compilers lack, by `expr`.
+///
+/// This must wait until linking, because the index reads `expr` by the rules of the crate's own
+/// edition.
 pub fn plain_fragments(tokens: &[Token], edits: &mut Edits) {
     walk(tokens, &mut |cursor| {
         if cursor.is("expr_2021") && cursor.follows(":") {
@@ -39,6 +48,7 @@ pub fn plain_fragments(tokens: &[Token], edits: &mut Edits) {
     });
 }
 
+/// Rewrites the code at the cursor if it would mean something else before edition 2021.
 fn leave_2021(cursor: Cursor, edits: &mut Edits) {
     if cursor.is("into_iter") && cursor.follows_array_literal() {
         if let (Some(array), Some(parens)) =
@@ -59,7 +69,8 @@ fn leave_2021(cursor: Cursor, edits: &mut Edits) {
     }
 }
 
-/// Before 2021, `$name:pat` stops at a `|`.
+/// Replaces `$name:pat` by `$($name:pat)|+` in one macro rule, and adjusts its uses. Before 2021, a
+/// `pat` fragment does not match `A | B`.
 fn allow_alternatives(matcher: &Token, transcriber: &Token, edits: &mut Edits) {
     let mut names = Vec::new();
     walk(&matcher.inner, &mut |cursor| {
@@ -80,8 +91,9 @@ fn allow_alternatives(matcher: &Token, transcriber: &Token, edits: &mut Edits) {
     });
 }
 
-/// Makes each `.into_iter()` take arrays and boxed slices by value in any edition, without knowing
-/// types. It is clumsier than rustc's own rewrite, and is for code that the lints cannot reach.
+/// Makes each `.into_iter()` take arrays and boxed slices by value in any edition, by calling it
+/// through a helper trait. This needs no type information. It is clumsier than rustc's own fix, so
+/// it is used only for a crate on which the lints cannot run.
 pub fn iterate_by_value(source: &Source) -> Result<Source> {
     const TRAIT: &str = "
         mod __by_value {
@@ -109,7 +121,8 @@ pub fn iterate_by_value(source: &Source) -> Result<Source> {
     source.edited(&edits)
 }
 
-/// Adds an import to each module in which some token `needs` it.
+/// Appends `import` to `module` and to each nested module, if `needs` accepts any of that module's
+/// tokens. `end` is the offset at which `module` ends.
 fn add_to_modules(
     module: &[Token],
     end: usize,

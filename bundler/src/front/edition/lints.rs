@@ -1,4 +1,4 @@
-//! Runs rustc's edition lints on one flattened crate.
+//! Runs rustc's edition lints on one flattened crate, and collects the fixes that they suggest.
 
 use std::ops::Range;
 
@@ -11,18 +11,22 @@ use crate::project::crates::{Crate, CrateId, Crates, Role};
 use crate::project::setup::Setup;
 use crate::tools::rustc::{self, Scratch};
 
+/// One warning or error from rustc.
 #[derive(Deserialize, Serialize)]
 pub struct LintFinding {
     /// A lint's name or an error's code.
     pub code: String,
     pub message: String,
     pub is_error: bool,
+    /// The offset in the crate's text that the message points to.
     pub at: Option<usize>,
     pub fixes: Vec<Fix>,
 }
 
+/// A change that rustc suggests. Its parts must be applied together.
 #[derive(Deserialize, Serialize)]
 pub struct Fix {
+    /// Whether rustc marks the suggestion as machine-applicable.
     pub is_certain: bool,
     pub parts: Vec<Replacement>,
 }
@@ -33,7 +37,8 @@ pub struct Replacement {
     pub with: String,
 }
 
-/// What differs between the two editions, found by compiling in the older one.
+/// Returns the places where the crate's meaning differs between the two editions, and any errors.
+/// It compiles the crate in the older edition, and caches the result.
 pub fn find(
     id: CrateId,
     crates: &Crates,
@@ -52,7 +57,7 @@ pub fn find(
     setup.cache.get_or_make("lints", key, || run(&crates[id], crates, change, setup))
 }
 
-/// The crate and all that it depends on.
+/// Adds the crate and all its direct and indirect dependencies to `found`.
 fn sources(id: CrateId, crates: &Crates, found: &mut Vec<CrateId>) {
     if !found.contains(&id) {
         found.push(id);
@@ -86,7 +91,8 @@ fn run(
     command.args(setup.judge.iter().flat_map(|judge| &judge.flags));
     if !krate.dependencies.is_empty() {
         let build = setup.cargo.check()?;
-        // Without its dependencies the lints would find nothing, and that must not pass for a result.
+        // If a dependency failed to build, the lints would find nothing. Report Cargo's error, so
+        // that this is not taken for a clean result.
         if krate.dependencies.iter().any(|it| {
             it.platform.is_none() && build.library(&crates[it.target].package.id).is_none()
         }) {

@@ -1,4 +1,5 @@
-//! Acts on what the edition lints find: a library is rewritten, and the solution is refused.
+//! Acts on what the edition lints find. A library gets the fixes that rustc suggests. The solution
+//! does not: if a finding matters, the user is asked to change that line.
 
 use rustc_hash::FxHashSet;
 
@@ -15,26 +16,30 @@ use crate::syntax::functions::FunctionId;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::list;
 
-/// `borrows` deals with these.
+/// The lints about the order of drops. They are ignored here, because `borrows` handles that.
 const DROP_ORDER: [&str; 2] = ["if_let_rescope", "tail_expr_drop_order"];
-/// Their code means the same in both editions, and `link` allows them in libraries.
+/// The lints about code that means the same in both editions. `emit/link` allows them in libraries.
 const STYLE: [&str; 2] = ["static_mut_refs", "unsafe_op_in_unsafe_fn"];
 
-/// Whether macros may still bring files into the crate, without which it cannot compile.
+/// How far the front end has got with a crate.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
+    /// Macros are not expanded yet. They may still bring in files that the crate needs to compile.
     Loaded,
+    /// The crate's text is complete.
     Expanded,
 }
 
+/// The result of `migrate`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Migration {
     Done,
-    /// It has to be tried again once macros are expanded.
+    /// The crate does not compile yet. Migrate it again once its macros are expanded.
     Postponed,
 }
 
-/// Rewrites a library for the bundle's edition, or checks that the solution needs no rewriting.
+/// Rewrites a library for the edition `to`. For the solution, changes nothing, and fails if the
+/// lints find a difference that matters.
 pub fn migrate(
     id: CrateId,
     crates: &mut Crates,
@@ -42,10 +47,11 @@ pub fn migrate(
     stage: Stage,
     host: &dyn Host,
 ) -> Result<Migration> {
-    /// For errors about borrows, for other errors, and then for the lints.
+    /// One run of rustc to fix borrow errors, one to work around other errors, and one for the
+    /// lints.
     const ROUNDS: usize = 3;
     let change = EditionChange { from: crates[id].edition, to };
-    // `respell` has done all that 2015 needs.
+    // 2015 counts as 2018 here, because `respell` has already made every change between the two.
     if !crates[id].is_bundled() || change.from.max(Edition::E2018) == to.max(Edition::E2018) {
         return Ok(Migration::Done);
     }
@@ -57,7 +63,7 @@ pub fn migrate(
             accept_solution(&source, &findings, change, setup)?;
             break;
         }
-        // rustc runs no lint after an error, so finding nothing then means nothing.
+        // rustc runs no lints after an error, so the findings are complete only if there is none.
         let Some(error) = findings.iter().find(|finding| finding.is_error) else {
             crates[id].source = source.edited(&fixes(&findings, change))?;
             break;
@@ -73,7 +79,8 @@ pub fn migrate(
         crates[id].source = match stage {
             _ if round == 0 && pinned.as_str() != source.as_str() => pinned,
             Stage::Loaded => return Ok(Migration::Postponed),
-            // Only `into_iter` can change a result and still compile.
+            // The lints cannot run. That matters only for `into_iter`, the one remaining difference
+            // that can change a result and still compile.
             Stage::Expanded if !iterates => break,
             Stage::Expanded if change.to < change.from => downgrade::iterate_by_value(&source)?,
             Stage::Expanded => {
@@ -91,13 +98,15 @@ pub fn migrate(
     Ok(Migration::Done)
 }
 
-/// The functions in which a borrow is wrong in the older edition.
+/// Returns the functions that have a borrow error when compiled in the older edition.
 fn functions_with_borrow_errors(source: &Source, findings: &[LintFinding]) -> Pins {
     let errors = findings.iter().filter(|it| BORROW_ERRORS.contains(&it.code.as_str()));
     let functions = errors.filter_map(|it| FunctionId::around(source, it.at?)).collect();
     Pins { functions, everywhere: false }
 }
 
+/// Fails if a finding shows that the solution would not compile, or would behave differently, in
+/// the bundle's edition.
 fn accept_solution(
     source: &Source,
     findings: &[LintFinding],
@@ -105,7 +114,8 @@ fn accept_solution(
     setup: &Setup,
 ) -> Result<()> {
     let (text, tokens) = (source.text(), source.tokens());
-    // These two are all that `$e:expr` gained in 2024.
+    // In 2024, `$e:expr` also matches `const { … }` and `_`. The lint about it matters only if a
+    // call passes one of those.
     let passes_new_expression = |cursor: Cursor| {
         let is_new = |cursor: Cursor| cursor.is("const") && cursor.next().text().starts_with('{');
         cursor.call().is_some_and(|call| {
@@ -135,6 +145,7 @@ fn accept_solution(
         .help(format!("change that line, or set `edition = \"{to}\"` in Cargo.toml")))
 }
 
+/// Turns the findings into edits for a library.
 fn fixes(findings: &[LintFinding], change: EditionChange) -> Edits {
     let mut edits = Edits::default();
     // A lint in a macro fires once for each call.
@@ -153,8 +164,9 @@ fn fixes(findings: &[LintFinding], change: EditionChange) -> Edits {
     edits
 }
 
+/// Returns the suggestion to apply when moving to a newer edition, if there is one.
 fn upgrade_fix(finding: &LintFinding) -> Option<&Fix> {
-    // `respell` has dealt with `panic!`, in a way that the lint would undo.
+    // `respell` has already rewritten `panic!` calls, and the lint's fix would undo that.
     let is_done = finding.code == "non_fmt_panics" || DROP_ORDER.contains(&finding.code.as_str());
     let is_wanted = !finding.is_error && !is_done && !STYLE.contains(&finding.code.as_str());
     let is_vague_but_right =
@@ -162,6 +174,8 @@ fn upgrade_fix(finding: &LintFinding) -> Option<&Fix> {
     finding.fixes.iter().find(|fix| is_wanted && (fix.is_certain || is_vague_but_right))
 }
 
+/// Returns the replacements to apply when moving to an older edition. Only `into_iter` needs any,
+/// to keep iterating by value.
 fn downgrade_fix(finding: &LintFinding) -> Option<Vec<Replacement>> {
     let mut fixes = finding.fixes.iter().map(|fix| &fix.parts);
     match finding.code.as_str() {

@@ -1,8 +1,21 @@
-//! One file has one edition, so each library is rewritten to mean the same in the bundle's.
+//! Rewrites code from its own edition so that it means the same in the bundle's edition.
 //!
-//! `respell` does what tokens alone can tell, which also reaches macros and other platforms'
-//! code. `migrate` does what takes types, by asking rustc's edition lints. `borrows`
-//! keeps the order of drops, of which those lints miss too much.
+//! Each crate has its own edition, but a bundle is one file and has only one. The input is a
+//! flattened crate, and the output is its rewritten text. There are three kinds of rewrite:
+//!
+//! - `respell` makes the changes that can be decided from tokens alone, so it also reaches macro
+//!   bodies and code for other platforms. It uses `upgrade.rs`, `downgrade.rs`, `panics.rs` and
+//!   `paths_2015.rs`.
+//! - `migrate.rs` makes the changes that depend on types. It learns of them from rustc's edition
+//!   lints, which `lints.rs` runs.
+//! - `borrows/` preserves the order of drops and the length of borrows, which edition 2024 changed.
+//!   The lints miss too many of these cases.
+//!
+//! Libraries get all three. The solution is kept as typed as far as possible: `respell` does not
+//! move it to the bundle's edition, and `migrate` refuses it if the lints find a line that would
+//! change its meaning. But it is still rewritten in places. `borrows/` applies to its functions
+//! too, `front/lower/` replaces its syntax that the judge lacks, and a solution in edition 2015 is
+//! given the paths and syntax of 2018.
 
 pub mod borrows;
 mod downgrade;
@@ -22,7 +35,7 @@ pub use self::migrate::{migrate, Migration, Stage};
 pub use self::paths_2015::to_2015 as imports_for_2015;
 pub use self::upgrade::macro_output;
 
-/// A move from a crate's edition to the bundle's.
+/// A move from a crate's edition to the bundle's edition.
 #[derive(Clone, Copy, Hash)]
 struct EditionChange {
     from: Edition,
@@ -30,18 +43,22 @@ struct EditionChange {
 }
 
 impl EditionChange {
+    /// Returns whether this is an upgrade from before `edition` to `edition` or later.
     fn enters(self, edition: Edition) -> bool {
         self.from < edition && edition <= self.to
     }
 
+    /// Returns whether this is a downgrade from `edition` or later to before `edition`.
     fn leaves(self, edition: Edition) -> bool {
         self.to < edition && edition <= self.from
     }
 }
 
+/// Returns the crate's source with the token-level rewrites for the edition `bundle`.
 pub fn respell(krate: &Crate, bundle: Edition) -> Result<Source> {
     let mut source = krate.source.clone();
-    // The solution is never rewritten for a judge's edition: `migrate` accepts or refuses it.
+    // The solution keeps the spelling of its own edition. `migrate` later checks that it means the
+    // same in the bundle's.
     let to = if krate.role == Role::Solution { krate.edition } else { bundle };
     let mut change = EditionChange { from: krate.edition, to };
     if change.from == Edition::E2015 {

@@ -1,4 +1,7 @@
-//! Before 2021, a lone argument of `panic!` is the message itself, and not a format string.
+//! Rewrites `panic!`, `unreachable!` and the asserts across edition 2021.
+//!
+//! From 2021 on, a message with no further arguments is a format string. Before, it is used as it
+//! is, and may be any value.
 
 use proc_macro2::Literal;
 
@@ -7,13 +10,15 @@ use crate::syntax::edits::Edits;
 use crate::syntax::shapes::Call;
 use crate::syntax::tokens::{angle_change, list, range_of, Token, TokenKind};
 
-/// Whether the call may be evaluated while compiling, where only a string can be the message.
+/// When a call may be evaluated. At compile time, only a string can be a panic's message.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Evaluation {
     Constant,
     AtRunTime,
 }
 
+/// Rewrites a call from before 2021. `panic!("{x}")` becomes `panic!("{{x}}")`, and `panic!(value)`
+/// becomes `panic_any(value)` or, where that cannot be used, `panic!("{}", value)`.
 pub fn to_2021(call: &Call, evaluation: Evaluation, edits: &mut Edits) {
     let Some(message) = lone_message(call) else { return };
     let keeps_its_type = call.name == "panic"
@@ -33,6 +38,8 @@ pub fn to_2021(call: &Call, evaluation: Evaluation, edits: &mut Edits) {
     }
 }
 
+/// Rewrites a call for an edition before 2021: `panic!("{x}")` becomes
+/// `panic!("{}", format_args!("{x}"))`.
 pub fn from_2021(call: &Call, edits: &mut Edits) {
     let has_braces =
         |message: &&[Token]| literal(message).is_some_and(|text| text.contains(['{', '}']));
@@ -41,6 +48,7 @@ pub fn from_2021(call: &Call, edits: &mut Edits) {
     }
 }
 
+/// Returns the message of a panicking macro, if no format arguments follow it.
 fn lone_message<'t, 'a>(call: &Call<'t, 'a>) -> Option<&'t [Token<'a>]> {
     let skipped = match call.name {
         "panic" | "unreachable" => 0,
@@ -50,13 +58,15 @@ fn lone_message<'t, 'a>(call: &Call<'t, 'a>) -> Option<&'t [Token<'a>]> {
     let arguments: Vec<_> = list(&call.arguments.inner).collect();
     let &[message] = arguments.get(skipped..)? else { return None };
     let is_repetition = |it: Cursor| it.is("$") && it.next().of_kind(TokenKind::Parens).is_some();
-    // In `f::<A, B>()` the comma is no separator, and in `a < b, …` it is.
+    // The comma in `f::<A, B>()` does not end an argument, but the one in `a < b, …` does. So check
+    // that the first argument was not cut short.
     let words: Vec<&str> = arguments[0].iter().map(|token| token.text).collect();
     let is_whole = arguments[0].iter().map(angle_change).sum::<isize>() <= 0
         || syn::parse_str::<syn::Expr>(&words.join(" ").replace('$', "")).is_ok();
     (is_whole && !cursors(&call.arguments.inner).any(is_repetition)).then_some(message)
 }
 
+/// Returns the value of the message if it is a single string literal.
 fn literal(message: &[Token]) -> Option<String> {
     message[0].string().filter(|_| message.len() == 1)
 }

@@ -1,4 +1,7 @@
-//! In 2015, imports and `::paths` start at the crate's root; later they start where they stand.
+//! Converts paths between edition 2015 and later editions.
+//!
+//! In 2015, an import and a path with a leading `::` start at the crate's root. Later, an import
+//! starts in the current module, and `::` is followed by the name of a crate.
 
 use rustc_hash::FxHashSet;
 
@@ -9,10 +12,14 @@ use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, Token, TokenKind};
 
+/// The first segments with which a path means the same in every edition.
 const SAME_IN_BOTH: [&str; 6] = ["crate", "self", "super", "std", "core", "$"];
-/// What a leading `::` becomes. A keyword may stand right before it.
+/// The replacement for a leading `::`. It starts with a space, since a keyword may come right
+/// before.
 const FROM_ROOT: &str = " crate::";
 
+/// Rewrites paths for 2018 and later: `use a::b;` becomes `use crate::a::b;`, and `::a::b` becomes
+/// `crate::a::b`.
 pub fn from_2015(source: &Source, flags: &Flags) -> Result<Source> {
     let tokens = source.tokens();
     let mut names_at_root = FxHashSet::default();
@@ -66,7 +73,8 @@ fn is_switched_off(keyword: Cursor, flags: &Flags) -> bool {
     })
 }
 
-/// Rewrites the imports of linked libraries for a solution in 2015.
+/// Rewrites a linked library's imports for a bundle in edition 2015: `use a::b;` becomes
+/// `use self::a::b;`.
 pub fn to_2015(source: &Source) -> Result<Source> {
     let mut edits = Edits::default();
     walk(source.tokens(), &mut |cursor| {
@@ -84,7 +92,7 @@ pub fn to_2015(source: &Source) -> Result<Source> {
     source.edited(&edits)
 }
 
-/// Calls `visit` with the tokens from the start of each path after a `use`.
+/// Calls `visit` for each top-level path of a `use` tree, with the tokens from the path's start.
 fn imports(tree: &[Token], visit: &mut impl FnMut(&[Token])) {
     match tree.first() {
         Some(group) if group.kind == TokenKind::Braces => {
@@ -95,6 +103,7 @@ fn imports(tree: &[Token], visit: &mut impl FnMut(&[Token])) {
     }
 }
 
+/// Returns whether the `::` at the cursor starts a path that must be rewritten.
 fn starts_path(cursor: Cursor, names_at_root: &FxHashSet<&str>) -> bool {
     let Some(name) =
         cursor.next().of_kind(TokenKind::Ident).filter(|name| !SAME_IN_BOTH.contains(&name.text))
@@ -107,7 +116,8 @@ fn starts_path(cursor: Cursor, names_at_root: &FxHashSet<&str>) -> bool {
             before.end() < cursor.token().start && names_at_root.contains(name.text)
         }
         Some(before) if before.text == "dyn" => true,
-        // The end of a macro's repetition, such as `$($part)::*::name`.
+        // `*` or `+` may end a macro's repetition, as in `$($part)::*::name`, where the path
+        // continues.
         Some(before) if matches!(before.text, "*" | "+") => {
             !cursors(&cursor.tokens[cursor.at.saturating_sub(4)..cursor.at])
                 .any(|it| it.is("$") && it.next().of_kind(TokenKind::Parens).is_some())

@@ -1,4 +1,7 @@
-//! Respells older code for a newer edition.
+//! The token-level rewrites that move code to a newer edition.
+//!
+//! For example, a variable named `gen` becomes `r#gen` for 2024, and the pattern `0...9` becomes
+//! `0..=9` for 2021.
 
 use super::panics::{self, Evaluation};
 use super::Edition::{self, E2018, E2021, E2024};
@@ -18,7 +21,9 @@ pub fn apply(source: &Source, change: EditionChange) -> Result<Source> {
     source.edited(&upgrade.edits)
 }
 
-/// A procedural macro's output mixes its edition with its caller's, so it gets only what suits both.
+/// Adapts a procedural macro's output to the edition `bundle`. The output mixes tokens of the
+/// macro's edition and of its caller's, so the only change is one that is right for both: adding
+/// the `unsafe` that 2024 requires.
 pub fn macro_output(output: &str, bundle: Edition) -> Result<String> {
     let mut edits = Edits::default();
     if bundle >= E2024 {
@@ -30,6 +35,7 @@ pub fn macro_output(output: &str, bundle: Edition) -> Result<String> {
 struct Upgrade {
     change: EditionChange,
     edits: Edits,
+    /// Whether the current token may be in a constant, a static or a `const fn`.
     evaluation: Evaluation,
 }
 
@@ -104,7 +110,8 @@ impl Upgrade {
             {
                 self.bare_closure_type(cursor);
             }
-            // rustc's lint does not see this in a macro that only other crates call.
+            // Before 2021, `[…].into_iter()` meant `.iter()`. rustc's lint would miss it in a macro
+            // that only other crates call.
             "into_iter" if cursor.follows_array_literal() => {
                 self.edits.replace(cursor.token().range(), "iter")
             }
@@ -124,6 +131,8 @@ impl Upgrade {
         self.fragments(cursor, "expr", "expr_2021");
     }
 
+    /// Escapes a name that is a keyword in the new edition: `gen` becomes `r#gen`, and `'gen`
+    /// becomes `'gen_`.
     fn escape_keyword(&mut self, cursor: Cursor) {
         let token = cursor.token();
         match token.kind {
@@ -132,7 +141,8 @@ impl Upgrade {
         }
     }
 
-    /// syn cannot parse `Box<Fn()>`, so this one bare trait object cannot wait for the lints.
+    /// Turns `Box<Fn()>` into `Box<dyn Fn()>`. The lints add `dyn` to other trait objects later,
+    /// but syn cannot parse this form without it.
     fn bare_closure_type(&mut self, name: Cursor) {
         let cursor = name.path_start();
         let before = cursor.previous();
@@ -144,6 +154,7 @@ impl Upgrade {
         }
     }
 
+    /// Names the unnamed parameters that 2015 allows in traits: `fn f(u8)` becomes `fn f(_: u8)`.
     fn anonymous_parameters(&mut self, cursor: Cursor) {
         let Some(parameters) = cursor.parameters() else { return };
         let mut angles = 0;
@@ -158,6 +169,8 @@ impl Upgrade {
         }
     }
 
+    /// Replaces the fragment specifier `old` by `new` in the `macro_rules` definition at the
+    /// cursor.
     fn fragments(&mut self, cursor: Cursor, old: &str, new: &str) {
         let specifiers = cursor.definition().into_iter().flat_map(|it| it.specifiers());
         specifiers.filter(|it| it.text == old).for_each(|it| self.edits.replace(it.range(), new));

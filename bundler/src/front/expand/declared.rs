@@ -13,6 +13,8 @@ use crate::syntax::lexer::lex_str;
 use crate::syntax::macro_rules::{Rules, BUDGET};
 use crate::syntax::tokens::{list, Token};
 
+/// Returns the crate's procedural macros. Fails if it finds none and the crate's root has a macro
+/// call, since a macro of another crate then probably declares them.
 pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
     let tokens = krate.source.tokens();
     let mut finder = Finder { krate, rules: BTreeMap::new(), budget: BUDGET, found: Vec::new() };
@@ -26,16 +28,19 @@ pub fn macros(krate: &Crate) -> Result<Vec<ProcMacro>> {
     Ok(finder.found)
 }
 
-/// Reads the crate's root, and what the crate's own `macro_rules` macros put there.
+/// Searches the crate's root, and the output of the crate's own `macro_rules` calls there.
 struct Finder<'a> {
     krate: &'a Crate,
+    /// The crate's `macro_rules` macros, by name.
     rules: BTreeMap<String, Rules>,
+    /// How much more work macro expansion may do before it gives up.
     budget: usize,
     found: Vec<ProcMacro>,
 }
 
 impl Finder<'_> {
-    /// `outer` has the `cfg`s of the calls that made these items.
+    /// Collects the procedural macros among `tokens`. `outer` is the text of the `cfg` attributes
+    /// on the macro calls that produced these tokens.
     fn items(&mut self, tokens: &[Token], outer: &str, depth: usize) {
         for cursor in cursors(tokens) {
             self.define(cursor);
@@ -50,7 +55,8 @@ impl Finder<'_> {
         }
     }
 
-    /// The macro whose `#[proc_macro…]` attribute is here, if it is compiled.
+    /// If a `#[proc_macro…]` attribute starts at the cursor, returns the macro that it declares.
+    /// Returns `None` if the function's `cfg` is false.
     fn entry_point(&self, cursor: Cursor, outer: &str) -> Option<ProcMacro> {
         let attribute = cursor.attribute().filter(|it| {
             matches!(it.name(), "proc_macro" | "proc_macro_attribute" | "proc_macro_derive")
@@ -72,6 +78,7 @@ impl Finder<'_> {
         })
     }
 
+    /// Records the `macro_rules` definition at the cursor, if there is one and it is compiled.
     fn define(&mut self, cursor: Cursor) {
         let Some(definition) = cursor.definition() else { return };
         if !self.is_compiled(cursor) {
@@ -82,6 +89,7 @@ impl Finder<'_> {
         self.rules.insert(definition.name.to_owned(), rules);
     }
 
+    /// Returns the output of the call at the cursor, if it calls one of the crate's own macros.
     fn expand(&mut self, cursor: Cursor) -> Option<String> {
         let call = cursor.call()?;
         if !self.is_compiled(cursor) {
@@ -96,12 +104,12 @@ impl Finder<'_> {
     }
 }
 
-/// The `(…)` of each `cfg` on the item whose attributes end here.
+/// Returns the parenthesized predicate of each `cfg` on the item that starts at `head`.
 fn predicates<'t, 'a>(head: Cursor<'t, 'a>) -> impl Iterator<Item = &'t Token<'a>> {
     head.conditions_before().filter_map(|it| it.meta.get(1))
 }
 
-/// `outer`, and then that item's `cfg`s.
+/// Returns `outer` followed by the `cfg` attributes of the item that starts at `head`.
 fn conditions(outer: &str, head: Cursor) -> String {
     let own: String = predicates(head).map(|it| format!("#[cfg{}] ", it.text)).collect();
     format!("{outer}{own}")

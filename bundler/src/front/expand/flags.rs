@@ -1,4 +1,7 @@
-//! Settles the features that a macro's expansion asks about, which are off at the judge.
+//! Resolves the `cfg` flags, such as Cargo features, that appear in a macro's body.
+//!
+//! Such a flag takes its value from the crate that calls the macro. On the judge every feature is
+//! off, so a flag that is off needs no change, but a flag that is on does.
 
 use rustc_hash::FxHashSet;
 
@@ -7,8 +10,10 @@ use crate::names::index::{Index, Site};
 use crate::project::crates::{Crates, PerCrate};
 use crate::syntax::edits::Edits;
 
-/// A flag that is on for every caller is settled where it is written. Returns whether any was,
-/// which leaves the index out of date. Calls that need a flag of their own are to be unfolded.
+/// Replaces a flag by `all()` in the macro's definition if it is on for every caller. Otherwise,
+/// adds the calls for which it is on to `index.to_unfold`.
+///
+/// Returns whether any text changed, in which case the index is out of date.
 pub fn settle(index: &mut Index, crates: &mut Crates) -> Result<bool> {
     let off: FxHashSet<&Site> =
         index.macro_flags.iter().filter(|it| !it.is_on).flat_map(|it| &it.site).collect();

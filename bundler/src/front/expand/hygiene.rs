@@ -1,7 +1,15 @@
-//! Keeps a macro's own variables apart from its caller's, once its output is plain text.
+//! Preserves macro hygiene when a macro's output is turned into plain text.
 //!
-//! Words that have the macro's hygiene arrive with `MARK` after them. A variable that the macro
-//! binds gets a new name. An item that it uses gets a path, if the caller has a variable so named.
+//! rustc keeps a macro's own variables apart from its caller's, even if they have the same name.
+//! Plain text cannot. So each word that the macro itself wrote arrives here with `MARK` appended,
+//! and this file renames or qualifies those words and removes the marks:
+//!
+//! ```text
+//! macro_rules! double { ($e:expr) => {{ let x = 2; x * $e }} }
+//! double!(x)    =>    { let x_1_ = 2; x_1_ * x }
+//! ```
+//!
+//! If the macro uses an item `f` and the caller has a variable `f`, the item becomes `self::f`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,9 +24,10 @@ use crate::syntax::shapes::{function_around, Call};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{is_keyword, range_of, Token, TokenKind};
 
+/// The suffix on each word of an output that came from the macro and not from its caller.
 pub const MARK: &str = "__oj_mark";
 
-/// Whether a word may be a variable or a label, or is a string that may name one.
+/// Returns whether a word may be a variable or a label, or a format string that may capture one.
 fn can_mark(word: &str) -> bool {
     let is_name = word.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && word.chars().all(|c| c.is_alphanumeric() || c == '_');
@@ -29,31 +38,34 @@ fn can_mark(word: &str) -> bool {
         || word.ends_with(['"', '#']) && word.starts_with(['"', 'r']) && word.contains('{')
 }
 
-/// Works on the outputs of calls in one crate.
+/// Renames the variables in the outputs of the macro calls of one crate.
 pub struct Renamer<'a> {
     source: &'a Source,
     /// How many outputs have been renamed in this crate. It makes each new name unique.
     count: &'a mut usize,
-    /// The variables of each function that has a call, by the byte where it starts.
+    /// A cache of the variable names in each calling function, keyed by the function's start
+    /// offset.
     caller_variables: FxHashMap<usize, FxHashSet<&'a str>>,
 }
 
 /// A marked word that is, or may be, a variable.
 struct Occurrence<'a> {
     name: &'a str,
-    /// The byte where the name ends in the output.
+    /// The offset in the output at which the name ends.
     end: usize,
     form: Form,
 }
 
+/// The syntax in which a variable appears, which decides how it is renamed.
 #[derive(PartialEq)]
 enum Form {
     Variable,
-    /// In `"{x}"`.
+    /// A variable that a format string captures, as in `"{x}"`.
     InString,
-    /// In `Point { x }`, where the name is a field's too.
+    /// A field shorthand, as in `Point { x }`, where the name is also the field's.
     Shorthand,
-    /// In an inner macro's `name: …`, which may be a field, or a variable that that macro binds.
+    /// `name: …` in a nested macro call. It may be a field, or a variable that the nested macro
+    /// binds.
     Unclear,
 }
 
@@ -62,7 +74,8 @@ impl<'a> Renamer<'a> {
         Renamer { source, count, caller_variables: FxHashMap::default() }
     }
 
-    /// The output of the call that starts at the byte `call`, without marks.
+    /// Returns `output` with the macro's own variables renamed and all marks removed. `call` is the
+    /// offset of the call in the crate's text.
     pub fn resolve(&mut self, output: &str, position: Position, call: usize) -> Result<String> {
         let output = &without_needless_marks(output)?;
         let tokens = match lex_str(output) {
@@ -81,7 +94,8 @@ impl<'a> Renamer<'a> {
         let mut passed = variables_in(&tokens, &variables.specifiers);
         passed.retain(|it| !is_item || variables.bound_by_caller.contains(*it));
         self.avoid_capture(&free, &passed, call, &mut edits)?;
-        // The variables in an item can meet only the words that the caller passed.
+        // Inside an item, the macro's variables can collide only with words that the caller passed
+        // in, so the others keep their names.
         if is_item {
             let mut words = FxHashSet::default();
             walk(&tokens, &mut |cursor| {
@@ -105,8 +119,11 @@ impl<'a> Renamer<'a> {
         Ok(edits.apply_to_str(output)?.replace(MARK, ""))
     }
 
-    /// `free` are the names that the macro uses and does not bind. `passed` are the caller's words
-    /// in the output.
+    /// Puts `self::` before each name in `free` that a variable of the caller would shadow, or
+    /// fails if that cannot be done safely.
+    ///
+    /// `free` holds the names that the macro uses and does not bind. `passed` holds the possible
+    /// variables that the caller passed to the macro.
     fn avoid_capture(
         &mut self,
         free: &[Occurrence],
@@ -123,7 +140,8 @@ impl<'a> Renamer<'a> {
             {
                 continue;
             }
-            // A macro that is defined in the function can see some of its variables.
+            // A macro that is defined inside the function may really mean the function's variable,
+            // and then `self::` would be wrong.
             let has_name =
                 |it: Call| contains(&it.arguments.inner, &|word| word.text().contains(name));
             let may_mean_variable = contains(function, &|it| it.definition().is_some_and(has_name));
@@ -154,6 +172,7 @@ fn variables_of_function<'a>(function: &[Token<'a>]) -> FxHashSet<&'a str> {
     found
 }
 
+/// Returns the marked words in `tokens` that may be variables or labels.
 fn occurrences<'a>(tokens: &[Token<'a>], variables: &Variables) -> Vec<Occurrence<'a>> {
     let mut found = Vec::new();
     walk(tokens, &mut |cursor| {
@@ -182,7 +201,8 @@ fn occurrences<'a>(tokens: &[Token<'a>], variables: &Variables) -> Vec<Occurrenc
     found
 }
 
-/// The words that may be variables and are not called, but for those that start at `skipped` bytes.
+/// Returns the words that may be variables. It leaves out words that are called like a function,
+/// and words whose start offset is in `skipped`.
 fn variables_in<'a>(tokens: &[Token<'a>], skipped: &FxHashSet<usize>) -> FxHashSet<&'a str> {
     let mut found = FxHashSet::default();
     walk(tokens, &mut |cursor| {
@@ -194,7 +214,8 @@ fn variables_in<'a>(tokens: &[Token<'a>], skipped: &FxHashSet<usize>) -> FxHashS
     found
 }
 
-/// Keywords have to lose theirs before the output can be parsed.
+/// Removes the mark from each word that cannot be a variable. A marked keyword would keep the
+/// output from parsing.
 fn without_needless_marks(output: &str) -> Result<String> {
     let mut edits = Edits::default();
     walk(&lex_str(output).unwrap_or_default(), &mut |cursor| {
@@ -207,6 +228,7 @@ fn without_needless_marks(output: &str) -> Result<String> {
     edits.apply_to_str(output)
 }
 
+/// Guesses from the neighbouring tokens whether the word at the cursor is a variable or a label.
 fn may_be_variable(cursor: Cursor) -> bool {
     let is_field = cursor.precedes(":")
         && matches!(cursor.previous().text(), "" | ",")

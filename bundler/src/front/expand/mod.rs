@@ -1,7 +1,20 @@
-//! Writes out the macro calls that the judge's compiler could not expand.
+//! Writes out the macro calls that the judge could not expand: replaces each by its output.
 //!
-//! Those are procedural macros, and the rare `macro_rules` call whose expansion needs a file, a
-//! feature or a crate root. Every other call stays as written.
+//! These are all calls of procedural macros, and the rare `macro_rules` call whose expansion
+//! depends on a file, a Cargo feature or the crate that it is in. Every other call stays as
+//! written, which keeps the bundle short and readable.
+//!
+//! The input is the crates and their index, which lists the calls. The crates' texts are edited in
+//! place, by one level of expansion at a time. The caller then indexes them again.
+//!
+//! - `unfold.rs` "unfolds" a `macro_rules` call: it replaces the call by one step of its expansion.
+//! - `flags.rs` resolves the `cfg`s in macro bodies, which often makes unfolding unnecessary.
+//! - `declared.rs` lists the macros of a procedural macro crate.
+//! - `plan.rs` prepares a procedural macro's input, `shim.rs` runs the macro with the help of
+//!   `driver.rs.in`, and `proc_macros.rs` puts the output into the calling crate.
+//! - `hygiene.rs` renames the variables in an output, which `variables.rs` finds, so that they do
+//!   not collide with the caller's.
+//! - `splice.rs` fits an output into the syntax around the call.
 
 mod declared;
 mod flags;
@@ -31,19 +44,21 @@ use crate::syntax::macro_rules::{crate_name, crate_of};
 pub use self::declared::macros as declared_macros;
 pub use self::flags::settle as settle_flags;
 
+/// Writes out macro calls, and holds the state that must last from one round to the next.
 pub struct Expander<'a> {
     host: &'a dyn Host,
-    /// The bundle's.
+    /// The edition of the bundle.
     edition: Edition,
     /// For each crate, how many outputs have had their variables renamed.
     renamed: FxHashMap<CrateId, usize>,
-    /// For each crate that calls procedural macros.
+    /// For each crate, the procedural macro calls that have been run for it so far.
     histories: FxHashMap<CrateId, History>,
 }
 
-/// The calls to write out next, in order.
+/// Returns the calls to write out in this round, sorted by crate and position.
 pub fn next_calls(index: &Index) -> Vec<&Site> {
-    // Unfolding may bring more procedural macros, which have to run in the order of the text.
+    // `macro_rules` calls go first. Their output may hold more procedural macro calls, and those
+    // must all run in source order.
     let by_rules = next_calls_by_rules(index);
     if by_rules.is_empty() {
         outermost_calls(index)
@@ -52,13 +67,14 @@ pub fn next_calls(index: &Index) -> Vec<&Site> {
     }
 }
 
-/// The same, of `macro_rules` macros alone.
+/// Like `next_calls`, but returns only calls of `macro_rules` macros.
 pub fn next_calls_by_rules(index: &Index) -> Vec<&Site> {
     let by_rules: FxHashSet<&Site> = index.to_unfold.iter().map(|call| &call.site).collect();
     outermost_calls(index).into_iter().filter(|site| by_rules.contains(site)).collect()
 }
 
-/// A macro sees its input before the macros inside that are expanded, so those wait.
+/// Returns the pending calls that are not inside another pending call. A macro must see its input
+/// unexpanded, so the inner calls wait for a later round.
 fn outermost_calls(index: &Index) -> Vec<&Site> {
     let by_rules = index.to_unfold.iter().map(|call| &call.site);
     let procedural = index.proc_calls.iter().map(|call| call.site.whole());
@@ -106,7 +122,10 @@ impl<'a> Expander<'a> {
     }
 }
 
-/// Another crate's `$crate` is written as a stand-in name, which has to mean that crate here.
+/// Adds a dependency for each `$crate` placeholder in the crate's text.
+///
+/// When another crate's macro is unfolded, its `$crate` becomes a generated name (see
+/// `crate_name`). The dependency makes that name resolve, until linking replaces it by a path.
 fn depend_on_placeholder_crates(krate: &mut Crate) {
     let mut targets = BTreeSet::new();
     walk(krate.source.tokens(), &mut |cursor| targets.extend(crate_of(cursor.text())));

@@ -1,4 +1,4 @@
-//! Prepares each procedural macro's input as rustc would.
+//! Prepares the input of each procedural macro call, as rustc would pass it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -17,29 +17,31 @@ use crate::syntax::lists::with_comma;
 use crate::syntax::shapes::Attribute;
 use crate::syntax::tokens::{list, Token};
 
+/// One run of a procedural macro.
 pub struct Job<'a> {
-    /// The crate that has the macro.
+    /// The crate that defines the macro.
     pub krate: CrateId,
     pub request: Request<'a>,
-    /// The call, or the item that the macro is on.
+    /// The byte range of the call, or of the item that the macro is attached to.
     pub range: Range<usize>,
     pub placement: Placement,
 }
 
-/// What becomes of the output. `conditions` are the item's `cfg`s, which each output item needs.
+/// Where a macro's output goes. `conditions` is the text of the input item's `cfg` attributes,
+/// which must be repeated on each output item.
 pub enum Placement {
+    /// The output of a function-like macro replaces the call.
     Call(Position),
-    /// `derives` came before the attribute, so they are not its input.
-    ReplaceItem {
-        conditions: String,
-        derives: String,
-    },
-    AfterItem {
-        conditions: String,
-    },
+    /// The output of an attribute macro replaces the item. `derives` holds the `#[derive]`s that
+    /// came before the attribute. They are not part of its input, and are put back before its
+    /// output.
+    ReplaceItem { conditions: String, derives: String },
+    /// The output of a derive macro follows the item.
+    AfterItem { conditions: String },
 }
 
-/// The jobs for the calls at the `wanted` sites of one crate. `edits` gets the removal of derives.
+/// Returns the jobs for the procedural macro calls at the `wanted` sites, which are all in one
+/// crate. Also adds to `edits` the removal of the derives that these jobs expand.
 pub fn jobs<'a>(
     index: &Index,
     wanted: &[&Site],
@@ -70,20 +72,21 @@ pub fn jobs<'a>(
     Ok(jobs)
 }
 
-/// A call, or an item with macros on it.
+/// A function-like macro call, or an item with the attribute and derive macros that are on it.
 struct Invocation<'a> {
     index: &'a Index,
     text: &'a Text,
     site: &'a Site,
-    /// The macros, in order.
+    /// The procedural macros that apply here, in source order.
     calls: &'a [&'a ProcCall],
     tokens: &'a [Token<'a>],
     attributes: Vec<Attribute<'a, 'a>>,
-    /// Takes out what the next macro does not see.
+    /// Deletions that turn the item's text into the input of the next macro.
     hidden: Edits,
 }
 
 impl<'a> Invocation<'a> {
+    /// Returns the jobs that can run in this round: one call, one attribute macro, or some derives.
     fn plan<'c>(&mut self, crates: &'c Crates, edits: &mut Edits) -> Result<Vec<Job<'c>>> {
         let conditions = self.hide(|it| it.name() == "cfg");
         let mut jobs = Vec::new();
@@ -95,7 +98,8 @@ impl<'a> Invocation<'a> {
                 ProcSite::Call { position, .. } => {
                     (String::new(), self.inside(self.tokens.last()), Placement::Call(*position))
                 }
-                // An attribute macro runs alone, since it may change the rest.
+                // An attribute macro runs in a round of its own, since it may change the item and
+                // its other attributes.
                 ProcSite::Attribute { .. } if !jobs.is_empty() => break,
                 ProcSite::Attribute { attribute, .. } => {
                     let written = self.attribute_containing(attribute)?;
@@ -120,7 +124,7 @@ impl<'a> Invocation<'a> {
                 range: self.site.range.clone(),
                 placement,
             });
-            // Only derives share a site.
+            // Only derives can run together on one item.
             if !matches!(call.site, ProcSite::Derive { .. }) {
                 break;
             }
@@ -128,7 +132,8 @@ impl<'a> Invocation<'a> {
         Ok(jobs)
     }
 
-    /// A derive sees its item with `cfg`s already applied.
+    /// Returns the item as a derive macro sees it, without the parts whose `cfg` is false. Fails if
+    /// the item has a `cfg` that only the judge can decide.
     fn derive_input(&mut self, path: &Site) -> Result<String> {
         self.hide(|it| it.range.contains(&path.range.start));
         for off in self.index.switched_off.iter().filter(|off| self.site.contains(off)) {
@@ -162,7 +167,8 @@ impl<'a> Invocation<'a> {
         Ok(())
     }
 
-    /// Hides some attributes from the macros that follow, and returns them, one on each line.
+    /// Removes the attributes that `accept` selects from the input of the macros that follow.
+    /// Returns their text, one attribute on each line.
     fn hide(&mut self, accept: impl Fn(&Attribute) -> bool) -> String {
         let mut lines = String::new();
         for attribute in self.attributes.iter().filter(|it| accept(it)) {
@@ -173,11 +179,13 @@ impl<'a> Invocation<'a> {
         lines
     }
 
+    /// Returns the item's text without the hidden parts.
     fn visible(&self) -> Result<Text> {
         self.hidden.apply_within(self.text, self.site.range.clone())
     }
 
-    /// The attribute that `part` is in.
+    /// Returns the attribute that contains `part`. Fails if that is a `cfg_attr`, since any that
+    /// loading has left can only be decided by the judge.
     fn attribute_containing(&self, part: &Site) -> Result<&Attribute<'a, 'a>> {
         match self.attributes.iter().find(|it| it.range.contains(&part.range.start)) {
             Some(attribute) if attribute.name() != "cfg_attr" => Ok(attribute),

@@ -17,12 +17,13 @@ use crate::syntax::trees::each_under;
 pub struct Runner<'a> {
     pub crates: &'a Crates,
     pub caller: &'a Crate,
-    /// The bundle's.
+    /// The edition of the bundle.
     pub edition: Edition,
     pub setup: &'a Setup<'a>,
 }
 
 impl Runner<'_> {
+    /// Runs the jobs, with one run of rustc for each macro crate, and adds their output to `edits`.
     pub fn run(
         &self,
         jobs: &[Job],
@@ -30,7 +31,8 @@ impl Runner<'_> {
         renamer: &mut Renamer,
         edits: &mut Edits,
     ) -> Result<()> {
-        // If a macro panics or reports an error, Cargo's message has the user's line.
+        // Let Cargo report a macro that panics or emits an error, since its message has the user's
+        // file and line.
         self.setup.cargo.check()?.succeeded()?;
         for (id, krate) in self.crates.iter_enumerated() {
             let jobs: Vec<&Job> = jobs.iter().filter(|job| job.krate == id).collect();
@@ -46,6 +48,7 @@ impl Runner<'_> {
         Ok(())
     }
 
+    /// Fixes the hygiene and the edition of one job's output, and adds the edit that places it.
     fn put(&self, job: &Job, output: &str, renamer: &mut Renamer, edits: &mut Edits) -> Result<()> {
         let position =
             if let Placement::Call(position) = job.placement { position } else { Position::Item };

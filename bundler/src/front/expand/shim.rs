@@ -1,5 +1,9 @@
-//! Runs a procedural macro on stable Rust: a copy of its crate gains one macro that calls the real
-//! entry points and records their output, and `rustc` is given a file of calls to that.
+//! Runs procedural macros on stable Rust, and captures their output as text.
+//!
+//! A procedural macro can run only inside rustc, and stable rustc does not print expansions. So we
+//! build a "shim": a copy of the macro's crate with `driver.rs.in` appended. The driver is one more
+//! macro, which calls a real macro's function and writes the result to a file. We then have rustc
+//! check a generated file that calls the driver once for each request.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -15,19 +19,21 @@ use crate::project::setup::Setup;
 use crate::tools::build::extern_files;
 use crate::tools::rustc::{self, Scratch};
 
+/// A procedural macro, and the text to pass to it.
 pub struct Request<'a> {
     pub function: &'a ProcMacro,
-    /// An attribute's arguments.
+    /// The arguments of an attribute macro. It is empty for other kinds of macro.
     pub arguments: String,
     pub input: String,
 }
 
-/// The calls that have been made, by the macros' package. A macro may count its calls, so each new
-/// run of the compiler makes them again first.
+/// The text of the driver calls made so far, for each macro package. A macro may keep state, such
+/// as a counter, so each new run of rustc repeats the earlier calls first.
 #[derive(Default)]
 pub struct History(FxHashMap<PackageId, String>);
 
-/// The output for each request, in order. `caller` is the crate that the calls are in.
+/// Runs macros of `krate` and returns the output for each request, in order. `caller` is the crate
+/// that contains the calls. The requests are added to `history`.
 pub fn run(
     krate: &Crate,
     requests: &[&Request],
@@ -57,11 +63,13 @@ pub fn run(
     (0..requests.len()).map(|number| read_text(&scratch.path().join(number.to_string()))).collect()
 }
 
+/// Returns the path of the compiled shim for `krate`, building it unless it is cached.
 fn build(krate: &Crate, setup: &Setup) -> Result<PathBuf> {
     let original = setup.cargo.check()?.library_for_macros(&krate.package.id);
     let name = &krate.package.name;
     let original = original.ok_or_else(|| Error::new(format!("Cargo did not build `{name}`")))?;
-    // Cargo writes that file again whenever the crate or its dependencies change.
+    // Cargo rewrites the compiled macro crate whenever it or a dependency changes, so that file's
+    // modification time can be part of the cache key.
     let changed = original.filenames[0].metadata().and_then(|it| it.modified()).ok();
     let key = (&original.filenames, changed, DRIVER, setup.cargo.rustc.identity()?);
     let file = format!("{}shim{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
@@ -74,7 +82,7 @@ fn build(krate: &Crate, setup: &Setup) -> Result<PathBuf> {
     })
 }
 
-/// Builds the copy with the settings that Cargo gave the `original`.
+/// Compiles the shim with the settings that Cargo used for the `original` crate.
 fn compile(mut command: Command, krate: &Crate, original: &Artifact, setup: &Setup) -> Result<()> {
     let built = setup.cargo.check()?;
     command.args(["--crate-type=proc-macro", "--crate-name=shim", "--extern=proc_macro"]);
@@ -97,7 +105,7 @@ fn compile(mut command: Command, krate: &Crate, original: &Artifact, setup: &Set
 
 const DRIVER: &str = include_str!("driver.rs.in");
 
-/// The crate with the driver added, which calls its entry points as plain functions.
+/// Returns the shim's source: the crate's text, and the driver with a `match` arm for each macro.
 fn source(krate: &Crate) -> String {
     let arm = |it: &ProcMacro| {
         let arguments = if it.is_attribute { "arguments, " } else { "" };

@@ -1,4 +1,7 @@
-//! Puts a macro's output in the place of its call.
+//! Replaces a macro call by its output.
+//!
+//! rustc treats an output as one piece of syntax, but pasted text can merge with its neighbours. So
+//! this adds parentheses or semicolons where needed: `2 * sum!()` becomes `2 * (a + b)`.
 
 use std::ops::Range;
 
@@ -27,6 +30,8 @@ impl<'a> Splice<'a> {
         Splice { source, first, after: first.skip_to(call.end), call }
     }
 
+    /// Adds the edit that replaces the call by `output`. `position` is the kind of syntax that the
+    /// call stands for.
     pub fn put(&self, output: &str, position: Position, edits: &mut Edits) -> Result<()> {
         let text = match position {
             Position::Item | Position::Member(_) | Position::ForeignItem => {
@@ -41,7 +46,8 @@ impl<'a> Splice<'a> {
         Ok(())
     }
 
-    /// The call's attributes and semicolon go too, and each item gets its `cfg`s.
+    /// Replaces the call, with its attributes and semicolon, by items. The call's `cfg`s are
+    /// repeated on each item.
     fn put_items(&self, output: &str, edits: &mut Edits) -> Result<()> {
         let attributes = self.first.attributes_before();
         let start = attributes.last().map_or(self.call.start, |outermost| outermost.range.start);
@@ -50,6 +56,7 @@ impl<'a> Splice<'a> {
         Ok(())
     }
 
+    /// Returns the text of the `cfg` attributes on the call.
     fn conditions(&self) -> String {
         self.first.conditions_before().map(|it| &self.source.as_str()[it.range]).collect()
     }
@@ -59,7 +66,7 @@ impl<'a> Splice<'a> {
         let mut statements = if !self.first.attributes_before().is_empty() {
             each_statement_under(&self.conditions(), &parsed, output)
         } else if is_expression(output) && parsed.len() != 1 {
-            // As statements, `{ a } - b` would be two.
+            // Without parentheses, `{ a } - b` would parse as two statements.
             in_parens(output)
         } else {
             output.to_owned()
@@ -86,9 +93,10 @@ impl<'a> Splice<'a> {
     }
 }
 
-/// One pair of braces around them all would end the scope of their variables too soon.
+/// Repeats the `cfg` attributes in `conditions` on each statement. One block around all the
+/// statements would end the scope of their variables too soon.
 fn each_statement_under(conditions: &str, statements: &[Stmt], output: &str) -> String {
-    // The attributes as written apply to this empty import.
+    // The call's own attributes stay in the text, so give them an empty import to apply to.
     let mut all = String::from("#[allow(unused_imports)] use {};");
     for statement in statements {
         let text = &output[trees::range(statement)];

@@ -1,4 +1,7 @@
-//! Replaces a `macro_rules` call by one step of its expansion.
+//! Unfolds `macro_rules` calls: replaces each by one step of its expansion.
+//!
+//! The index has already expanded the call to tokens. This file prints those tokens as text that
+//! means the same, and leaves any macro calls among them for a later round.
 
 use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
@@ -12,7 +15,8 @@ use crate::syntax::edits::Edits;
 use crate::syntax::macro_rules::{crate_of, fragment_kind, Fragment};
 use crate::syntax::source::Source;
 
-/// Unfolds the calls at the `wanted` sites, which are in `source`.
+/// Adds the edits that unfold the `macro_rules` calls at the `wanted` sites of `source`. Fails if a
+/// macro has several definitions that only the judge can choose between.
 pub fn unfold(
     index: &Index,
     wanted: &[&Site],
@@ -44,23 +48,27 @@ pub fn unfold(
     Ok(())
 }
 
-/// What will read the tokens that are being written.
+/// What will read the printed tokens. It decides where brackets and hygiene marks may be added.
 #[derive(Clone, Copy, PartialEq)]
 enum Consumer {
+    /// The tokens are ordinary code.
     Compiler,
-    /// A macro, for which a fragment has to stay one token tree.
+    /// The tokens are the arguments of another macro, for which a fragment must stay one token
+    /// tree.
     Macro,
-    /// An attribute, `cfg!` or `stringify!`, where brackets would show.
+    /// The tokens are in an attribute, `cfg!` or `stringify!`, where added brackets would be seen.
     Verbatim,
 }
 
+/// Prints the expansion of one call.
 struct TokenWriter<'a> {
     layout: &'a Layout,
     call: &'a Site,
     out: String,
-    /// Where the last token ended in the source, or `None` if the next must touch it.
+    /// The source offset at which the last token ended, or `None` if no space may follow that
+    /// token.
     last_end: Option<usize>,
-    /// How many `macro_rules` bodies are open.
+    /// The number of `macro_rules` definitions that enclose the current token.
     definitions: usize,
 }
 
@@ -85,6 +93,7 @@ impl TokenWriter<'_> {
         }
     }
 
+    /// Prints a bracketed group. `before` holds the tokens that precede it at the same level.
     fn group(&mut self, group: &Group, before: &[TokenTree], outer: Consumer) {
         let is_verbatim = |name: &TokenTree| name.is("#") || name.is("stringify") || name.is("cfg");
         let consumer = match before {
@@ -108,6 +117,8 @@ impl TokenWriter<'_> {
         self.definitions = outer_definitions;
     }
 
+    /// Prints an identifier or a literal, with `MARK` appended if the macro itself wrote it. A
+    /// `$crate` placeholder stays only if it refers to another crate than the caller.
     fn word(&mut self, tree: &TokenTree, consumer: Consumer) {
         let word = tree.to_string();
         let is_argument =
@@ -122,7 +133,8 @@ impl TokenWriter<'_> {
         self.token(&written, tree.span());
     }
 
-    /// Brackets stand in for the invisible ones that keep a fragment whole.
+    /// Prints a substituted fragment such as `$e`. rustc keeps a fragment whole with invisible
+    /// delimiters, so this adds real brackets where the text would otherwise parse differently.
     fn fragment(
         &mut self,
         group: &Group,
@@ -161,7 +173,8 @@ impl TokenWriter<'_> {
         self.out += close;
     }
 
-    /// Tokens touch where they did in the source, which `stringify!` can see.
+    /// Prints one token, with a space before it unless it touched the last token in the source.
+    /// Spacing matters because `stringify!` can see it.
     fn token(&mut self, text: &str, span: Span) {
         let range = span.byte_range();
         if self.last_end.is_some_and(|end| end != range.start || range.is_empty()) {

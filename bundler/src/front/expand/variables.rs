@@ -1,4 +1,4 @@
-//! Finds the variables and labels in a macro's output.
+//! Finds the variables and labels in a macro's output, so that `hygiene.rs` can rename them.
 
 use std::ops::Range;
 
@@ -12,24 +12,26 @@ use crate::syntax::cursor::{cursors, walk, Cursor};
 use crate::syntax::tokens::Token;
 use crate::syntax::trees;
 
-/// Where variables and labels are in some output, by their first byte.
+/// The variables and labels of one output. Every `usize` is the offset at which a word starts.
 #[derive(Default)]
 pub struct Variables {
-    /// The marked names that a pattern or a label binds.
+    /// The names that a pattern or a label binds and that the macro itself wrote, without `MARK`.
     pub bound: FxHashSet<String>,
-    /// The others that are bound, which came from the caller.
+    /// The names that a pattern or a label binds and that the caller passed in.
     pub bound_by_caller: FxHashSet<String>,
+    /// Every place where a variable or a label may be bound or used.
     pub offsets: FxHashSet<usize>,
-    /// The places where no such binding is in scope.
+    /// The uses at which no binding from this output is in scope.
     pub unbound: FxHashSet<usize>,
-    /// Those in `Point { x }`, where the name is a field's too.
+    /// The field shorthands, as in `Point { x }`, where the name is also the field's.
     pub shorthands: FxHashSet<usize>,
+    /// The ranges that could not be parsed: the arguments of macro calls, or else the whole output.
     pub in_macros: Vec<Range<usize>>,
-    /// The `tt` of `$x:tt`, which only looks like a variable.
+    /// The fragment specifiers, such as the `tt` of `$x:tt`, which only look like variables.
     pub specifiers: FxHashSet<usize>,
-    /// While walking, the names that are bound here.
+    /// The names that are in scope at the current point of the walk.
     scope: Vec<String>,
-    /// While walking the pattern of a plain `let`.
+    /// Whether the walk is in the pattern of a `let` that has no `else`.
     is_irrefutable: bool,
 }
 
@@ -52,7 +54,8 @@ impl Variables {
         variables
     }
 
-    /// What can be told without parsing, and so inside macros too.
+    /// Records fragment specifiers and function parameters. They can be found without parsing, and
+    /// so inside macro calls too.
     fn read_tokens(&mut self, cursor: Cursor) {
         let specifiers = cursor.definition().into_iter().flat_map(|it| it.specifiers());
         self.specifiers.extend(specifiers.map(|it| it.start));
@@ -69,7 +72,7 @@ impl Variables {
         self.scope.push(name);
     }
 
-    /// What `walk` binds ends with it.
+    /// Runs `walk`, then takes the names that it bound out of scope.
     fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = self.scope.len();
         walk(self);
@@ -79,7 +82,8 @@ impl Variables {
 
 impl Visit<'_> for Variables {
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        // A capitalised name is a constant or a variant, unless the pattern has to match.
+        // A capitalised name is taken for a constant or a variant, except in an irrefutable
+        // pattern.
         if self.is_irrefutable || !pattern.ident.to_string().starts_with(char::is_uppercase) {
             self.bind(pattern.ident.to_string(), pattern.ident.span());
         }
@@ -127,7 +131,7 @@ impl Visit<'_> for Variables {
 
     fn visit_stmt_macro(&mut self, statement: &syn::StmtMacro) {
         self.visit_macro(&statement.mac);
-        // It may declare a variable with any name that it is given.
+        // A macro in statement position may declare a variable with any name in its arguments.
         let tokens = statement.mac.tokens.to_string();
         self.scope
             .extend(tokens.split(|c: char| c != '_' && !c.is_alphanumeric()).map(String::from));

@@ -1,4 +1,8 @@
-//! Settles `cfg` and `cfg_attr`.
+//! Evaluates `cfg` and `cfg_attr` attributes with the crate's flags.
+//!
+//! The judge does not know the crate's features, so every part of a predicate whose value is known
+//! becomes `all()` (true) or `any()` (false). A part that only the judge's compiler can decide
+//! stays as written, and its value is `Truth::Open`.
 
 use super::flatten::{Context, Flattener, Region};
 use crate::base::error::Result;
@@ -11,14 +15,16 @@ use crate::syntax::shapes::Attribute;
 use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 
 impl Flattener<'_, '_> {
-    /// Returns whether the code under the attribute is compiled.
+    /// Evaluates an attribute, and simplifies or deletes it where possible. Returns whether the
+    /// code that it applies to is compiled.
     pub fn attribute(
         &mut self,
         attribute: &Attribute,
         here: Context,
         edits: &mut Edits,
     ) -> Result<Truth> {
-        // Elsewhere a macro may count or match attributes, so they stay.
+        // In a macro's arguments or body, attributes must stay, because a macro may count or match
+        // them.
         let may_go = here.region == Region::Code;
         let whole = here.text.with_its_line(attribute.range.clone());
         if may_go && is_doc_from_macro(attribute.meta) {
@@ -39,7 +45,7 @@ impl Flattener<'_, '_> {
                     Truth::Open => Truth::Open,
                     Truth::Yes if !attributes.is_empty() => {
                         unwrap_cfg_attr(attribute, &attributes, here, edits);
-                        // One of them may be a `cfg`.
+                        // One of the unwrapped attributes may itself be a `cfg`.
                         Truth::Open
                     }
                     Truth::Yes | Truth::No => {
@@ -54,7 +60,8 @@ impl Flattener<'_, '_> {
         })
     }
 
-    /// Settles the predicates and includes between an attribute's brackets.
+    /// Evaluates the predicates, and replaces the `include_str!` and `env!` calls, between an
+    /// attribute's brackets.
     fn inside_attribute(&mut self, meta: &[Token], here: Context, edits: &mut Edits) -> Result<()> {
         match (Meta::read(meta), meta) {
             (Meta::Cfg { predicate }, _) => {
@@ -75,7 +82,10 @@ impl Flattener<'_, '_> {
         Ok(())
     }
 
-    /// A procedural macro's crate is built in another folder, where no form of the include would work.
+    /// Returns whether the value of `#[doc = value]` includes a file, and so should be emptied.
+    ///
+    /// In a procedural macro crate a nested `include_str!` counts too. That crate is copied to
+    /// another folder to be built, where the file would not be found.
     fn is_included_doc(&self, value: &[Token]) -> bool {
         let is_include = |cursor: Cursor| cursor.is("include_str");
         is_include(Cursor::first(value))
@@ -83,7 +93,8 @@ impl Flattener<'_, '_> {
     }
 }
 
-/// Docs that a macro makes, often a whole README, are of no use to a judge.
+/// Returns whether the attribute has the form `#[doc = some_macro!(…)]`. Such docs are often a
+/// whole README, and are of no use in a submission.
 fn is_doc_from_macro(meta: &[Token]) -> bool {
     matches!(meta, [name, _, value, ..] if name.text == "doc" && value.kind == TokenKind::Ident)
 }

@@ -1,4 +1,4 @@
-//! Gives a crate the flags and variables that its build script printed.
+//! Applies a build script's output to its crate, since the judge cannot run the script.
 
 use cargo_metadata::BuildScript;
 
@@ -11,6 +11,8 @@ use crate::syntax::lexer::lex_str;
 use crate::syntax::tokens::list;
 use crate::tools::build::printed_by;
 
+/// Adds the `cfg` flags and environment variables that the crate's build script printed, and
+/// `OUT_DIR`. Runs `cargo check` if it has not run yet. Fails if the script links a native library.
 pub fn apply(krate: &mut Crate, setup: &Setup) -> Result<()> {
     let package = &krate.package;
     let build = setup.cargo.check()?;
@@ -36,7 +38,8 @@ pub fn apply(krate: &mut Crate, setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-/// The names in `rustc-check-cfg` lines.
+/// Returns the flag names that the script declares in `rustc-check-cfg` lines. A declared flag that
+/// the script did not set is known to be off.
 fn declared(script: &BuildScript) -> impl Iterator<Item = String> {
     let printed = printed_by(script);
     let mut names = Vec::new();
@@ -46,6 +49,7 @@ fn declared(script: &BuildScript) -> impl Iterator<Item = String> {
             names.extend(list(&group.inner).filter_map(Flag::parse).map(|flag| flag.name));
         }
     }
-    // Scripts also declare flags only to quiet a lint, such as a platform that rustc lacks.
+    // Scripts also declare `target_…` flags, such as a platform that rustc does not know, only to
+    // silence a lint. The script does not decide those flags.
     names.into_iter().filter(|name| !name.starts_with("target_"))
 }

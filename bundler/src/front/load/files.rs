@@ -1,4 +1,4 @@
-//! Reads the user's files as rustc does.
+//! Reads source files and included files, with the same rules as rustc.
 
 use std::path::Path;
 
@@ -31,7 +31,7 @@ impl Files<'_> {
         })
     }
 
-    /// Rust source, without a byte-order mark, carriage returns or a `#!` line.
+    /// Reads a Rust source file. Removes a byte-order mark and a `#!` line, and turns CRLF into LF.
     pub fn source(&self, path: &Path) -> Result<Text> {
         let text = self.string(path)?.replace("\r\n", "\n");
         let mut text = text.strip_prefix('\u{feff}').unwrap_or(&text);

@@ -1,4 +1,5 @@
-//! Walks one file's tokens, and hands on each attribute, macro and module.
+//! The walk over a crate's tokens that flattens it. Each attribute, macro and module that it meets
+//! is handled by a method in the neighbouring file of that name.
 
 use std::path::{Path, PathBuf};
 
@@ -18,10 +19,12 @@ use crate::syntax::lexer::{lex, NESTING_LIMIT};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{range_of, Token, TokenKind};
 
+/// Makes one pass over one crate. Its methods record their changes in an `Edits` list.
 pub struct Flattener<'a, 'host> {
     pub krate: &'a Crate,
     pub files: &'a mut Files<'host>,
     pub folders: &'a mut ModuleFolders,
+    /// Whether the crate was flattened before, so that its inline modules may have come from files.
     pub is_second_pass: bool,
     /// The files that are being inlined, outermost first.
     file_stack: Vec<PathBuf>,
@@ -29,23 +32,29 @@ pub struct Flattener<'a, 'host> {
     pub macros: FxHashMap<String, ArgumentKind>,
 }
 
-/// Where in a crate some tokens are.
+/// Describes the surroundings of the tokens that are being walked.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
+    /// The text that the tokens' byte ranges refer to.
     pub text: &'a Text,
     pub folder: &'a ModuleFolder,
     pub region: Region,
-    /// Whether the `cfg`s around it hold. Where that is open, a missing file is no error yet.
+    /// Whether the enclosing `cfg`s hold. If only the judge can tell, a missing file is not yet an
+    /// error.
     pub compiled: Truth,
 }
 
+/// Whether tokens are ordinary code or part of a macro, which limits how they may be changed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Region {
+    /// Code outside any macro.
     Code,
     /// The arguments of a macro that takes whole items, so that a module can be inlined among them.
     ItemArguments,
+    /// The arguments of any other macro. Modules are not inlined here.
     OtherArguments,
-    /// Files and variables here are those of the place that calls the macro.
+    /// The body of a `macro_rules` definition. `include!` and `env!` are not replaced here, because
+    /// their files and variables depend on where the macro is called.
     MacroBody,
 }
 
@@ -59,6 +68,7 @@ impl<'a, 'host> Flattener<'a, 'host> {
         Flattener { krate, files, is_second_pass: !folders.is_empty(), folders, file_stack, macros }
     }
 
+    /// Returns the flattened source of the whole crate.
     pub fn root(mut self) -> Result<Source> {
         let (source, folder) = (&self.krate.source, &ModuleFolder::of_root(&self.krate.root_file));
         let top =
@@ -68,7 +78,8 @@ impl<'a, 'host> Flattener<'a, 'host> {
         source.edited(&edits)
     }
 
-    /// Reads a file that the token at `at` asks for, and inlines what that file asks for in turn.
+    /// Reads the file at `path` and returns it flattened. `from` and the byte offset `at` locate
+    /// the `mod` or `include!` that refers to it.
     pub fn file(
         &mut self,
         path: &Path,
@@ -93,6 +104,7 @@ impl<'a, 'host> Flattener<'a, 'host> {
         edits.apply(&text)
     }
 
+    /// Flattens a sequence of sibling tokens, and the groups among them.
     pub fn tokens(
         &mut self,
         tokens: &[Token],
@@ -115,7 +127,8 @@ impl<'a, 'host> Flattener<'a, 'host> {
                 edits.delete(attribute.range.end..range_of(tokens).end);
                 return Ok(());
             }
-            // An attribute's reach is not known exactly without parsing, so `No` is not passed on.
+            // Without parsing, we cannot tell exactly where an attribute's item ends. So even after
+            // a false `cfg`, the tokens that follow count as undecided, not as switched off.
             if compiled != Truth::Yes {
                 here = here.undecided();
                 if attribute.is_inner {
@@ -127,13 +140,14 @@ impl<'a, 'host> Flattener<'a, 'host> {
         Ok(())
     }
 
-    /// Handles the macro, module or token at the cursor, and returns the byte where it ends.
+    /// Handles the macro, module or single token at the cursor, and returns its end offset.
     fn piece(&mut self, cursor: Cursor, here: Context, edits: &mut Edits) -> Result<usize> {
         let token = cursor.token();
         if token.is_group() {
             self.tokens(&token.inner, here, edits)?;
         } else if token.kind == TokenKind::Doc {
-            // They are never printed, and would be half of what there is to parse.
+            // A third-party crate's doc comments never reach the bundle. Dropping them now halves
+            // the text that later stages parse.
             if here.region == Region::Code && self.krate.role == Role::ThirdParty {
                 edits.replace(token.range(), " ");
             }
@@ -154,12 +168,13 @@ impl<'a, 'host> Flattener<'a, 'host> {
 }
 
 impl Context<'_> {
-    /// The same spot, under a `cfg` that may not hold.
+    /// Returns this context for code under a `cfg` that may or may not hold.
     pub fn undecided(self) -> Self {
         Context { compiled: Truth::Open, ..self }
     }
 
-    /// Fails at once, or in code that may never be compiled, leaves the failure to the compiler.
+    /// Returns `error` if the code is certainly compiled. Otherwise returns a `compile_error!` call
+    /// to put in the code's place, which fails only if the judge does compile it.
     pub fn fail_or_defer(self, error: Error, reason: &str) -> Result<String> {
         match self.compiled {
             Truth::Yes => Err(error),

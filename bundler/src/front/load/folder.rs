@@ -1,28 +1,29 @@
-//! Where rustc looks for a module's file.
+//! Works out which file holds a module, by rustc's rules.
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-/// The folder of each module that came from a file, by its path in the crate. A second pass, after
-/// a macro is written out, sees those modules inline and could not tell otherwise.
+/// The folder of each module of a crate, keyed by module path. A later pass sees every module
+/// inline, and could not otherwise tell which file it came from.
 pub type ModuleFolders = FxHashMap<String, ModuleFolder>;
 
-/// Where the modules that a module declares are looked for.
+/// The folders in which rustc looks for the files of one module's child modules.
 #[derive(Clone)]
 pub struct ModuleFolder {
     /// The module's path in its crate.
     pub module: String,
-    /// What `#[path]` is relative to.
+    /// The folder that a child's `#[path]` is relative to.
     for_path_attribute: PathBuf,
+    /// The folder that holds `child.rs` or `child/mod.rs`, for a child with no `#[path]`.
     for_name: PathBuf,
 }
 
-/// A module as it is declared.
+/// The parts of a `mod` item that decide where its file is.
 #[derive(Clone, Copy)]
 pub struct ModuleDeclaration<'a> {
     pub name: &'a str,
-    /// What its `#[path]` says.
+    /// The value of the module's `#[path]` attribute.
     pub path: Option<&'a str>,
 }
 
@@ -31,12 +32,12 @@ impl ModuleFolder {
         ModuleFolder::at(String::new(), folder_of(file))
     }
 
-    /// For a file that this module includes.
+    /// Returns the folders for the code of `file`, which this module pulls in with `include!`.
     pub fn beside(&self, file: &Path) -> ModuleFolder {
         ModuleFolder::at(self.module.clone(), folder_of(file))
     }
 
-    /// For a module whose body is in braces.
+    /// Returns the folders of an inline child module, `mod child { … }`.
     pub fn of_inline(&self, child: ModuleDeclaration) -> ModuleFolder {
         let folder = match child.path {
             Some(path) => self.for_path_attribute.join(path),
@@ -45,7 +46,7 @@ impl ModuleFolder {
         ModuleFolder::at(self.module_of(child), folder)
     }
 
-    /// The files that a module's body may be in.
+    /// Returns the files in which rustc looks for `mod child;`.
     pub fn candidates(&self, child: ModuleDeclaration) -> Vec<PathBuf> {
         match child.path {
             Some(path) => vec![self.for_path_attribute.join(path)],
@@ -56,7 +57,7 @@ impl ModuleFolder {
         }
     }
 
-    /// For a module whose body is in `file`.
+    /// Returns the folders of a child module that was found in `file`.
     pub fn of_file(&self, child: ModuleDeclaration, file: &Path) -> ModuleFolder {
         let mut folder = ModuleFolder::at(self.module_of(child), folder_of(file));
         if child.path.is_none() {

@@ -1,4 +1,5 @@
-//! Replaces the macros that read files and variables while compiling: `include!`, `env!` and kin.
+//! Replaces calls of `include!`, `include_str!`, `include_bytes!`, `env!` and `option_env!` by
+//! their values, since the judge has neither the files nor the variables.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ use crate::syntax::shapes::Call;
 use crate::syntax::tokens::{list, Token, TokenKind};
 use crate::syntax::trees::each_under;
 
-/// One of std's macros that read something.
+/// A macro of std that reads a file or an environment variable at compile time.
 #[derive(Clone, Copy)]
 pub enum BuiltinMacro {
     Env,
@@ -39,7 +40,8 @@ impl BuiltinMacro {
 }
 
 impl Flattener<'_, '_> {
-    /// Returns false if the call is of another macro, or its argument is not a known string.
+    /// Replaces a call of a `BuiltinMacro` by its value. Returns false, and changes nothing, if the
+    /// call is of another macro or if its argument cannot be evaluated to a string.
     pub fn replace_builtin(
         &mut self,
         name: Cursor,
@@ -58,7 +60,8 @@ impl Flattener<'_, '_> {
         };
         let path = file_beside(call, here, &argument);
         let locate = |cause: Error| cause.at(here.text.place(call.start));
-        // A macro may have one rule for a literal and another for an expression, which this was.
+        // An enclosing macro may have one rule for literals and another for expressions. The call
+        // was not a literal, so wrap its value to keep it from matching as one.
         let wrapper = match (here.region, builtin) {
             (Region::OtherArguments, BuiltinMacro::Env | BuiltinMacro::IncludeStr) => {
                 Some("concat!")
@@ -72,7 +75,7 @@ impl Flattener<'_, '_> {
         };
         let outcome = match builtin {
             BuiltinMacro::OptionEnv => {
-                // Any other variable may be one that the judge sets.
+                // Only variables that Cargo sets are replaced. The judge may set any other.
                 if let Some(value) = self.krate.env.get(&argument) {
                     put(format!("::core::option::Option::Some({})", Literal::string(value)));
                 }
@@ -108,6 +111,7 @@ impl Flattener<'_, '_> {
         Ok(true)
     }
 
+    /// Replaces an `include!` call by the flattened items or expression in the file at `path`.
     fn include_code(
         &mut self,
         name: Cursor,
@@ -133,7 +137,7 @@ impl Flattener<'_, '_> {
         Ok(())
     }
 
-    /// Repeats the `cfg`s of the `include!` that starts at `head` on each item that it brings.
+    /// Returns `items` with the `cfg`s of the `include!` call at `head` repeated on each item.
     fn under_conditions(&self, items: &Text, head: Cursor, here: Context) -> Result<Text> {
         let mut conditions = String::new();
         for attribute in head.attributes_before() {
@@ -143,13 +147,14 @@ impl Flattener<'_, '_> {
                 conditions += settled.apply_within(here.text, attribute.range)?.as_str();
             }
         }
-        // The attributes as written apply to this empty import.
+        // The call's own attributes stay in the text, so give them an empty import to apply to.
         let mut included = Text::from(if conditions.is_empty() { "" } else { "use {};\n" });
         included.push(&each_under(&conditions, items)?);
         Ok(included)
     }
 
-    /// The value of a string literal, or of macros that make one.
+    /// Evaluates a string literal, or a call of `concat!`, `stringify!`, `env!` or `include_str!`.
+    /// Returns `None` for anything else.
     fn evaluate_string(&mut self, tokens: &[Token], here: Context) -> Option<String> {
         if let [literal] = tokens {
             return literal.string();
@@ -173,23 +178,25 @@ impl Flattener<'_, '_> {
         }
     }
 
+    /// Looks up a variable among those that Cargo sets for the crate, then in this process.
     fn variable(&self, name: &str) -> Option<String> {
         self.krate.env.get(name).cloned().or_else(|| self.files.host.variable(name))
     }
 }
 
+/// Resolves `name` relative to the folder of the file that contains `call`.
 fn file_beside(call: &Call, here: Context, name: &str) -> PathBuf {
     let place = here.text.place(call.start);
     place.and_then(|place| Some(place.path().parent()?.join(name))).unwrap_or_else(|| name.into())
 }
 
-/// One word or number, as `concat!` and `stringify!` print it.
+/// Returns the text of a single word or number, which `concat!` and `stringify!` print unchanged.
 fn single_word(tokens: &[Token]) -> Option<String> {
     let [token] = tokens else { return None };
     token.text.chars().all(|c| c.is_alphanumeric() || c == '_').then(|| token.text.to_owned())
 }
 
-/// Whether an included file holds items, where others hold one expression.
+/// Returns whether an included file holds items rather than a single expression.
 fn holds_items(text: &Text) -> Result<bool> {
     let ends_like_item = cursors(&lex(text)?).last().is_none_or(Cursor::ends_item);
     Ok(ends_like_item && syn::parse_str::<syn::Expr>(text.as_str()).is_err())

@@ -1,4 +1,7 @@
-//! Decides how far loading may reach into macro definitions and calls.
+//! Flattens the inside of `macro_rules` definitions and macro calls.
+//!
+//! A macro's arguments are only tokens, and changing them can change which rule matches. So the
+//! macro's matchers decide how much may be changed in its calls.
 
 use super::flatten::{Context, Flattener, Region};
 use super::include::BuiltinMacro;
@@ -10,14 +13,15 @@ use crate::syntax::edits::Edits;
 use crate::syntax::shapes::Call;
 use crate::syntax::tokens::{list, range_of, Token};
 
-/// What a macro does with its arguments.
+/// How a macro treats its arguments, as far as its definition shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ArgumentKind {
-    /// It takes `$name:item`s.
+    /// The macro takes whole items (`$name:item`), so a module can be inlined in its arguments.
     Items,
-    /// It matches on the parts of a `cfg`, or only shares a name with one of std's macros.
-    /// What its arguments need is done once it is expanded.
+    /// The arguments must not be changed: the macro matches on the parts of a `cfg`, or it has the
+    /// name of a built-in macro such as `env!`. They are flattened after the call is written out.
     AsWritten,
+    /// Any other macro, including one whose definition has not been seen.
     Other,
 }
 
@@ -41,6 +45,8 @@ impl ArgumentKind {
 }
 
 impl Flattener<'_, '_> {
+    /// Records how a `macro_rules` macro treats its arguments, and flattens its body unless it is
+    /// exported.
     pub fn definition(
         &mut self,
         cursor: Cursor,
@@ -49,7 +55,8 @@ impl Flattener<'_, '_> {
         edits: &mut Edits,
     ) -> Result<()> {
         self.macros.insert(definition.name.to_owned(), ArgumentKind::of(definition));
-        // An exported macro's `cfg`s are those of the crate that calls it.
+        // The `cfg`s in an exported macro are evaluated with the calling crate's flags, so they
+        // cannot be evaluated here.
         if cursor.is_exported() {
             qualify_inner_macros(cursor, definition, edits);
             return Ok(());
@@ -61,6 +68,7 @@ impl Flattener<'_, '_> {
         Ok(())
     }
 
+    /// Flattens the arguments of a macro call, or replaces the call if it is a `BuiltinMacro`.
     pub fn call(
         &mut self,
         cursor: Cursor,
@@ -102,7 +110,8 @@ impl Flattener<'_, '_> {
         self.tokens(tokens, inside, edits)
     }
 
-    /// Empties the branches that are never taken, since their files need not exist.
+    /// Flattens the branches of a `cfg_if!` or `cfg_select!`. A branch that is never taken is
+    /// emptied, because the files that it refers to need not exist.
     fn branches(
         &mut self,
         arguments: &[Token],
@@ -128,7 +137,8 @@ impl Flattener<'_, '_> {
     }
 }
 
-/// Spells out what `#[macro_export(local_inner_macros)]` means.
+/// Removes `local_inner_macros` from a `#[macro_export]`, and does what that option does: puts
+/// `$crate::` before each macro call in the body that has no path.
 fn qualify_inner_macros(cursor: Cursor, definition: &Call, edits: &mut Edits) {
     let is_option = |token: &&Token| token.text == "(local_inner_macros)";
     let attributes = cursor.attributes_before();

@@ -1,4 +1,24 @@
-//! Reads each crate that some code names into one text, with its modules inlined.
+//! Reads each crate from its files into one source text.
+//!
+//! The input is a crate's root file and its `cfg` flags. The output is a text that needs no other
+//! file and no environment variable, since the judge has neither. We call this flattening:
+//!
+//! ```text
+//! #[cfg(feature = "fast")]                      mod fast {
+//! mod fast;                               =>        /* the contents of fast.rs */
+//!                                               }
+//! const N: &str = include_str!("n.txt");        const N: &str = "42\n";
+//! ```
+//!
+//! A dependency is loaded only if its name appears in code that is already loaded, so an unused
+//! dependency costs nothing. Flattening works on tokens, so that it also reaches into macro calls.
+//!
+//! - `flatten.rs` walks the tokens, and passes what it finds to the next four files.
+//! - `attributes.rs` evaluates `cfg` and `cfg_attr`.
+//! - `modules.rs` inlines modules, whose files `folder.rs` locates.
+//! - `include.rs` replaces `include!`, `env!` and similar calls.
+//! - `macros.rs` decides what may be changed inside other macros.
+//! - `files.rs` reads files, and `build_script.rs` applies a build script's output.
 
 mod attributes;
 mod build_script;
@@ -26,16 +46,18 @@ use crate::syntax::tokens::TokenKind;
 
 pub use self::build_script::apply as apply_build_script;
 
-/// The libraries to read.
+/// Which libraries to load.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Libraries {
+    /// Only the libraries whose names appear in loaded code.
     Named,
-    /// Also the user's own that no code names, as an unshaken bundle has them.
+    /// Also the user's own libraries that no code mentions. An unshaken bundle includes them.
     AllOwn,
 }
 
+/// Loads crates, and remembers their modules' folders so that it can flatten them again later.
 pub struct Loader<'a> {
-    /// The bundle's edition, whose syntax each library gets as it is read.
+    /// The bundle's edition. Each library is rewritten to its syntax as it is loaded.
     edition: Edition,
     files: Files<'a>,
     folders: FxHashMap<CrateId, ModuleFolders>,
@@ -46,10 +68,12 @@ impl<'a> Loader<'a> {
         Loader { edition, files: Files { host }, folders: FxHashMap::default() }
     }
 
-    /// Loads the solution, and each crate whose name is in loaded code. Returns those that are new.
+    /// Loads the solution, and every dependency whose name appears in loaded code. Returns the
+    /// crates that were not loaded before.
     pub fn load_named(&mut self, crates: &mut Crates) -> Result<Vec<CrateId>> {
         let mut new = Vec::new();
-        // A macro can bring a name from any crate to any other, so all crates share this set.
+        // A macro can carry a crate's name from one crate into another, so a mention in any crate
+        // counts for all of them.
         let mut unmentioned: FxHashSet<String> =
             crates.iter().flat_map(|it| &it.dependencies).map(|it| it.name.clone()).collect();
         let mut reached = vec![SOLUTION];
@@ -79,7 +103,8 @@ impl<'a> Loader<'a> {
         Ok(new)
     }
 
-    /// Loads the user's other libraries, and returns those that can join the bundle.
+    /// Loads the user's own libraries that no code mentions, and returns those that were loaded. It
+    /// skips any library that cannot safely join the bundle.
     pub fn load_unnamed(&mut self, crates: &mut Crates) -> Vec<CrateId> {
         let mut new = Vec::new();
         for id in crates.indices().rev() {
@@ -88,8 +113,9 @@ impl<'a> Loader<'a> {
             if crates[id].role != Role::Own || crates[id].is_read || !has_all_it_needs {
                 continue;
             }
-            // A library that cannot be bundled does no harm while nothing uses it. And rustc would
-            // not link this one, so it has to stay out if it acts without being named.
+            // A failure to load is no error, since nothing uses the library. And rustc does not
+            // link an unused crate, so the library must stay out if its mere presence has an
+            // effect.
             let mut krate = crates[id].clone();
             if self.load(id, &mut krate).is_ok() && !has_effect_when_unused(&krate) {
                 crates[id] = krate;
@@ -99,10 +125,12 @@ impl<'a> Loader<'a> {
         new
     }
 
+    /// Reads and flattens one crate, and applies the token-level rewrites for the bundle's edition.
     fn load(&mut self, id: CrateId, krate: &mut Crate) -> Result<()> {
         let host = self.files.host;
         if krate.role == Role::ProcMacro {
-            // `cargo tree` does not tell a macro's features from those of the same crate elsewhere.
+            // `cargo tree` does not separate a procedural macro crate's features from those of the
+            // same crate used elsewhere, so take them from Cargo's build output.
             let built = host.setup()?.cargo.check()?.library_for_macros(&krate.package.id);
             krate.flags =
                 Flags::of_features(built.into_iter().flat_map(|artifact| &artifact.features));
@@ -119,7 +147,8 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    /// Inlines the files that the crate still refers to.
+    /// Inlines the files that the crate still refers to, and evaluates its `cfg`s. It runs again
+    /// whenever macro calls have been written out.
     pub fn flatten(&mut self, id: CrateId, krate: &mut Crate) -> Result<()> {
         let folders = self.folders.entry(id).or_default();
         krate.source = Flattener::new(krate, &mut self.files, folders).root()?;
@@ -127,6 +156,8 @@ impl<'a> Loader<'a> {
     }
 }
 
+/// Returns whether the crate has an attribute such as `#[global_allocator]` or `#[no_mangle]`,
+/// which takes effect even if no code refers to its item.
 fn has_effect_when_unused(krate: &Crate) -> bool {
     let is_root = |word: Cursor| ROOTS.contains(&word.text());
     contains(krate.source.tokens(), &|it| {

@@ -1,4 +1,7 @@
-//! Inlines each module's file.
+//! Replaces `mod name;` by `mod name { … }` with the contents of the module's file.
+//!
+//! If a `cfg_attr` chooses the file by a condition that only the judge can decide, the module is
+//! repeated once for each file, each copy under its own `#[cfg]`.
 
 use std::ops::Range;
 
@@ -16,19 +19,20 @@ use crate::syntax::tokens::{range_of, Token, TokenKind};
 /// A `#[path]`, which may be inside a `cfg_attr`.
 struct PathAttribute {
     file: String,
-    /// The predicate, if it is left for the judge.
+    /// The byte range of the `cfg_attr` predicate, if only the judge can decide it.
     condition: Option<Range<usize>>,
-    /// The part of the attribute that is of no use once the file is inlined.
+    /// The part of the attribute to remove once the file is inlined.
     to_remove: Range<usize>,
 }
 
-/// A module's code under a `#[path]` whose condition is left for the judge.
+/// One possible body of a module, chosen by a `#[path]` whose condition only the judge can decide.
 struct Variant<'a> {
     path: &'a PathAttribute,
     body: Text,
 }
 
 impl Flattener<'_, '_> {
+    /// Inlines and flattens a module. A module whose `cfg` is false gets an empty body.
     pub fn module(&mut self, module: &Module, here: Context, edits: &mut Edits) -> Result<()> {
         let mut attributes = module.head.attributes_before();
         attributes.reverse();
@@ -64,6 +68,7 @@ impl Flattener<'_, '_> {
         Ok(())
     }
 
+    /// Returns whether the attribute is a `cfg` that is known to be false.
     fn switches_off(&self, attribute: &Attribute) -> bool {
         match Meta::read(attribute.meta) {
             Meta::Cfg { predicate } => self.krate.flags.evaluate(predicate) == Truth::No,
@@ -71,7 +76,7 @@ impl Flattener<'_, '_> {
         }
     }
 
-    /// Returns the `#[path]`s that may apply, and takes them out of the text.
+    /// Returns the `#[path]` attributes that may apply, and removes them from the text.
     fn take_paths(
         &self,
         attributes: &[Attribute],
@@ -91,6 +96,8 @@ impl Flattener<'_, '_> {
         paths
     }
 
+    /// Reads an attribute as a `#[path]`, looking inside `cfg_attr`. Returns `None` for any other
+    /// attribute, or if the condition is false.
     fn path_attribute(&self, meta: Vec<&Token>) -> Option<PathAttribute> {
         let whole = range_of(&meta);
         let Meta::CfgAttr { predicate, attributes } = Meta::read(meta.iter().copied()) else {
@@ -110,6 +117,7 @@ impl Flattener<'_, '_> {
         Some(path)
     }
 
+    /// Flattens the body of a module that is already in braces.
     fn inline_module(
         &mut self,
         module: &Module,
@@ -125,7 +133,7 @@ impl Flattener<'_, '_> {
         self.tokens(&module.body.inner, Context { folder: &folder, ..here }, edits)
     }
 
-    /// The module's code, in braces.
+    /// Returns the module's flattened code in braces, reading its file if it has one.
     fn body(
         &mut self,
         module: &Module,
@@ -164,8 +172,8 @@ impl Flattener<'_, '_> {
     }
 }
 
-/// The judge picks among the variants, so each gets a copy of the declaration. Last comes the `cfg`
-/// under which the declaration itself is left to apply.
+/// Returns a copy of the module for each variant, each under a `cfg` that lets the judge pick it.
+/// The text ends with a `cfg` for the original declaration, which applies if no variant does.
 fn copies(declaration: &Text, variants: &[Variant], here: Context, edits: &Edits) -> Result<Text> {
     let mut earlier: Vec<String> = Vec::new();
     let mut copies = Text::default();

@@ -1,4 +1,8 @@
-//! `c"text"` becomes a `CStr` that is made from `b"text\0"`, which works in a constant too.
+//! Lowers C string literals to a call that also works in a constant.
+//!
+//! ```text
+//! c"text"  =>  (unsafe { ::std::ffi::CStr::from_bytes_with_nul_unchecked(b"text\0") })
+//! ```
 
 use proc_macro2::Literal;
 
@@ -6,7 +10,7 @@ use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 use crate::syntax::tokens::TokenKind;
 
-/// Lowers the literal that is here, if one is.
+/// Lowers the token at the cursor if it is a C string literal.
 pub fn from_bytes(cursor: Cursor, edits: &mut Edits) {
     let token = cursor.of_kind(TokenKind::Literal).filter(|it| it.text.starts_with('c'));
     let Some(token) = token else { return };

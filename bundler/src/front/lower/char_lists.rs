@@ -1,10 +1,17 @@
-//! An older std cannot search for `[' ', ',']` from both ends, as it can for `&[' ', ','][..]`.
-//! clippy suggests the array in place of a closure.
+//! Lowers an array of `char`s that is used as a string pattern and searched from both ends.
+//!
+//! ```text
+//! s.split([' ', ',']).rev()  =>  s.split(&[' ', ','][..]).rev()
+//! ```
+//!
+//! An older std can search from both ends for a slice, but not for an array. Such arrays appear in
+//! users' code because clippy suggests them in place of a closure.
 
 use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 use crate::syntax::tokens::{list, TokenKind};
 
+/// The methods of `str` that take a pattern and return an iterator.
 const SEARCHES: [&str; 8] = [
     "split",
     "rsplit",
@@ -15,9 +22,11 @@ const SEARCHES: [&str; 8] = [
     "rmatches",
     "match_indices",
 ];
+/// The iterator methods that require a double-ended iterator.
 const FROM_THE_BACK: [&str; 5] = ["rev", "next_back", "nth_back", "rfind", "rfold"];
 
-/// Makes a slice of the argument of the method that is here, if the call needs that.
+/// If `method` is the name in a call that searches from both ends for an array of `char`s, turns
+/// the array into a slice.
 pub fn to_slice(method: Cursor, edits: &mut Edits) {
     let arguments = method.next().of_kind(TokenKind::Parens).filter(|_| method.follows("."));
     let Some([array]) = arguments.map(|it| &it.inner[..]) else { return };
@@ -33,7 +42,7 @@ pub fn to_slice(method: Cursor, edits: &mut Edits) {
     }
 }
 
-/// Whether a later call in this method's chain starts from the back.
+/// Returns whether a later call in the same method chain is one of `FROM_THE_BACK`.
 fn is_iterated_from_back(mut method: Cursor) -> bool {
     while let Some(arguments) = method.find(|it| it.kind == TokenKind::Parens) {
         if !arguments.precedes(".") {

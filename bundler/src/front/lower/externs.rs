@@ -1,19 +1,26 @@
-//! `unsafe extern` blocks, and their `safe` and `unsafe` items.
+//! Lowers `unsafe extern` blocks, and the `safe` and `unsafe` marks on their items.
 //!
-//! A `safe fn` is declared under another name, and a function after the block calls it. A
-//! `safe static` has no such form, so the check refuses a use of one outside `unsafe`.
+//! ```text
+//! before:  unsafe extern "C" { safe fn abs(x: i32) -> i32; }
+//! after:   extern "C" { #[link_name = "abs"] fn __abs(x: i32) -> i32; }
+//!          extern "C" fn abs(arg0: i32) -> i32 { unsafe { __abs(arg0) } }
+//! ```
+//!
+//! A `safe static` cannot be wrapped like this. It becomes an ordinary foreign static, so the check
+//! refuses a bundle that uses it outside `unsafe`.
 
 use crate::syntax::cursor::{contains, cursors, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{angle_change, range_of, Token};
 
-/// Whether the `unsafe extern` block that starts here has items that need its `unsafe`.
+/// Returns whether the `unsafe extern` block at the cursor has items marked `safe` or `unsafe`,
+/// which are allowed only in such a block.
 pub fn has_marked_items(cursor: Cursor) -> bool {
     cursor.next().extern_block().is_some_and(|block| cursors(&block.inner).any(is_mark))
 }
 
-/// Lowers the `unsafe extern` block that starts here, if one does.
+/// Lowers the `unsafe extern` block that starts at the cursor, if there is one.
 pub fn unmark(cursor: Cursor, source: &Source, edits: &mut Edits) {
     let Some(block) = cursor.next().extern_block().filter(|_| cursor.is("unsafe")) else { return };
     edits.delete(cursor.token().start..cursor.next().token().start);
@@ -35,15 +42,17 @@ fn unmark_items(items: &[Token], edits: &mut Edits) {
     }
 }
 
-/// The `unsafe` in a type such as `unsafe fn(u8)` is none.
+/// Returns whether the cursor is at the `safe` or `unsafe` of a foreign item. The `unsafe` of a
+/// function pointer type, such as `unsafe fn(u8)`, does not count.
 fn is_mark(cursor: Cursor) -> bool {
     let keyword = cursor.next();
     matches!(cursor.text(), "safe" | "unsafe")
         && (keyword.is("static") || keyword.parameters().is_some())
 }
 
+/// The tokens of a `safe fn` declaration.
 struct SafeFunction<'t, 'a> {
-    /// At its `safe`.
+    /// The position of the word `safe`.
     mark: Cursor<'t, 'a>,
     name: &'t Token<'a>,
     parameters: &'t Token<'a>,
@@ -51,7 +60,8 @@ struct SafeFunction<'t, 'a> {
 }
 
 impl<'t, 'a> SafeFunction<'t, 'a> {
-    /// `None` if it cannot have a wrapper: it is variadic, or a macro puts it together.
+    /// Reads the declaration whose `safe` is at `mark`. Returns `None` if the function cannot be
+    /// wrapped, because it is variadic or a macro supplies its name or its parameter list.
     fn at(mark: Cursor<'t, 'a>) -> Option<Self> {
         let keyword = mark.next();
         let (name, parameters) = (keyword.next().get()?, keyword.parameters()?);
@@ -65,6 +75,8 @@ impl<'t, 'a> SafeFunction<'t, 'a> {
         })
     }
 
+    /// Renames the declaration to `__name`, with a `#[link_name]` so that it links to the same
+    /// symbol.
     fn rename(&self, edits: &mut Edits) {
         let (head, name) = (self.mark.with_visibility(), self.name.name());
         if !head.attributes_before().iter().any(|it| it.name() == "link_name") {
@@ -73,7 +85,8 @@ impl<'t, 'a> SafeFunction<'t, 'a> {
         edits.replace(self.name.range(), format!("__{name}"));
     }
 
-    /// `opening` is at the `unsafe` of its block.
+    /// Returns a safe function with the original name that calls the renamed declaration. `opening`
+    /// is at the `unsafe` that starts the block.
     fn wrapper(&self, opening: Cursor, block: &Token, text: &str) -> String {
         let head = self.mark.with_visibility();
         let conditions = opening.conditions_before().chain(head.conditions_before());

@@ -1,5 +1,12 @@
-//! Finds the macro calls that have to be written out before they can be lowered, since what must
-//! change is put together from a macro and its arguments.
+//! Finds the `macro_rules` calls that must be unfolded before the code can be fitted to an older
+//! rustc.
+//!
+//! A rewrite edits source text. It cannot work if the code to change exists only in a macro's
+//! expansion, assembled partly from the macro's body and partly from its arguments:
+//!
+//! ```text
+//! call!(v, is_sorted)  =>  v.is_sorted()    (now the method call can be renamed)
+//! ```
 
 use std::rc::Rc;
 
@@ -17,18 +24,22 @@ use crate::syntax::conditions::Tree;
 use crate::syntax::cursor::Cursor;
 use crate::syntax::{macro_code, trees};
 
+/// Returns the calls that must be unfolded for `target`.
 pub fn calls_to_unfold(crates: &Crates, index: &Index, target: &Target) -> Vec<Rc<SourceCall>> {
     let mut calls = with_contested_methods(crates, index, target);
     if target.lacks(Feature::LetChains) {
         calls.extend(with_jumps_out_of_chains(crates, index));
     }
-    // One that has a definition for each platform cannot be written out.
+    // A macro that has a definition for each platform cannot be unfolded.
     calls.retain(|it| it.outputs.borrow().len() == 1);
     calls
 }
 
-/// A call of a stand-in may get another name. So that name cannot be a macro's argument, and if a
-/// bundled method competes for it, each call needs a text of its own.
+/// Returns the macro calls that hide a call of a stand-in's method, which may have to be renamed.
+///
+/// There are two cases. The method's name is passed as an argument, where it does not look like a
+/// call. Or the call is in the macro's body and bundled code has a competing method of that name,
+/// so that each expansion may need a different name.
 fn with_contested_methods(crates: &Crates, index: &Index, target: &Target) -> Vec<Rc<SourceCall>> {
     let lacking = || target.rustc.iter().flat_map(StandIn::lacking_in);
     let names = |it: &'static StandIn| {
@@ -71,7 +82,8 @@ fn with_contested_methods(crates: &Crates, index: &Index, target: &Target) -> Ve
     expansions.map(|(call, _)| call.clone()).collect()
 }
 
-/// A `break` or `continue` that leaves a let chain with an `else` has to name its loop.
+/// Returns the macro calls whose expansion may `break` or `continue` out of a let chain with an
+/// `else`. Lowering the chain must add the loop's label to that jump.
 fn with_jumps_out_of_chains(crates: &Crates, index: &Index) -> Vec<Rc<SourceCall>> {
     let is_jump = |_: Option<&TokenTree>, word: &TokenTree| word.is("break") || word.is("continue");
     let jumping = index.own_expansions.iter().filter(|(_, tokens)| has_token(tokens, &is_jump));
@@ -79,7 +91,7 @@ fn with_jumps_out_of_chains(crates: &Crates, index: &Index) -> Vec<Rc<SourceCall
     if jumping.is_empty() {
         return Vec::new();
     }
-    // What is inside such a chain.
+    // The macro calls inside such chains, and the calls whose expansion has such a chain.
     let mut places = Vec::new();
     for (call, tokens) in &index.own_expansions {
         let mut exits = ChainExits::default();
@@ -101,7 +113,8 @@ fn with_jumps_out_of_chains(crates: &Crates, index: &Index) -> Vec<Rc<SourceCall
     calls.filter(|call| places.iter().any(|it| call.site.contains(it))).cloned().collect()
 }
 
-/// `accept` gets the token before each one too.
+/// Returns whether `accept` holds for any token, at any depth. `accept` receives the previous token
+/// and the token itself.
 fn has_token(
     tokens: &TokenStream,
     accept: &impl Fn(Option<&TokenTree>, &TokenTree) -> bool,

@@ -1,9 +1,18 @@
-//! Gives newer syntax its older form, where the judge's compiler or the bundle's edition lacks it.
-//! The solution and the libraries are treated alike, and change only at those places.
+//! Lowers newer syntax: rewrites it to an older form, if the judge's rustc or the bundle's edition
+//! lacks it.
 //!
-//! Let chains and the prelude's names are lowered as the program is read, so the comparison sees
-//! the result. The rest waits until the program is shaken, and the comparison gets the bundle
-//! without it: a range's test and the wrapper of a `safe fn` do the same with another MIR.
+//! The input is source text and a `Target`, and the output is that text with only the affected
+//! places changed. The solution and the libraries are treated alike. Lowering happens at two times:
+//!
+//! - `before_shaking` runs while the program is read. It lowers let chains (see
+//!   `edition/borrows/branches.rs`) and new prelude names (`prelude.rs`). The comparison with
+//!   Cargo's build therefore sees the result. `macros.rs` finds the macro calls that must be
+//!   written out first.
+//! - `emit/older.rs` asks for the rest once the program is shaken: `ranges.rs`, and through
+//!   `after_linking` also `attributes.rs`, `c_strings.rs`, `char_lists.rs`, `externs.rs` and
+//!   `raw_borrows.rs`. The comparison with Cargo's build gets the bundle without these rewrites,
+//!   because some of them, such as an inclusive range or the wrapper of a `safe fn`, behave the
+//!   same but compile to different MIR.
 
 mod attributes;
 mod c_strings;
@@ -30,29 +39,36 @@ use crate::syntax::tokens::Token;
 pub use self::macros::calls_to_unfold;
 pub use self::ranges::{complete_matches, is_range_support, make_ranges_inclusive, range_support};
 
-/// What a bundle is written for.
+/// The edition and the compiler that a bundle must suit.
 #[derive(Clone)]
 pub struct Target {
     pub edition: Edition,
-    /// The judge's version, if it is known.
+    /// The version of the judge's rustc. If it is unknown, rustc is assumed to have every feature.
     pub rustc: Option<Version>,
 }
 
+/// A feature of Rust that some targets lack.
 #[derive(Clone, Copy)]
 enum Feature {
     /// A `match` in which `60..` covers the rest of `usize`.
     OpenEndedSizes,
     /// An array of `char`s as a pattern that is searched from both ends.
     TwoEndedCharLists,
+    /// Literals such as `c"text"`.
     CStrings,
+    /// Patterns such as `0..60`.
     ExclusiveRanges,
+    /// `size_of` and its relatives without an import.
     SizesInPrelude,
     /// `#[expect]`, and the `reason` of any lint level.
     LintReasons,
+    /// `&raw const` and `&raw mut`.
     RawBorrows,
     /// `unsafe extern` and `#[unsafe(…)]`.
     UnsafeMarks,
+    /// `Future` and `IntoFuture` without an import.
     FuturesInPrelude,
+    /// Conditions such as `if let A = a && b`.
     LetChains,
 }
 
@@ -73,7 +89,8 @@ impl Target {
     }
 }
 
-/// Lowers what has to be lowered before shaking. `index` is that of `crates` as they are.
+/// Lowers let chains and new prelude names in every bundled crate. `index` must be up to date with
+/// `crates`.
 pub fn before_shaking(crates: &mut Crates, index: &Index, target: &Target) -> Result<()> {
     let paths = prelude::spell_out(crates, index, target);
     for (id, krate) in crates.iter_mut_enumerated().filter(|(_, it)| it.is_bundled()) {
@@ -88,7 +105,7 @@ pub fn before_shaking(crates: &mut Crates, index: &Index, target: &Target) -> Re
     Ok(())
 }
 
-/// This saves parsing most crates.
+/// Checks the tokens for a possible let chain. This quick test saves parsing most crates.
 fn may_have_chain(source: &Source) -> bool {
     let may_be_link = |word: Cursor| match word.previous().text() {
         "&&" => true,
@@ -100,14 +117,16 @@ fn may_have_chain(source: &Source) -> bool {
     contains(source.tokens(), &|it| it.is("let") && may_be_link(it))
 }
 
-/// Lowers what tokens alone can tell. `source` is what the bundle has of `krate`.
+/// Applies the rewrites that can be decided from tokens alone. `source` is the shaken and linked
+/// code of `krate`.
 pub fn after_linking(
     source: &Source,
     krate: &Crate,
     target: &Target,
     sensitive_macros: &TokenSensitiveMacros,
 ) -> Result<Source> {
-    // Only 2024 asks for the marks, so a library leaves them behind with that edition.
+    // Only edition 2024 requires `unsafe extern` and `#[unsafe(…)]`, so a library that moves to an
+    // older edition loses that `unsafe` even if rustc would accept it.
     let leaves_2024 =
         krate.is_library() && krate.edition >= Edition::E2024 && target.edition < Edition::E2024;
     let lacks_marks = target.lacks(Feature::UnsafeMarks);
@@ -138,7 +157,8 @@ pub fn after_linking(
     source.edited(&edits)
 }
 
-/// Like `walk`, but not into a macro's matchers, or into arguments that it may turn into a string.
+/// Visits every token like `walk`, but skips a macro's matchers, and arguments that a macro may
+/// turn into a string.
 fn walk_code<'t, 'a>(
     tokens: &'t [Token<'a>],
     sensitive_macros: &TokenSensitiveMacros,

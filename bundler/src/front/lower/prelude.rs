@@ -1,4 +1,10 @@
-//! Names that joined the prelude get their paths, unless the program has its own.
+//! Writes the full path of each name that the target's prelude lacks.
+//!
+//! ```text
+//! size_of::<u8>()  =>  std::mem::size_of::<u8>()
+//! ```
+//!
+//! A name is left alone where the program defines or imports it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,9 +14,10 @@ use crate::project::crates::{Crates, PerCrate};
 use crate::syntax::cursor::Cursor;
 use crate::syntax::edits::Edits;
 
+/// A group of names that joined the prelude together.
 struct PreludeAddition {
     feature: Feature,
-    /// The module of std that has them.
+    /// The module of std that defines the names.
     module: &'static str,
     names: &'static [&'static str],
 }
@@ -28,6 +35,7 @@ const ADDITIONS: [PreludeAddition; 2] = [
     },
 ];
 
+/// Returns, for each crate, the edits that insert the paths.
 pub fn spell_out(crates: &Crates, index: &Index, target: &Target) -> PerCrate<Edits> {
     let mut edits: PerCrate<Edits> = crates.iter().map(|_| Edits::default()).collect();
     for group in ADDITIONS.iter().filter(|it| target.lacks(it.feature)) {
@@ -45,7 +53,8 @@ pub fn spell_out(crates: &Crates, index: &Index, target: &Target) -> PerCrate<Ed
 }
 
 impl PreludeAddition {
-    /// Where one of the names means std's. In a macro's body, that has to hold for every call.
+    /// Returns the places where one of the names is found through the prelude. A place in a macro's
+    /// body counts only if that is so for every call of the macro.
     fn sites(&self, crates: &Crates, index: &Index) -> Vec<Site> {
         let mut means_prelude: FxHashMap<Site, bool> = FxHashMap::default();
         let mut variables = FxHashSet::default();
@@ -61,7 +70,8 @@ impl PreludeAddition {
             };
             let site = index.layout.of_span(path.span);
             let Some(site) = site.filter(|it| it.text(crates) == Some(name)) else { continue };
-            // The index takes a variable that a macro binds for a path.
+            // The index records a variable that a macro binds as if it were a path, so rule that
+            // out.
             let word = Cursor::at_byte(crates[site.krate].source.tokens(), site.range.start);
             let may_be_variable =
                 variables.contains(&(*node, name)) && !word.is_some_and(|it| it.precedes("::"));
@@ -73,7 +83,8 @@ impl PreludeAddition {
         means_prelude.into_iter().filter(|(_, it)| *it).map(|(site, _)| site).collect()
     }
 
-    /// Whether the scope imports all of their module, whose names the index does not know.
+    /// Returns whether a glob such as `use std::mem::*` brings these names into `scope`. The index
+    /// does not know which names a glob from std imports.
     fn has_glob(&self, index: &Index, scope: ScopeId) -> bool {
         let module = index.scopes[scope].module;
         let around = index.enclosing(scope).map(|it| &index.scopes[it]);

@@ -1,7 +1,14 @@
-//! The pattern `0..60` becomes `0..=59`.
+//! Lowers range patterns.
 //!
-//! A pattern cannot compute, so where the end is a constant, a trait's constant does that for it.
-//! The end may be all that gives the matched value its type, so that constant has the end's type.
+//! ```text
+//! 0..60  =>  0..=59
+//! 0..N   =>  0..=<() as crate::__ranges::__Below<_, { kind(N) }, { N as End }>>::LAST
+//! match n { 0..=59 => a, 60.. => b }  =>  match n { 0..=59 => a, 60.. => b, _ => unreachable!() }
+//! ```
+//!
+//! A pattern cannot contain `N - 1`, so if the end is a named constant, an associated constant does
+//! the subtraction. The end may be the only thing that gives the matched value its type, so the
+//! associated constant must have the same type as `N`.
 
 use proc_macro2::Literal;
 use rustc_hash::FxHashSet;
@@ -18,11 +25,15 @@ use crate::syntax::source::Source;
 use crate::syntax::token_sensitive::TokenSensitiveMacros;
 use crate::syntax::tokens::{range_of, TokenKind};
 
-/// The module at the bundle's root that holds `SUPPORT`. The program's names do not reach into it.
+/// The name of the module in `SUPPORT`, at the bundle's root. Being a module keeps the program's
+/// own names out of it.
 const MODULE: &str = "__ranges";
 
-/// `__Below<T, KIND, END>::LAST` is the value before `END`. Each type has a number as its `KIND`,
-/// and that selects `T`. With the kind 0, the matched value selects it.
+/// The code that is appended to a bundle in which a range ends at a named constant.
+///
+/// `__Below<T, KIND, END>::LAST` is the value just before `END`. Each integer type and `char` has a
+/// number as its `KIND`, which lets rustc infer `T`. With the kind 0, `T` is inferred from the
+/// matched value instead.
 const SUPPORT: &str = "
 #[allow(warnings)]
 mod __ranges {
@@ -59,8 +70,9 @@ mod __ranges {
 }
 ";
 
-/// The edits for the patterns in live code. Only the index can tell them from expressions, since a
-/// macro's argument may be either.
+/// Returns the edits that turn each exclusive range pattern in live code into an inclusive one, if
+/// the target requires that. It takes the patterns from the index, because tokens alone cannot tell
+/// whether `0..60` in a macro's arguments is a pattern or an expression.
 pub fn make_ranges_inclusive(
     program: &Program,
     is_live: impl Fn(NodeId) -> bool,
@@ -94,8 +106,11 @@ pub fn make_ranges_inclusive(
     Ok(edits)
 }
 
-/// An older rustc thinks that `60..` leaves some of `usize` out, and wants an arm for that. No type is
-/// known here, so every such `match` of your own gets one.
+/// Adds a wildcard arm to each live `match` that relies on an open-ended range, except in
+/// third-party crates.
+///
+/// An older rustc thinks that `60..` leaves out some values of `usize`. Types are not known here,
+/// so the arm is added whatever the type.
 pub fn complete_matches(
     program: &Program,
     is_live: impl Fn(NodeId) -> bool,
@@ -109,7 +124,8 @@ pub fn complete_matches(
         let krate = &program.crates[site.krate];
         let braces = Cursor::at_byte(krate.source.tokens(), site.range.start);
         let Some(last) = braces.and_then(|it| it.token().inner.last()) else { continue };
-        // After a macro's repetition, nothing tells whether a comma is needed.
+        // Skip a `match` that ends in a macro's repetition, `$(…)*`, since we cannot tell whether a
+        // comma is needed after it.
         if krate.role != Role::ThirdParty && !matches!(last.text, "*" | "+") {
             let comma = if last.text == "," { "" } else { "," };
             let arm = "#[allow(unreachable_patterns)] _ => ::std::unreachable!()";
@@ -118,18 +134,19 @@ pub fn complete_matches(
     }
 }
 
-/// What the root of a bundle needs for the ranges that were closed in its `sources`.
+/// Returns the code to append to the bundle's root, if any of `sources` has a lowered range that
+/// uses it.
 pub fn range_support<'a>(mut sources: impl Iterator<Item = &'a Source>) -> Option<&'static str> {
     sources.any(|it| it.as_str().contains(MODULE)).then_some(SUPPORT)
 }
 
-/// Whether this word of a compiler's message is a name from the support code.
+/// Returns whether a word from a compiler's message is a name defined in `SUPPORT`.
 pub fn is_range_support(word: &str) -> bool {
     [MODULE, "__Below", "__Kind"].contains(&word)
 }
 
-/// Fills in the kind of the closed range whose `__Below` is here, if one is. The kind needs a copy
-/// of the range's end, so this waits until linking has rewritten the paths in that.
+/// If the cursor is at the `__Below` of a lowered range, inserts its `KIND` argument. That argument
+/// holds a copy of the range's end, so it is added only after linking has rewritten the end's path.
 pub fn add_kind(below: Cursor, source: &Source, edits: &mut Edits) {
     if !below.is("__Below") || !below.previous().follows(MODULE) {
         return;
@@ -151,7 +168,9 @@ fn has_start(dots: Cursor) -> bool {
     dots.previous().has_kind(TokenKind::Literal) || dots.previous().has_kind(TokenKind::Ident)
 }
 
-/// Returns the byte where the range ends, or `None` if a macro gets its end from elsewhere.
+/// Rewrites the range whose `..` is at `dots`, and returns the offset at which the range ends.
+/// Returns `None`, and changes nothing, if the end is not written after the dots because a macro
+/// supplies it. Fails for a float.
 fn make_inclusive(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<Option<usize>> {
     let start = dots.token().start;
     let is_negative = dots.precedes("-");
@@ -173,7 +192,8 @@ fn make_inclusive(dots: Cursor, source: &Source, edits: &mut Edits) -> Result<Op
     }
 }
 
-/// The literal for the value just below this one.
+/// Returns the literal for the value just below `literal`, or `None` if there is none, as for a
+/// float.
 fn predecessor(literal: &str) -> Option<String> {
     Some(match syn::parse_str(literal).ok()? {
         Lit::Byte(byte) => Literal::byte_character(byte.value().checked_sub(1)?).to_string(),

@@ -1,11 +1,16 @@
-//! `&raw const place` and `&raw mut place` become `addr_of!(place)` and `addr_of_mut!(place)`.
+//! Lowers raw borrows to std's macros.
+//!
+//! ```text
+//! &raw const x  =>  ::std::ptr::addr_of!(x)
+//! &raw mut X    =>  unsafe { ::std::ptr::addr_of_mut!(X) }
+//! ```
 
 use crate::syntax::cursor::{cursors, Cursor};
 use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
 
-/// Lowers the borrow whose `raw` is here, if one is.
+/// Lowers a raw borrow, if the cursor `raw` is at its keyword.
 pub fn to_macro(raw: Cursor, source: &Source, edits: &mut Edits) {
     if !raw.is("raw") || !matches!(raw.previous().text(), "&" | "&&") {
         return;
@@ -19,12 +24,13 @@ pub fn to_macro(raw: Cursor, source: &Source, edits: &mut Edits) {
     let Some(last) = end_of_place(first) else { return };
     let (start, text) = (raw.previous().token().end() - 1, source.as_str());
 
-    // An older rustc wants `unsafe` for the address of a `static mut`.
+    // An older rustc requires `unsafe` to take the address of a `static mut`. Any operand but a
+    // plain variable may be such a static.
     let is_variable = first.at == last.at && !first.text().contains(char::is_uppercase);
     let (open, close) = match last.next().text() {
         _ if is_variable || is_in_unsafe(source.tokens(), start) => ("", ""),
         ";" | "," | "" => ("unsafe { ", " }"),
-        // At the start of a statement, a block would end it.
+        // At the start of a statement, a bare block would end the statement.
         _ => ("(unsafe { ", " })"),
     };
     let would_join = |it: char| it.is_alphanumeric() || it == ':';
@@ -33,7 +39,7 @@ pub fn to_macro(raw: Cursor, source: &Source, edits: &mut Edits) {
     edits.insert(last.token().end(), format!("){close}"));
 }
 
-/// The last token of the operand that starts here.
+/// Returns the last token of the place expression that starts at the cursor.
 fn end_of_place<'t, 'a>(mut cursor: Cursor<'t, 'a>) -> Option<Cursor<'t, 'a>> {
     while matches!(cursor.text(), "*" | "&" | "mut" | "unsafe") {
         cursor = cursor.next();
@@ -52,6 +58,7 @@ fn end_of_place<'t, 'a>(mut cursor: Cursor<'t, 'a>) -> Option<Cursor<'t, 'a>> {
     }
 }
 
+/// Returns whether the offset `byte` is inside an `unsafe` block.
 fn is_in_unsafe(tokens: &[Token], byte: usize) -> bool {
     let Some(group) = cursors(tokens).find(|it| it.token().range().contains(&byte)) else {
         return false;

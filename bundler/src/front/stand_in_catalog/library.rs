@@ -1,14 +1,20 @@
-// Stand-ins for what an older std lacks. This file is pasted from, so it must build on rustc 1.73.
+// The stand-ins: replacements for the items that an older std lacks. Their text, comments included,
+// is pasted into bundles, so it must build on rustc 1.73.
 //
-// Each starts with a line `//- VERSION OWNER NAMES`, and ends at the next. VERSION is the Rust that
-// brought it. OWNER is the type, trait or module that has it in std, or else a family of types:
-// `unsigned`, `signed`, `float`, `slice` or `str`. A name ends in `*` if an older std has it on some
-// other owner. Its `pub` structs and functions are items of the module OWNER, and a trait gives the rest.
+// Each stand-in starts with a line `//- VERSION OWNER NAMES`, and ends at the next such line.
+// VERSION is the Rust release that stabilized the items. OWNER is the type, trait or module that
+// has them in std, or a family of types: `unsigned`, `signed`, `float`, `slice` or `str`. A name
+// ends in `*` if an older std already has that name on another owner. A `pub` struct or function
+// replaces the item of that name in the module OWNER. Every other name is a method, which an
+// extension trait provides.
 //
-// The owner `Const` is for calls in constants, where a trait's method cannot run. The owner `Unnamed`
-// has a faster `repeat_n`. Macros are called by their paths, since the program's own reach this far.
+// Two owners are special. `Const` serves calls at compile time, where a trait's method cannot be
+// called. `Unnamed` has a faster `repeat_n`.
 //
-// Add a test for each in `tests.rs`, and a case in `xtask/templates/stand-ins.rs` for the benchmark.
+// Call std's macros by their full paths, since the program's own macros are in scope here.
+//
+// For each new stand-in, add a test to `tests.rs` and a benchmark case to
+// `xtask/templates/stand-ins.rs`.
 
 //- 1.84 unsigned isqrt
 pub trait UnsignedIsqrt {

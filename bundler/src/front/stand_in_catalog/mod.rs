@@ -1,5 +1,9 @@
-//! The stand-ins that there are for what an older std lacks. `library.rs` has them, and says how to
-//! add one.
+//! The catalog of stand-ins. A stand-in is plain Rust code that replaces an item of std which the
+//! judge's older compiler lacks, such as `u64::isqrt` or `LazyLock`.
+//!
+//! `library.rs` holds their code, and says how to add a stand-in. This file reads that text into a
+//! list of `StandIn`s, and `emit/stand_ins/` pastes the ones that a program needs into its bundle.
+//! `library.rs` is compiled only for `tests.rs`, which compares each stand-in with the real std.
 
 #[cfg(test)]
 #[allow(dead_code, clippy::all)]
@@ -16,44 +20,54 @@ use serde::{de, Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::syntax::cursor::Cursor;
 
+/// The start of the header line of each stand-in in `library.rs`.
 const START: &str = "\n//- ";
 
 static ALL: LazyLock<Vec<StandIn>> =
     LazyLock::new(|| include_str!("library.rs").split(START).skip(1).map(StandIn::read).collect());
 
+/// One section of `library.rs`, which replaces a few related items of std.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct StandIn {
-    /// As a minor version: 84 for Rust 1.84.
+    /// The minor version of Rust that stabilized the items: 84 for Rust 1.84.
     since: u64,
+    /// The type, trait or module that has the items in std, or a family of types such as
+    /// `unsigned`.
     pub owner: &'static str,
+    /// The names of the methods, functions and types that it provides.
     pub names: Vec<&'static str>,
-    /// Those of its names that an older std has on another owner.
+    /// The subset of `names` that an older std already has on another owner. Finding such a name in
+    /// a program does not show that the stand-in is needed.
     pub shared_names: Vec<&'static str>,
+    /// The text that is pasted into a bundle.
     pub code: &'static str,
 }
 
 impl StandIn {
+    /// Returns the stand-ins for the items that the std of version `rustc` lacks.
     pub fn lacking_in(rustc: &Version) -> impl Iterator<Item = &'static StandIn> + '_ {
         ALL.iter().filter(|it| it.since > rustc.minor)
     }
 
-    /// The one that gives the integers' methods to constants.
+    /// Returns the stand-in that makes the integer methods callable at compile time, where a
+    /// trait's method cannot be called.
     pub fn for_constants() -> &'static StandIn {
         ALL.iter().find(|it| it.owner == "Const").expect("the library has it")
     }
 
-    /// The faster `repeat_n`, whose type has no name.
+    /// Returns the faster stand-in for `repeat_n`, whose return type cannot be named.
     pub fn unnamed_repeat_n() -> &'static StandIn {
         ALL.iter().find(|it| it.owner == "Unnamed").expect("the library has it")
     }
 
-    /// The traits that give its methods. One that gives items has none.
+    /// Returns the names of the extension traits that provide this stand-in's methods, if it has
+    /// any.
     pub fn traits(&self) -> impl Iterator<Item = &'static str> {
         let rests = self.code.lines().filter_map(|line| line.strip_prefix("pub trait "));
         rests.filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric()).next())
     }
 
-    /// Its names that are types or free functions. The others are methods.
+    /// Returns the subset of `names` that are types or free functions. The others are methods.
     pub fn items(&self) -> Vec<&'static str> {
         let is_item = |name: &&str| {
             let heads = ["struct", "fn", "const fn"].map(|kind| format!("\npub {kind} {name}<"));
@@ -70,11 +84,14 @@ impl StandIn {
         self.names.contains(&name) && !self.items().contains(&name)
     }
 
-    /// A newer std's method of a type hides a stand-in, but one of a trait would clash with it.
+    /// Returns whether std defines these methods on a trait. On a newer compiler, an inherent
+    /// method of std simply takes priority over its stand-in, but a trait's method makes the call
+    /// ambiguous.
     pub fn is_of_a_trait(&self) -> bool {
         self.owner == "Iterator"
     }
 
+    /// Parses one section of `library.rs`, from just after `START`.
     fn read(section: &'static str) -> StandIn {
         let (head, code) = section.split_once('\n').expect("a stand-in has code");
         let words: Vec<&str> = head.split_whitespace().collect();
@@ -110,7 +127,7 @@ impl<'de> Deserialize<'de> for &'static StandIn {
     }
 }
 
-/// Reads a stored set of stand-ins' names.
+/// Deserializes a set of names into the catalog's own strings, dropping any name that it lacks.
 pub fn deserialize_names<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<BTreeSet<&'static str>, D::Error> {
@@ -118,10 +135,12 @@ pub fn deserialize_names<'de, D: Deserializer<'de>>(
     Ok(ALL.iter().flat_map(|it| &it.names).copied().filter(|it| stored.contains(*it)).collect())
 }
 
-/// Whether this word may be a method that is called, or named by a path.
+/// Returns whether the word may be a method in a call, `x.word(…)`, or the end of a path,
+/// `T::word`.
 pub fn is_call(word: Cursor) -> bool {
     if word.precedes("::") {
-        // Anything but generic arguments continues a path, in which this word is a module or a type.
+        // After `word::`, anything but generic arguments continues the path, so the word is a
+        // module or a type.
         let has_generics = word.next().next().text().starts_with('<');
         return has_generics && (word.follows("::") || word.follows("."));
     }

@@ -1,6 +1,7 @@
-//! Each stand-in against std: on every value of the small types, and on seeded ones of the rest.
+//! Compares each stand-in with the real std: on every value of the small types, and on seeded
+//! random values of the larger types.
 
-// The tests are built with a later Rust than the tool's oldest.
+// These tests call std's newer items, so they need a later Rust than the tool's minimum version.
 #![allow(clippy::incompatible_msrv)]
 
 use std::cell::{Cell, RefCell};
@@ -12,7 +13,8 @@ use fastrand::Rng;
 
 use super::library as ours;
 
-/// All values of a type of 8 bits. Otherwise its edges, the numbers round squares, and seeded ones.
+/// Returns test values of an integer type: every value if it has 8 bits, and otherwise small
+/// numbers, its extremes, squares and their predecessors, and seeded random numbers.
 macro_rules! values {
     ($type:ty, $count:expr) => {{
         let mut rng = Rng::with_seed(1);
@@ -57,7 +59,8 @@ macro_rules! integers {
                 if let (Some(a), Some(b)) = (NonZero::new(a), NonZero::new(b)) {
                     assert_eq!(ours::NonZeroMethods::midpoint(a, b), a.midpoint(b));
                 }
-                // Each with its top bit turned, too, which gives the signed type's edges.
+                // Also try each pair with the top bit flipped, which gives the signed type's
+                // extremes.
                 for turn in [0, <$signed>::MIN] {
                     let (a, b) = (a.cast_signed() ^ turn, b.cast_signed() ^ turn);
                     assert_eq!(ours::SignedMidpoint::midpoint(a, b), a.midpoint(b), "{a} {b}");
@@ -109,7 +112,7 @@ fn the_midpoint_of_floats() {
     check!(f64, u64);
 }
 
-/// Every list of up to six of these, and some long ones.
+/// Returns every list of up to six elements drawn from `items`, and some long lists.
 fn lists<T: Copy>(items: [T; 3]) -> Vec<Vec<T>> {
     let digits = |number: usize, length| {
         Vec::from_iter((0..length).map(|at| items[number / 3_usize.pow(at) % 3]))
@@ -123,7 +126,8 @@ fn lists<T: Copy>(items: [T; 3]) -> Vec<Vec<T>> {
     short.chain(long).collect()
 }
 
-/// What `run` gives, with the arguments of each call of the closure that it is handed.
+/// Passes a comparison closure to `run`. Returns `run`'s result and the arguments of each call of
+/// that closure.
 fn traced<T>(run: impl FnOnce(&dyn Fn(&u8, &u8) -> bool) -> T) -> (T, Vec<(u8, u8)>) {
     let calls = RefCell::new(Vec::new());
     let result = run(&|&a, &b| {
@@ -135,7 +139,8 @@ fn traced<T>(run: impl FnOnce(&dyn Fn(&u8, &u8) -> bool) -> T) -> (T, Vec<(u8, u
 
 type SizeHint = (usize, Option<usize>);
 
-/// Takes from both ends in turn.
+/// Takes eight items from the two ends of an iterator, and returns each with the size hint after
+/// it.
 fn drained<I: DoubleEndedIterator>(mut all: I) -> Vec<(Option<I::Item>, SizeHint)> {
     let steps = (0..8)
         .map(|step| (if step % 3 == 1 { all.next_back() } else { all.next() }, all.size_hint()));

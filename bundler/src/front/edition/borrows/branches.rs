@@ -1,7 +1,12 @@
-//! Respells the `if`s of edition 2024 for an older edition.
+//! Rewrites the `if let`s and let chains of edition 2024 for an older edition.
 //!
-//! `if let A = a && b {X} else {Y}` becomes `'l: { if let A = a { if b { break 'l {X} } }; break 'l {Y}; }`.
-//! So neither the condition's temporary values nor its variables reach `Y`.
+//! ```text
+//! before:  if let A = a && b {X} else {Y}
+//! after:   'l: { if let A = a { if b { break 'l {X} } }; break 'l {Y}; }
+//! ```
+//!
+//! As in 2024, the condition's temporaries and variables are dropped before `Y` runs. A chain with
+//! no `else` simply becomes nested `if`s.
 
 use proc_macro2::Span;
 use syn::visit::Visit;
@@ -14,11 +19,13 @@ use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::{macro_code, trees};
 
-/// Rewrites only the let chains, which an older edition does not parse.
+/// Rewrites only the let chains, which an older edition or compiler does not accept.
 pub fn nest_let_chains(source: &Source) -> Result<Source> {
     drop_before_else(source, RewriteRanges(Vec::new()))
 }
 
+/// Rewrites all let chains, and each `if let … else` within `ranges` whose condition may have a
+/// temporary.
 pub(super) fn drop_before_else(source: &Source, ranges: RewriteRanges) -> Result<Source> {
     let mut branches = Branches {
         text: source.as_str(),
@@ -35,22 +42,25 @@ struct Branches<'a> {
     text: &'a str,
     ranges: RewriteRanges,
     edits: Edits,
-    /// The loops around, innermost last.
+    /// The enclosing loops, innermost last.
     loops: Vec<Loop>,
-    /// Whether no macro, which may have a loop of its own, comes between here and the last of them.
+    /// Whether the last of `loops` is certainly the innermost loop. It is false inside a macro
+    /// call, since the macro may wrap its arguments in a loop of its own.
     is_loop_known: bool,
 }
 
 struct Loop {
-    /// The byte where its keyword is.
+    /// The offset of the loop's keyword.
     start: usize,
     label: Option<String>,
-    /// How many of our labelled blocks are open in it. A `break` through one needs a label.
+    /// The number of added labelled blocks that are open inside this loop. Rust requires a label on
+    /// a `break` or `continue` that leaves such a block.
     blocks: usize,
 }
 
 impl Branches<'_> {
-    /// Makes an `if` of each link of a chain, and returns how many blocks that opens.
+    /// Turns each `&&` of a let chain into a nested `if`. Returns the number of braces that this
+    /// opens, which the caller must close.
     fn nest_condition(&mut self, condition: &Expr) -> usize {
         self.visit_expr(condition);
         let chain_operators = chain_operators(condition);
@@ -63,6 +73,7 @@ impl Branches<'_> {
         chain_operators.len()
     }
 
+    /// Rewrites an `if` that has an `else`, as shown at the top of this file.
     fn labelled_block(&mut self, node: &syn::ExprIf, word_else: Span, otherwise: &Expr) {
         let (start, then) = (node.if_token.span.byte_range().start, braces(&node.then_branch));
         let label = format!("'if{start}");
@@ -87,6 +98,7 @@ impl Branches<'_> {
         self.loops.pop();
     }
 
+    /// Returns whether the expression will start with a labelled block once it is rewritten.
     fn starts_with_label(&self, expression: &Expr) -> bool {
         match expression {
             Expr::If(it) => self.rewrites(it),
@@ -97,7 +109,8 @@ impl Branches<'_> {
         }
     }
 
-    /// For a `break` or a `continue` with no label.
+    /// Adds the loop's label to the unlabelled `break` or `continue` at `keyword`, if it leaves an
+    /// added block. Labels the loop too if necessary.
     fn name_loop(&mut self, keyword: Span) {
         let Some(around) = self.loops.last_mut().filter(|it| it.blocks > 0) else { return };
         let label = around.label.get_or_insert_with(|| {
@@ -180,7 +193,7 @@ impl Visit<'_> for Branches<'_> {
     }
 }
 
-/// The `&&`s of a let chain; none if the condition has no `let`.
+/// Returns the `&&` operators of a let chain, or nothing if the condition has no `let`.
 pub(super) fn chain_operators(mut condition: &Expr) -> Vec<&BinOp> {
     let (mut chain_operators, mut has_let) = (Vec::new(), false);
     while let Expr::Binary(syn::ExprBinary { left, op: op @ BinOp::And(_), right, .. }) = condition

@@ -1,5 +1,13 @@
-//! In edition 2024, a returned `impl Trait` may borrow from every parameter. Before, it has to name
-//! each lifetime. A bound on an empty trait does that with any compiler, and promises nothing else.
+//! Rewrites a returned `impl Trait` of edition 2024 for an older edition.
+//!
+//! In 2024 the returned value may borrow from every parameter. Before, its type must mention each
+//! lifetime that it uses. A bound on an empty trait mentions a lifetime without promising anything
+//! else, and works with any compiler:
+//!
+//! ```text
+//! before:  fn f(v: &[u8]) -> impl Iterator
+//! after:   fn f<'__0>(v: &'__0 [u8]) -> impl crate::__Captures<'__0> + Iterator
+//! ```
 
 use rustc_hash::FxHashMap;
 use syn::visit::{self, Visit};
@@ -12,9 +20,11 @@ use crate::syntax::source::Source;
 use crate::syntax::tokens::TokenKind;
 use crate::syntax::{macro_code, trees};
 
+/// The name of the empty trait.
 const NAME: &str = "__Captures";
 
-/// `root` is the path of the module that `source` is.
+/// Rewrites the functions within `ranges`, and appends the trait's definition if it is needed.
+/// `root` is the path of `source`'s root module in the bundle.
 pub(super) fn name_lifetimes(source: &Source, ranges: RewriteRanges, root: &str) -> Result<Source> {
     let lifetime_counts = &lifetimes_of_types(source);
     let mut captures = Captures {
@@ -35,7 +45,8 @@ pub(super) fn name_lifetimes(source: &Source, ranges: RewriteRanges, root: &str)
     source.edited(&edits)
 }
 
-/// How many lifetimes each of this crate's types has, if any. `Graph` may be short for `Graph<'_>`.
+/// Returns the number of lifetime parameters of each of this crate's types that has any. A
+/// signature may write `Graph` for `Graph<'_>`, and that hidden lifetime needs a name too.
 fn lifetimes_of_types(source: &Source) -> FxHashMap<&str, usize> {
     let mut counts = FxHashMap::default();
     walk(source.tokens(), &mut |name| {
@@ -60,12 +71,13 @@ struct Captures<'a> {
     lifetime_counts: &'a FxHashMap<&'a str, usize>,
     ranges: RewriteRanges,
     root: &'a str,
-    /// The lifetimes of the impl around.
+    /// The lifetime parameters of the enclosing impl.
     of_impl: Vec<String>,
     edits: Edits,
 }
 
 impl Captures<'_> {
+    /// Rewrites one signature. `lifetimes` holds those of the enclosing impl.
     fn function(
         &mut self,
         signature: &syn::Signature,
@@ -101,7 +113,7 @@ impl Visit<'_> for Captures<'_> {
     }
 
     fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
-        // In a trait's impl, every edition captures all.
+        // In an impl of a trait, a returned `impl Trait` captures all lifetimes in every edition.
         if item.trait_.is_some() {
             return;
         }
@@ -134,7 +146,7 @@ impl Visit<'_> for Captures<'_> {
     }
 }
 
-/// Finds the byte after each `impl` that has no `use<…>`.
+/// Collects the offset after the `impl` keyword of each `impl Trait` that has no `use<…>` bound.
 struct OpaqueTypes(Vec<usize>);
 
 impl Visit<'_> for OpaqueTypes {
@@ -146,7 +158,7 @@ impl Visit<'_> for OpaqueTypes {
     }
 }
 
-/// Gives a name to each lifetime that has none.
+/// Gives a name to each elided lifetime that it visits.
 struct LifetimeNamer<'a> {
     lifetime_counts: &'a FxHashMap<&'a str, usize>,
     prefix: &'a str,
@@ -167,7 +179,8 @@ impl LifetimeNamer<'_> {
         }
     }
 
-    /// Adds the names to `generics`, which stand at the byte `at`. Returns all the lifetimes there.
+    /// Declares the new names in `generics`, or in a new `<…>` at the offset `at` if there is none.
+    /// Returns all the lifetime parameters, new and old.
     fn declare(mut self, generics: &syn::Generics, at: usize) -> Vec<String> {
         let list: String = self.names.iter().map(|name| format!("{name}, ")).collect();
         match &generics.lt_token {
@@ -222,7 +235,7 @@ impl Visit<'_> for LifetimeNamer<'_> {
         }
     }
 
-    // The lifetimes in `Fn(&T)` and `fn(&T)` are those types' own.
+    // An elided lifetime in `Fn(&T)` or `fn(&T)` belongs to that type, so it is left alone.
     fn visit_parenthesized_generic_arguments(&mut self, _: &syn::ParenthesizedGenericArguments) {}
     fn visit_type_fn_ptr(&mut self, _: &syn::TypeFnPtr) {}
 }

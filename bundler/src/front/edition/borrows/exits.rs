@@ -1,5 +1,7 @@
-//! A `break` or `continue` that passes through a labelled block needs its loop's label. A macro may
-//! hide either of them, so this finds where that can happen.
+//! Finds the `break`s and `continue`s that leave a piece of code.
+//!
+//! `branches.rs` wraps an `if` in a labelled block, and a jump out of that block must name its
+//! loop. A macro can hide the jump or the loop, so macro calls are recorded too.
 
 use proc_macro2::Span;
 use syn::visit::{self, Visit};
@@ -7,14 +9,14 @@ use syn::visit::{self, Visit};
 use super::branches::chain_operators;
 use crate::syntax::macro_code;
 
-/// The ways from the visited code to a loop around it.
+/// The ways in which the visited code may jump to an enclosing loop.
 #[derive(Default)]
 pub struct Exits {
-    /// Whether it has a `break` or `continue` with no label, outside its own loops.
+    /// Whether the code has an unlabelled `break` or `continue` outside its own loops.
     pub has_jump: bool,
-    /// Whether one of those is in a macro's arguments.
+    /// Whether such a jump is in the arguments of a macro call.
     pub has_jump_in_call: bool,
-    /// The `!` of each macro call outside its own loops.
+    /// The `!` of each macro call outside the code's own loops.
     pub calls: Vec<Span>,
 }
 
@@ -46,7 +48,7 @@ impl Visit<'_> for Exits {
     }
 }
 
-/// The exits of all the let chains that become labelled blocks.
+/// Collects the exits of every let chain that has an `else`, and so becomes a labelled block.
 #[derive(Default)]
 pub struct ChainExits(pub Exits);
 

@@ -1,4 +1,11 @@
-//! Respells an older `if let` for edition 2024, as the `match` that it meant.
+//! Rewrites an `if let` of an older edition for edition 2024.
+//!
+//! ```text
+//! before:  if let A = f() {X} else {Y}
+//! after:   match f() { A => {X}, _ => {Y} }
+//! ```
+//!
+//! A `match` keeps the temporaries of `f()` alive while `Y` runs, as the older `if let` did.
 
 use syn::visit::Visit;
 use syn::Expr;
@@ -10,6 +17,7 @@ use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::{macro_code, trees};
 
+/// Rewrites each `if let` within `ranges` whose condition may have a temporary.
 pub(super) fn drop_after_else(source: &Source, ranges: RewriteRanges) -> Result<Source> {
     let mut matches = Matches { text: source.as_str(), ranges, edits: Edits::default() };
     matches.visit_file(&trees::parse(source.text())?);
@@ -23,6 +31,8 @@ struct Matches<'a> {
 }
 
 impl Matches<'_> {
+    /// Returns the `let` condition of an `if` that is to be rewritten, and `None` for any other
+    /// `if`.
     fn condition<'n>(&self, node: &'n syn::ExprIf) -> Option<&'n syn::ExprLet> {
         let is_wanted = self.ranges.has(node.if_token.span);
         match &*node.cond {

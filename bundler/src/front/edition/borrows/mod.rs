@@ -1,8 +1,20 @@
-//! Edition 2024 changed how long borrows last. It drops the temporary values of an `if let`, and of a
-//! block's last expression, earlier, and lets an `impl Trait` borrow more. These rewrites spell out
-//! what the code was written for.
+//! Preserves the order of drops and the length of borrows across edition 2024.
 //!
-//! They make code harder to read, so a checked bundle has them only where they matter.
+//! Edition 2024 drops the temporaries of an `if let` before its `else` branch, and those of a
+//! block's last expression before the block's variables. It also lets a returned `impl Trait`
+//! borrow from every parameter. Code that moves across that edition may stop compiling, or may
+//! silently run its destructors in another order.
+//!
+//! To "pin" a function is to rewrite it so that it keeps the behaviour of its own edition. `pin`
+//! takes the source of a library or of the solution, and returns it with the chosen functions
+//! pinned. The rewrites make code harder to read, so a checked bundle has them only where they
+//! matter.
+//!
+//! - `branches.rs` rewrites an `if let` or a let chain of 2024 for an older edition. `exits.rs`
+//!   finds the `break`s and `continue`s that this affects.
+//! - `matches.rs` rewrites an older `if let` for 2024.
+//! - `tails.rs` rewrites a block's last expression, in either direction.
+//! - `captures.rs` rewrites a returned `impl Trait` of 2024 for an older edition.
 
 mod branches;
 mod captures;
@@ -30,20 +42,23 @@ use crate::syntax::trees;
 pub use self::branches::nest_let_chains;
 pub use self::exits::ChainExits;
 
-/// The errors that a borrow causes when it lasts too long, or not long enough.
+/// The codes of the errors that rustc reports when a borrow lasts too long, or not long enough.
 pub const BORROW_ERRORS: [&str; 8] =
     ["E0499", "E0502", "E0503", "E0505", "E0506", "E0597", "E0700", "E0716"];
 
-/// Where the rewrites are made.
+/// Which code is rewritten to keep its own edition's order of drops and length of borrows.
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 pub struct Pins {
+    /// The functions that get every rewrite.
     pub functions: BTreeSet<FunctionId>,
-    /// In all other code too, with the rewrites that cannot stop it from compiling.
+    /// Whether all other code also gets those rewrites that cannot stop it from compiling.
     pub everywhere: bool,
 }
 
 impl Pins {
-    /// The functions with code that only the judge's compiler may see, where no comparison can help.
+    /// Returns the functions that move from 2024 to an older edition and have code under a `cfg`
+    /// that only the judge can decide. The comparison with Cargo's build may never see that code,
+    /// so it cannot tell whether they need pinning.
     pub fn for_undecided(program: &Program) -> BTreeSet<FunctionId> {
         let index = &program.index;
         let is_newer = |&id: &NodeId| {
@@ -60,10 +75,11 @@ impl Pins {
     }
 }
 
-/// Bytes of one text.
+/// The byte ranges of a source text within which a rewrite applies.
 struct RewriteRanges(Vec<Range<usize>>);
 
-/// `source` was written for the edition `from`, and is the module at the path `root`.
+/// Returns `source`, which was written for the edition `from`, with the code that `pins` selects
+/// rewritten for the edition `to`. `root` is the path of `source`'s root module in the bundle.
 pub fn pin(source: &Source, root: &str, pins: &Pins, from: Edition, to: Edition) -> Result<Source> {
     let named = |source: &Source| RewriteRanges::of_functions(source, pins);
     let all = |source: &Source| {
@@ -81,7 +97,9 @@ pub fn pin(source: &Source, root: &str, pins: &Pins, from: Edition, to: Edition)
         tails::drop_before_locals(&source, all(&source))
     } else {
         let source = matches::drop_after_else(source, all(source))?;
-        // This one may not compile, so it waits until the comparison has found a function that differs.
+        // The rewrite of last expressions may not compile, so `everywhere` alone does not turn it
+        // on. It applies to the listed functions, and to macro definitions once some function is
+        // listed.
         let mut ranges = named(&source);
         if pins.everywhere && !pins.functions.is_empty() {
             walk(source.tokens(), &mut |it| ranges.0.extend(it.definition().map(|it| it.range())));
@@ -95,6 +113,7 @@ impl RewriteRanges {
         RewriteRanges(Vec::from_iter(Some(0..source.text().len())))
     }
 
+    /// Returns the bodies of the functions that `pins` lists.
     fn of_functions(source: &Source, pins: &Pins) -> RewriteRanges {
         let names: BTreeSet<&str> = pins.functions.iter().map(FunctionId::name).collect();
         let mut bodies = Vec::new();
@@ -115,12 +134,15 @@ impl RewriteRanges {
     }
 }
 
-/// Turns some `if`s into a labelled block or a `match`, neither of which can follow `else`.
+/// A visitor that turns some `if`s into a labelled block or a `match`.
 trait IfRewriter: for<'a> Visit<'a> {
+    /// Returns whether this `if` is one that the visitor replaces.
     fn rewrites(&self, node: &syn::ExprIf) -> bool;
 
     fn edits(&mut self) -> &mut Edits;
 
+    /// Visits an `else` branch. A rewritten `else if` gets braces, because neither a labelled block
+    /// nor a `match` can follow `else` directly.
     fn else_branch(&mut self, branch: &Expr) {
         match branch {
             Expr::If(next) if self.rewrites(next) => {
@@ -134,7 +156,8 @@ trait IfRewriter: for<'a> Visit<'a> {
     }
 }
 
-/// Whether the expression names memory that is already there, and so makes no temporary value.
+/// Returns whether the expression is a literal or refers to existing memory, and so creates no
+/// temporary.
 fn is_place(expression: &Expr) -> bool {
     match expression {
         Expr::Lit(_) => true,
@@ -151,7 +174,7 @@ fn is_place(expression: &Expr) -> bool {
     }
 }
 
-/// Whether the expression may leave a value behind, which is dropped when its statement ends.
+/// Returns whether the expression may create a temporary that lives until its statement ends.
 fn has_temporary(expression: &Expr) -> bool {
     let mut finder = TemporaryFinder { is_found: false };
     finder.visit_expr(expression);
@@ -176,7 +199,8 @@ impl Visit<'_> for TemporaryFinder {
             )
         };
         self.is_found |= match expression {
-            // These drop their own, or have blocks that are rewritten by themselves.
+            // These expressions drop their own temporaries, or have blocks that are rewritten
+            // separately.
             Expr::Closure(_) | Expr::ForLoop(_) | Expr::Loop(_) | Expr::While(_) => return,
             Expr::Block(_) | Expr::Unsafe(_) | Expr::Async(_) | Expr::Const(_) => return,
             Expr::If(it) if !matches!(*it.cond, Expr::Let(_)) => return,
@@ -198,6 +222,8 @@ impl Visit<'_> for TemporaryFinder {
     }
 }
 
+/// Returns whether a macro call may create a temporary that outlives it. Only a few of std's
+/// macros, and the parser's placeholder `LIST`, are known not to.
 fn may_leave_temporary(call: &syn::Macro) -> bool {
     let tidy = ["print", "println", "eprint", "eprintln", "panic", "unreachable", "todo", "assert"];
     !call.path.is_ident(LIST) && !tidy.iter().any(|name| call.path.is_ident(name))

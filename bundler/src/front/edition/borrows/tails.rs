@@ -1,4 +1,13 @@
-//! Respells the last expression of a block, in either direction.
+//! Rewrites the last expression of a block, its "tail", across edition 2024.
+//!
+//! Edition 2024 drops the tail's temporaries before the block's variables. Older editions drop them
+//! after.
+//!
+//! ```text
+//! before:             { let a = A; tail() }
+//! after, from 2024:   { let a = A; match () { () => { tail() } } }
+//! after, to 2024:     { let a = A; match (tail()) { __tail => { { a }; __tail } } }
+//! ```
 
 use std::ops::Range;
 
@@ -14,12 +23,14 @@ use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, Token};
 use crate::syntax::{macro_code, trees};
 
-/// In any edition, an arm of a `match` drops its temporary values as it ends.
+/// Keeps the order of 2024 in an older edition. It moves the tail into a `match` arm, because an
+/// arm drops its temporaries when it ends, in every edition.
 pub(super) fn drop_before_locals(source: &Source, ranges: RewriteRanges) -> Result<Source> {
     rewrite(source, ranges, Order::TemporariesFirst)
 }
 
-/// Those of the value that is matched last until the arm has dropped the block's variables.
+/// Keeps the older order in 2024. It matches on the tail, whose temporaries then live until the
+/// `match` ends, and drops the block's variables inside the arm.
 pub(super) fn drop_after_locals(source: &Source, ranges: RewriteRanges) -> Result<Source> {
     rewrite(source, ranges, Order::LocalsFirst)
 }
@@ -30,6 +41,7 @@ fn rewrite(source: &Source, ranges: RewriteRanges, order: Order) -> Result<Sourc
     source.edited(&tails.edits)
 }
 
+/// The order of drops to preserve.
 #[derive(PartialEq)]
 enum Order {
     TemporariesFirst,
@@ -44,11 +56,12 @@ struct Tails<'a> {
 }
 
 impl<'a> Tails<'a> {
-    /// The block's last expression without its attributes, if it is to be rewritten.
+    /// Returns the range of the block's last expression without its attributes, if it is to be
+    /// rewritten.
     fn tail(&self, block: &Block) -> Option<Range<usize>> {
         let last = block.stmts.last()?;
         let is_wanted = match last {
-            // What a reference points to may have to outlive the block.
+            // In a tail such as `&f()`, the temporary may have to outlive the block.
             Stmt::Expr(Expr::Reference(_), _) => false,
             Stmt::Expr(expression, None) => has_temporary(expression),
             Stmt::Macro(call) => call.semi_token.is_none() && may_leave_temporary(&call.mac),
@@ -62,7 +75,8 @@ impl<'a> Tails<'a> {
         Some(attributes.last().map_or(range.start, |it| it.range.end)..range.end)
     }
 
-    /// Statements that drop the variables which the block still owns, in the order that it would.
+    /// Returns statements that drop the block's variables in reverse order of declaration. It
+    /// covers only plain `let name` variables that do not seem to be moved.
     fn drops(&self, block: &Block) -> String {
         let mut drops = String::new();
         for statement in block.stmts.iter().rev() {
@@ -85,7 +99,8 @@ impl<'a> Tails<'a> {
         Cursor::at_byte(self.source.tokens(), byte)
     }
 
-    /// With parentheses for its braces, a block of one expression has no scope of its own.
+    /// Turns the operand `{ tail }` into `(tail)` when moving to 2024. Parentheses are not a scope,
+    /// so the temporaries live to the end of the enclosing statement, as they did before.
     fn replace_braces(&mut self, expression: &Expr) {
         let Expr::Block(syn::ExprBlock { block, label: None, .. }) = expression else { return };
         if self.order == Order::LocalsFirst && block.stmts.len() == 1 && self.tail(block).is_some()
@@ -97,7 +112,7 @@ impl<'a> Tails<'a> {
     }
 }
 
-/// Whether this code may do more than borrow the variable.
+/// Guesses from tokens whether `code` may move the variable `name`, and not only borrow it.
 fn may_move(name: &str, code: &[Token]) -> bool {
     const FORMATTERS: [&str; 7] =
         ["write", "writeln", "print", "println", "eprint", "eprintln", "format"];
@@ -143,7 +158,7 @@ impl Visit<'_> for Tails<'_> {
         visit::visit_expr(self, expression);
     }
 
-    // In `Grid<{ N }>`, only a lone name may mention a parameter.
+    // Const arguments are skipped: in `Grid<{ N }>`, a generic parameter must stand alone.
     fn visit_generic_argument(&mut self, _: &syn::GenericArgument) {}
 
     fn visit_macro(&mut self, call: &syn::Macro) {
