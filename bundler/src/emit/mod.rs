@@ -1,4 +1,15 @@
-//! Turns a program into one file.
+//! Turns a `Program` into the text of one file.
+//!
+//! The input is the program and a `Recipe`, and the output is a `Draft`. Nothing here runs a
+//! compiler. `verify/` checks the draft, and if that fails, `search/` changes the recipe and asks
+//! for another. A draft is made in these steps:
+//!
+//! - `shake/` marks the live code, and gives the edits that delete the rest.
+//! - `link/` turns each library into a module. The recipe's functions are then pinned, which means
+//!   rewritten to keep their edition's order of drops (see `front/edition/borrows/`).
+//! - `older.rs` rewrites syntax that the judge's rustc lacks.
+//! - `stand_ins/` adds replacements for the items that the judge's std lacks.
+//! - `print/` formats or minifies the result, and adds licence notices.
 
 mod link;
 mod older;
@@ -27,19 +38,24 @@ use crate::syntax::source::Source;
 pub use self::link::Linked;
 pub use self::print::HEADER;
 
-/// How to make a bundle. The check changes it until the bundle is right.
+/// The choices that decide how a bundle is made. The search changes them until the bundle passes
+/// the check.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Recipe {
     #[serde(skip)]
     pub style: Style,
     pub shaking: Shaking,
-    /// The names whose items and impls are put back, since the shaken bundle lacked something.
+    /// The names whose items and impls are kept even if they seem unused, because an earlier draft
+    /// failed the check without them.
     pub put_back: BTreeSet<String>,
-    /// `None` unless it is shaken by types. Cuts belong to one index, so they are not stored.
+    /// What shaking by types removes, or `None` when shaking only by names. Cuts refer to the nodes
+    /// of one index, so they are not serialized.
     #[serde(skip)]
     pub cuts: Option<Cuts>,
+    /// The code that is rewritten to keep its own edition's order of drops.
     pub pins: Pins,
-    /// Lints that are errors by default, and that Cargo hides in dependencies.
+    /// The deny-by-default lints to allow in the libraries. Cargo silences them in a dependency,
+    /// but in a bundle they would be errors.
     pub allowed_lints: BTreeSet<String>,
     pub stand_ins: StandIns,
 }
@@ -49,12 +65,13 @@ pub struct Draft {
     pub liveness: Liveness,
     pub linked: Linked,
     pub printed: Printed,
-    /// The same without its stand-ins and its older syntax, if it has any.
+    /// This draft without its stand-ins and lowered syntax, or `None` if it has neither.
     bare: Option<Box<Draft>>,
 }
 
 impl Draft {
-    /// What is compared with Cargo's build. This machine's compiler takes it as it is.
+    /// Returns the draft as it was before stand-ins were added and syntax was lowered. This is the
+    /// form that the local compiler builds for the comparison with Cargo's build.
     pub fn bare(&self) -> &Draft {
         self.bare.as_deref().unwrap_or(self)
     }
@@ -67,17 +84,19 @@ impl Recipe {
         Recipe { style: style.clone(), shaking, put_back, cuts, pins, allowed_lints, stand_ins }
     }
 
+    /// Works out which of the program's code is live under this recipe.
     pub fn mark(&self, program: &Program) -> Liveness {
         mark::mark(&program.index, self.shaking, &self.put_back, self.cuts.as_ref())
     }
 
-    /// Which names and operators the solution uses, and which of them decide what is live.
+    /// Returns the names and operators that the solution uses, and which of them decide what is
+    /// live.
     pub fn triggers(&self, program: &Program) -> Triggers {
         mark::triggers(&program.index, self.shaking, &self.put_back, self.cuts.as_ref())
     }
 }
 
-/// For the log.
+/// Summarizes the recipe for the debug log.
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Recipe { style, shaking, put_back, cuts, pins, allowed_lints, stand_ins } = self;
@@ -92,11 +111,12 @@ impl fmt::Display for Recipe {
     }
 }
 
+/// Shakes, links and prints the program as the recipe says.
 pub fn draft(program: &Program, recipe: &Recipe) -> Result<Draft> {
     draft_of(program, recipe, recipe.mark(program))
 }
 
-/// `liveness` is the recipe's.
+/// Like `draft`, for a caller that has already computed the recipe's `liveness`.
 pub fn draft_of(program: &Program, recipe: &Recipe, liveness: Liveness) -> Result<Draft> {
     let linked = link(program, recipe, &liveness, sweep::sweep(program, &liveness)?)?;
     let printed = print::print(&linked, program, &recipe.style)?;
@@ -111,7 +131,8 @@ pub fn draft_of(program: &Program, recipe: &Recipe, liveness: Liveness) -> Resul
     Ok(Draft { liveness, linked, printed, bare: Some(bare.into()) })
 }
 
-/// `edits` delete what is not live.
+/// Links the program and pins the recipe's functions. `edits` must include the deletions of dead
+/// code.
 pub fn link(
     program: &Program,
     recipe: &Recipe,
@@ -135,7 +156,8 @@ pub fn link(
     Ok(linked)
 }
 
-/// Refuses what only a nightly compiler accepts, unless the judge has one.
+/// Fails if the solution has `#![feature]`, unless the judge is known to have a pre-release
+/// compiler.
 pub fn refuse_unstable(program: &Program, judge: &Judge) -> Result<()> {
     let is_stable = judge.rustc.as_ref().is_none_or(|it| it.version.pre.is_empty());
     let source = &program.crates[SOLUTION].source;

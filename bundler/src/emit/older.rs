@@ -1,4 +1,4 @@
-//! Links a program again, in the syntax of an older compiler.
+//! Rewrites a linked bundle into the syntax of the judge's older compiler, using `front/lower/`.
 
 use super::{link, Linked, Recipe};
 use crate::base::error::Result;
@@ -10,13 +10,15 @@ use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::token_sensitive::TokenSensitiveMacros;
 
-/// `None` if the judge takes `linked` as it is.
+/// Returns `linked` with its newer syntax lowered, or `None` if nothing has to change.
 pub fn lowered(
     linked: &Linked,
     program: &Program,
     recipe: &Recipe,
     liveness: &Liveness,
 ) -> Result<Option<Linked>> {
+    // Range patterns are found through the index, whose offsets refer to the text before linking.
+    // So if any range changes, the program is linked again with those edits.
     let mut ranges = lower::make_ranges_inclusive(program, |node| liveness.has(node))?;
     lower::complete_matches(program, |node| liveness.has(node), &mut ranges);
     let mut older = linked.clone();

@@ -1,4 +1,5 @@
-//! Attributes that mean something else once a crate is a module: crate settings, and lint levels.
+//! Removes or changes the attributes that would mean something else once a crate is a module:
+//! crate-level settings and lint levels.
 
 use std::ops::Range;
 
@@ -10,6 +11,8 @@ use crate::syntax::tokens::{list, Token, TokenKind};
 
 const LINT_LEVELS: [&str; 5] = ["allow", "expect", "warn", "deny", "forbid"];
 
+/// Deletes a library's crate-level attributes, except those that matter on a module too, and its
+/// lint levels.
 pub fn of_library(tokens: &[Token], edits: &mut Edits) {
     for attribute in inner(tokens) {
         if !matches!(attribute.name(), "allow" | "cfg" | "no_implicit_prelude") {
@@ -19,14 +22,16 @@ pub fn of_library(tokens: &[Token], edits: &mut Edits) {
     drop_lint_levels(tokens, edits);
 }
 
-/// Cargo caps a dependency's lints. In a bundle they would be the judge's to enforce.
+/// Deletes lint levels, and attributes that serve only lints, tools or docs. Cargo caps the lints
+/// of a dependency, but in a bundle the judge's compiler would enforce them.
 pub fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
     for cursor in cursors(tokens) {
         match cursor.attribute() {
             Some(Attribute { range, meta: [level, group], .. })
                 if LINT_LEVELS.contains(&level.text) =>
             {
-                // An `allow` still matters for a lint that is an error by default.
+                // An `allow` must stay if its lint may be an error by default. These lints never
+                // are.
                 let is_mild = |lint: &[Token]| {
                     [
                         "clippy",
@@ -46,7 +51,8 @@ pub fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
                 }
             }
             Some(attribute) if is_for_docs(attribute.meta) => edits.delete(attribute.range),
-            // Under a tool's attribute, rustc would not let a path reach an exported macro.
+            // A tool attribute such as `#[rustfmt::skip]` also does harm: rustc does not let a path
+            // refer to an exported macro that is defined under one.
             Some(attribute)
                 if matches!(
                     attribute.name(),
@@ -68,13 +74,14 @@ pub fn drop_lint_levels(tokens: &[Token], edits: &mut Edits) {
     }
 }
 
-/// Whether it is a `cfg_attr` of only `doc(…)`s.
+/// Returns whether the attribute is a `cfg_attr` that applies only `doc(…)` attributes.
 fn is_for_docs(meta: &[Token]) -> bool {
     let is_doc = |inner: &Vec<&Token>| matches!(inner[..], [name, group] if name.text == "doc" && !group.text.contains('$'));
     matches!(Meta::read(meta), Meta::CfgAttr { attributes, .. } if attributes.iter().all(is_doc))
 }
 
-/// Cargo has enforced the solution's lints. In a bundle, they would also see into the libraries.
+/// Turns `deny` and `forbid` into `warn`. Cargo has already enforced the solution's lints, and in a
+/// bundle they would apply to the libraries too.
 pub fn soften_lints(tokens: &[Token], edits: &mut Edits) {
     for cursor in cursors(tokens).filter(|it| it.call_of_group().is_none()) {
         match cursor.attribute().map(|attribute| attribute.meta) {
@@ -86,11 +93,12 @@ pub fn soften_lints(tokens: &[Token], edits: &mut Edits) {
     }
 }
 
-/// The solution's `no_std` would take std's prelude from the libraries too.
+/// Deletes the solution's `#![no_std]`, which would take std's prelude away from the libraries too.
 pub fn drop_no_std(tokens: &[Token], edits: &mut Edits) {
     inner(tokens).filter(|it| it.name() == "no_std").for_each(|it| edits.delete(it.range));
 }
 
+/// A crate's `#![recursion_limit]` attribute.
 pub struct RecursionLimit {
     pub value: usize,
     pub range: Range<usize>,
@@ -104,7 +112,7 @@ pub fn recursion_limit(tokens: &[Token]) -> Option<RecursionLimit> {
     })
 }
 
-/// Where a crate's inner attributes and docs end.
+/// Returns the offset at which a crate's inner attributes and `//!` comments end.
 pub fn end_of_inner(tokens: &[Token]) -> usize {
     let docs = tokens
         .iter()

@@ -1,4 +1,4 @@
-//! Where each crate is in the bundle.
+//! Chooses the name and the path that each crate has in the bundle.
 
 use std::collections::BTreeSet;
 
@@ -8,11 +8,14 @@ use crate::project::crates::{CrateId, Crates, PerCrate, SOLUTION};
 use crate::syntax::cursor::contains;
 use crate::syntax::tokens::identifier;
 
+/// The location of each crate in the bundle, and the platforms on which it is compiled.
 pub struct CratePaths {
-    /// The module that holds the libraries.
+    /// The name of the module that holds the libraries. It is not a word that the solution uses.
     pub module: String,
+    /// The unique name of each library's module. It is empty for a crate that has no module.
     names: PerCrate<String>,
-    /// For each crate, the `cfg` predicate of the platforms that have it, unless all do.
+    /// For each crate, the `cfg` predicate under which it is a dependency, or `None` if it always
+    /// is.
     platforms: PerCrate<Option<String>>,
 }
 
@@ -46,7 +49,8 @@ impl CratePaths {
         }
     }
 
-    /// The attribute that an item needs if it names this crate.
+    /// Returns the `#[cfg]` that an item needs if it refers to this crate, or an empty string if
+    /// the crate exists on every platform.
     pub fn cfg_attribute(&self, krate: CrateId) -> String {
         self.platforms[krate]
             .as_ref()
@@ -54,18 +58,22 @@ impl CratePaths {
             .unwrap_or_default()
     }
 
-    /// A name for an exported macro, all of which land at the bundle's root.
+    /// Returns a unique name for a macro that `krate` exports. All exported macros share the
+    /// bundle's root.
     pub fn export(&self, krate: CrateId, name: &str) -> String {
         format!("_{}_{name}", self.names[..krate].iter().filter(|it| !it.is_empty()).count())
     }
 }
 
+/// Returns the first of `name`, `name_2`, `name_3`, … that is not taken.
 fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut names =
         [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
+/// Returns the `cfg` predicate under which some chain of dependencies leads to the crate, or `None`
+/// if one always does. `known` memoizes the answers.
 fn platform(
     id: CrateId,
     crates: &Crates,

@@ -1,5 +1,13 @@
-//! `#[macro_export]` lands at the bundle's root, so each such macro of a library gets a unique
-//! name, and its library re-exports it under its own.
+//! Renames the libraries' `#[macro_export]` macros.
+//!
+//! An exported macro lives at the root of its crate, which is now the root of the whole bundle,
+//! where two libraries' macros could clash. So each gets a unique name, and its library re-exports
+//! it under the original name:
+//!
+//! ```text
+//! before:  #[macro_export] macro_rules! input { … }
+//! after:   #[macro_export] macro_rules! _0_input { … }  pub use crate::_0_input as input;
+//! ```
 
 use std::collections::BTreeMap;
 
@@ -9,9 +17,11 @@ use crate::project::crates::{CrateId, SOLUTION};
 use crate::syntax::tokens::identifier;
 
 impl Linker<'_> {
+    /// Renames and re-exports each live exported macro, and updates the code that uses it.
     pub(super) fn exports(&mut self) {
         let Input { index, liveness, .. } = self.input;
-        // A macro may be defined once for each platform.
+        // A macro may be defined once for each platform, so collect the `cfg`s of all its
+        // definitions.
         let mut conditions: BTreeMap<_, Vec<&str>> = BTreeMap::new();
         for (id, definition) in index.macros.iter_enumerated() {
             let node = &index.nodes[definition.node];
@@ -53,7 +63,8 @@ impl Linker<'_> {
         self.crate_paths.export(node.krate, &node.name)
     }
 
-    /// One that only textual scope reaches is simply not exported.
+    /// Returns whether the macro is a library's export that live code reaches by path. A macro that
+    /// is reached only through textual scope keeps its name, and loses its `#[macro_export]`.
     fn is_renamed(&self, id: MacroId) -> bool {
         let Input { index, liveness, .. } = self.input;
         let definition = &index.macros[id];
@@ -61,7 +72,8 @@ impl Linker<'_> {
             && definition.export.as_ref().is_some_and(|it| liveness.has(it.facet))
     }
 
-    /// The old name is no longer in textual scope.
+    /// Updates the calls and imports that found a renamed macro through textual scope, where its
+    /// old name no longer exists.
     fn textual_uses(&mut self) {
         let Input { index, liveness, .. } = self.input;
         for it in index.uses.iter().filter(|it| liveness.has_use(it)) {
@@ -98,7 +110,7 @@ impl Linker<'_> {
         }
     }
 
-    /// The new name of each macro that `krate` exports, by its old one.
+    /// Returns a map from the old name to the new name of each renamed macro of `krate`.
     pub(super) fn renamed_exports(&self, krate: CrateId) -> BTreeMap<String, String> {
         let index = self.input.index;
         let node = |id: MacroId| &index.nodes[index.macros[id].node];
@@ -107,10 +119,13 @@ impl Linker<'_> {
         renamed.map(|id| (node(id).name.clone(), self.export_name(id))).collect()
     }
 
+    /// Makes one call by bare name reach the renamed macro `id`, by renaming the call or by
+    /// importing the macro under its old name.
     fn textual_call(&mut self, scope: ScopeId, path: &Path, id: MacroId) {
         let Input { index, liveness, .. } = self.input;
         let site = index.layout.of_span(path.span);
-        // The body of an exported macro also serves callers for whom the name means something else.
+        // A call in the body of an exported macro is not renamed, because the name may mean
+        // something else to that macro's other callers.
         let exported =
             index.macros.iter().filter(|it| it.export.is_some()).map(|it| &index.nodes[it.node]);
         let mut bodies = exported.filter_map(|node| node.site());

@@ -1,5 +1,8 @@
-//! Makes a dependency's name work where it did: mostly by adding a `use` to the module, which
-//! leaves the code as typed and keeps the rules of shadowing.
+//! Keeps the names of dependencies working once they are modules.
+//!
+//! A path such as `kit::hello` used to find `kit` in the extern prelude. Usually this file adds
+//! `use crate::libs::kit;` to the module, which leaves the code as typed and keeps the rules of
+//! shadowing. Where an import cannot help, as in `::kit::hello`, it rewrites the path.
 
 use super::{Input, Linker};
 use crate::names::index::{
@@ -10,6 +13,7 @@ use crate::project::crates::{Role, SOLUTION};
 use crate::syntax::tokens::identifier;
 
 impl Linker<'_> {
+    /// Fixes every live path, import and `extern crate` that refers to another crate.
     pub(super) fn externs(&mut self) {
         let Input { index, liveness, .. } = self.input;
         for it in index.uses.iter().filter(|it| liveness.has_use(it)) {
@@ -36,7 +40,7 @@ impl Linker<'_> {
             let first = &import.path.segments[0];
             // In `use rand;`, an added import of `rand` would clash.
             let would_clash = index.scopes[import.scope].bindings.contains_key(first);
-            // In `pub use rand as random;`, it would be too private.
+            // In `pub use rand as random;`, an added private import could not be re-exported.
             let is_reexport = import.is_of_one_name()
                 && import.visibility != Visibility::Within(index.scopes[import.scope].module);
             let rename = match import.form {
@@ -55,6 +59,7 @@ impl Linker<'_> {
         }
     }
 
+    /// Fixes one path, if its first segment would no longer resolve.
     fn path(&mut self, scope: ScopeId, path: &Path, resolution: &Resolution) {
         let Some(target) = self.target(scope, &path.segments[0], resolution) else { return };
         match path.start {
@@ -63,7 +68,7 @@ impl Linker<'_> {
         }
     }
 
-    /// Rewrites `::name`.
+    /// Replaces the `::name` at the start of a path by `target`.
     fn global(&mut self, scope: ScopeId, path: &Path, target: String, resolution: &Resolution) {
         let Input { crates, index, .. } = self.input;
         let Start::Global(colon) = path.start else { return };
@@ -75,7 +80,8 @@ impl Linker<'_> {
         if both.is_some() {
             return self.replace(both, format!(" {target}"));
         }
-        // The two are apart, as in `::$name`.
+        // The `::` and the name are not next to each other in the text, as in a macro's `::$name`.
+        // So only the `::` can be replaced.
         let colons = index.layout.of_span(colon).map(|mut site| {
             site.range.end += 1;
             site
@@ -90,6 +96,7 @@ impl Linker<'_> {
         }
     }
 
+    /// Adds `use target as name;` to the module that contains `scope`.
     fn import(&mut self, scope: ScopeId, name: &str, target: &str, resolution: &Resolution) {
         let guard = match &resolution.prelude {
             Some(Prelude::Extern(Extern::Crate(krate)) | Prelude::MacroUse(krate)) => {
@@ -106,7 +113,8 @@ impl Linker<'_> {
         self.add_item(scope, format!("{guard}use {target}{rename};"));
     }
 
-    /// The path of what the first segment means, if the bundle would not find it by that name.
+    /// Returns the bundle's path for `name`, the first segment of a path, or `None` if the name
+    /// needs no fix. Also records in `self.sysroot` a sysroot crate that must be declared.
     fn target(&mut self, scope: ScopeId, name: &str, resolution: &Resolution) -> Option<String> {
         let Input { crates, index, .. } = self.input;
         let is_in_solution = index.scopes[scope].krate == SOLUTION;
@@ -139,6 +147,8 @@ impl Linker<'_> {
         }
     }
 
+    /// Turns an `extern crate` of a bundled library into a `use`, and removes a `#[macro_use]` that
+    /// is no longer allowed there.
     fn extern_crate(&mut self, node: NodeId, item: &ExternCrate) {
         let Input { crates, index, .. } = self.input;
         let node = &index.nodes[node];
@@ -161,7 +171,8 @@ impl Linker<'_> {
         }
     }
 
-    /// A library's `#[macro_use] extern crate`s of crates that the judge provides, which only the root may have.
+    /// Returns a `#[macro_use] extern crate` item for each crate that the judge provides and whose
+    /// macros a library imports in that way. Rust allows such an item only at the crate's root.
     pub(super) fn provided_macros(&self) -> String {
         let Input { crates, index, liveness, .. } = self.input;
         let users = crates

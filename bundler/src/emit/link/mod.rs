@@ -1,4 +1,24 @@
-//! Moves each library under one module, and rewrites what depended on its being a crate.
+//! Links the crates into one crate, in which each library is a module.
+//!
+//! The input is the program and the edits that delete its dead code. The output is a `Linked`,
+//! which is not yet formatted. The solution stays at the root, so it needs almost no change:
+//!
+//! ```text
+//! fn main() { kit::hello() }
+//! use crate::libs::kit;                  // added, so that `kit` still resolves
+//! mod libs {
+//!     pub mod kit { pub fn hello() { … } }
+//! }
+//! ```
+//!
+//! Whatever relied on a library being a crate has to be rewritten:
+//!
+//! - `crate_paths.rs` chooses the module's name for each crate.
+//! - `externs.rs` keeps the names of dependencies working.
+//! - `roots.rs` rewrites `crate::`, `$crate` and `pub(crate)`.
+//! - `exports.rs` renames `#[macro_export]` macros.
+//! - `attributes.rs` removes crate-level attributes and lint levels.
+//! - `solution.rs` adapts the solution, and `refusals.rs` rejects code that cannot be linked.
 
 mod attributes;
 mod crate_paths;
@@ -29,24 +49,26 @@ pub use self::solution::SolutionParts;
 #[derive(Clone)]
 pub struct Linked {
     pub solution: SolutionParts,
-    /// The name of the module that holds the libraries.
+    /// The name of the module that holds the libraries, usually `libs`.
     pub module: String,
-    /// The lines that open that module.
+    /// The text that opens that module, with its attributes and any `extern crate` items.
     pub opening: String,
     pub libraries: Vec<Library>,
-    /// What the judge's std lacks. It is empty in most bundles.
+    /// The code of the stand-ins, which ends the bundle. It is empty in most bundles.
     pub stand_ins: Source,
 }
 
+/// A library as a module of the bundle.
 #[derive(Clone)]
 pub struct Library {
     pub krate: CrateId,
     pub name: String,
-    /// The line that opens its module.
+    /// The text that opens the module: `pub mod name {`, after a `cfg` if it needs one.
     pub opening: String,
     pub body: Source,
 }
 
+/// The read-only data that linking works from.
 #[derive(Clone, Copy)]
 struct Input<'a> {
     crates: &'a Crates,
@@ -55,29 +77,31 @@ struct Input<'a> {
     edition: Edition,
 }
 
+/// Collects the edits that link the crates. The other files of this folder add methods to it.
 struct Linker<'a> {
     input: Input<'a>,
-    /// The libraries that have anything live.
+    /// The libraries that have any live code, and so appear in the bundle.
     kept: Vec<CrateId>,
     crate_paths: CratePaths,
     edits: PerCrate<Edits>,
     additions: BTreeSet<Addition>,
-    /// The sysroot crates that libraries name, such as `alloc`.
+    /// The crates that ship with rustc and that libraries refer to, such as `alloc`.
     sysroot: BTreeSet<String>,
     /// The lints that the libraries' module has to allow by name.
     lints: BTreeSet<String>,
 }
 
-/// An item that a module gains.
+/// An item, usually an import, to append to a module.
 #[derive(Eq, Ord, PartialEq, PartialOrd)]
 struct Addition {
     krate: CrateId,
-    /// Where the module ends.
+    /// The offset at which the module ends.
     at: usize,
     item: String,
 }
 
-/// `allowed_lints` are errors by default, which Cargo hides in dependencies.
+/// Applies `deletions` and links the crates. `allowed_lints` are the deny-by-default lints to allow
+/// on the libraries' module, since Cargo silences them in dependencies.
 pub fn link(
     program: &Program,
     liveness: &Liveness,
@@ -109,13 +133,14 @@ pub fn link(
 }
 
 impl Linked {
-    /// The code of each crate.
+    /// Returns the code of the solution and of each library, in the bundle's order.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let libraries = self.libraries.iter().map(|library| &library.body);
         [&self.solution.before].into_iter().chain(libraries).chain([&self.solution.after])
     }
 
-    /// The bundle with no formatting, in which each byte still knows its file.
+    /// Returns the whole bundle without formatting, so that each byte can still be traced to its
+    /// file.
     pub fn plain(&self) -> Text {
         let mut text = self.solution.before.text().clone();
         text.push_str(&format!("\n{}", self.opening));
@@ -132,6 +157,7 @@ impl Linked {
 }
 
 impl Linker<'_> {
+    /// Adds the edits that a library's own text needs to work as a module.
     fn fit_library(&mut self, id: CrateId) {
         let Input { crates, edition, .. } = self.input;
         let root = roots::LibraryRoot {
@@ -145,11 +171,12 @@ impl Linker<'_> {
         if edition < Edition::E2024 {
             front::plain_fragments(tokens, edits);
         } else if crates[id].edition < Edition::E2024 {
-            // It is an error by default only from 2024 on.
+            // This lint is an error by default from 2024 on, but was not in the library's edition.
             self.lints.insert("static_mut_refs".into());
         }
     }
 
+    /// Applies all the collected edits.
     fn finish(mut self) -> Result<Linked> {
         for Addition { krate, at, item } in &self.additions {
             self.edits[*krate].insert(*at, format!("\n{item}\n"));
@@ -173,6 +200,8 @@ impl Linker<'_> {
         Ok(Library { krate, name: self.crate_paths.name(krate), opening, body })
     }
 
+    /// Returns the text for `Linked::opening`. If a library's `cfg`s were resolved for a fixed list
+    /// of platforms, it includes a `compile_error!` for any other platform.
     fn opening(&self) -> String {
         let lints: String = self.lints.iter().map(|lint| format!(", {lint}")).collect();
         let core = if self.input.edition == Edition::E2015 { "extern crate core;\n" } else { "" };
@@ -188,6 +217,7 @@ impl Linker<'_> {
         )
     }
 
+    /// Replaces the text at `site`. Does nothing if there is no site.
     fn replace(&mut self, site: Option<Site>, with: String) {
         if let Some(Site { krate, range }) = site {
             self.edits[krate].replace(range, with);
@@ -202,13 +232,15 @@ impl Linker<'_> {
             Some(site) => (site.krate, site.range.start),
             None => (module.krate, crates[module.krate].source.text().len()),
         };
-        // It is unused if a `cfg` switches off the code that needs it, or a macro drops that code.
+        // The import is unused if a `cfg` switches off the code that needs it, or if a macro
+        // discards that code. The solution should get no warning for that.
         let may_be_unused = module.krate == SOLUTION && !self.is_surely_used(module, &item);
         let allow = if may_be_unused { "#[allow(unused_imports)]\n" } else { "" };
         self.additions.insert(Addition { krate, at, item: format!("{allow}{item}") });
     }
 
-    /// Whether the module has an unconditional import that starts with the name that `item` brings.
+    /// Returns whether the added import `item` is certainly used: the module has a live,
+    /// unconditional import whose path starts with the name that `item` brings in.
     fn is_surely_used(&self, module: &Scope, item: &str) -> bool {
         let imports =
             module.bindings.values().flatten().filter_map(|binding| match binding.target {

@@ -1,4 +1,4 @@
-//! Code that cannot move into one file.
+//! Rejects live code that cannot work in a single file.
 
 use crate::base::error::{Error, Result};
 use crate::front::Program;
@@ -6,7 +6,7 @@ use crate::names::index::NodeKind;
 use crate::project::crates::SOLUTION;
 use crate::shake::mark::Liveness;
 
-/// Libraries that every judge has, since std itself links them.
+/// The native libraries that every judge has, since std itself links them.
 const SYSTEM_LIBRARIES: [&str; 12] = [
     "c",
     "m",
@@ -22,6 +22,8 @@ const SYSTEM_LIBRARIES: [&str; 12] = [
     "bcryptprimitives",
 ];
 
+/// Fails if live code links another native library, stringifies a library's `crate` path, or has an
+/// `include!` or `env!` that loading could not replace.
 pub fn check(program: &Program, liveness: &Liveness) -> Result<()> {
     let Program { crates, index, .. } = program;
     for (id, node) in index.nodes.iter_enumerated() {

@@ -1,4 +1,7 @@
-//! Gives `crate`, `$crate` and `pub(crate)` the library's new place.
+//! Rewrites a library's `crate`, `$crate` and `pub(crate)` to refer to its module in the bundle.
+//!
+//! `crate::a` becomes `crate::libs::kit::a`, or the shorter `self::a` or `super::a` near the
+//! library's root.
 
 use std::collections::BTreeMap;
 
@@ -8,18 +11,23 @@ use crate::syntax::edits::Edits;
 use crate::syntax::macro_rules::crate_of;
 use crate::syntax::tokens::{Token, TokenKind};
 
+/// Where a token is within its library, which decides how it can refer to the library's root.
 #[derive(Clone, Copy, PartialEq)]
 enum Nesting {
-    /// This many modules below the library's root.
+    /// In ordinary code, this many modules below the library's root.
     Module(usize),
+    /// In a macro's body or arguments, which may end up in any module.
     Macro,
-    /// A bare `crate` here is the caller's. Calls from libraries were unfolded, so that is the solution.
+    /// In the body of an exported macro, where a bare `crate` means the calling crate. Libraries'
+    /// calls of such macros have been unfolded, so the caller is the solution and `crate` can stay.
     ExportedMacro,
 }
 
+/// What a library's root has become in the bundle.
 pub struct LibraryRoot {
+    /// The path of the library's module, such as `crate::libs::kit`.
     pub path: String,
-    /// The exported macros' new names, by their old ones.
+    /// A map from each exported macro's old name to its new name.
     pub macros: BTreeMap<String, String>,
 }
 
@@ -27,7 +35,8 @@ pub fn rewrite(tokens: &[Token], root: &LibraryRoot, edits: &mut Edits) {
     walk(tokens, Nesting::Module(0), root, edits);
 }
 
-/// An unfolded macro of another crate leaves a stand-in for its `$crate`.
+/// Replaces each `$crate` placeholder by the path of its crate. Unfolding another crate's macro
+/// leaves such a placeholder, for example `__oj_crate_3`.
 pub fn rewrite_crate_placeholders(tokens: &[Token], crate_paths: &CratePaths, edits: &mut Edits) {
     crate::syntax::cursor::walk(tokens, &mut |cursor| {
         if let Some(krate) = crate_of(cursor.text()) {
@@ -44,7 +53,8 @@ fn walk(tokens: &[Token], nesting: Nesting, root: &LibraryRoot, edits: &mut Edit
             && token.kind == TokenKind::Parens
             && matches!(&token.inner[..], [only] if only.text == "crate");
         if is_crate_visibility {
-            // Left as it is, it would change which method is called and what a glob imports.
+            // An unchanged `pub(crate)` would open the item to the whole bundle, which could change
+            // which method is called and what a glob imports.
             match nesting {
                 Nesting::Module(0) => {
                     edits.replace(cursor.previous().token().start..token.end(), " ")

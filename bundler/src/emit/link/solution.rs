@@ -1,4 +1,4 @@
-//! Fits the solution to being the root of all the crates.
+//! Adapts the solution to being the root of a crate that also holds the libraries.
 
 use std::collections::BTreeSet;
 
@@ -9,18 +9,22 @@ use crate::names::index::Used;
 use crate::project::crates::{CrateId, SOLUTION};
 use crate::syntax::source::Source;
 
-/// rustc's own.
+/// The recursion limit that rustc uses when a crate sets none.
 const DEFAULT_RECURSION_LIMIT: usize = 128;
 
-/// The solution's text on each side of the libraries.
+/// The solution's text, split at the place where the libraries go.
 #[derive(Clone)]
 pub struct SolutionParts {
-    /// The solution, or only its inner attributes if the libraries have to come before the rest.
+    /// The whole solution, or only its inner attributes if the libraries must come before the rest.
     pub before: Source,
+    /// The rest of the solution. It is usually empty.
     pub after: Source,
 }
 
 impl Linker<'_> {
+    /// Adds the edits that the solution needs. Its crate-level attributes now govern the libraries
+    /// too, so this softens its lints, removes `no_std`, and raises its recursion limit if
+    /// necessary.
     pub(super) fn fit_solution(&mut self) {
         let crates = self.input.crates;
         let tokens = crates[SOLUTION].source.tokens();
@@ -45,6 +49,7 @@ impl Linker<'_> {
         }
     }
 
+    /// Returns the edited solution, split so that its macros do not affect the libraries.
     pub(super) fn solution(&self) -> Result<SolutionParts> {
         let whole = self.input.crates[SOLUTION].source.edited(&self.edits[SOLUTION])?;
         if !self.solution_macro_would_leak() {
@@ -59,7 +64,9 @@ impl Linker<'_> {
         Ok(SolutionParts { before: part(0..split)?, after: part(split..whole.text().len())? })
     }
 
-    /// A `macro_rules` is in scope for all that follows it, and would hide a library's `vec!`, say.
+    /// Returns whether a library uses a macro name that the solution also defines. A `macro_rules`
+    /// is in scope for all the text after it, so the solution's `vec!`, say, would hide the one
+    /// that the library means.
     fn solution_macro_would_leak(&self) -> bool {
         let Input { index, liveness, .. } = self.input;
         let nodes = index.macros.iter().map(|it| &index.nodes[it.node]);

@@ -36,7 +36,8 @@ static ATTRIBUTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&patterns.join("|")).expect("the patterns are valid")
 });
 
-/// The attributions that `bundle` does not have yet, as `//` comments. Each text stands once.
+/// Returns, as `//` comments, the attributions that `bundle` does not contain yet. Each text
+/// appears only once.
 pub fn missing_from(bundle: &str, linked: &Linked, crates: &Crates) -> String {
     let files = files_in_use(linked, crates);
     let mut attributions = files.iter().flat_map(|file| in_file(file.file_text())).peekable();
@@ -55,7 +56,7 @@ pub fn missing_from(bundle: &str, linked: &Linked, crates: &Crates) -> String {
     missing
 }
 
-/// A place in each file of a path or git library from which the bundle has code.
+/// Returns one place in each file of a path or git library from which the bundle has code.
 fn files_in_use(linked: &Linked, crates: &Crates) -> Vec<Place> {
     let is_wanted = |krate: &Crate| krate.is_library() && !is_published(&krate.package);
     let libraries = crates.iter().filter(|it| is_wanted(it));
@@ -77,11 +78,12 @@ fn files_in_use(linked: &Linked, crates: &Crates) -> Vec<Place> {
     files
 }
 
-/// The lines of each attribution in a file.
+/// Returns the lines of each attribution in a file's text.
 fn in_file(text: &str) -> Vec<Vec<&str>> {
     let mut found = Vec::new();
     for Comment { lines, is_doc, is_header } in comments(text) {
-        // A licence has several paragraphs. In a doc comment, the other paragraphs are the docs.
+        // A plain comment is kept whole, since a licence has several paragraphs. A doc comment is
+        // judged by the paragraph, since the rest of it is documentation.
         let parts = match is_doc {
             true => Vec::from_iter(lines.split(|line| line.is_empty())),
             false => vec![&lines[..]],
@@ -97,13 +99,14 @@ fn in_file(text: &str) -> Vec<Vec<&str>> {
 
 /// A block comment, or line comments of one kind that follow each other with no blank line.
 struct Comment<'a> {
-    /// Without the marks that make them a comment.
+    /// The comment's lines, without markers such as `//` and `*`.
     lines: Vec<&'a str>,
     is_doc: bool,
-    /// Whether it stands before all the code of its file.
+    /// Whether the comment comes before all the code in its file.
     is_header: bool,
 }
 
+/// Returns all the comments in a Rust source text.
 fn comments(mut text: &str) -> Vec<Comment<'_>> {
     let mut found: Vec<Comment> = Vec::new();
     let (mut is_header, mut may_continue) = (true, false);
@@ -133,7 +136,8 @@ fn comments(mut text: &str) -> Vec<Comment<'_>> {
     found
 }
 
-/// The text of some lines with one space around each word, to tell whether two texts are the same.
+/// Joins the lines with one space around each word, so that texts can be compared whatever their
+/// line breaks.
 fn words(lines: &[&str]) -> String {
     let words = lines.iter().flat_map(|line| line.split_whitespace());
     words.fold(" ".into(), |text, word| text + word + " ")

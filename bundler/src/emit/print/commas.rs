@@ -1,4 +1,4 @@
-//! Drops the commas and braces that lists no longer need.
+//! Shortens lists for `--minify`: `[a, b,]` becomes `[a, b]`, and `use a::{b}` becomes `use a::b`.
 
 use crate::base::error::Result;
 use crate::syntax::cursor::cursors;
@@ -6,6 +6,7 @@ use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, Token, TokenKind};
 
+/// Removes trailing commas, and the braces around a single import. Macros are left alone.
 pub fn trim(source: &Source) -> Result<Source> {
     let mut edits = Edits::default();
     walk(source.tokens(), &mut edits);
@@ -16,7 +17,8 @@ fn walk(tokens: &[Token], edits: &mut Edits) {
     for cursor in cursors(tokens).filter(|it| !it.is_macro_group()) {
         let token = cursor.token();
         let entries: Vec<_> = list(&token.inner).collect();
-        // `(a,)` is a tuple, and in `(f::<A, B>(),)` the other comma is no separator.
+        // The tuple `(a,)` needs its comma. So does `(f::<A, B>(),)`, which only looks like two
+        // entries.
         let has_generics = token.inner.iter().any(|it| matches!(it.text, "<" | "|"));
         let may_be_tuple = token.kind == TokenKind::Parens && (entries.len() == 1 || has_generics);
         if let Some(comma) = token.inner.last().filter(|last| last.text == "," && !may_be_tuple) {

@@ -1,4 +1,4 @@
-//! The licence notices of third-party crates, from the files that they ship.
+//! Writes the licence notices of third-party crates, from their manifests and licence files.
 
 use std::path::Path;
 
@@ -11,6 +11,8 @@ use crate::project::crates::is_published;
 /// A licence of up to this many bytes is included; a longer one is named with its URL.
 const SHORT: usize = 2_000;
 
+/// Returns the comments that end a bundle: a credit line for each package, then each distinct
+/// licence text once.
 pub fn notice<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
     let mut lines = Vec::new();
     let mut terms = Vec::new();
@@ -36,7 +38,7 @@ pub fn notice<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
     lines.iter().chain(&terms).flat_map(|text| wrap(text)).map(|line| comment(&line)).collect()
 }
 
-/// One line of text as a `//` comment, with its newline.
+/// Formats one line of text as a `//` comment, with its newline.
 pub fn comment(line: &str) -> String {
     // rustc rejects control characters and direction overrides, even in a comment.
     let is_printable = |c: &char| {
@@ -46,7 +48,8 @@ pub fn comment(line: &str) -> String {
     format!("{}\n", format!("// {text}").trim_end())
 }
 
-/// What must be said for each licence that applies.
+/// Returns the text or the URL of each licence that applies to the package. `files` holds the
+/// contents of its licence files.
 fn texts(package: &Package, files: &[String]) -> Vec<String> {
     let short = || {
         files
@@ -73,8 +76,8 @@ fn texts(package: &Package, files: &[String]) -> Vec<String> {
     licences.into_iter().map(text).collect()
 }
 
-/// The licences that apply, if this is an SPDX expression. Of a choice, MIT is taken if it is
-/// offered, and otherwise the first.
+/// Returns the licences that apply under an SPDX expression, or `None` if it does not parse. Where
+/// the expression offers a choice, it takes MIT if possible, and otherwise the first.
 fn chosen(expression: &str) -> Option<Vec<String>> {
     let mut operands: Vec<Vec<String>> = Vec::new();
     // The nodes come in postfix order.
@@ -94,6 +97,7 @@ fn chosen(expression: &str) -> Option<Vec<String>> {
     operands.pop()
 }
 
+/// Returns the copyright lines of the licence files, or else names the package's authors.
 fn holders(package: &Package, files: &[String]) -> String {
     let mut found: Vec<&str> = Vec::new();
     for line in
@@ -110,6 +114,7 @@ fn holders(package: &Package, files: &[String]) -> String {
     }
 }
 
+/// Returns whether a line names a copyright holder, and is not part of a licence's boilerplate.
 fn is_copyright(line: &str) -> bool {
     let is_blank_form = ["yyyy", "<year>", "[year]", "and Related", "Free Software Foundation"]
         .iter()
@@ -117,7 +122,8 @@ fn is_copyright(line: &str) -> bool {
     (line.starts_with("Copyright ") || line.starts_with('©')) && !is_blank_form
 }
 
-/// The terms alone, so that crates with the same licence share one copy.
+/// Returns a licence's terms without the copyright lines at its top, so that crates with the same
+/// licence can share one copy.
 fn without_holders(text: &str) -> String {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let start =
@@ -125,9 +131,10 @@ fn without_holders(text: &str) -> String {
     lines[start..].join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Reads the package's licence files, and returns their contents.
 fn licence_files(package: &Package) -> Vec<String> {
     let folder = package.manifest_path.parent().map_or(Path::new("."), |it| it.as_std_path());
-    // A git repository often has them only at its top.
+    // A git repository often has its licence files only in its top folder.
     let top = folder.ancestors().find(|it| !is_published(package) && it.join(".git").exists());
     let is_licence = |path: &std::path::PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
@@ -158,7 +165,8 @@ fn licence_files(package: &Package) -> Vec<String> {
         .collect()
 }
 
-/// Breaks long text only, so that a crate's credit stays on one line.
+/// Breaks a long text into lines. A short text is not broken, so that a crate's credit stays on one
+/// line.
 fn wrap(text: &str) -> Vec<String> {
     let width = if text.len() > 400 { 97 } else { usize::MAX };
     let mut lines: Vec<String> = Vec::new();

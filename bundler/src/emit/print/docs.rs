@@ -1,4 +1,4 @@
-//! Drops a library's doc comments, or a part of each.
+//! Removes doc comments, or a part of each, to keep a bundle short.
 
 use std::ops::Range;
 
@@ -18,6 +18,7 @@ use crate::syntax::tokens::{list, Token, TokenKind};
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Docs {
+    /// Nothing.
     None,
     /// The first paragraph.
     Summary,
@@ -26,7 +27,8 @@ pub enum Docs {
 }
 
 impl Docs {
-    /// A library's own choice, which is `docs` under `[package.metadata.oj-bundle]`.
+    /// Reads a library's own choice, which is `docs` under `[package.metadata.oj-bundle]`. The
+    /// default is `Text`.
     pub fn chosen_by(package: &Package) -> Result<Docs> {
         let Some(setting) = package.metadata.pointer("/oj-bundle/docs") else {
             return Ok(Docs::Text);
@@ -41,6 +43,8 @@ impl Docs {
     }
 }
 
+/// Returns `source` with its doc comments cut down as `docs` says. Doc comments stay in the
+/// arguments of a macro whose output may depend on them.
 pub fn strip(
     source: &Source,
     docs: Docs,
@@ -80,7 +84,7 @@ impl Stripper<'_> {
             }
         }
         for cursor in cursors(tokens) {
-            // `$(#[doc = $line])*` would be left with nothing to repeat.
+            // In a macro, `$(#[doc = $line])*` must stay, or the repetition would be empty.
             let is_repeated = cursor.follows("$")
                 && matches!(&cursor.token().inner[..], [hash, _] if hash.text == "#");
             match cursor.attribute() {
@@ -100,7 +104,8 @@ impl Stripper<'_> {
         }
     }
 
-    /// Takes `missing_docs` out of a lint level, which could make an error of what was dropped.
+    /// Removes `missing_docs` from a lint level, since that lint could reject the code once its
+    /// docs are gone.
     fn remove_missing_docs(&mut self, attribute: Range<usize>, lints: &Token) {
         let others = list(&lints.inner).filter(|lint| !lint.iter().any(is_missing_docs));
         let spell = |lint: &[Token]| lint.iter().map(|it| it.text).collect::<String>();
@@ -133,6 +138,8 @@ impl Stripper<'_> {
         }
     }
 
+    /// Deletes a comment's code blocks, its "Examples" headings, and the blank lines left over. A
+    /// block comment is cut off at its first code block.
     fn remove_examples(&mut self, comment: &[Token]) {
         if comment[0].text.starts_with("/*") {
             for block in comment {
@@ -151,7 +158,7 @@ impl Stripper<'_> {
             let text = line.text[3..].trim();
             let opening = fence.or(Some(text).filter(|text| is_fence(text)));
             fence = if fence.is_some() && is_fence(text) { None } else { opening };
-            // A block of plain text is a picture or a table.
+            // A block marked `text` is a picture or a table, so it stays.
             let is_example = opening.is_some_and(|opening| !opening.ends_with("text"));
             let is_heading = opening.is_none()
                 && text.starts_with('#')

@@ -1,4 +1,4 @@
-//! Joins tokens with no more space than keeps them apart.
+//! Prints tokens with only the whitespace that is needed to keep them apart.
 
 use crate::base::error::{Error, Result};
 use crate::syntax::cursor::cursors;
@@ -7,10 +7,12 @@ use crate::syntax::source::Source;
 use crate::syntax::token_sensitive::TokenSensitiveMacros;
 use crate::syntax::tokens::{Token, TokenKind};
 
-/// Past this length a line ends where a space is needed anyway. rustc quotes the whole line for each
-/// place in each message, which for a bundle on one line can come to gigabytes.
+/// Once a line is this long, the next space that is needed becomes a newline. rustc quotes the
+/// whole line for each span in each message, which for a one-line bundle can come to gigabytes.
 const LINE_LENGTH: usize = 1000;
 
+/// Returns the minified text. As a safeguard it lexes the result again, and fails if the tokens
+/// differ.
 pub fn minify(source: &Source, sensitive_macros: &TokenSensitiveMacros) -> Result<String> {
     let tokens = source.tokens();
     let mut minifier = Minifier { sensitive_macros, out: String::new(), line_start: 0, last: None };
@@ -26,8 +28,9 @@ pub fn minify(source: &Source, sensitive_macros: &TokenSensitiveMacros) -> Resul
 
 #[derive(Clone, Copy, PartialEq)]
 enum Spacing {
+    /// A space only where two tokens would otherwise merge.
     Least,
-    /// A space wherever there was one, for `stringify!`.
+    /// A space wherever the source had whitespace, because `stringify!` can see it.
     AsWritten,
 }
 
@@ -93,6 +96,7 @@ impl<'a> Minifier<'a> {
     }
 }
 
+/// Returns whether two pieces would lex differently with no space between them.
 fn would_join(last: Piece, next: Piece) -> bool {
     // Later editions reserve `name"…"`, `name'…`, `name#` and `#"…"`.
     let is_prefix = matches!(last.kind, TokenKind::Ident | TokenKind::Lifetime) || last.text == "#";

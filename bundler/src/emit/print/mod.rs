@@ -1,4 +1,11 @@
-//! Lays the bundle out, for a reader or for size.
+//! Prints a linked bundle as its final text, either readable or minified.
+//!
+//! The input is a `Linked` and the user's `Style`. By default the solution is printed as typed, so
+//! that its author recognizes it, and the libraries are formatted.
+//!
+//! - `docs.rs` removes or shortens the libraries' doc comments.
+//! - `minify.rs` and `commas.rs` make the text as short as possible, for `--minify`.
+//! - `attributions.rs` and `credits.rs` append the notices that licences may require.
 
 mod attributions;
 mod commas;
@@ -17,21 +24,24 @@ use crate::syntax::pretty;
 use crate::syntax::source::Source;
 use crate::syntax::token_sensitive::TokenSensitiveMacros;
 
-/// How every bundle starts.
+/// The text with which every bundle starts. The edition follows it.
 pub const HEADER: &str = "// Submit as Rust ";
 
+/// The final text of a bundle.
 pub struct Printed {
     pub source: String,
-    /// How many bytes each crate takes.
+    /// The number of bytes that each crate takes in `source`.
     pub sizes: Vec<(CrateId, usize)>,
 }
 
+/// Prints the header, the solution, the libraries, the stand-ins and the notices.
 pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printed> {
     let Program { crates, edition, .. } = program;
     let sensitive_macros = TokenSensitiveMacros::find(linked.sources());
     let minified = |source: &Source| {
         minify::minify(&docs::strip(source, Docs::None, &sensitive_macros)?, &sensitive_macros)
     };
+    // The minifier needs balanced braces, so close the module first and then cut that brace off.
     let opening = |line: &str| {
         let closed = minified(&Source::new(format!("{line}}}").into())?)?;
         Result::<_>::Ok(closed[..closed.len() - 1].to_owned())
@@ -52,7 +62,8 @@ pub fn print(linked: &Linked, program: &Program, style: &Style) -> Result<Printe
         let krate = &crates[library.krate];
         let keeps_docs = krate.role == Role::Own && !style.no_docs;
         let docs = if keeps_docs { Docs::chosen_by(&krate.package)? } else { Docs::None };
-        // Neither wrapper indents its contents, so that lines stay as wide as they were written.
+        // The code inside `mod libs` and `pub mod name` is not indented, so that lines stay as wide
+        // as they were written.
         let text = match style.minify {
             true => format!(
                 "{}{}}}",

@@ -1,4 +1,5 @@
-//! Puts stand-ins at the end of a bundle, and lets its code reach them.
+//! Appends the chosen stand-ins to a bundle, and adds the imports and path changes through which
+//! its code reaches them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,21 +12,25 @@ use crate::syntax::edits::Edits;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 
+/// The state of `add` while it edits one bundle.
 struct Adder<'a> {
     stand_ins: &'a StandIns,
-    /// The name of the module that holds them.
+    /// The name of the module that holds the stand-ins.
     module: String,
-    /// Those that a macro's body names, and that any module may therefore need.
+    /// The stand-ins' names that appear in a macro's body. Any module may call that macro, so every
+    /// module imports their traits.
     in_macros: BTreeSet<&'a str>,
-    /// What goes before the name of a renamed method.
+    /// The prefix of a renamed method.
     prefix: String,
-    /// Whether `repeat_n` is the faster one, whose type has no name.
+    /// Whether the bundle gets the faster `repeat_n`, whose return type cannot be named.
     has_unnamed_repeat_n: bool,
-    /// Those that a constant can call.
+    /// The methods whose calls at compile time are rewritten to use `Const` (see `constants.rs`).
     for_constants: BTreeSet<&'a str>,
+    /// Whether any such call was found, so that the bundle needs the code of `Const`.
     has_call_in_constant: bool,
 }
 
+/// Returns `linked` with the stand-ins added.
 pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
     let mut module = "stand_ins".to_owned();
     while linked.sources().any(|it| contains(it.tokens(), &|word| word.is(&module))) {
@@ -39,7 +44,8 @@ pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
         });
     }
     let mut for_constants = stand_ins.names_for_constants();
-    // Only renaming tells the calls of std's function from those of the program's own.
+    // If the program has its own `const fn` of that name, its calls can be told from calls of std's
+    // method only if those are renamed.
     for_constants
         .retain(|name| stand_ins.renamed.contains(name) || !constants::has_const_fn(linked, name));
     let mut adder = Adder {
@@ -57,7 +63,8 @@ pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
     let SolutionParts { before, after } = &mut linked.solution;
     for (half, fitted) in [(&old.before, before), (&old.after, after)] {
         let mut edits = Edits::default();
-        // An older compiler warns of a method that a later std may have.
+        // An older compiler warns about a method whose name a later std may take, and the
+        // solution's `deny` must not make that an error.
         soften_lints(half.tokens(), &mut edits);
         of_solution.extend(adder.fit(half, &mut edits));
         *fitted = half.edited(&edits)?;
@@ -74,7 +81,8 @@ pub fn add(linked: &Linked, stand_ins: &StandIns) -> Result<Linked> {
 }
 
 impl Adder<'_> {
-    /// Returns the words of the crate's root module, which still lacks its import.
+    /// Adds to `edits` all the changes to one source, except the import in its root module. Returns
+    /// the words of that root module, from which the caller makes the import.
     fn fit<'s>(&mut self, source: &'s Source, edits: &mut Edits) -> BTreeSet<&'s str> {
         let mut words = BTreeSet::new();
         self.import_in_modules(source.tokens(), &mut words, edits);
@@ -113,7 +121,8 @@ impl Adder<'_> {
         words
     }
 
-    /// Collects one module's words, and gives each module within it its own import.
+    /// Adds the words of one module to `words`, and inserts an import into each module nested in
+    /// it.
     fn import_in_modules<'s>(
         &self,
         tokens: &[Token<'s>],
@@ -134,7 +143,8 @@ impl Adder<'_> {
         }
     }
 
-    /// For a module with these words. It is empty if that needs none.
+    /// Returns the `use` of the extension traits that a module with these words may need, or an
+    /// empty string if it needs none.
     fn import(&self, words: &BTreeSet<&str>) -> String {
         let is_needed = |name: &&str| words.contains(name) || self.in_macros.contains(name);
         let needed = self.stand_ins.chosen.iter().filter(|it| it.names.iter().any(is_needed));
@@ -148,8 +158,9 @@ impl Adder<'_> {
         format!(" #[allow(unused_imports)] use crate::{}::{traits}; ", self.module)
     }
 
-    /// Makes a path that starts at this `std` start at its copy, if it may lead to a stand-in.
-    /// Another crate may be the one that names the item, through a `pub use` or a macro.
+    /// If the path that starts at `word`, which is `std` or `core`, may lead to a missing item,
+    /// makes it start at `stand_ins::std` instead. A path that stops short of the item counts too,
+    /// because another crate may complete it through a `pub use` or a macro.
     fn redirect_path(&self, word: Cursor, edits: &mut Edits) {
         let is_root = !word.follows("::") || !word.previous().follows_path();
         let is_renamed = word.precedes("as") && word.path_start().follows("use");
@@ -164,14 +175,15 @@ impl Adder<'_> {
         }
     }
 
-    /// The byte where each renamed call's name starts.
+    /// Returns the offset of the method's name in each call that must be renamed.
     fn renamed_calls(&self, source: &Source) -> BTreeSet<usize> {
         let hidden = &self.stand_ins.hidden_calls;
         let words = Call::all(source, &hidden.iter().map(|it| &*it.name).collect()).into_iter();
         words.filter(|(_, call)| hidden.contains(call)).map(|(it, _)| it.token().start).collect()
     }
 
-    /// A path through std's trait, to the method that is here, would not look in any other.
+    /// If `word` is the method in a path such as `Iterator::is_sorted`, replaces std's trait by the
+    /// stand-in's. Such a path looks for the method only in the trait that it names.
     fn redirect_trait(&self, word: Cursor, edits: &mut Edits) {
         let (chosen, name) = (&self.stand_ins.chosen, word.text());
         let owner = word.previous().previous();
@@ -186,6 +198,7 @@ impl Adder<'_> {
         }
     }
 
+    /// Returns the text of the module that holds the stand-ins.
     fn module_text(&self) -> Result<String> {
         let StandIns { chosen, renamed, .. } = self.stand_ins;
         let is_replaced = |it: &StandIn| self.has_unnamed_repeat_n && repeat_n::is_exact(it);
@@ -226,7 +239,8 @@ impl Adder<'_> {
     }
 }
 
-/// Whether a path, or a tree of imports, has or may bring in a path with one of each step's names.
+/// Returns whether the path or `use` tree at `tree` may lead to an item. `steps` lists the possible
+/// names for each segment of the item's path. A glob, or a path that ends early, counts as a match.
 fn leads_to(tree: Cursor, steps: &[&[&str]]) -> bool {
     let Some((names, later)) = steps.split_first() else { return true };
     if let Some(group) = tree.of_kind(TokenKind::Braces) {

@@ -1,4 +1,7 @@
-//! A trait's method cannot run in a constant, so there `n.isqrt()` becomes `Const(n).isqrt()`.
+//! Rewrites the calls of stand-in methods that run at compile time.
+//!
+//! A trait's method cannot be called in a constant or a `const fn`. There, `n.isqrt()` becomes
+//! `Const(n).isqrt()`, where `Const` is a wrapper type whose methods are `const fn`s.
 
 use std::collections::BTreeSet;
 
@@ -18,8 +21,8 @@ pub fn has_const_fn(linked: &Linked, name: &str) -> bool {
     linked.sources().any(|source| contains(source.tokens(), &is_definition))
 }
 
-/// Wraps those of the `calls` that are in constants. A call is given as the byte where its method's
-/// name starts. `module` is the one that holds the stand-ins.
+/// Returns the edits that wrap each of `calls` that may run at compile time. A call is given as the
+/// offset of its method's name. `module` is the name of the module that holds the stand-ins.
 pub fn wrap_calls(source: &Source, calls: &BTreeSet<usize>, module: &str) -> Edits {
     let mut wrapper = Wrapper {
         calls,
@@ -28,13 +31,13 @@ pub fn wrap_calls(source: &Source, calls: &BTreeSet<usize>, module: &str) -> Edi
         edits: Edits::default(),
     };
     if !calls.is_empty() {
-        // The check reports a source that does not parse.
+        // A parse error is ignored here, because the check reports it later.
         trees::parse(source.text()).iter().for_each(|file| wrapper.visit_file(file));
     }
     wrapper.edits
 }
 
-/// When code may run.
+/// Whether code may be evaluated at compile time, or only at run time.
 #[derive(Clone, Copy, PartialEq)]
 enum EvaluationTime {
     Compile,
@@ -43,13 +46,14 @@ enum EvaluationTime {
 
 struct Wrapper<'a> {
     calls: &'a BTreeSet<usize>,
-    /// That of `Const`.
+    /// The path of the type `Const` in the bundle.
     path: String,
     time: EvaluationTime,
     edits: Edits,
 }
 
 impl Wrapper<'_> {
+    /// Runs `walk` with `self.time` set to `time`.
     fn at(&mut self, time: EvaluationTime, walk: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.time, time);
         walk(self);
@@ -110,7 +114,8 @@ impl Visit<'_> for Wrapper<'_> {
         visit::visit_expr_call(self, call);
     }
 
-    // Outside a function, any expression is a constant.
+    // An expression in an item is evaluated at compile time, unless it is in a function's body. A
+    // macro may be used anywhere, so its code is taken to run at run time.
     fn visit_item(&mut self, item: &syn::Item) {
         let time = if matches!(item, syn::Item::Macro(_)) {
             EvaluationTime::Run

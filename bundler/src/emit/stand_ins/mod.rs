@@ -1,7 +1,22 @@
-//! Chooses and adds the stand-ins for what the judge's std lacks.
+//! Adds stand-ins to a bundle. A stand-in is plain Rust code that replaces an item which the
+//! judge's older std lacks. `front/stand_in_catalog/` has their code.
 //!
-//! A method comes from a trait, so its calls stay as they are written. An item comes from a copy of
-//! std's module that has it too, so the paths that may lead to it start there.
+//! The input is a linked bundle and a `StandIns`, which says what to add. `verify/` normally works
+//! that out from a compiler's messages. With `--no-check`, `StandIns::by_names` guesses it instead.
+//! The output is the bundle with a module `stand_ins` at its end.
+//!
+//! A method comes from an extension trait, so its calls can usually stay as written. A type or a
+//! free function comes from `stand_ins::std`, a module that re-exports std and adds the missing
+//! items:
+//!
+//! ```text
+//! n.isqrt()              =>  n.isqrt(), with `use crate::stand_ins::UnsignedIsqrt as _;`
+//! std::sync::LazyLock    =>  crate::stand_ins::std::sync::LazyLock
+//! it.is_sorted()         =>  it.std_is_sorted(), since a newer `Iterator` has that method too
+//! ```
+//!
+//! `add.rs` makes these edits. `constants.rs` handles calls at compile time, and `repeat_n.rs`
+//! chooses between two versions of one stand-in.
 
 mod add;
 mod constants;
@@ -23,10 +38,10 @@ pub use self::add::add;
 pub use self::constants::has_const_fn;
 pub use crate::front::stand_in_catalog::{is_call, StandIn};
 
-/// Goes before the name of a method that is renamed.
+/// The prefix that a renamed method gets: `is_sorted` becomes `std_is_sorted`.
 const PREFIX: &str = "std_";
 
-/// The stand-ins that a bundle gets.
+/// The stand-ins that a bundle gets, and the calls that must be renamed to reach them.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct StandIns {
     pub chosen: BTreeSet<&'static StandIn>,
@@ -34,25 +49,30 @@ pub struct StandIns {
     /// a method of the same name.
     #[serde(deserialize_with = "crate::front::stand_in_catalog::deserialize_names")]
     pub renamed: BTreeSet<&'static str>,
-    /// The calls that get another name: those of the renamed stand-ins, and those at which a method
-    /// of std with no stand-in hides a trait's. The new name makes the check refuse the second kind.
+    /// The calls that get the prefix. Most are calls of a stand-in in `renamed`. The others are
+    /// calls at which a newer method of std, which has no stand-in, hides a trait's method. The
+    /// judge would silently call the trait's method there, so the new name makes the check refuse
+    /// the bundle.
     pub hidden_calls: BTreeSet<Call>,
     /// Whether the judge's compiler has rejected a faster stand-in, whose type is not like std's.
     pub needs_exact_types: bool,
 }
 
-/// A method's name where it is used, by its place in the user's files.
+/// Identifies one use of a method's name by its place in the user's files, so that it can be found
+/// again in another draft.
 #[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Call {
     pub name: String,
     pub file: PathBuf,
     offset: usize,
-    /// How many such words come before it with that place. All of a macro's output has the call's.
+    /// The number of earlier uses of this name with the same file and offset. There can be several,
+    /// because all of a macro's output has the place of the macro call.
     earlier: usize,
 }
 
 impl StandIn {
-    /// Those that the judge's compiler lacks, and whose names are words of this code.
+    /// Returns the stand-ins that the bundle may need: those for items that the judge's std lacks
+    /// and whose names appear in the code.
     pub fn candidates(linked: &Linked, judge: Option<&Judge>) -> Vec<&'static StandIn> {
         let Some(rustc) = judge.and_then(|it| it.rustc.as_ref()) else {
             return Vec::new();
@@ -68,8 +88,9 @@ impl StandIn {
         lacking().filter(|it| it.names.iter().any(|name| names.contains(name))).collect()
     }
 
-    /// Whether a newer std's methods would spoil the bundle if they had the same names. That is so
-    /// for a trait's, and where the code names a type that they return.
+    /// Returns whether this stand-in's methods must be renamed for the bundle to compile with a
+    /// newer std too. That is so if std defines them on a trait, or if the code names a type that
+    /// they return.
     pub fn clashes_in(&self, linked: &Linked) -> bool {
         let items = self.items();
         let is_named =
@@ -77,7 +98,8 @@ impl StandIn {
         self.is_of_a_trait() || self.traits().next().is_some() && linked.sources().any(is_named)
     }
 
-    /// Its names that can mean nothing else in this program.
+    /// Returns those of this stand-in's names that can only mean the missing item, because neither
+    /// the program nor the older std defines them.
     pub fn sure_names<'a>(
         &'a self,
         program: &'a Program,
@@ -88,14 +110,16 @@ impl StandIn {
             .filter(|it| !self.shared_names.contains(it) && definer(it, program) == Definer::Nobody)
     }
 
-    /// Its names that the code uses, and that it can be added for without asking a compiler.
+    /// Returns those of this stand-in's names for which it can safely be added without asking a
+    /// compiler. A method counts only if the code seems to call it.
     fn usable_names(&self, program: &Program, linked: &Linked) -> Vec<&'static str> {
         let is_usable = |name: &&str| match definer(name, program) {
             _ if self.shared_names.contains(name) => false,
             definer if !self.is_method(name) => definer == Definer::Nobody,
             _ if !linked.sources().any(|it| has_call(it, name)) => false,
             Definer::Nobody | Definer::Module => true,
-            // A type's own method comes before a stand-in, as long as no call is renamed.
+            // An inherent method takes priority over a stand-in, so the two can coexist as long as
+            // no call is renamed.
             Definer::Type => !self.clashes_in(linked),
             Definer::Trait => false,
         };
@@ -103,16 +127,19 @@ impl StandIn {
     }
 }
 
-/// What in a program defines a name. A later variant is more likely to clash with a stand-in.
+/// The kind of item in which a program defines a name. A later variant is more likely to clash with
+/// a stand-in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Definer {
     Nobody,
-    /// A module or a block, so the name is no method.
+    /// A module or a block, so the name is not a method.
     Module,
     Type,
     Trait,
 }
 
+/// Returns the `Definer` of `name` that is most likely to clash. If the judge provides some crates,
+/// their contents are unknown, so it assumes the worst.
 fn definer(name: &str, program: &Program) -> Definer {
     let nodes = &program.index.nodes;
     if program.index.has_provided_crates {
@@ -130,7 +157,8 @@ fn definer(name: &str, program: &Program) -> Definer {
 }
 
 impl StandIns {
-    /// With no compiler to ask, a name that is used and can only be std's has to do.
+    /// Chooses stand-ins without a compiler's help: it takes each one whose name the code uses and
+    /// that cannot be confused with the program's own items.
     pub fn by_names(program: &Program, linked: &Linked, judge: Option<&Judge>) -> StandIns {
         let mut stand_ins = StandIns::default();
         for stand_in in StandIn::candidates(linked, judge) {
@@ -143,7 +171,8 @@ impl StandIns {
             }
         }
         for (word, call) in linked.sources().flat_map(|it| Call::all(it, &stand_ins.renamed)) {
-            // A path may lead to the program's own function, unless it starts at a type.
+            // A path such as `m::name` may lead to the program's own function. It counts as a call
+            // of the method only if it starts at a type, or if the program defines no such name.
             let owner = word.previous().previous().text();
             let is_of_a_type = owner.starts_with(char::is_uppercase) || owner.ends_with('>');
             let is_method = word.follows(".") || is_of_a_type;
@@ -162,14 +191,15 @@ impl StandIns {
         self.chosen.iter().flat_map(|it| &it.names).copied().collect()
     }
 
-    /// Those of its methods that have a form for constants.
+    /// Returns the names of the chosen methods that can also be called at compile time.
     pub fn names_for_constants(&self) -> BTreeSet<&'static str> {
         let mut names = self.names();
         names.retain(|name| StandIn::for_constants().names.contains(name));
         names
     }
 
-    /// What goes before each renamed method in this code. It makes no word that the code has.
+    /// Returns the prefix for renamed methods: `PREFIX`, with enough underscores added that no new
+    /// name is already a word in the code.
     pub fn prefix(&self, linked: &Linked) -> String {
         let hidden = self.hidden_calls.iter().map(|it| it.name.as_str());
         let names: BTreeSet<&str> = hidden.chain(self.renamed.iter().copied()).collect();
@@ -187,13 +217,15 @@ impl StandIns {
     }
 }
 
-/// The method that this word is a new name of, if it looks like one.
+/// Returns the original name if `word` looks like a renamed method: `is_sorted` for
+/// `std_is_sorted`.
 pub fn name_before_renaming(word: &str) -> Option<&str> {
     Some(word.strip_prefix(PREFIX)?.trim_start_matches('_'))
 }
 
 impl Call {
-    /// Each word with one of these names, as the call that it may be.
+    /// Returns every word in `source` that is one of `names`, with the `Call` that identifies it.
+    /// It does not check that the word is really called.
     pub fn all<'s>(source: &'s Source, names: &BTreeSet<&str>) -> Vec<(Cursor<'s, 's>, Call)> {
         let (mut all, mut counts) = (Vec::new(), BTreeMap::new());
         walk(source.tokens(), &mut |word| {

@@ -1,7 +1,8 @@
 //! Chooses between the two stand-ins for `iter::repeat_n`.
 //!
 //! A `Vec` takes its fast path only for std's own iterators, so the faster stand-in is a `map` over
-//! a range. Unlike std's iterator, it clones the items that are skipped, and its type has no name.
+//! a range. It differs from std's `RepeatN` in two ways: it clones the items that are skipped, and
+//! its type cannot be named. The exact stand-in is used if the program could notice either.
 
 use super::{StandIn, StandIns};
 use crate::emit::Linked;
@@ -17,7 +18,9 @@ pub fn is_exact(stand_in: &StandIn) -> bool {
     stand_in.names.contains(&"RepeatN")
 }
 
-/// Whether the bundle needs `repeat_n`, and cannot tell the faster stand-in from std's.
+/// Returns whether the bundle needs `repeat_n` and may use the faster stand-in. The extra clones
+/// can be noticed only if the code implements `Clone` or `Drop` by hand, skips items, and repeats
+/// something other than a literal.
 pub fn may_be_unnamed(stand_ins: &StandIns, linked: &Linked) -> bool {
     let has =
         |accept: fn(Cursor) -> bool| linked.sources().any(|it| contains(it.tokens(), &accept));
