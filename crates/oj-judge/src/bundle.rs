@@ -1,4 +1,5 @@
-//! `bundle`
+//! The command `bundle`. It is outside `commands/` because it is also built without the feature
+//! `all-commands`.
 
 use crate::caveats::Caveats;
 use crate::gate;
@@ -9,7 +10,7 @@ use anyhow::Result;
 use oj_bundler::{Bundle, OutputFile, Style};
 use std::path::{Path, PathBuf};
 
-/// For a failure under `--copy`.
+/// The warning for when `--copy` was given and the command failed.
 pub const NOT_COPIED: &str =
     "the clipboard is left as it was, so it holds an earlier bundle or something else";
 
@@ -32,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = args.output.as_ref().map(|path| OutputFile::new(path, &args.selection.one.place()));
-    // The file itself knows what to do if it cannot be written.
+    // Once the bundle is made, an error is about the output file, which handles that itself.
     let mut is_made = false;
     let result = args.selection.for_each(
         Purpose::NewBundle,
@@ -60,6 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
     result.map(drop)
 }
 
+/// Copies or prints the bundle as the flags ask, and prints its path, size and caveats.
 fn hand_over(bundle: &Bundle, path: &Path, args: &Args) {
     if args.copy {
         copy(bundle.source(), &shown(path));
@@ -76,12 +78,14 @@ fn hand_over(bundle: &Bundle, path: &Path, args: &Args) {
     }
 }
 
-/// Such as " as Rust 2024", to follow "paste it". It is empty if the judge has only one edition.
+/// Returns words such as " as Rust 2024", to follow "paste it". They are empty if the judge has
+/// only one edition.
 pub fn as_language(bundle: &Bundle) -> String {
     bundle.language().map(|language| format!(" as {language}")).unwrap_or_default()
 }
 
-/// Having no clipboard is no failure, since the bundle is saved at `path`.
+/// Puts a bundle on the clipboard. A failure is only a warning, since the bundle is saved at
+/// `path`.
 pub fn copy(source: &str, path: &str) {
     match oj_bundler::copy(source) {
         Ok(()) => note("copied to the clipboard"),

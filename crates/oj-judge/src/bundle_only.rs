@@ -1,4 +1,4 @@
-//! The command that is left without the feature `all-commands`.
+//! The `Command` that is built without the feature `all-commands`. It has only `bundle`.
 
 use anyhow::Result;
 

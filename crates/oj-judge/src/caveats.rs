@@ -1,16 +1,16 @@
-//! The ways in which a result is less than fully to be trusted. A command's last line names them.
+//! Reasons not to trust a result fully, such as "not compiled". A command's last line lists them.
 
 use crate::text::{count, size};
 use oj_bundler::{Bundle, Compared, Compiled};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// It is displayed in brackets after a space, or as nothing if there is none.
+/// A list of caveats. It is displayed as " (first; second)", or as nothing if it is empty.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Caveats(Vec<String>);
 
 impl Caveats {
-    /// Those that the bundle's check leaves.
+    /// Returns the caveats for whatever the bundler's check could not confirm.
     pub fn of(bundle: &Bundle) -> Self {
         let mut caveats = Self::default();
         match &bundle.check().compiled {
@@ -32,17 +32,18 @@ impl Caveats {
         caveats
     }
 
-    /// That a solution wrote so much to stderr. It costs time at the judge too.
+    /// Returns a caveat if the solution wrote to standard error, which costs time at the judge too.
     pub fn of_stderr(bytes: u64) -> Self {
         Self(Vec::from_iter((bytes > 0).then(|| format!("wrote {} to stderr", size(bytes)))))
     }
 
-    /// That an output passed whose decimals differ a little from those of a computed answer.
+    /// Adds the caveat that an output passed although its decimals differ slightly from a computed
+    /// answer.
     pub fn add_last_digits(&mut self) {
         self.add("last digits of decimals not judged");
     }
 
-    /// Adds one, unless it is there already.
+    /// Adds a caveat, unless it is already in the list.
     pub fn add(&mut self, caveat: impl Into<String>) {
         let caveat = caveat.into();
         if !self.0.contains(&caveat) {
@@ -50,12 +51,12 @@ impl Caveats {
         }
     }
 
-    /// Each of them, in words.
+    /// Returns the text of each caveat.
     pub fn list(&self) -> &[String] {
         &self.0
     }
 
-    /// Adds those of another result.
+    /// Appends the caveats of `other`, leaving out duplicates.
     pub fn join(mut self, other: Self) -> Self {
         other.0.into_iter().for_each(|caveat| self.add(caveat));
         self

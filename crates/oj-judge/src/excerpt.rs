@@ -3,9 +3,10 @@
 use crate::text::{count, printable};
 use std::ops::Range;
 
+/// The most characters that are shown of one line.
 const WIDTH: usize = 160;
 
-/// The lines on each side of a difference.
+/// How many lines are shown on each side of a difference.
 const CONTEXT: usize = 3;
 
 /// Which lines to keep, and how many.
@@ -14,17 +15,18 @@ pub enum Cut {
     Start(usize),
     End(usize),
     BothEnds(usize),
-    /// Those near the line of this number, or near the end, each with its number.
+    /// The lines around this line number, or the last lines for `None`. They are shown numbered.
     Around(Option<usize>),
 }
 
-/// Both ends of what a program said, indented.
+/// Returns the first and last 12 lines of a program's output, indented.
 pub fn excerpt(output: &[u8]) -> String {
     Cut::BothEnds(12).apply(output)
 }
 
 impl Cut {
-    /// The lines are indented, and otherwise as they are, but for what a terminal would obey.
+    /// Returns the chosen lines, indented, with a count in place of the lines that are left out.
+    /// Long lines are cut, and control characters are escaped.
     pub fn apply(self, text: &[u8]) -> String {
         if text.is_empty() {
             return "    (nothing)".into();
@@ -54,7 +56,7 @@ impl Cut {
         shown.join("\n")
     }
 
-    /// The indices to keep, of `total` lines.
+    /// Returns the ranges of line indices to keep, for a text of `total` lines.
     fn ranges(self, total: usize) -> [Range<usize>; 2] {
         let last = |number| total.saturating_sub(number)..total;
         match self {
@@ -69,6 +71,7 @@ impl Cut {
     }
 }
 
+/// Cuts a line to [`WIDTH`] characters, and escapes control characters other than tabs.
 fn fitted(line: &[u8]) -> String {
     // No character is longer than four bytes.
     let start = String::from_utf8_lossy(&line[..line.len().min(4 * WIDTH + 4)]);

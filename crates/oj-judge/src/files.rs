@@ -4,7 +4,7 @@ use anyhow::Result;
 use std::fs::{self, File};
 use std::path::Path;
 
-/// Writes a file that does not exist yet, whole or not at all.
+/// Creates a file and its parent folders. Fails if the file exists, and leaves no partial file.
 pub fn create_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     File::create_new(path)?;

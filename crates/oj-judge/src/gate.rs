@@ -1,20 +1,24 @@
-//! The one check before "passed", a copy or a submission: nothing that the run read has changed.
+//! The final check before a pass is announced, or a bundle is copied or submitted.
+//!
+//! The user may save a file while tests run, and the result would then describe old code. So a run
+//! notes every file that it reads in a [`Record`], and this check fails if any has changed.
 
 use crate::project::{Record, Solution};
 use crate::text::{printable, shown};
 use std::fmt;
 use std::path::PathBuf;
 
-/// A message names no more files than this.
+/// The most files that an error message lists.
 const MOST_NAMES: usize = 5;
 
-/// The error of a run whose inputs have changed under it.
+/// The error for a run whose input files changed while it was in progress.
 #[derive(Debug)]
 pub struct Changed {
     pub files: Vec<PathBuf>,
 }
 
-/// Checks all that was read for a solution. If it fails, the saved bundle is removed.
+/// Checks every file that was read for a solution. If one has changed, deletes the saved bundle,
+/// which may be stale, and fails.
 pub fn pass(solution: &Solution) -> Result<(), Changed> {
     check(&solution.record()).inspect_err(|_| drop(std::fs::remove_file(&solution.bundle_path)))
 }

@@ -19,7 +19,7 @@
 
 #![warn(missing_docs)]
 
-// The command `bundle` needs only these, so that a fresh clone's first command builds little.
+// The command `bundle` needs only these modules, so a fresh clone's first command builds little.
 mod bundle;
 mod caveats;
 mod gate;
@@ -76,7 +76,7 @@ pub use commands::Command;
 
 use std::process::ExitCode;
 
-/// What xtask's `view` and `bench` are built from. It may change in any release.
+/// The internals that xtask's `view` and `bench` use. They may change in any release.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod internal {
@@ -95,17 +95,17 @@ pub mod internal {
     };
 }
 
-/// Does `work` as the whole of a command-line tool, which its messages call `name`.
+/// Runs `work` as the body of a command-line tool, which messages call `name`.
 ///
-/// It prints the error, if there is one, and removes every process and temporary file, also after
-/// Ctrl-C. Call it once, from `main`, in a program that accepts every [`Command`]: programs under
-/// test are started by a second copy of it.
+/// Prints the error, if there is one, and cleans up every child process and temporary file, also
+/// after Ctrl-C. Call it once, from `main`, in a program that accepts every [`Command`], because
+/// programs under test are started by a second copy of that program.
 pub fn main(name: &'static str, work: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     terminal::set_tool(name);
     let result = work();
     session::end();
     let result = match result.map_err(anyhow::Error::downcast::<clap::Error>) {
-        // clap gives its help as an error too.
+        // clap also returns `--help` and `--version` as errors.
         Err(Ok(usage)) => {
             terminal::record(usage.print());
             Ok(ExitCode::from(usage.exit_code() as u8))
@@ -119,7 +119,7 @@ pub fn main(name: &'static str, work: impl FnOnce() -> anyhow::Result<()>) -> Ex
     })
 }
 
-/// An error that ends the tool with the status of a program that it ran.
+/// An error that makes the tool exit with the exit code of a program that it ran.
 #[derive(Debug)]
 struct ExitsWith {
     code: u8,

@@ -10,32 +10,37 @@ use std::thread::{self, Scope};
 
 /// An iterator over the number and the result of each task that returns `Some`.
 ///
-/// Tasks start only during `next`. The scope waits for any that still run when the pool is dropped.
+/// Tasks start only during a call to `next`, so the caller can stop the work by not calling it. If
+/// the pool is dropped while tasks are running, the thread scope waits for them.
 pub struct OrderedPool<'scope, 'env, T> {
     scope: &'scope Scope<'scope, 'env>,
     task: &'env (dyn Fn(usize) -> Option<T> + Sync),
     queue: Arc<Mutex<Queue<T>>>,
-    /// Signalled when a result may have its turn, or when nothing runs any more.
+    /// Signalled when the next result in order is ready, or when no task is running.
     changed: Arc<Condvar>,
 }
 
 pub struct Size {
     /// How many tasks run at once.
     pub jobs: NonZeroUsize,
-    /// No task starts while this many results wait for their turn, since a result may hold files.
+    /// No task starts while this many results are waiting to be returned, since each may hold
+    /// files.
     pub backlog: NonZeroUsize,
 }
 
+/// The state that the pool shares with its threads.
 struct Queue<T> {
     size: Size,
+    /// Whether the caller is inside `next`, which is the only time when tasks may start.
     is_in_next: bool,
     unstarted: Range<usize>,
     running: BTreeSet<usize>,
+    /// Finished results that have not been returned yet.
     waiting: BTreeMap<usize, thread::Result<T>>,
 }
 
-/// The lowest number for which `task` returns `Some`, and its result. No task starts once a result
-/// has arrived, and every task has ended when this returns.
+/// Returns the lowest number for which `task` returns `Some`, and its result. No task starts once a
+/// result has arrived, and every task has ended when this returns.
 pub fn find_first<T: Send>(
     numbers: Range<usize>,
     jobs: NonZeroUsize,
@@ -57,13 +62,14 @@ impl<'scope, 'env, T: Send + 'scope> OrderedPool<'scope, 'env, T> {
         Self { scope, task, queue: Arc::new(Mutex::new(queue)), changed: Arc::default() }
     }
 
-    /// After this, nothing runs until the next result is asked for.
-    pub fn wait_for_quiet(&self) {
+    /// Waits for the running tasks to end. No task then runs until `next` is called again.
+    pub fn wait_until_idle(&self) {
         drop(self.changed.wait_while(lock(&self.queue), |queue| !queue.running.is_empty()));
     }
 
-    /// The thread goes on to further tasks by itself. On a busy machine, waking another thread to
-    /// hand out each task makes a search over short tasks much slower.
+    /// Starts a thread that runs task `first`, and then takes further tasks itself. On a busy
+    /// machine, waking another thread to hand out each task makes a search over short tasks much
+    /// slower.
     fn spawn(&self, first: usize) {
         let (task, queue, changed) = (self.task, self.queue.clone(), self.changed.clone());
         self.scope.spawn(move || {
@@ -85,7 +91,7 @@ impl<'scope, 'env, T: Send + 'scope> OrderedPool<'scope, 'env, T> {
 impl<'scope, T: Send + 'scope> Iterator for OrderedPool<'scope, '_, T> {
     type Item = (usize, T);
 
-    /// If the task whose turn it is has panicked, so does this.
+    /// Waits for the next result in order. If that task panicked, the panic resumes here.
     fn next(&mut self) -> Option<Self::Item> {
         let mut queue = lock(&self.queue);
         queue.is_in_next = true;
@@ -110,7 +116,7 @@ impl<T> Queue<T> {
         self.unstarted.next().inspect(|&number| _ = self.running.insert(number))
     }
 
-    /// Whether no running task comes before the first waiting result.
+    /// Returns whether `next` can return: no task is running, or a result precedes all that are.
     fn can_answer(&self) -> bool {
         self.running.first().is_none_or(|&lowest| self.waiting.range(..lowest).next().is_some())
     }
@@ -141,7 +147,7 @@ mod tests {
             let size = Size { jobs: TWO, backlog: NonZeroUsize::new(6).unwrap() };
             let mut results = OrderedPool::new(scope, 0..100, size, &task);
             assert_eq!(results.next(), Some((0, 0)));
-            results.wait_for_quiet();
+            results.wait_until_idle();
             assert_eq!(ended.load(SeqCst), started.load(SeqCst));
             assert!((2..100).contains(&started.load(SeqCst)));
             assert!(results.eq((1..100).map(|number| (number, number * 2))));

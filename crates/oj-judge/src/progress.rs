@@ -1,4 +1,5 @@
-//! What a command is busy with. A terminal shows that on a passing line, once it takes a while.
+//! Shows what a command is busy with, on a temporary line that later output overwrites. The line
+//! appears only on a terminal, and only once the work has taken a while.
 
 use crate::session::lock;
 use crate::terminal::{note, overwrite};
@@ -10,36 +11,38 @@ use std::sync::{Mutex, Once};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Quicker work would only make the line flicker.
-const PATIENCE: Duration = Duration::from_millis(300);
-/// A status line does not say when it has ceased to be true.
+/// How long work must last before it is shown. Quicker work would only make the line flicker.
+const DELAY: Duration = Duration::from_millis(300);
+/// How long a status such as "Compiling" is shown, since nothing tells us when it ends.
 const STATUS_TIME: Duration = Duration::from_secs(1);
+/// How often the line is redrawn.
 const TICK: Duration = Duration::from_millis(100);
 
-/// The steps that are under way, with the newest last.
+/// The steps that are in progress, with the newest last.
 static STEPS: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+/// Whether status lines are printed permanently, instead of on the progress line.
 static DO_STATUSES_STAY: AtomicBool = AtomicBool::new(true);
 
-/// A piece of work, which lasts until this is dropped.
+/// A piece of work that is shown on the progress line until this value is dropped.
 pub struct Step(u64);
 
 struct Entry {
     id: u64,
     text: String,
     started: Instant,
-    /// The last status line, and when it came.
+    /// The latest status line, and when it arrived.
     status: Option<(String, Instant)>,
 }
 
-/// Makes status lines passing progress from now on. Away from a terminal they are dropped.
+/// From now on, shows status lines only on the progress line. Without a terminal they are dropped.
 pub fn let_statuses_pass() {
     DO_STATUSES_STAY.store(false, Ordering::SeqCst);
 }
 
-/// Prints what the bundler has to say, or a line in its style.
+/// Prints a note from the bundler, or one in its style. A status may go to the progress line.
 pub fn show(line: &Note) {
     match line {
-        // A new toolchain is still there afterwards, so the user is always told of it.
+        // Installing a toolchain changes the user's machine, so that status is always printed.
         Note::Status { verb, text }
             if verb != "Installing" && !DO_STATUSES_STAY.load(Ordering::SeqCst) =>
         {
@@ -54,7 +57,7 @@ pub fn show(line: &Note) {
 }
 
 impl Step {
-    /// `text` is such as "Building a".
+    /// Starts a step that is described by `text`, such as "Building a".
     pub fn start(text: impl Display) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         static TICKER: Once = Once::new();
@@ -66,13 +69,13 @@ impl Step {
                 started: Instant::now(),
                 status: None,
             });
-            // Without the thread there is only less to see.
+            // If the thread cannot start, the user only sees less progress.
             TICKER.call_once(|| drop(thread::Builder::new().spawn(tick)));
         }
         Self(id)
     }
 
-    /// Says how far it has come.
+    /// Replaces the step's text, to show how far it has come.
     pub fn update(&self, text: impl Display) {
         if let Some(entry) = lock(&STEPS).iter_mut().find(|entry| entry.id == self.0) {
             entry.text = text.to_string();
@@ -101,11 +104,12 @@ impl Entry {
     }
 }
 
+/// Redraws the newest step for as long as the process runs.
 fn tick() {
     loop {
         thread::sleep(TICK);
         let steps = lock(&STEPS);
-        let is_due = steps.first().is_some_and(|oldest| oldest.started.elapsed() > PATIENCE);
+        let is_due = steps.first().is_some_and(|oldest| oldest.started.elapsed() > DELAY);
         if let (Some(newest), true) = (steps.last(), is_due) {
             newest.draw();
         }

@@ -1,4 +1,8 @@
-//! The temporary folder and the helper processes of one command, which must not outlive it.
+//! Owns the temporary folder and the child processes of one command, and cleans them up when the
+//! command ends or is interrupted.
+//!
+//! A "helper" here is a child process of the tool, such as a supervisor, and not a checker or a
+//! generator. If a command is killed before it can clean up, a later command removes its folder.
 
 use crate::terminal;
 use anyhow::{Context, Result};
@@ -11,12 +15,12 @@ use std::thread;
 use std::time::Duration;
 use tempfile::TempDir;
 
-/// What a shell reports for a command that Ctrl-C ended.
+/// The exit code that shells report for a command that was ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
 const PREFIX: &str = "oj-judge-session-";
 
-/// A file in the folder, which is locked for as long as the command runs.
+/// A file in the session's folder, which stays locked for as long as the command runs.
 const OWNER: &str = "owner.lock";
 
 static SESSION: Mutex<Session> =
@@ -28,7 +32,8 @@ struct Session {
     helpers: Vec<Arc<Mutex<Child>>>,
 }
 
-/// The folder that holds every temporary file from now on, the bundler's too.
+/// Returns the session's folder. The first call creates it, makes it the place for all temporary
+/// files (the bundler's too), installs the Ctrl-C handler, and removes abandoned folders.
 pub fn begin() -> Result<PathBuf> {
     let mut session = lock(&SESSION);
     if let Some(folder) = &session.folder {
@@ -38,24 +43,25 @@ pub fn begin() -> Result<PathBuf> {
     remove_abandoned(&tempfile::env::temp_dir());
     let folder = TempDir::with_prefix(PREFIX);
     let folder = folder.context("cannot create a temporary folder")?.keep();
-    // Where files cannot be locked, the folder has no such file, and no other run removes it.
+    // If locking is not supported, the folder gets no lock file, and no other command removes it.
     session.owner = claim(&folder).ok();
-    // It fails only if the program that uses this library has chosen a folder itself.
+    // This fails only if the program that uses this library has already chosen a folder.
     let _ = tempfile::env::override_temp_dir(&folder);
     Ok(session.folder.insert(folder).clone())
 }
 
-/// A folder that goes when it is dropped, or else with the session.
+/// Creates a folder that is removed when it is dropped, or at the latest when the session ends.
 pub fn temporary_folder() -> Result<TempDir> {
     TempDir::new_in(begin()?).context("cannot create a temporary folder")
 }
 
-/// Whether a folder is named as a session's is, and so may be removed.
+/// Returns whether `path` is named like a session's folder, and so is safe to remove.
 pub fn is_folder(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
 }
 
-/// Starts a process that ends by itself once its standard input closes.
+/// Starts a child process that the session waits for when it ends. The process must exit once its
+/// standard input closes.
 pub fn start_helper(command: &mut Command) -> Result<Arc<Mutex<Child>>> {
     let mut session = lock(&SESSION);
     let helper = Arc::new(Mutex::new(command.spawn()?));
@@ -63,24 +69,25 @@ pub fn start_helper(command: &mut Command) -> Result<Arc<Mutex<Child>>> {
     Ok(helper)
 }
 
-/// Waits for one helper, and forgets it.
+/// Waits for one helper to exit, and removes it from the session.
 pub fn end_helper(helper: &Arc<Mutex<Child>>) {
     let _ = lock(helper).wait();
     lock(&SESSION).helpers.retain(|other| !Arc::ptr_eq(other, helper));
 }
 
-/// Waits for the helpers, and removes the folder.
+/// Waits for all helpers to exit, and removes the session's folder.
 pub fn end() {
     lock(&SESSION).clear();
 }
 
-/// Takes a lock even if a thread has panicked with it, since clearing up must go on.
+/// Locks a mutex even if it is poisoned, since cleaning up must continue after a panic.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Creates and locks the [`OWNER`] file, which tells other commands that the folder is in use.
 fn claim(folder: &Path) -> io::Result<File> {
-    // It gets its name once it is locked, so that no other run finds it free.
+    // Rename the file only once it is locked, so that no other command finds it unlocked.
     let unnamed = folder.join("claim");
     let file = File::create_new(&unnamed)?;
     file.lock()?;
@@ -88,7 +95,7 @@ fn claim(folder: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-/// Removes the folders of commands that were killed.
+/// Removes the folders of commands that were killed, which are those whose lock is free.
 fn remove_abandoned(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         let (folder, owner) = (entry.path(), entry.path().join(OWNER));
@@ -100,7 +107,7 @@ fn remove_abandoned(parent: &Path) {
     }
 }
 
-/// Ctrl-C, SIGTERM and SIGHUP all clear up. Under `nohup`, the last stays ignored.
+/// Makes Ctrl-C, SIGTERM and SIGHUP call [`interrupt`]. Under `nohup`, SIGHUP stays ignored.
 #[cfg(unix)]
 fn watch_for_signals() -> Result<()> {
     use nix::sys::signal::{signal, SigHandler, Signal};
@@ -119,11 +126,11 @@ fn watch_for_signals() -> Result<()> {
     Ok(ctrlc::set_handler(interrupt)?)
 }
 
-/// Ends the command as Ctrl-C does.
+/// Cleans up and exits the process, as after Ctrl-C.
 pub fn interrupt() {
-    // The other threads now see their programs die, which is nothing to report.
+    // The other threads will now see their programs die, and must not report that.
     terminal::mute();
-    // The lock is held to the end, so that they start nothing new.
+    // The lock is held until the exit, so that those threads cannot start anything new.
     let mut session = lock(&SESSION);
     session.clear();
     process::exit(INTERRUPTED);
@@ -132,13 +139,13 @@ pub fn interrupt() {
 impl Session {
     fn clear(&mut self) {
         for helper in self.helpers.drain(..) {
-            // `wait` closes its input first.
+            // `wait` closes the helper's standard input first, which tells it to exit.
             let _ = lock(&helper).wait();
         }
-        // Windows removes no folder that has an open file.
+        // Windows cannot remove a folder that contains an open file.
         self.owner = None;
         let Some(folder) = &self.folder else { return };
-        // After Ctrl-C, a compiler may write in it for a moment longer.
+        // Retry, since after Ctrl-C a compiler may keep writing in the folder for a moment.
         for _ in 0..20 {
             match fs::remove_dir_all(folder) {
                 Err(error) if error.kind() != ErrorKind::NotFound => {

@@ -1,4 +1,5 @@
-//! Everything that the commands print goes through here, so that no failed write is missed.
+//! All printing goes through here, so that no failed write is missed and the progress line is
+//! erased before any other output.
 
 use crate::session::lock;
 use anstyle::{AnsiColor, Style};
@@ -18,25 +19,25 @@ static TOOL: OnceLock<&str> = OnceLock::new();
 static FAILED_WRITE: OnceLock<io::Error> = OnceLock::new();
 static IS_MUTED: AtomicBool = AtomicBool::new(false);
 static IS_STDOUT_RESERVED: AtomicBool = AtomicBool::new(false);
-/// Whether another process may have left a passing line.
+/// Whether another process may have left a progress line on the terminal.
 static IS_SHARED: AtomicBool = AtomicBool::new(false);
-/// The line that [`overwrite`] has left. Whoever prints holds this lock.
-static PASSING_LINE: Mutex<String> = Mutex::new(String::new());
+/// The progress line that [`overwrite`] last drew. This lock is held during all printing.
+static PROGRESS_LINE: Mutex<String> = Mutex::new(String::new());
 
-/// A passing line that wrapped could not be wiped out.
-const PASSING_WIDTH: usize = 60;
+/// The width of the progress line. It is short, since a line that wrapped could not be erased.
+const PROGRESS_WIDTH: usize = 60;
 
 /// Sets what [`tool`] returns.
 pub fn set_tool(name: &'static str) {
     TOOL.get_or_init(|| name);
 }
 
-/// What the user types to run this program.
+/// Returns what the user types to run this program, such as "cargo oj-judge".
 pub fn tool() -> &'static str {
     TOOL.get().unwrap_or(&"cargo oj-judge")
 }
 
-/// Keeps standard output for [`say_exactly`]. From now on, [`say`] prints on standard error.
+/// Reserves standard output for [`say_exactly`]. From now on, [`say`] prints on standard error.
 pub fn reserve_stdout() {
     IS_STDOUT_RESERVED.store(true, Ordering::SeqCst);
 }
@@ -59,13 +60,14 @@ pub fn note(line: impl Display) {
     write(anstream::stderr(), format_args!("{line}\n"));
 }
 
-/// Replaces the last line of a terminal's standard error, and leaves the cursor at its start.
-/// Whatever is printed next wipes it out.
+/// Draws the progress line on standard error, and leaves the cursor at its start. Whatever is
+/// printed next erases it.
 pub fn overwrite(line: &str) {
-    replace_passing(&mut lock(&PASSING_LINE), line);
+    replace_progress(&mut lock(&PROGRESS_LINE), line);
 }
 
-/// Has each line from now on wipe out any passing line of another copy of the tool.
+/// From now on, erases the progress line before all output, in case another copy of the tool drew
+/// one on the same terminal.
 pub fn share() {
     IS_SHARED.store(io::stderr().is_terminal(), Ordering::SeqCst);
 }
@@ -80,13 +82,13 @@ pub fn report(error: &anyhow::Error) {
     note(format_args!("{BAD}error{BAD:#}: {error:#}"));
 }
 
-/// Drops all that is printed from now on.
+/// Discards everything that is printed from now on.
 pub fn mute() {
     overwrite("");
     IS_MUTED.store(true, Ordering::SeqCst);
 }
 
-/// Remembers a failed write. A reader that has seen enough, as `| head` has, is no failure.
+/// Remembers a failed write for [`check`]. A closed pipe, as with `| head`, is not a failure.
 pub fn record(written: io::Result<()>) {
     match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -96,7 +98,7 @@ pub fn record(written: io::Result<()>) {
     }
 }
 
-/// Fails if something could not be printed.
+/// Fails if any earlier write has failed.
 pub fn check() -> Result<()> {
     match FAILED_WRITE.get() {
         Some(error) => bail!("cannot write the output: {error}"),
@@ -105,19 +107,20 @@ pub fn check() -> Result<()> {
 }
 
 fn write(stream: impl Write, text: impl Display) {
-    let mut passing = lock(&PASSING_LINE);
+    let mut current = lock(&PROGRESS_LINE);
     if IS_SHARED.load(Ordering::SeqCst) {
-        passing.push('?');
+        // Pretend that a progress line is showing, so that it is erased.
+        current.push('?');
     }
-    replace_passing(&mut passing, "");
+    replace_progress(&mut current, "");
     send(stream, text);
 }
 
-fn replace_passing(passing: &mut String, line: &str) {
-    if passing != line {
+fn replace_progress(current: &mut String, line: &str) {
+    if current != line {
         let first = line.lines().next().unwrap_or_default();
-        send(anstream::stderr(), format_args!("{first:PASSING_WIDTH$.PASSING_WIDTH$}\r"));
-        line.clone_into(passing);
+        send(anstream::stderr(), format_args!("{first:PROGRESS_WIDTH$.PROGRESS_WIDTH$}\r"));
+        line.clone_into(current);
     }
 }
 

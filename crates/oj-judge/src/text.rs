@@ -1,15 +1,15 @@
-//! Words, paths and programs' output, made fit to print.
+//! Formats counts, sizes, paths and untrusted text for messages.
 
 use oj_bundler::paths::spelled;
 use std::env;
 use std::path::Path;
 
-/// "1 sample", "2 samples".
+/// Formats a number with its noun, as in "1 sample" or "2 samples".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// "12 bytes", "3.4 KB", "1.2 MB".
+/// Formats a size, as in "12 bytes", "3.4 KB" or "1.2 MB".
 pub fn size(bytes: u64) -> String {
     match bytes {
         ..1024 => count(bytes as usize, "byte"),
@@ -18,7 +18,7 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
-/// Escapes what a terminal would obey or hide.
+/// Escapes control characters and invisible characters, so that a terminal shows them.
 pub fn printable(text: &str) -> String {
     let escape = |character: char| match character {
         '\\' | '\'' | '"' => character.to_string(),
@@ -27,13 +27,14 @@ pub fn printable(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-/// `path` from the current folder if it lies below it, and in full otherwise.
+/// Formats `path` relative to the current folder if it is inside that folder, and in full
+/// otherwise.
 pub fn shown(path: &Path) -> String {
     let (path, here) = (spelled(path), env::current_dir().unwrap_or_default());
     spelled(Path::new(&path).strip_prefix(spelled(&here)).unwrap_or(path.as_ref()))
 }
 
-/// Moves every line to the right, under the line that it explains.
+/// Indents every line by four spaces.
 pub fn indented(text: &str) -> String {
     Vec::from_iter(text.lines().map(|line| format!("    {line}"))).join("\n")
 }

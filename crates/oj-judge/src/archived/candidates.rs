@@ -1,4 +1,4 @@
-//! The programs that an archive has for one role, of which any will do.
+//! Runs an archive's programs for one role, falling back to the next program when one fails.
 
 use crate::build::Helper;
 use crate::helper::{FoundHelper, Role, Start};
@@ -12,18 +12,20 @@ use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::OnceLock;
 use std::thread;
 
-/// Programs that recurse deeply get at least this stack, whatever the problem's memory limit is.
+/// The programs get at least this much stack, whatever the memory limit, as some recurse deeply.
 const LEAST_STACK_MB: u32 = 512;
 
 /// A program that has failed this often, and more often than not, is tried last from then on.
 const MANY_FAILURES: u32 = 3;
 
+/// The interchangeable programs for one role, such as all the correct solutions of a problem.
 pub struct Candidates<'a> {
     role: Role,
     list: Vec<Candidate>,
-    /// Why this machine cannot run each of the others.
+    /// An error message for each program that was left out because this machine cannot run it.
     pub unusable: Vec<String>,
-    /// A hash of the programs' texts and languages. What they print is kept under it.
+    /// A hash of the programs' sources, languages and time limit. It is part of the cache key for
+    /// their output.
     pub identity: u64,
     solution: &'a Solution,
 }
@@ -31,21 +33,22 @@ pub struct Candidates<'a> {
 struct Candidate {
     found: FoundHelper,
     settings: Settings,
-    /// It holds `None` if the program does not build.
+    /// Set by the first build, to `None` if that build failed.
     built: OnceLock<Option<Helper>>,
     successes: AtomicU32,
     failures: AtomicU32,
 }
 
-/// What came of running the programs on one input.
+/// The result of running the programs on one input.
 pub enum Attempt {
+    /// A program succeeded, and printed this.
     Printed(Vec<u8>),
-    /// Each that could be built has failed. This says how the first did.
+    /// Every program that could be built has failed. The text describes the first failure.
     Failed(String),
 }
 
 impl<'a> Candidates<'a> {
-    /// Notes the files of `sources` in the solution's record, and builds nothing.
+    /// Adds the files of `sources` to the solution's record of inputs. Nothing is built yet.
     pub fn new(
         role: Role,
         sources: &[ArchivedProgram],
@@ -74,7 +77,7 @@ impl<'a> Candidates<'a> {
         Ok(Self { role, list, unusable, identity, solution })
     }
 
-    /// How many are in a language that this machine can run.
+    /// Returns how many of the programs are in a language that this machine can run.
     pub fn count(&self) -> usize {
         self.list.len()
     }
@@ -90,7 +93,7 @@ impl<'a> Candidates<'a> {
         self.list.iter().find_map(|it| it.helper(self.solution));
     }
 
-    /// Builds all the programs side by side.
+    /// Builds all the programs in parallel.
     pub fn build_all(&self) {
         thread::scope(|scope| {
             for candidate in &self.list {
@@ -99,21 +102,24 @@ impl<'a> Candidates<'a> {
         });
     }
 
-    /// Runs the programs in order on an input, until one ends well.
+    /// Runs the programs in order on `input`, until one succeeds.
     ///
-    /// An error says that none could be built or started, which may be the machine's fault.
+    /// If none succeeds, returns an error if none could be built or one could not be started. That
+    /// may be the machine's fault, unlike [`Attempt::Failed`].
     pub fn run(&self, input: &[u8]) -> Result<Attempt> {
         self.run_from(0, None, input)
     }
 
-    /// Gives the seeds to the generators in turn. Each counts its own seeds from 1, so that a
-    /// generator which looks at whether its seed is even gets both kinds.
+    /// Generates the input for `seed`. The generators take turns: with two, the seeds 1, 2, 3 and 4
+    /// become A's 1, B's 1, A's 2 and B's 2. Each counts from 1, so that a generator which checks
+    /// whether its seed is even gets both kinds.
     pub fn generate(&self, seed: u64) -> Result<Attempt> {
         let count = self.count().max(1) as u64;
         let turn = (seed % count + count - 1) % count;
         self.run_from(turn as usize, Some(seed.div_ceil(count)), b"")
     }
 
+    /// Tries the programs from index `first` on, wrapping around. Those that mostly fail go last.
     fn run_from(&self, first: usize, seed: Option<u64>, input: &[u8]) -> Result<Attempt> {
         let mut order = Vec::from_iter(&self.list);
         order.rotate_left(first);
@@ -147,7 +153,7 @@ impl<'a> Candidates<'a> {
 }
 
 impl Candidate {
-    /// Builds it on the first call, and then warns if that fails.
+    /// Returns the built program. The first call builds it, and prints a warning if that fails.
     fn helper(&self, solution: &Solution) -> Option<&Helper> {
         let build = || {
             let built = Helper::build(&self.found, solution, &self.settings);
@@ -170,12 +176,13 @@ impl Candidate {
     }
 }
 
-/// The settings from which an archive's program gets its limits. It uses the standard streams.
+/// Returns the settings that give an archive's program its limits. The program uses the standard
+/// streams, even if the problem has named files.
 fn settings_for(found: &FoundHelper, programs: &Programs, own: Settings) -> Settings {
     let seconds = programs.time_limit_seconds;
     let is_interpreted = matches!(found.start, Start::Command(_));
     Settings {
-        // BOJ gives Python this much more time.
+        // This is the extra time that BOJ gives to Python.
         time_limit_seconds: if is_interpreted { 3.0 * seconds + 2.0 } else { seconds },
         memory_limit_mb: own.memory_limit_mb.max(LEAST_STACK_MB),
         stack: None,

@@ -1,7 +1,7 @@
-//! Gives tests the inputs and the answers that an archive's programs have to compute.
+//! Fills in the test inputs and answers that an archive's programs have to compute.
 //!
-//! What a program prints is kept by the contents of its sources and of its input, and so is its
-//! failure. A second run therefore builds and runs none of them.
+//! Each program's output, or its failure, is cached under a hash of its sources and its input. A
+//! second run therefore builds and runs none of the programs.
 
 use super::{Attempt, Candidates};
 use crate::helper::Role;
@@ -20,30 +20,32 @@ use std::path::{Path, PathBuf};
 use std::{fs, slice, thread};
 use tempfile::TempDir;
 
-/// The most disk space that the inputs and answers of all workspaces in one target folder take.
+/// The size limit of the cache, which all workspaces with the same target folder share.
 const MOST_BYTES: u64 = 1 << 30;
 
 /// The first byte of a cache entry says which kind of `Attempt` the rest is.
 const PRINTED: u8 = b'+';
 const FAILED: u8 = b'-';
 
+/// What to do when an input or an answer is not in the cache.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Effort {
-    /// Builds and runs the programs that are needed.
-    Full,
-    /// Uses only what is kept, and leaves out the archive's tests for which that is not enough.
-    OnlyKept,
+pub enum CacheMode {
+    /// Build and run the programs that are needed.
+    ComputeMissing,
+    /// Run nothing, and leave out the archive's tests that need an uncached result.
+    CachedOnly,
 }
 
+/// Tests that are ready to run. Their computed files are removed when this is dropped.
 pub struct Completed {
     pub tests: Vec<Test>,
-    /// How many tests have no input, because the program that prints it has failed.
+    /// How many tests were left out because their generator failed.
     pub lost: usize,
-    /// The computed inputs and answers are in it.
+    /// Holds the computed inputs and answers.
     _folder: TempDir,
 }
 
-struct Completion<'a> {
+struct TestCompleter<'a> {
     right_solutions: Candidates<'a>,
     generators: Candidates<'a>,
     validator: Candidates<'a>,
@@ -53,30 +55,32 @@ struct Completion<'a> {
     folder: &'a Path,
 }
 
-/// What became of one test.
-enum Fate {
+/// The result of trying to complete one test.
+enum TestState {
     Ready(Test),
-    /// It can only show a crash or a passed limit, for this reason.
+    /// The test has no answer, for the given reason. It can still reveal a crash or an exceeded
+    /// limit.
     Unanswered(Test, String),
-    /// It has no input, for this reason.
+    /// The test has no input, for the given reason.
     Lost(String),
-    /// It needs a result that is not kept.
+    /// The test needs a result that is not in the cache.
     Postponed,
 }
 
-/// Completes the tests that need `programs`, and warns of each that stays incomplete.
+/// Computes the missing inputs and answers of `tests`, and warns about each that cannot be
+/// computed.
 pub fn complete(
     tests: &[Test],
     programs: &Programs,
     solution: &Solution,
-    effort: Effort,
+    mode: CacheMode,
     jobs: NonZeroUsize,
 ) -> Result<Completed> {
     let _step = Step::start("Computing the archive's answers");
     let folder = session::temporary_folder()?;
     let candidates = |role, sources| Candidates::new(role, sources, programs, solution);
     let target = &solution.target.workspace.metadata().target_directory;
-    let completion = Completion {
+    let completer = TestCompleter {
         right_solutions: candidates(Role::Reference, &programs.right_solutions)?,
         generators: candidates(Role::Generator, &programs.generators)?,
         validator: candidates(Role::Validator, programs.validator.as_slice())?,
@@ -86,27 +90,29 @@ pub fn complete(
         folder: folder.path(),
     };
     let (mut ready, mut lost) = (Vec::new(), 0);
-    for (test, fate) in tests.iter().zip(completion.fates(tests, effort, jobs)?) {
+    for (test, state) in tests.iter().zip(completer.complete_all(tests, mode, jobs)?) {
         let name = printable(&test.name);
-        match fate {
-            Fate::Ready(test) => ready.push(test),
-            Fate::Unanswered(test, reason) => {
+        match state {
+            TestState::Ready(test) => ready.push(test),
+            TestState::Unanswered(test, reason) => {
                 warn(format_args!("{name} has no answer: {reason}"));
                 ready.push(test);
             }
-            Fate::Lost(reason) => {
+            TestState::Lost(reason) => {
                 warn(format_args!("{name} is not run: {reason}"));
                 lost += 1;
             }
-            Fate::Postponed if matches!(test.origin, Origin::Plain) => ready.push(test.clone()),
-            Fate::Postponed => {}
+            TestState::Postponed if matches!(test.origin, Origin::Plain) => {
+                ready.push(test.clone())
+            }
+            TestState::Postponed => {}
         }
     }
     Ok(Completed { tests: ready, lost, _folder: folder })
 }
 
-/// A hash of the programs that `complete` may run for these tests. Their files are noted in the
-/// solution's record, and nothing is built.
+/// Returns a hash of the programs that `complete` may run for these tests. Adds their files to the
+/// solution's record of inputs, and builds nothing.
 pub fn identity(tests: &[Test], programs: &Programs, solution: &Solution) -> Result<u64> {
     let mut roles = Vec::new();
     for test in tests.iter().filter(|test| programs.are_needed_for(test)) {
@@ -124,30 +130,40 @@ pub fn identity(tests: &[Test], programs: &Programs, solution: &Solution) -> Res
     roles.into_iter().map(identity).collect::<Result<Vec<_>>>().map(hash)
 }
 
-impl Completion<'_> {
-    fn fates(&self, tests: &[Test], effort: Effort, jobs: NonZeroUsize) -> Result<Vec<Fate>> {
-        let kept = (0..tests.len()).map(|index| self.fate(&tests[index], index, Effort::OnlyKept));
-        let mut fates = kept.collect::<Result<Vec<_>>>()?;
-        let is_open = Vec::from_iter(fates.iter().map(|fate| matches!(fate, Fate::Postponed)));
-        if effort == Effort::OnlyKept || !is_open.contains(&true) {
-            return Ok(fates);
+impl TestCompleter<'_> {
+    /// Completes every test from the cache. If `mode` allows, then computes the rest in parallel.
+    fn complete_all(
+        &self,
+        tests: &[Test],
+        mode: CacheMode,
+        jobs: NonZeroUsize,
+    ) -> Result<Vec<TestState>> {
+        let cached = (0..tests.len())
+            .map(|index| self.complete_one(&tests[index], index, CacheMode::CachedOnly));
+        let mut states = cached.collect::<Result<Vec<_>>>()?;
+        let is_open =
+            Vec::from_iter(states.iter().map(|state| matches!(state, TestState::Postponed)));
+        if mode == CacheMode::CachedOnly || !is_open.contains(&true) {
+            return Ok(states);
         }
-        let task = |index: usize| is_open[index].then(|| self.fate(&tests[index], index, effort));
+        let task =
+            |index: usize| is_open[index].then(|| self.complete_one(&tests[index], index, mode));
         thread::scope(|scope| {
-            // It compiles while the validator and the programs that print inputs do.
+            // Compile a correct solution while the validator and the generators compile.
             if tests.iter().zip(&is_open).any(|(test, &is_open)| is_open && test.answer.is_none()) {
                 scope.spawn(|| self.right_solutions.build_first());
             }
             let size = Size { jobs, backlog: NonZeroUsize::MAX };
-            for (index, fate) in OrderedPool::new(scope, 0..tests.len(), size, &task) {
-                fates[index] = fate?;
+            for (index, state) in OrderedPool::new(scope, 0..tests.len(), size, &task) {
+                states[index] = state?;
             }
-            Ok(fates)
+            Ok(states)
         })
     }
 
-    /// `index` keeps the test's temporary files apart from the others'.
-    fn fate(&self, test: &Test, index: usize, effort: Effort) -> Result<Fate> {
+    /// Gets one test's input, validates it unless it comes from the archive, and gets its answer.
+    /// `index` is used to name the test's temporary files.
+    fn complete_one(&self, test: &Test, index: usize, mode: CacheMode) -> Result<TestState> {
         let mut test = test.clone();
         let printed = match &test.origin {
             Origin::Plain | Origin::Archive => None,
@@ -155,39 +171,39 @@ impl Completion<'_> {
                 let sources = slice::from_ref(source);
                 let printer =
                     Candidates::new(Role::Generator, sources, self.programs, self.solution)?;
-                Some(self.attempt("input", &printer, b"", effort))
+                Some(self.attempt("input", &printer, b"", mode))
             }
             &Origin::Seed(seed) => {
                 let key = (self.generators.identity, seed);
-                Some(self.kept_or("generated", key, effort, || self.generators.generate(seed)))
+                Some(self.cached_or_run("generated", key, mode, || self.generators.generate(seed)))
             }
         };
         if let Some(printed) = printed {
             match printed {
-                None => return Ok(Fate::Postponed),
-                Some(Attempt::Failed(reason)) => return Ok(Fate::Lost(reason)),
+                None => return Ok(TestState::Postponed),
+                Some(Attempt::Failed(reason)) => return Ok(TestState::Lost(reason)),
                 Some(Attempt::Printed(input)) => test.input = self.save(index, "in", &input)?,
             }
             test.is_temporary = true;
         }
         if test.answer.is_some() || self.programs.right_solutions.is_empty() {
-            return Ok(Fate::Ready(test));
+            return Ok(TestState::Ready(test));
         }
         let input = samples::read(&test.input)?;
         if matches!(test.origin, Origin::Plain) {
-            match self.attempt("validation", &self.validator, &input, effort) {
-                None => return Ok(Fate::Postponed),
+            match self.attempt("validation", &self.validator, &input, mode) {
+                None => return Ok(TestState::Postponed),
                 Some(Attempt::Failed(reason)) => {
                     let reason = format!("it is not known to be a valid input, as {reason}");
-                    return Ok(Fate::Unanswered(test, reason));
+                    return Ok(TestState::Unanswered(test, reason));
                 }
                 Some(Attempt::Printed(_)) => {}
             }
         }
-        Ok(match self.attempt("answer", &self.right_solutions, &input, effort) {
-            None => Fate::Postponed,
-            Some(Attempt::Failed(reason)) => Fate::Unanswered(test, reason),
-            Some(Attempt::Printed(answer)) => Fate::Ready(Test {
+        Ok(match self.attempt("answer", &self.right_solutions, &input, mode) {
+            None => TestState::Postponed,
+            Some(Attempt::Failed(reason)) => TestState::Unanswered(test, reason),
+            Some(Attempt::Printed(answer)) => TestState::Ready(Test {
                 answer: Some(self.save(index, "out", &answer)?),
                 ends: LineEnds::Computed,
                 is_temporary: true,
@@ -196,23 +212,24 @@ impl Completion<'_> {
         })
     }
 
-    /// The kept result of the programs on an input, or else a new one if `effort` allows that.
+    /// Returns the result of `candidates` on `input`, from the cache if possible.
     fn attempt(
         &self,
         kind: &str,
         candidates: &Candidates,
         input: &[u8],
-        effort: Effort,
+        mode: CacheMode,
     ) -> Option<Attempt> {
-        self.kept_or(kind, (candidates.identity, input), effort, || candidates.run(input))
+        self.cached_or_run(kind, (candidates.identity, input), mode, || candidates.run(input))
     }
 
-    /// The result that is kept under `key`. If there is none, and `effort` allows it, calls `run`.
-    fn kept_or(
+    /// Returns the result that is cached under `key`. If there is none, calls `run` and caches its
+    /// result, or returns `None` if `mode` forbids running.
+    fn cached_or_run(
         &self,
         kind: &str,
         key: impl Hash + Copy,
-        effort: Effort,
+        mode: CacheMode,
         run: impl FnOnce() -> Result<Attempt>,
     ) -> Option<Attempt> {
         match self.cache.get_bytes(kind, key).as_deref() {
@@ -220,12 +237,12 @@ impl Completion<'_> {
             Some([FAILED, reason @ ..]) => {
                 return Some(Attempt::Failed(String::from_utf8_lossy(reason).into()))
             }
-            _ if effort == Effort::OnlyKept => return None,
+            _ if mode == CacheMode::CachedOnly => return None,
             _ => {}
         }
         let attempt = match run() {
             Ok(attempt) => attempt,
-            // This is not kept, since the user may yet install a compiler or free the disk.
+            // This error is not cached, since the user may yet install a compiler or free the disk.
             Err(error) => return Some(Attempt::Failed(format!("{error:#}"))),
         };
         let entry = match &attempt {

@@ -1,7 +1,10 @@
-//! From a solution to its checked bundle and that bundle's executable, as quickly as is sound.
+//! Bundles a solution, has the bundler check the bundle, and compiles it.
+//!
+//! A "draft" is the bundle's text before the bundler's check. The check rarely changes it, so the
+//! draft is compiled while the check runs. If no input has changed, the cached build is used.
 
-use super::cache::Kept;
-use super::{join, link_arguments, unbuilt};
+use super::cache::BuildCache;
+use super::{join, link_arguments, temporary_program};
 use crate::environment;
 use crate::process::Program;
 use crate::progress;
@@ -11,6 +14,7 @@ use oj_bundler::{hash, Builder, Bundle, Bundler, JointCheck, Note, Options, Styl
 use serde::{Deserialize, Serialize};
 use std::thread;
 
+/// A checked bundle and its executable.
 pub struct Built {
     pub bundle: Bundle,
     pub program: Program,
@@ -18,25 +22,26 @@ pub struct Built {
 }
 
 /// A hash of a bundle's text, of what compiles it, and of the environment variables that it names.
-/// Two bundles with one identity are the same program.
+/// Two bundles with the same identity are the same program.
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 pub struct Identity(u64);
 
-/// What the caller wants from a build.
+/// What the caller wants from a build, which decides the shortcut to take.
 #[derive(Clone, Copy)]
 enum Aim<'a> {
-    /// To run it soon. The function gets the draft's program, without waiting for the check.
+    /// The caller wants to run the program soon. The function is called with the draft's
+    /// executable, without waiting for the check.
     Run(&'a (dyn Fn(Program) + Sync)),
-    /// To learn whether it is still this bundle, which is likely.
+    /// The caller wants to know whether the bundle still has this identity, which is likely.
     Recognise(Identity, &'a JointCheck),
 }
 
-/// Checks and saves a solution's bundle, and builds it as its judge would.
+/// Bundles and checks a solution, saves the bundle, and compiles it as its judge would.
 pub fn bundle(solution: &Solution, settings: &Settings, style: &Style) -> Result<Built> {
     with_draft(solution, settings, style, &drop)
 }
 
-/// The same. `offer` gets the draft's program, if that is built, without waiting for the check.
+/// Like [`bundle`], but if a draft is compiled, passes it to `offer` without waiting for the check.
 pub fn with_draft(
     solution: &Solution,
     settings: &Settings,
@@ -46,7 +51,7 @@ pub fn with_draft(
     build_and_save(solution, settings, style, Aim::Run(offer))
 }
 
-/// The same, but much quicker if the bundle is still the `expected` one after a library's change.
+/// Like [`bundle`], but much quicker if a library has changed and the bundle is still `expected`.
 pub fn bundle_expecting(
     solution: &Solution,
     settings: &Settings,
@@ -57,12 +62,12 @@ pub fn bundle_expecting(
     build_and_save(solution, settings, style, Aim::Recognise(expected, joint))
 }
 
-/// A bundle that is neither saved nor announced.
+/// Bundles a solution without saving the bundle or printing status lines.
 pub fn quiet_bundle(solution: &Solution) -> Result<Bundle> {
     solution.with_bundler(&quiet_options(solution), |bundler| Ok(bundler.bundle()?))
 }
 
-/// Builds a bundle that is neither saved nor announced.
+/// Bundles and compiles a solution without saving the bundle or printing status lines.
 pub fn quiet_build(solution: &Solution) -> Result<Program> {
     let settings = solution.settings()?;
     solution.with_bundler(&quiet_options(solution), |bundler| {
@@ -79,41 +84,46 @@ fn build_and_save(
 ) -> Result<Built> {
     solution.with_bundler(&solution.options(style), |bundler| {
         let builder = bundler.builder()?;
-        let kept = Kept::of(solution, link_arguments(builder.host()?, settings));
-        let built = match fresh(bundler, &kept, settings)? {
+        let cache = BuildCache::of(solution, link_arguments(builder.host()?, settings));
+        let built = match load_cached(bundler, &cache, settings)? {
             Some(built) => built,
-            None => build_again(bundler, &builder, &kept, settings, aim)?,
+            None => build_again(bundler, &builder, &cache, settings, aim)?,
         };
         built.bundle.save(&solution.bundle_path)?;
         Ok(built)
     })
 }
 
-/// The kept build, if nothing that the bundler has read has changed.
-fn fresh(bundler: &mut Bundler, kept: &Kept, settings: &Settings) -> Result<Option<Built>> {
+/// Returns the cached build, if nothing that the bundler read for it has changed.
+fn load_cached(
+    bundler: &mut Bundler,
+    cache: &BuildCache,
+    settings: &Settings,
+) -> Result<Option<Built>> {
     let mut restore = || {
-        let (description, executable) = kept.load()?;
+        let (description, executable) = cache.load()?;
         Some((executable.to_program(settings)?, bundler.restore(description.record)?))
     };
     let Some((program, bundle)) = restore() else { return Ok(None) };
-    // The kept bundle may be in another edition, which has another compiler.
+    // Ask for the compiler again: the cached bundle may be in another edition, with another rustc.
     let version = bundler.builder()?.version()?;
     let how = format!("as it was checked, and built with rustc {version}");
     progress::show(&Note::status("Fresh", how));
     Ok(Some(Built { identity: Identity::of(&bundle, bundler)?, bundle, program }))
 }
 
+/// Builds when the cached build is missing or out of date. Updates the cache after a full check.
 fn build_again(
     bundler: &mut Bundler,
     builder: &Builder,
-    kept: &Kept,
+    cache: &BuildCache,
     settings: &Settings,
     aim: Aim,
 ) -> Result<Built> {
     let draft = bundler.draft()?;
     let draft_identity = Identity::of(&draft, bundler)?;
     let same_draft = |expected| {
-        let (last, executable) = kept.load()?;
+        let (last, executable) = cache.load()?;
         let is_same = last.bundle == expected && last.draft == draft_identity;
         Some((last.record, is_same.then(|| executable.to_program(settings))??))
     };
@@ -123,7 +133,7 @@ fn build_again(
             None => check_and_compile(bundler, builder, &draft, settings, &drop)?,
             Some((record, program)) => {
                 if let Some(bundle) = bundler.restore_by_draft(record, &draft, joint) {
-                    // The kept build stays out of date, so `test NAME` still makes the whole check.
+                    // The cache is left out of date, so that `test NAME` still does the full check.
                     return Ok(Built { bundle, program, identity: draft_identity });
                 }
                 let bundle = bundler.bundle()?;
@@ -134,11 +144,11 @@ fn build_again(
             }
         },
     };
-    kept.store(bundler, &built, draft_identity);
+    cache.store(bundler, &built, draft_identity);
     Ok(built)
 }
 
-/// The draft is compiled while the check runs, since the bundle is nearly always the same.
+/// Checks the bundle while compiling the draft. Compiles again only if the check changed the text.
 fn check_and_compile(
     bundler: &mut Bundler,
     builder: &Builder,
@@ -159,7 +169,7 @@ fn check_and_compile(
 }
 
 fn compile(builder: &Builder, bundle: &Bundle, settings: &Settings) -> Result<Program> {
-    let program = unbuilt(settings)?;
+    let program = temporary_program(settings)?;
     builder.build(bundle, &link_arguments(builder.host()?, settings), &program.path)?;
     Ok(program)
 }
@@ -171,7 +181,7 @@ fn quiet_options(solution: &Solution) -> Options {
 }
 
 impl Identity {
-    /// `bundle` is the latest bundle or draft that `bundler` has made.
+    /// `bundle` must be the latest bundle or draft that `bundler` has made.
     fn of(bundle: &Bundle, bundler: &mut Bundler) -> Result<Self> {
         let variables = environment::named_in(bundle.source());
         Ok(Self(hash((bundler.build_fingerprint(bundle)?, variables))))

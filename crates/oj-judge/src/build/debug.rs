@@ -1,4 +1,5 @@
-//! Cargo's debug build of a solution, which checks for overflow and knows the user's lines.
+//! Cargo's debug build of a solution. It checks for overflow, and its panics name the user's own
+//! files and lines.
 
 use super::with_cargo;
 use crate::process::Program;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 pub struct DebugBuild {
     pub program: Program,
-    /// As the compiler words them.
+    /// The compiler's warnings, as it printed them.
     pub warnings: String,
     workspace: Arc<Workspace>,
 }
@@ -25,13 +26,14 @@ impl DebugBuild {
         Ok(Self { program, warnings: build.warnings().into(), workspace })
     }
 
-    /// The file that the program calls `path`, if it is the user's, and not std's or a crate's.
+    /// Resolves a path from a panic or a backtrace. Returns the file if it is the user's own, and
+    /// `None` if it belongs to std or to a downloaded crate.
     pub fn own_file(&self, path: &Path) -> Option<PathBuf> {
-        // The compiler's relative paths start from there.
+        // The compiler's relative paths start at the workspace root.
         let file = self.workspace.root().join(path);
         let holds =
             |it: &&Package| it.manifest_path.parent().is_some_and(|it| file.starts_with(it));
-        // A vendored crate lies within the user's package.
+        // Take the innermost package, since a vendored crate may lie inside the user's package.
         let packages = self.workspace.metadata().packages.iter().filter(holds);
         let package = packages.max_by_key(|it| it.manifest_path.iter().count());
         let is_own = package.map_or(path.is_relative(), |it| it.source.is_none());

@@ -1,7 +1,8 @@
-//! Builds the checked bundle, and meanwhile offers a program that can be judged sooner.
+//! Builds the checked bundle in the background, and offers a program that can be judged meanwhile.
 //!
-//! That is the draft, which is compiled while it is checked. But a draft of a solution on published
-//! crates comes late, since they must be read first. Cargo has them built, so its program is sooner.
+//! Usually that program is the draft: the bundle before its check. But if the solution uses
+//! published crates, the draft is slow to make, since their sources must be read first. Cargo has
+//! usually built those crates already, so its build of the solution is also started.
 
 use super::bundle::{with_draft, Built};
 use super::{join, with_cargo};
@@ -16,25 +17,28 @@ use std::fs;
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{Scope, ScopedJoinHandle};
 
-pub struct Building<'scope> {
+/// A build of the checked bundle that is running on another thread.
+pub struct BackgroundBuild<'scope> {
     bundle: ScopedJoinHandle<'scope, Result<Built>>,
-    /// `None` comes once the bundle is done.
-    offers: Receiver<Option<Early>>,
+    /// Receives each early program, and `None` once the bundle is finished.
+    offers: Receiver<Option<EarlyProgram>>,
 }
 
-/// Its verdicts may be shown, but a pass never rests on them, unless it turns out to be the bundle.
-pub struct Early {
+/// A program that is ready before the checked bundle. Its verdicts may be shown, but they count
+/// towards a pass only if it turns out to be the bundle's own executable.
+pub struct EarlyProgram {
     pub program: Program,
     pub origin: Origin,
 }
 
+/// What an early program was built from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Draft,
     Cargo,
 }
 
-impl<'scope> Building<'scope> {
+impl<'scope> BackgroundBuild<'scope> {
     pub fn start<'env>(
         scope: &'scope Scope<'scope, 'env>,
         solution: &'env Solution,
@@ -46,15 +50,16 @@ impl<'scope> Building<'scope> {
             let sender = sender.clone();
             scope.spawn(move || {
                 let _step = Step::start(format_args!("Building {}", solution.name));
-                // The bundler reports whatever is wrong with the program.
+                // Ignore an error, since the bundler reports whatever is wrong with the program.
                 let built = with_cargo(solution, &solution.target, Profile::LikeJudge, settings);
                 if let Ok((program, _)) = built {
-                    let _ = sender.send(Some(Early { program, origin: Origin::Cargo }));
+                    let _ = sender.send(Some(EarlyProgram { program, origin: Origin::Cargo }));
                 }
             });
         }
         let bundle = scope.spawn(move || {
-            let offer = |program| drop(sender.send(Some(Early { program, origin: Origin::Draft })));
+            let offer =
+                |program| drop(sender.send(Some(EarlyProgram { program, origin: Origin::Draft })));
             let built = with_draft(solution, settings, style, &offer);
             let _ = sender.send(None);
             built
@@ -62,8 +67,8 @@ impl<'scope> Building<'scope> {
         Self { bundle, offers }
     }
 
-    /// Waits for the first program. `None` if that is the checked bundle, or there is none.
-    pub fn early(&self) -> Option<Early> {
+    /// Waits for the first early program. Returns `None` if the bundle's build ends first.
+    pub fn early(&self) -> Option<EarlyProgram> {
         self.offers.recv().ok().flatten()
     }
 
@@ -71,12 +76,14 @@ impl<'scope> Building<'scope> {
         self.bundle.is_finished()
     }
 
+    /// Waits for the checked bundle.
     pub fn finish(self) -> Result<Built> {
         join(self.bundle)
     }
 }
 
-/// It goes by the words in the solution's file. A wrong guess only costs time.
+/// Guesses whether the bundle will include a published crate that the judge lacks, from the crate
+/// names that occur in the solution's file. A wrong guess only costs time.
 fn seems_to_bundle_published_crates(solution: &Solution) -> bool {
     let (target, metadata) = (&solution.target, solution.target.workspace.metadata());
     let Some(resolve) = &metadata.resolve else { return false };

@@ -1,4 +1,5 @@
-//! Builds a helper that is not written in Rust. Nothing is written beside its sources.
+//! Builds helpers that are written in C or C++, or that come with their own `build` script. Nothing
+//! is written next to their sources.
 
 use super::helper_cache;
 use super::stack;
@@ -19,23 +20,23 @@ use walkdir::WalkDir;
 /// The variables that tell GCC and Clang where else to look for headers.
 const HEADER_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
-/// Our own `<bits/stdc++.h>`. The compiler's wins, if it has one.
+/// A replacement for `<bits/stdc++.h>`, which is used only if the compiler lacks that header.
 const ALL_OF_STD: &str = include_str!("stdc++.h");
 
-/// Compiles C or C++, unless a program of the same text and compiler is kept.
+/// Compiles C or C++ sources, or takes the executable from the cache.
 pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> Result<Program> {
     let compiler = Compiler::of(sources)?;
     let workspace = &solution.target.workspace;
     let mut flags = stack::arguments(workspace.host()?, settings.stack_bytes());
-    // Only a stack that is set in the words of GCC's linker can be passed on.
+    // Reuse rustc's linker arguments for the stack size, but only those in GCC's `-Wl,` form.
     flags =
         flags.iter().filter_map(|it| it.strip_prefix("-Clink-arg=")).map(String::from).collect();
     flags.retain(|flag| flag.starts_with("-Wl,"));
-    // By contents alone, since a zip file is unpacked in another folder each time.
+    // The key has contents and not paths, since a zip file is unpacked to a new folder each time.
     let texts = Vec::from_iter(sources.with_headers().iter().map(|it| contents_of(it)));
     let installed = compiler.path.metadata().and_then(|it| it.modified()).ok();
     let (main, header_paths) = (&sources.files[0], HEADER_PATHS.map(env::var_os));
-    // The user's own folders of headers may be relative, so they tie a program to its place.
+    // The user's own header folders may be relative, so with them the location is part of the key.
     let has_own_folders =
         !compiler.arguments.is_empty() || header_paths.iter().any(Option::is_some);
     let place = has_own_folders.then(|| (main, env::current_dir().ok()));
@@ -46,7 +47,8 @@ pub fn compile(sources: &CSources, solution: &Solution, settings: &Settings) -> 
     })
 }
 
-/// Runs the script `build` on a copy of a validator's folder, where `run` then starts the validator.
+/// Copies a Kattis validator's folder, runs its `build` script there if it has one, and returns its
+/// `run` script as the program.
 pub fn with_scripts(folder: &Path) -> Result<Program> {
     let copy = Arc::new(session::temporary_folder()?);
     for entry in WalkDir::new(folder).follow_links(true).min_depth(1) {
@@ -59,7 +61,7 @@ pub fn with_scripts(folder: &Path) -> Result<Program> {
     }
     let program_of = |name: &str| {
         let script = copy.path().join(name);
-        // A download may have lost the mark that makes a file executable.
+        // A downloaded script may have lost its execute permission, so fall back to `sh`.
         match which::which(&script) {
             Ok(script) => Program::from(&script),
             Err(_) => Program { arguments: vec![script.into()], ..Program::from("sh") },
@@ -76,15 +78,17 @@ pub fn with_scripts(folder: &Path) -> Result<Program> {
     Ok(Program { dir: Some(copy.path().into()), _folder: Some(copy), ..run })
 }
 
+/// A C or C++ compiler on this machine.
 #[derive(Hash)]
 struct Compiler {
     path: PathBuf,
-    /// Those that `CXX` or `CC` has after the command.
+    /// The arguments that follow the command in `CXX` or `CC`.
     arguments: Vec<String>,
     dialect: Dialect,
 }
 
 impl Compiler {
+    /// Finds the compiler that `CXX` or `CC` names, or else the first usual one on `PATH`.
     fn of(sources: &CSources) -> Result<Self> {
         let is_cpp = sources.files.iter().any(|file| file.extension() != Some("c".as_ref()));
         let (variable, names) = match is_cpp {
@@ -102,13 +106,14 @@ impl Compiler {
             let [_, gnu, clang] = names;
             format!("there is no compiler for it; install {gnu} or {clang}, or set {variable} to one's path")
         })?;
-        // New validators need C++20, in which a few old ones do not compile.
+        // New validators need C++20, but a few old ones do not compile with it.
         let standards: &[&str] = if is_cpp { &["gnu++2a", "gnu++14"] } else { &["gnu11"] };
         let dialect = sources.dialect.unwrap_or(Dialect { standards, macros: &[] });
         Ok(Self { path, arguments, dialect })
     }
 
-    /// Compiles, and notes in `read` the headers that are not the system's.
+    /// Compiles with the newest standard that the compiler knows, and if that fails, with the
+    /// oldest. Adds the headers that were used, other than the system's, to `read`.
     fn run(
         &self,
         sources: &CSources,
@@ -123,7 +128,8 @@ impl Compiler {
             .context("cannot write a temporary file")?;
         let mut first_complaint = None;
         for standard in self.dialect.standards {
-            // A source that the best standard refuses is most likely an old one.
+            // A source that fails with the newest standard is most likely old, so skip to the
+            // oldest.
             let is_oldest = self.dialect.standards.last() == Some(standard);
             if first_complaint.is_some() && !is_oldest {
                 continue;
@@ -159,7 +165,7 @@ impl Compiler {
         let mut command = Command::new(&self.path);
         command.args(&self.arguments).args(["-O2", "-w", &format!("-std={standard}")]);
         command.args(self.dialect.macros);
-        // These come last, so that a file named `set` there does not hide the compiler's.
+        // `-idirafter` folders are searched last, so a file named `set` there cannot hide `<set>`.
         let include = |folder: &PathBuf| [OsString::from("-idirafter"), folder.into()];
         command.args(sources.include_dirs.iter().flat_map(include));
         command.args(include(&own_headers.into())).args(&sources.files);

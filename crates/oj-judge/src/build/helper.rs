@@ -1,4 +1,4 @@
-//! Builds generators, references, checkers and interactors.
+//! Builds helpers: generators, references, checkers, interactors and validators.
 
 use super::{foreign, join, with_cargo, with_rustc};
 use crate::helper::{is_script, FoundHelper, HelperFiles, Role, Start};
@@ -16,27 +16,30 @@ pub struct Helper {
     pub files: HelperFiles,
     name: String,
     program: Program,
-    /// Its own arguments, which follow those of a run.
+    /// The helper's own arguments. They come after the arguments of a run, such as a checker's
+    /// files.
     last_arguments: Vec<String>,
-    /// A hash of how it is started, and of the environment variables that it may read.
+    /// A hash of how the helper is started, and of the environment variables that it may read.
     surroundings: u64,
 }
 
+/// The helpers that a command uses for one solution.
 pub struct Helpers(Vec<Helper>);
 
-/// Every error in building a solution or a helper is wrapped in this. It holds the name.
+/// The context that is added to every error in building a solution or a helper. It holds the name
+/// of what was being built.
 #[derive(Debug)]
 pub struct CannotBuild(String);
 
-/// Builds the helpers while `build_solution` runs.
+/// Builds the helpers on another thread while `build_solution` runs, and returns both results.
 pub fn beside_helpers<T>(
     solution: &Solution,
     settings: &Settings,
-    plans: &[FoundHelper],
+    found: &[FoundHelper],
     build_solution: impl FnOnce() -> Result<T>,
 ) -> Result<(T, Helpers)> {
     thread::scope(|scope| {
-        let helpers = scope.spawn(move || Helpers::build(plans, solution, settings));
+        let helpers = scope.spawn(move || Helpers::build(found, solution, settings));
         let built = build_solution();
         let helpers = join(helpers);
         Ok((built?, helpers?))
@@ -50,24 +53,25 @@ impl CannotBuild {
 }
 
 impl Helpers {
-    /// One after another, since Cargo would make them wait for its lock.
-    pub fn build(plans: &[FoundHelper], solution: &Solution, settings: &Settings) -> Result<Self> {
-        let built = plans.iter().map(|plan| Helper::build(plan, solution, settings));
+    /// Builds the helpers one after another, since parallel Cargo builds would wait for its lock.
+    pub fn build(found: &[FoundHelper], solution: &Solution, settings: &Settings) -> Result<Self> {
+        let built = found.iter().map(|found| Helper::build(found, solution, settings));
         let mut helpers = Self(built.collect::<Result<_>>()?);
-        // Its runs share a folder, where one could spoil another's file, and so pass a wrong answer.
-        helpers.take_turns(Role::Checker);
+        // A checker's runs share a folder. In parallel, one run could overwrite another's file, and
+        // so accept a wrong answer.
+        helpers.serialize_runs(Role::Checker);
         Ok(helpers)
     }
 
-    /// Makes each run of this helper wait until no other is under way.
-    fn take_turns(&mut self, role: Role) {
+    /// Makes the runs of the helper in `role` happen one at a time.
+    fn serialize_runs(&mut self, role: Role) {
         for helper in self.0.iter_mut().filter(|helper| helper.role == role) {
-            helper.program.turn = Some(Default::default());
+            helper.program.run_lock = Some(Default::default());
         }
     }
 
-    /// A hash of the helpers' executables, and of how they are started. It leaves out the files
-    /// that they read, such as a script, which are in the solution's record.
+    /// Returns a hash of the helpers' executables, and of how they are started. Files that they
+    /// read, such as a script, are left out, since those are in the solution's record of inputs.
     pub fn identity(&self) -> u64 {
         let identity = |it: &Helper| (it.surroundings, contents_of(&it.program.path));
         hash(Vec::from_iter(self.0.iter().map(identity)))
@@ -79,9 +83,9 @@ impl Helpers {
 }
 
 impl Helper {
-    pub fn build(plan: &FoundHelper, solution: &Solution, settings: &Settings) -> Result<Self> {
-        let _step = Step::start(format_args!("Building the {} `{}`", plan.role, plan.name));
-        let built = match &plan.start {
+    pub fn build(found: &FoundHelper, solution: &Solution, settings: &Settings) -> Result<Self> {
+        let _step = Step::start(format_args!("Building the {} `{}`", found.role, found.name));
+        let built = match &found.start {
             Start::Command(path) => Ok(Program::from(path)),
             Start::Interpreted { interpreter, script } => {
                 Ok(Program { arguments: vec![script.into()], ..Program::from(interpreter) })
@@ -93,32 +97,34 @@ impl Helper {
             Start::LooseRust(source) => with_rustc(source, solution, settings),
             Start::Scripts(folder) => foreign::with_scripts(folder),
         };
-        // Only its text is kept, so that it cannot pass for the solution's compile error.
+        // Keep only the error's text, so that it is not mistaken for the solution's compile error.
         let mut program = built.map_err(|error| {
-            anyhow!("{error:#}").context(CannotBuild(format!("the {} `{}`", plan.role, plan.name)))
+            anyhow!("{error:#}")
+                .context(CannotBuild(format!("the {} `{}`", found.role, found.name)))
         })?;
-        // A command's first words may be an interpreter's, so a run's arguments follow them. Only a
-        // Kattis validator's flags, after its script, are known to be the helper's own.
+        // In a command such as `python3 check.py`, the words must come before a run's arguments.
+        // Only the flags after a Kattis validator's script are known to belong at the end.
         let is_kattis = settings.checker_style == Some(CheckerStyle::Kattis)
-            && matches!(plan.role, Role::Checker | Role::Interactor);
-        let leading = match &plan.start {
+            && matches!(found.role, Role::Checker | Role::Interactor);
+        let leading = match &found.start {
             Start::Command(_) if is_kattis => {
-                plan.arguments.iter().position(|it| is_script(it.as_ref())).map_or(0, |at| at + 1)
+                found.arguments.iter().position(|it| is_script(it.as_ref())).map_or(0, |at| at + 1)
             }
-            Start::Command(_) => plan.arguments.len(),
+            Start::Command(_) => found.arguments.len(),
             _ => 0,
         };
-        let (leading, last_arguments) = plan.arguments.split_at(leading);
+        let (leading, last_arguments) = found.arguments.split_at(leading);
         let last_arguments = last_arguments.to_vec();
         program.arguments.extend(leading.iter().map(OsString::from));
-        program.dir = program.dir.or(plan.dir.clone());
+        program.dir = program.dir.or(found.dir.clone());
         program.stack_bytes = Some(settings.stack_bytes());
         let files = HelperFiles::of(solution.inputs());
-        let (role, name) = (plan.role, plan.name.clone());
-        let surroundings = hash((role.to_string(), &name, &plan.dir, plan.variables()));
+        let (role, name) = (found.role, found.name.clone());
+        let surroundings = hash((role.to_string(), &name, &found.dir, found.variables()));
         Ok(Self { role, files, name, program, last_arguments, surroundings })
     }
 
+    /// Returns the program for one run, such as a checker with the paths of its files.
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item = OsString>) -> Program {
         let mut program = self.program.clone();
         program.arguments.extend(arguments);

@@ -1,7 +1,7 @@
-//! Keeps compiled helpers, each with the list of the files that its compiler read.
+//! Caches compiled helpers, each with a list of the files that its compiler read.
 
-use super::kept_executable::KeptExecutable;
-use super::unbuilt;
+use super::cached_executable::CachedExecutable;
+use super::temporary_program;
 use crate::process::Program;
 use crate::progress;
 use crate::project::{Settings, Solution};
@@ -11,22 +11,23 @@ use serde::{Deserialize, Serialize};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-/// The most disk space that the helpers of all workspaces in one target folder take.
+/// The size limit of the cache, which all workspaces with the same target folder share.
 const MOST_BYTES: u64 = 256 << 20;
 
-/// A file that went into a kept executable.
+/// A file that the compiler read to build a cached executable.
 #[derive(Deserialize, Serialize)]
-struct Ingredient {
-    /// Relative to the main source's folder where possible, since a zip file is unpacked in
-    /// another folder each time.
+struct Dependency {
+    /// The path is relative to the main source's folder where possible, since a zip file is
+    /// unpacked to a new folder each time.
     path: PathBuf,
+    /// A hash of the file's contents.
     contents: Option<u64>,
 }
 
-/// Returns the kept program for `source` and `key`, if the files that it was made from are
-/// unchanged. Otherwise calls `compile`, which writes the executable and notes what it reads.
+/// Returns the cached program for `source` and `key`, if the files that it was built from are
+/// unchanged. Otherwise calls `compile`, which must write the executable and note what it reads.
 ///
-/// Either way, those files are noted in the solution's record.
+/// Either way, those files are added to the solution's record of inputs.
 pub fn get_or_compile(
     source: &Path,
     key: impl Hash,
@@ -35,8 +36,8 @@ pub fn get_or_compile(
     compile: impl FnOnce(&Path, &Inputs) -> Result<()>,
 ) -> Result<Program> {
     let workspace = &solution.target.workspace;
-    let kept_in = workspace.metadata().target_directory.join("oj-judge/.helpers");
-    let cache = Cache::new(kept_in).limited_to(MOST_BYTES);
+    let cache_dir = workspace.metadata().target_directory.join("oj-judge/.helpers");
+    let cache = Cache::new(cache_dir).limited_to(MOST_BYTES);
     let (folder, read) = (source.with_file_name(""), Inputs::default());
     read.note(source);
     let key = (workspace.root(), source.file_name(), contents_of(source), key);
@@ -45,23 +46,24 @@ pub fn get_or_compile(
     }
 
     progress::show(&Note::status("Compiling", source.file_name().unwrap_or_default().display()));
-    let program = unbuilt(settings)?;
+    let program = temporary_program(settings)?;
     let compiled = compile(&program.path, &read);
     solution.inputs().extend(&read);
     compiled?;
-    let ingredients = read.paths().into_iter().map(|path| Ingredient {
+    let dependencies = read.paths().into_iter().map(|path| Dependency {
         contents: contents_of(&path),
         path: path.strip_prefix(&folder).unwrap_or(&path).into(),
     });
-    let ingredients = Vec::from_iter(ingredients);
-    // If a file was saved meanwhile, the program may not be the one that the list stands for.
+    let dependencies = Vec::from_iter(dependencies);
+    // If a file changed during the build, the hashes may not describe this executable.
     if read.changed().is_empty() {
-        KeptExecutable::store(&cache, "helper", &key, &ingredients, &program);
+        CachedExecutable::store(&cache, "helper", &key, &dependencies, &program);
     }
     Ok(program)
 }
 
-/// `folder` is that of the main source.
+/// Returns the cached program if all its dependencies are unchanged. `folder` is the folder of the
+/// main source.
 fn load(
     cache: &Cache,
     key: impl Hash,
@@ -69,12 +71,13 @@ fn load(
     solution: &Solution,
     settings: &Settings,
 ) -> Option<Program> {
-    let (ingredients, executable) = KeptExecutable::load::<Vec<Ingredient>>(cache, "helper", key)?;
+    let (dependencies, executable) =
+        CachedExecutable::load::<Vec<Dependency>>(cache, "helper", key)?;
     let read = Inputs::default();
-    for ingredient in ingredients {
-        let path = folder.join(ingredient.path);
+    for dependency in dependencies {
+        let path = folder.join(dependency.path);
         read.note(&path);
-        if contents_of(&path) != ingredient.contents {
+        if contents_of(&path) != dependency.contents {
             return None;
         }
     }

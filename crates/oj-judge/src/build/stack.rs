@@ -1,18 +1,18 @@
-//! The main thread's stack, which macOS and Windows fix when a program is linked.
+//! Sets the main thread's stack size on macOS and Windows, where the linker fixes it.
 //!
-//! On Linux it is a limit of the process, which `process::platform` sets.
+//! On Linux it is a resource limit of the process instead, which `process::platform` sets.
 
-use crate::process::Ceiling;
+use crate::process::StackLimit;
 
-/// Arguments for a rustc that builds for `host`.
+/// Returns the rustc arguments that give a program for `host` a stack of `bytes`.
 pub fn arguments(host: &str, bytes: u64) -> Vec<String> {
     let argument = if host.ends_with("windows-msvc") {
         format!("/STACK:{bytes}")
     } else if host.contains("windows") {
         format!("-Wl,--stack,{bytes}")
     } else if host == "aarch64-apple-darwin" {
-        // The linker refuses more.
-        format!("-Wl,-stack_size,{:#x}", bytes.min(Ceiling::AppleLinker.bytes()))
+        // The linker refuses a larger stack.
+        format!("-Wl,-stack_size,{:#x}", bytes.min(StackLimit::AppleLinker.bytes()))
     } else if host.ends_with("apple-darwin") {
         format!("-Wl,-stack_size,{bytes:#x}")
     } else {

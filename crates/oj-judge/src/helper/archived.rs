@@ -1,4 +1,4 @@
-//! How to start a program of testcase.ac as that site does.
+//! Works out how to build and start a program from testcase.ac, with the flags that the site uses.
 
 use super::sources::{interpreter_for, CSources, Dialect};
 use super::{FoundHelper, Role, Start};
@@ -7,10 +7,11 @@ use crate::text::{printable, shown};
 use anyhow::{bail, Context, Result};
 use std::path::Path;
 
-/// The site's standard for C++, and then older ones. `2b` is what older compilers call 23.
+/// The site's C++ standard, followed by older ones. Older compilers call C++23 `2b`.
 const CPP_STANDARDS: &[&str] = &["gnu++23", "gnu++2b", "gnu++2a", "gnu++17", "gnu++14"];
 
-/// Inputs here always have LF. Without `FOR_LINUX`, a testlib validator on Windows asks for CRLF.
+/// Our inputs always have LF line endings. Without `FOR_LINUX`, a testlib validator on Windows
+/// would demand CRLF.
 const MACROS: &[&str] = if cfg!(windows) {
     &["-DONLINE_JUDGE", "-DBOJ", "-DFOR_LINUX"]
 } else {
@@ -18,7 +19,8 @@ const MACROS: &[&str] = if cfg!(windows) {
 };
 
 impl FoundHelper {
-    /// Fails if this machine cannot run the program's language. `root` is the workspace's folder.
+    /// Describes an archive's program as a helper. Fails if this machine cannot run its language.
+    /// `root` is the workspace's folder.
     pub fn of_archive(role: Role, program: &ArchivedProgram, root: &Path) -> Result<Self> {
         let (path, language) = (&program.path, program.language.as_deref().unwrap_or_default());
         let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
@@ -52,6 +54,7 @@ impl FoundHelper {
     }
 }
 
+/// Returns the C++ standards to try, starting from the one that `language` names.
 fn cpp_standards(language: &str) -> &'static [&'static str] {
     let newest = match language {
         "cpp20" => "gnu++2a",
@@ -62,8 +65,10 @@ fn cpp_standards(language: &str) -> &'static [&'static str] {
     &CPP_STANDARDS[CPP_STANDARDS.iter().take_while(|it| **it != newest).count()..]
 }
 
+/// Describes a C or C++ program, and finds the archive's copy of testlib.h for it.
 fn compiled(source: &Path, standards: &'static [&'static str], root: &Path) -> Start {
-    // The folder may be a link into the archive, or the archive's link to somewhere else.
+    // Search above both the given path and the real one, since either may be the one inside the
+    // archive when there is a symbolic link.
     let real = source.canonicalize().unwrap_or(source.into());
     let above = source.ancestors().chain(real.ancestors());
     let mut testlib = above.map(|folder| folder.join("third_party").join("testlib"));

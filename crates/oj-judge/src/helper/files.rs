@@ -1,4 +1,7 @@
-//! Puts a helper's files into a run's record, and takes out those that it uses for scratch.
+//! Tracks the files that a helper depends on, so that a change to one invalidates a result.
+//!
+//! A file that a helper names may be data that it reads, or a scratch file that it writes. Each
+//! starts out as an input of the run, and is dropped once the helper is seen to write it.
 
 use super::named::{files_named_in, is_source};
 use super::{FoundHelper, Start};
@@ -8,15 +11,15 @@ use std::fs;
 use std::path::PathBuf;
 use walkdir::WalkDir;
 
-/// The recorded files that a helper names, and that may be either its data or its scratch.
+/// The recorded files that helpers name, each of which may be data or a scratch file.
 pub struct HelperFiles {
     paths: Vec<PathBuf>,
     inputs: Inputs,
 }
 
 impl FoundHelper {
-    /// Notes its code, and the files that its command or its code names. The other files that a
-    /// compiler reads are noted when it is built.
+    /// Adds the helper's code to `inputs`, with the files that its command or its code names. Any
+    /// other files that a compiler reads are added when the helper is built.
     pub fn note_files(&self, inputs: &Inputs) {
         self.code().iter().for_each(|file| inputs.note(file));
         for file in self.named_files() {
@@ -25,7 +28,7 @@ impl FoundHelper {
         }
     }
 
-    /// The environment variables that it may read.
+    /// Returns the environment variables that the helper may read.
     pub fn variables(&self) -> Variables {
         let files = self.code().into_iter().chain(self.named_files());
         let texts = files.filter(|it| is_source(it)).filter_map(|it| fs::read(it).ok());
@@ -36,6 +39,7 @@ impl FoundHelper {
         variables
     }
 
+    /// Returns the helper's own source files, or its executable.
     fn code(&self) -> Vec<PathBuf> {
         match &self.start {
             Start::Binary(target) => vec![target.source.clone()],
@@ -50,6 +54,7 @@ impl FoundHelper {
         }
     }
 
+    /// Returns the existing files that the helper's arguments or code name.
     fn named_files(&self) -> Vec<PathBuf> {
         let dir = self.dir.clone().unwrap_or_default();
         let mut named = Vec::from_iter(self.arguments.iter().map(|word| dir.join(word)));
@@ -67,7 +72,8 @@ impl HelperFiles {
         Self { paths, inputs }
     }
 
-    /// Calls `run`, which runs the helper. A file that is written meanwhile is its scratch.
+    /// Calls `run`, which runs the helper. A file that changes meanwhile is taken to be a scratch
+    /// file, and is removed from the run's inputs.
     pub fn while_running<T>(&self, run: impl FnOnce() -> T) -> T {
         let before = Vec::from_iter(self.paths.iter().map(|path| Version::unread(path)));
         let result = run();

@@ -1,4 +1,14 @@
-//! The programs that help to judge a solution, and how the user names them.
+//! Finds the helpers: the programs that help to judge a solution, such as a checker or a generator.
+//!
+//! The user names a helper with a flag or in `problem.toml`, or a problem package names it. The
+//! name may be a binary of the project, a source file, a folder or a command line. This module
+//! turns it into a [`FoundHelper`], which says how to build and start the program. It builds
+//! nothing, so a mistyped name is reported before any compiler runs. `build/helper.rs` does the
+//! building.
+//!
+//! `sources.rs` recognizes source files and scripts, and `archived.rs` handles the programs of
+//! testcase.ac. `files.rs` records the files that a helper depends on, so that editing one
+//! invalidates a result, and `named.rs` finds those files in the helper's code.
 
 mod archived;
 mod files;
@@ -16,42 +26,51 @@ use std::{env, fmt};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
+    /// Prints an input for a given seed.
     Generator,
+    /// A trusted solution, which gives the answer for an input.
     Reference,
+    /// Decides whether an output is right.
     Checker,
+    /// Talks with the solution in an interactive problem.
     Interactor,
-    /// It checks an input. Only an archive has one.
+    /// Checks that an input is valid. Only archives have validators.
     Validator,
 }
 
-/// A helper that has been found, and is yet to be built.
+/// A helper that has been located, but not built yet.
 pub struct FoundHelper {
     pub role: Role,
-    /// What messages call it.
+    /// The name that messages use.
     pub name: String,
     pub start: Start,
     pub arguments: Vec<String>,
-    /// Where it runs. A package's own has none, and so cannot write into the download.
+    /// The working directory. It is `None` for a package's or an archive's helper, which runs in a
+    /// temporary folder so that it cannot write into the download.
     pub dir: Option<PathBuf>,
 }
 
+/// What kind of program a helper is, which decides how it is built and started.
 pub enum Start {
+    /// A binary of the user's Cargo project.
     Binary(Box<Runnable>),
+    /// An executable that can be started as it is.
     Command(PathBuf),
     Interpreted {
         interpreter: PathBuf,
         script: PathBuf,
     },
+    /// C or C++ sources.
     Compiled(CSources),
-    /// A Rust file that is no program of the project.
+    /// A standalone Rust file, which is not a Cargo target.
     LooseRust(PathBuf),
-    /// A folder with the scripts `build` and `run`, or one of them.
+    /// A Kattis validator's folder, with a `build` script, a `run` script or both.
     Scripts(PathBuf),
 }
 
 impl Repository {
-    /// The checker and the interactor, of those that the solution has. A checker that was typed on
-    /// the command line takes the place of the stored one.
+    /// Finds the solution's checker and interactor, where it has them. A checker that was typed on
+    /// the command line replaces the one in the settings.
     pub(crate) fn jury(
         &self,
         solution: &Solution,
@@ -62,7 +81,8 @@ impl Repository {
         Ok(checker.into_iter().chain(interactor).collect())
     }
 
-    /// The solution's helper in this role: the one that was `typed`, or else the stored one.
+    /// Finds the solution's helper for `role`: the one that was `typed` on the command line, or
+    /// else the one in the settings. Adds its files to the solution's record of inputs.
     pub(crate) fn helper(
         &self,
         solution: &Solution,
@@ -86,9 +106,9 @@ impl Repository {
             (None, Some(naming)) => naming.clone(),
             (None, None) => return Ok(None),
         };
-        let plan = self.plan(target, role, &naming, &folders);
-        plan.iter().for_each(|helper| helper.note_files(&solution.inputs()));
-        plan.map(Some).with_context(|| match (typed, &naming) {
+        let found = self.resolve_helper(target, role, &naming, &folders);
+        found.iter().for_each(|helper| helper.note_files(&solution.inputs()));
+        found.map(Some).with_context(|| match (typed, &naming) {
             (Some(_), _) => format!("cannot use the {role}"),
             // A package names its helpers by their full paths.
             (None, Naming::Words(words)) if words.iter().any(|it| Path::new(it).is_absolute()) => {
@@ -104,8 +124,9 @@ impl Repository {
         })
     }
 
-    /// A command runs in the first of `folders` that has a file that it names.
-    fn plan(
+    /// Works out which program `naming` means, and its arguments. The helper runs in the first of
+    /// `folders` that contains a file that the command names.
+    fn resolve_helper(
         &self,
         of: &Runnable,
         role: Role,
@@ -129,13 +150,13 @@ impl Repository {
         let dir = usable.clone().find(has_file).or(usable.next()).unwrap_or(&self.root);
         let binary = match naming {
             Naming::Words(_) if !is_rust(first.as_ref()) => None,
-            _ => self.beside(of, first, dir)?,
+            _ => self.project_binary(of, first, dir)?,
         };
         let start = match binary {
             Some(target) => Start::Binary(target.clone().into()),
             None => self.command(first, arguments, dir, folders)?,
         };
-        // A package's helper has a whole path, which may be in a temporary folder.
+        // A package's helper has a full path, perhaps in a temporary folder, so show only its name.
         let file = Path::new(first).file_name().filter(|_| Path::new(first).is_absolute());
         let title = file.map_or(first.into(), |name| name.to_string_lossy().into_owned());
         let name = printable(&[&[title], arguments].concat().join(" "));
@@ -144,7 +165,7 @@ impl Repository {
         Ok(FoundHelper { role, name, start, arguments: arguments.into(), dir })
     }
 
-    /// What a command starts.
+    /// Resolves a command's first word to an executable on `PATH` or in `dir`, or else to a source.
     fn command(
         &self,
         first: &str,
@@ -152,14 +173,16 @@ impl Repository {
         dir: &Path,
         folders: &[PathBuf],
     ) -> Result<Start> {
-        // An interpreter that lacks its script exits with a status that would pass for a verdict.
+        // An interpreter whose script is missing exits with a code that would look like a verdict.
         if let Some(script) = arguments.first().filter(|word| is_script(Path::new(word))) {
             ensure!(dir.join(script).exists(), "there is no {}", shown(&dir.join(script)));
         }
         let found = which::which_in(first, env::var_os("PATH"), dir);
         let found =
             found.or_else(|_| which::which_in(Path::new(".").join(first), None::<&str>, dir));
-        if let Some(executable) = found.as_ref().ok().filter(|it| sources::starts_itself(it)) {
+        if let Some(executable) =
+            found.as_ref().ok().filter(|it| sources::is_directly_executable(it))
+        {
             return Ok(Start::Command(executable.clone()));
         }
         let mut paths = found.into_iter().chain(folders.iter().map(|folder| folder.join(first)));
@@ -171,8 +194,14 @@ impl Repository {
         })
     }
 
-    /// The program that `word` names, by its name or its source. One of `other`'s package wins.
-    fn beside(&self, other: &Runnable, word: &str, dir: &Path) -> Result<Option<&Runnable>> {
+    /// Finds the project's binary that `word` names, by its name or by its source file. A binary in
+    /// the same package as `other` is preferred.
+    fn project_binary(
+        &self,
+        other: &Runnable,
+        word: &str,
+        dir: &Path,
+    ) -> Result<Option<&Runnable>> {
         let is_source = |target: &&Runnable| {
             same_file::is_same_file(&target.source, dir.join(word)).unwrap_or(false)
         };
@@ -183,15 +212,16 @@ impl Repository {
         self.targets.iter().find(is_neighbour).map_or_else(|| self.named(word), |it| Ok(Some(it)))
     }
 
+    /// Returns a line that suggests binaries with similar names, or an empty string.
     fn names_like(&self, mistyped: &str) -> String {
         let names = self.targets.iter().map(|target| target.name.as_str());
         nearest(mistyped, names).map(|line| format!("\n{line}")).unwrap_or_default()
     }
 }
 
-/// The words of a command line. Quotes group words, and nothing is expanded.
+/// Splits a command line into words. Quotes group words, and nothing is expanded.
 fn split(line: &str) -> Result<Vec<String>> {
-    // On Windows a backslash is part of a path.
+    // On Windows a backslash separates folders, and is not an escape.
     let escaped = if cfg!(windows) { line.replace('\\', r"\\") } else { line.into() };
     shlex::split(&escaped).with_context(|| format!("a quote is not closed in {line:?}"))
 }

@@ -1,4 +1,4 @@
-//! Finds the files that a helper may read while it runs, by the names that occur in its code.
+//! Guesses which files a helper may read while it runs, from the names that occur in its code.
 
 use super::{is_c, is_rust, is_script};
 use std::collections::BTreeSet;
@@ -7,12 +7,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// The files that `sources` name, and those that the scripts among them name in turn. A name counts
-/// from its source's folder, and from `dir`, where the helper runs. A package's helper has no `dir`,
-/// and knows no whole paths on this machine.
+/// Returns the existing files that `sources` name, and those that any scripts among them name in
+/// turn.
+///
+/// A name is resolved against its source's folder, and against `dir`, where the helper runs. A
+/// package's helper has no `dir`. Its absolute paths are ignored, as it was written elsewhere.
 pub fn files_named_in(sources: &[PathBuf], dir: Option<&Path>) -> BTreeSet<PathBuf> {
     let (mut found, mut queue) = (BTreeSet::new(), sources.to_vec());
-    // Links and `..` can give one script any number of paths.
+    // Compare canonical paths, since links and `..` can give one script any number of paths.
     let mut seen = BTreeSet::new();
     while let Some(source) = queue.pop() {
         if !is_source(&source) || !seen.insert(source.canonicalize().ok()) {
@@ -37,11 +39,12 @@ pub fn files_named_in(sources: &[PathBuf], dir: Option<&Path>) -> BTreeSet<PathB
     found
 }
 
-/// Whether a file holds code that can be read.
+/// Returns whether a file is a script, or C, C++ or Rust source.
 pub fn is_source(path: &Path) -> bool {
     is_interpreted(path) || is_c(path) || is_rust(path)
 }
 
+/// Returns whether a file is a script, by its extension or, if it has none, by a `#!` line.
 fn is_interpreted(path: &Path) -> bool {
     let mut start = [0; 2];
     let mut read_start = || File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
@@ -53,9 +56,9 @@ fn is_interpreted(path: &Path) -> bool {
 #[derive(Default)]
 struct Names {
     files: BTreeSet<PathBuf>,
-    /// Any file in one of these may be read.
+    /// Possible folders, in which any file may be read.
     folders: BTreeSet<PathBuf>,
-    /// Any script in one of these folders may be imported.
+    /// Possible folders of modules, from which any script may be imported.
     packages: BTreeSet<PathBuf>,
 }
 
@@ -63,12 +66,13 @@ impl Names {
     fn in_source(source: &Path) -> Self {
         let text = String::from_utf8_lossy(&fs::read(source).unwrap_or_default()).into_owned();
         let mut names = Self::default();
-        // It is no text, as a `.jar` file is not.
+        // The file is binary, such as a `.jar`.
         if text.contains('\0') {
             return names;
         }
         let quoted = |quote| text.lines().flat_map(move |it| it.split(quote).skip(1).step_by(2));
-        // A format string has its folder before the first hole.
+        // In a format string such as "data/{}.txt", the part before the placeholder may be a
+        // folder.
         let strings =
             quoted('"').chain(quoted('\'')).filter_map(|it| it.split(['{', '%', '$']).next());
         for string in strings.filter(|it| it.contains(char::is_alphanumeric)) {
@@ -84,7 +88,8 @@ impl Names {
         names
     }
 
-    /// A script may name a file without quotes, and import a module or a folder of modules.
+    /// Adds a script's unquoted words, since it may name a file without quotes, or import a module
+    /// or a folder of modules.
     fn add_words(&mut self, text: &str, script: &Path) {
         let is_name = |word: &&str| word.starts_with(|it: char| it.is_alphanumeric() || it == '_');
         for others in ["._-", "._-/"] {
@@ -103,6 +108,7 @@ impl Names {
     }
 }
 
+/// Lists everything under `folder`, except for hidden entries and build output.
 fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_built = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();

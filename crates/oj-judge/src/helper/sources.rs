@@ -1,4 +1,5 @@
-//! A helper that is given as its source: C, C++, Rust, a script, or a Kattis validator's folder.
+//! Recognizes a helper that is given as source: C, C++, Rust, a script, or a Kattis validator's
+//! folder.
 
 use super::Start;
 use crate::text::shown;
@@ -8,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 const C_ENDINGS: [&str; 5] = ["c", "cc", "cpp", "cxx", "c++"];
 
-/// The endings of scripts, each with the commands that may run it.
+/// The file extensions of scripts, each with the interpreters to look for, in order.
 const INTERPRETERS: [(&str, &[&str]); 5] = [
-    // On Windows, `python3` may be only a link to a shop.
+    // On Windows, `python3` may be only a shortcut to the Microsoft Store.
     ("py", if cfg!(windows) { &["py", "python"] } else { &["python3", "python"] }),
     ("sh", &["sh"]),
     ("js", &["node"]),
@@ -18,24 +19,26 @@ const INTERPRETERS: [(&str, &[&str]); 5] = [
     ("pl", &["perl"]),
 ];
 
-/// What is compiled into one program.
+/// The C or C++ files that are compiled into one program.
 pub struct CSources {
     pub files: Vec<PathBuf>,
-    /// Where headers are looked for, in order.
+    /// The folders to search for headers, in order.
     pub include_dirs: Vec<PathBuf>,
-    /// `None` if it is not known how their author compiled them.
+    /// `None` if we do not know how the author compiled the files.
     pub dialect: Option<Dialect>,
 }
 
+/// The language standards and macros with which to compile C or C++.
 #[derive(Clone, Copy, Hash)]
 pub struct Dialect {
-    /// The values for `-std`, with the best first.
+    /// The values to try for `-std`, with the preferred one first.
     pub standards: &'static [&'static str],
     /// Flags such as `-DONLINE_JUDGE`.
     pub macros: &'static [&'static str],
 }
 
-/// `None` if `path` is no source. `folders` are the user's, where testlib.h may be.
+/// Works out how to build and start the source file or folder at `path`. Returns `None` if it is in
+/// no known language. `folders` are the user's folders, which may contain testlib.h.
 pub fn start_of(path: &Path, folders: &[PathBuf]) -> Result<Option<Start>> {
     if is_c(path) && path.is_file() {
         return Ok(Some(Start::Compiled(CSources::new(vec![path.into()], folders))));
@@ -83,7 +86,7 @@ fn interpreted(script: &Path) -> Result<Option<Start>> {
     Ok(Some(Start::Interpreted { interpreter: interpreter_for(script)?, script: script.into() }))
 }
 
-/// The installed command that runs a script.
+/// Finds the installed interpreter for a script.
 pub fn interpreter_for(script: &Path) -> Result<PathBuf> {
     let names =
         interpreters_of(script).with_context(|| format!("{} is no script", shown(script)))?;
@@ -96,8 +99,9 @@ fn interpreters_of(script: &Path) -> Option<&'static [&'static str]> {
     INTERPRETERS.iter().find(|(known, _)| ending == *known).map(|(_, names)| *names)
 }
 
-/// Whether a file that is marked as executable really is. On a disk from Windows, all are marked.
-pub fn starts_itself(path: &Path) -> bool {
+/// Returns whether a file with execute permission can really be started. On a disk from Windows
+/// every file has that permission, so a source must be ruled out by its name and its `#!` line.
+pub fn is_directly_executable(path: &Path) -> bool {
     if interpreters_of(path).is_none() {
         return !is_c(path) && !is_rust(path);
     }
@@ -106,7 +110,7 @@ pub fn starts_itself(path: &Path) -> bool {
     cfg!(unix) && first_line.starts_with(b"#!") && !first_line.ends_with(b"\r")
 }
 
-/// Whether it is given to an interpreter.
+/// Returns whether the file's extension is one that an interpreter runs.
 pub fn is_script(path: &Path) -> bool {
     interpreters_of(path).is_some() || path.extension().is_some_and(|it| it == "jar")
 }
@@ -134,8 +138,9 @@ impl CSources {
         }
     }
 
-    /// The files, and the headers that their `#include` lines name in `include_dirs`. The compiler
-    /// does not list those, as it takes them for the system's, but it lists all the others.
+    /// Returns the files, and the headers that they include directly or indirectly from their own
+    /// folder or `include_dirs`. The compiler's `-MM` omits headers in `include_dirs`, which it
+    /// treats as system headers.
     pub fn with_headers(&self) -> Vec<PathBuf> {
         let mut all = self.files.clone();
         let mut done = 0;

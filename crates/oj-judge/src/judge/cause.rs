@@ -1,10 +1,11 @@
-//! Names the mistake behind a difference, where it is plain.
+//! Describes common mistakes behind a mismatch, such as "line 2 lacks 1 trailing space".
 
-use super::difference::Place;
+use super::difference::Position;
 use crate::text::count;
 
-/// `None` stands for a text that has ended.
-pub fn of_lines(expected: Option<Place>, output: Option<Place>) -> Option<String> {
+/// Describes the mistake at the first difference, if it is a common one. An argument is `None` if
+/// that text has already ended.
+pub fn of_lines(expected: Option<Position>, output: Option<Position>) -> Option<String> {
     match (expected, output) {
         (Some(want), Some(got)) => Some(format!("line {} {}", got.number, of_line(want, got)?)),
         (Some(want), None) if want.number == 1 && want.offset == 0 => {
@@ -18,7 +19,8 @@ pub fn of_lines(expected: Option<Place>, output: Option<Place>) -> Option<String
     }
 }
 
-fn of_line(expected: Place, output: Place) -> Option<String> {
+/// Describes how two lines differ, in words that follow "line N".
+fn of_line(expected: Position, output: Position) -> Option<String> {
     let (want, got) = (expected.line, output.line);
     let plain = match (expected.rest(), output.rest()) {
         ([b' ', ..], [0, ..]) => "has a NUL where a space should be",
@@ -34,6 +36,7 @@ fn of_line(expected: Place, output: Place) -> Option<String> {
     Some(plain.into())
 }
 
+/// Describes two lines that differ only in their leading spaces, or only in their trailing spaces.
 fn of_spaces(want: &[u8], got: &[u8]) -> Option<String> {
     let (shorter, longer) = match got.len() < want.len() {
         true => (got, want),

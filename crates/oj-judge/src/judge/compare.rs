@@ -1,11 +1,12 @@
-//! Decides whether an output is right.
+//! Compares an output with the expected answer, by the rule that the problem's settings choose.
 
 use super::words::{is_space, Rule};
 use super::{lines, Finding, LineNumbers, Verdict};
 use crate::project::{Settings, SETTINGS_FILE};
 use oj_bundler::Compare;
 
-/// `None` if the output is accepted.
+/// Returns `None` if the output is accepted. Otherwise returns WA or PE with the first difference,
+/// and suggests a setting if one would make the output pass.
 pub fn compare(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Finding> {
     if expected == output {
         return None;
@@ -23,7 +24,8 @@ pub fn compare(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Fi
     Some(finding)
 }
 
-/// `output`, with each word spelt as the expected one in its place if only their case differs.
+/// Returns a copy of `output` in which each word that differs from the expected word only in letter
+/// case is replaced by the expected word.
 fn in_case_of(expected: &[u8], output: &[u8]) -> Vec<u8> {
     let mut output = output.to_vec();
     let wanted = expected.split(is_space).filter(|word| !word.is_empty());
@@ -35,16 +37,18 @@ fn in_case_of(expected: &[u8], output: &[u8]) -> Vec<u8> {
     output
 }
 
+/// Does the work of [`compare`], with letter case always significant.
 fn find(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Finding> {
     let Settings { compare, tolerance, .. } = *settings;
     let rule = Rule { tolerance, by_line: compare == Compare::WordsByLine };
     let difference = match (compare, tolerance) {
         (Compare::Boj, None) => lines::as_boj(expected, output)?,
         (Compare::Exact, None) => lines::exactly(expected, output)?,
-        // Numbers are words, so a tolerance means comparing by words.
+        // Each number is a word, so a tolerance implies comparing word by word.
         _ => rule.compare(expected, output)?,
     };
-    let is_only_layout = settings.sees_spaces() && ink(expected).eq(ink(output));
+    let is_only_layout =
+        settings.sees_spaces() && non_whitespace(expected).eq(non_whitespace(output));
     let verdict = if is_only_layout { Verdict::PresentationError } else { Verdict::WrongAnswer };
     let mut detail = difference.to_string();
     if tolerance.is_none() {
@@ -56,20 +60,20 @@ fn find(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Finding> 
         }
     }
     let lines = LineNumbers {
-        expected: difference.expected.map(|place| place.number),
-        output: difference.output.map(|place| place.number),
+        expected: difference.expected.map(|position| position.number),
+        output: difference.output.map(|position| position.number),
     };
     Some(Finding { first_difference: Some(lines), ..Finding::new(verdict, detail) })
 }
 
-fn ink(text: &[u8]) -> impl Iterator<Item = &u8> {
+fn non_whitespace(text: &[u8]) -> impl Iterator<Item = &u8> {
     text.iter().filter(|byte| !is_space(byte))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::Ruling;
+    use crate::judge::TestStatus;
     use Verdict::*;
 
     fn by(compare: Compare) -> Settings {
@@ -95,9 +99,9 @@ mod tests {
     }
 
     fn verdict(expected: &str, output: &str, settings: &Settings) -> Verdict {
-        match compare(expected.as_bytes(), output.as_bytes(), settings).map(|it| it.ruling) {
+        match compare(expected.as_bytes(), output.as_bytes(), settings).map(|it| it.status) {
             None => Accepted,
-            Some(Ruling::Verdict(verdict)) => verdict,
+            Some(TestStatus::Verdict(verdict)) => verdict,
             Some(other) => panic!("{other:?}"),
         }
     }
@@ -294,7 +298,9 @@ mod tests {
                 }
                 match finding {
                     Some(Finding { detail, .. }) => assert!(!detail.contains(['\0', '\r'])),
-                    None => assert!(settings.tolerance.is_some() || ink(&a).eq(ink(&b))),
+                    None => assert!(
+                        settings.tolerance.is_some() || non_whitespace(&a).eq(non_whitespace(&b))
+                    ),
                 }
             }
         }

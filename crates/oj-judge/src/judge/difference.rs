@@ -1,61 +1,74 @@
-//! Shows where two texts first differ.
+//! Finds and displays the place where two texts first differ:
+//!
+//! ```text
+//! first difference at line 1, column 3
+//! expected  1·2·3
+//! output    1·5·3
+//!             ^
+//! ```
 
 use crate::text::printable;
 use std::fmt;
 use unicode_width::UnicodeWidthStr;
 
-/// The characters that are shown on each side of the difference.
+/// How many characters are shown on each side of the difference.
 const CONTEXT: usize = 30;
 
-/// A side is `None` if its text has ended.
+/// The first difference between two texts. A position is `None` if that text has already ended.
 pub struct Difference<'a> {
-    pub expected: Option<Place<'a>>,
-    pub output: Option<Place<'a>>,
+    pub expected: Option<Position<'a>>,
+    pub output: Option<Position<'a>>,
+    /// A description of the mistake, if it is a common one.
     pub cause: Option<String>,
 }
 
+/// A position in a text, together with the line that contains it.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Position<'a> {
     /// The line's number, from 1.
     pub number: usize,
+    /// The whole line, without its newline.
     pub line: &'a [u8],
-    /// In bytes.
+    /// The byte offset within the line.
     pub offset: usize,
 }
 
-/// Each line of a text, at its start.
-pub fn lines(text: &[u8]) -> impl Iterator<Item = Place<'_>> {
+/// Returns the position at the start of each line.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = Position<'_>> {
     let lines = text.split_inclusive(|&byte| byte == b'\n');
-    lines.zip(1..).map(|(line, number)| Place {
+    lines.zip(1..).map(|(line, number)| Position {
         number,
         line: line.strip_suffix(b"\n").unwrap_or(line),
         offset: 0,
     })
 }
 
-/// Walks both texts in step. A text that has ended gives `None`.
+/// Walks both sequences in step, and returns the first pair for which `agree` is false. A sequence
+/// that has ended gives `None`.
 pub fn first_mismatch<'a>(
-    mut expected: impl Iterator<Item = Place<'a>>,
-    mut output: impl Iterator<Item = Place<'a>>,
-    agree: impl Fn(Option<Place<'a>>, Option<Place<'a>>) -> bool,
-) -> Option<(Option<Place<'a>>, Option<Place<'a>>)> {
+    mut expected: impl Iterator<Item = Position<'a>>,
+    mut output: impl Iterator<Item = Position<'a>>,
+    agree: impl Fn(Option<Position<'a>>, Option<Position<'a>>) -> bool,
+) -> Option<(Option<Position<'a>>, Option<Position<'a>>)> {
     std::iter::repeat_with(|| (expected.next(), output.next()))
         .take_while(|(want, got)| want.is_some() || got.is_some())
         .find(|&(want, got)| !agree(want, got))
 }
 
-impl<'a> Place<'a> {
-    /// The place of a byte, or of the end of the last line.
+impl<'a> Position<'a> {
+    /// Returns the position of a byte offset in `text`, or `None` if that is past the last line's
+    /// end.
     pub fn at(text: &'a [u8], mut offset: usize) -> Option<Self> {
-        for place in lines(text) {
-            if offset <= place.line.len() {
-                return Some(Self { offset, ..place });
+        for position in lines(text) {
+            if offset <= position.line.len() {
+                return Some(Self { offset, ..position });
             }
-            offset -= place.line.len() + 1;
+            offset -= position.line.len() + 1;
         }
         None
     }
 
+    /// Returns the part of the line from this position on.
     pub fn rest(self) -> &'a [u8] {
         &self.line[self.offset..]
     }
@@ -67,14 +80,14 @@ impl<'a> Place<'a> {
 
 impl fmt::Display for Difference<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(place) = self.output.or(self.expected) {
-            let (line, column) = (place.number, place.column());
+        if let Some(position) = self.output.or(self.expected) {
+            let (line, column) = (position.number, position.column());
             write!(f, "    first difference at line {line}, column {column}")?;
         }
         if let Some(cause) = &self.cause {
             write!(f, ": {cause}")?;
         }
-        let [expected, output] = [self.expected, self.output].map(Window::round);
+        let [expected, output] = [self.expected, self.output].map(Window::around);
         let indent = expected.before.width().max(output.before.width());
         for (label, Window { before, after }) in [("expected", expected), ("output", output)] {
             let padding = indent - before.width();
@@ -84,24 +97,24 @@ impl fmt::Display for Difference<'_> {
     }
 }
 
-/// The visible text on each side of a place.
+/// The printable text before and after a position, cut to [`CONTEXT`] characters on each side.
 struct Window {
     before: String,
     after: String,
 }
 
 impl Window {
-    fn round(place: Option<Place>) -> Self {
-        let Some(place) = place else {
+    fn around(position: Option<Position>) -> Self {
+        let Some(position) = position else {
             return Self { before: String::new(), after: "(the end)".into() };
         };
-        let skipped = place.column().saturating_sub(CONTEXT + 1);
-        let before = characters(&place.line[..place.offset]).skip(skipped);
+        let skipped = position.column().saturating_sub(CONTEXT + 1);
+        let before = characters(&position.line[..position.offset]).skip(skipped);
         let mut before: String = before.map(visible).collect();
         if skipped > 0 {
             before.insert(0, '…');
         }
-        let mut rest = characters(place.rest());
+        let mut rest = characters(position.rest());
         let mut after: String = rest.by_ref().take(CONTEXT).map(visible).collect();
         if rest.next().is_some() {
             after.push('…');
@@ -110,7 +123,7 @@ impl Window {
     }
 }
 
-/// Each character, or a byte that is not UTF-8.
+/// Decodes UTF-8, giving each invalid byte as an `Err`.
 fn characters(bytes: &[u8]) -> impl Iterator<Item = Result<char, u8>> + '_ {
     bytes.utf8_chunks().flat_map(|chunk| {
         let invalid = chunk.invalid().iter().copied().map(Err);

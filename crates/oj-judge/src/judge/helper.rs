@@ -1,4 +1,5 @@
-//! Runs a helper under limits, and tells its own failure from a verdict.
+//! Runs a helper (a generator, reference, checker, interactor or validator) and reports its
+//! failure.
 
 use crate::build::Helper;
 use crate::excerpt::excerpt;
@@ -9,7 +10,8 @@ use anyhow::{bail, Context, Result};
 use std::ffi::OsString;
 use std::time::Duration;
 
-/// Far above the solution's, since a brute force or a script is slow.
+/// Returns a helper's limits. They are far above the solution's, as a brute force or a script is
+/// slow.
 fn limits(settings: &Settings) -> Limits {
     let cpu = Duration::from_secs_f64(5.0 * settings.time_limit_seconds.max(1.0));
     let memory_bytes = (u64::from(settings.memory_limit_mb) << 21).max(2 << 30);
@@ -25,11 +27,13 @@ pub fn job(
     Job::new(helper.with_arguments(arguments), input, limits(settings))
 }
 
+/// Runs the job. Files that the helper writes meanwhile stop counting as inputs of the run.
 pub fn run(helper: &Helper, job: &Job) -> Result<Ending> {
     helper.files.while_running(|| job.run()).with_context(|| format!("cannot run {helper}"))
 }
 
-/// What a helper prints, as a sample's file would give it, or an error that says how it failed.
+/// Runs the job, and returns its output, cleaned in the same way as a sample file. Fails if the
+/// helper does.
 pub fn output(helper: &Helper, job: &Job) -> Result<Vec<u8>> {
     if let Some(failure) = failure(helper, job, &run(helper, job)?)? {
         bail!(failure);
@@ -37,7 +41,7 @@ pub fn output(helper: &Helper, job: &Job) -> Result<Vec<u8>> {
     samples::clean(&job.output()?).with_context(|| format!("cannot read what {helper} printed"))
 }
 
-/// How a helper ended, and what it said, if it did not end well.
+/// Returns a message with the helper's standard error if it failed, or `None` if it succeeded.
 pub fn failure(helper: &Helper, job: &Job, outcome: &Ending) -> Result<Option<String>> {
     let how = match (outcome.exceeded, &outcome.failure) {
         (Some(limit), _) => job.limits().describe(limit),

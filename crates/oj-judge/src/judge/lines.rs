@@ -1,32 +1,37 @@
-//! The comparisons in which whitespace counts.
+//! The two comparisons in which whitespace matters: byte for byte, and BOJ's rule.
+//!
+//! Here a "gap" is a run of spaces and newlines, and a "word" is a run of any other bytes.
 
 use super::cause;
-use super::difference::{first_mismatch, lines, Difference, Place};
+use super::difference::{first_mismatch, lines, Difference, Position};
 
+/// Compares byte for byte, and returns the first difference.
 pub fn exactly<'a>(expected: &'a [u8], output: &'a [u8]) -> Option<Difference<'a>> {
-    let same =
-        |want: Option<Place>, got: Option<Place>| want.map(|it| it.line) == got.map(|it| it.line);
+    let same = |want: Option<Position>, got: Option<Position>| {
+        want.map(|it| it.line) == got.map(|it| it.line)
+    };
     if let Some((want, got)) = first_mismatch(lines(expected), lines(output), same) {
         return Some(within_lines(want, got));
     }
     // The lines are the same, so only the last newline can differ.
     (expected != output).then(|| Difference {
-        expected: Place::at(expected, expected.len().min(output.len())),
-        output: Place::at(output, expected.len().min(output.len())),
+        expected: Position::at(expected, expected.len().min(output.len())),
+        output: Position::at(output, expected.len().min(output.len())),
         cause: Some("the output lacks its last newline".into()),
     })
 }
 
-/// BOJ's rule. A line may end with one space more or fewer, the newlines at the very end are
-/// optional, and a newline may stand for a space, or a space for a newline.
+/// Compares by BOJ's rule, and returns the first difference. A line may end with one space more or
+/// fewer, the newlines at the very end are optional, and a newline may stand for a space, or a
+/// space for a newline.
 pub fn as_boj<'a>(expected: &'a [u8], output: &'a [u8]) -> Option<Difference<'a>> {
     let (want_at, got_at) = first_disagreement(expected, output)?;
-    let (want, got) = (Place::at(expected, want_at), Place::at(output, got_at));
-    // Where the two still have the same layout, their lines tell more.
-    let position = |place: Option<Place>| place.map_or((1, 0), |it| (it.number, it.offset));
+    let (want, got) = (Position::at(expected, want_at), Position::at(output, got_at));
+    // If the mismatch is at the same position in both texts, comparing lines explains it better.
+    let position = |place: Option<Position>| place.map_or((1, 0), |it| (it.number, it.offset));
     if position(want) == position(got) {
         let later = |text| lines(text).skip(position(want).0 - 1);
-        let agree = |want: Option<Place>, got: Option<Place>| {
+        let agree = |want: Option<Position>, got: Option<Position>| {
             let [want, got] = [want, got].map(|place| place.map_or(&[][..], |it| it.line));
             lines_agree(want, got)
         };
@@ -37,7 +42,8 @@ pub fn as_boj<'a>(expected: &'a [u8], output: &'a [u8]) -> Option<Difference<'a>
     Some(Difference { expected: want, output: got, cause: None })
 }
 
-/// Walks both texts by turns of a gap and a word, and returns the offsets of the first that differ.
+/// Walks both texts, a gap and then a word at a time. Returns the byte offsets of the first pair
+/// that does not match.
 fn first_disagreement(expected: &[u8], output: &[u8]) -> Option<(usize, usize)> {
     let (mut want, mut got) = (expected, output);
     loop {
@@ -57,14 +63,14 @@ fn first_disagreement(expected: &[u8], output: &[u8]) -> Option<(usize, usize)> 
     }
 }
 
-/// Whether the spaces and newlines before a word agree.
+/// Returns whether two gaps that come before a word match under BOJ's rule.
 fn gaps_agree(want: &[u8], got: &[u8]) -> bool {
     if want == got {
         return true;
     }
     let newlines = |gap: &[u8]| gap.iter().filter(|&&byte| byte == b'\n').count();
     if newlines(want) == newlines(got) {
-        // The spaces before the word end no line.
+        // Spaces directly before the word are not at the end of a line, so they must match exactly.
         let indent = |gap: &[u8]| gap.iter().rev().take_while(|&&byte| byte == b' ').count();
         return indent(want) == indent(got) && gaps_agree_by_lines(want, got);
     }
@@ -72,7 +78,7 @@ fn gaps_agree(want: &[u8], got: &[u8]) -> bool {
     want.len() == got.len() || needed(want) == needed(got)
 }
 
-/// A line that only one of them has counts as an empty line in the other.
+/// Compares two gaps line by line. A line that one gap lacks counts as an empty line.
 fn gaps_agree_by_lines(want: &[u8], got: &[u8]) -> bool {
     let [mut want, mut got] = [want, got].map(|gap| gap.split(|&byte| byte == b'\n'));
     loop {
@@ -84,6 +90,7 @@ fn gaps_agree_by_lines(want: &[u8], got: &[u8]) -> bool {
     }
 }
 
+/// Returns whether two lines are equal, apart from at most one trailing space.
 fn lines_agree(want: &[u8], got: &[u8]) -> bool {
     want == got || want.strip_suffix(b" ") == Some(got) || got.strip_suffix(b" ") == Some(want)
 }
@@ -100,15 +107,15 @@ fn is_gap(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\n')
 }
 
-/// The difference between two lines, at the first character that they do not share.
+/// Builds the difference between two lines, moving both positions to the first differing character.
 fn within_lines<'a>(
-    mut expected: Option<Place<'a>>,
-    mut output: Option<Place<'a>>,
+    mut expected: Option<Position<'a>>,
+    mut output: Option<Position<'a>>,
 ) -> Difference<'a> {
     if let (Some(want), Some(got)) = (&mut expected, &mut output) {
         let same = want.line.iter().zip(got.line).take_while(|(a, b)| a == b);
         let same = &want.line[..same.count()];
-        // Two characters may differ only in their last byte.
+        // Two characters may differ only in a later byte, so step back to the character's start.
         let last = same.utf8_chunks().last();
         want.offset = same.len() - last.map_or(0, |chunk| chunk.invalid().len());
         got.offset = want.offset;

@@ -1,12 +1,26 @@
-//! Gives one run of a program the verdict that its judge would.
+//! Runs a solution on one test, and gives it the verdict that its online judge would.
+//!
+//! A [`Referee`] holds the program, the problem's settings, and any checker or interactor. It takes
+//! a sample and returns a [`Judgement`]. A crash or an exceeded limit decides the verdict first.
+//! Otherwise the output goes to the checker or, if there is none, is compared with the answer. A
+//! checker or interactor that itself fails never causes a verdict against the solution.
+//!
+//! - `verdict.rs` defines the results, and `points.rs` handles scores.
+//! - `ending.rs` gives the verdict for a crash or an exceeded limit.
+//! - `compare.rs` compares an output with the answer, using `lines.rs` or `words.rs`. `trimmed.rs`
+//!   and `rounding.rs` relax that for answers that are not exact. `difference.rs` and `cause.rs`
+//!   explain a mismatch.
+//! - `checker_files.rs` calls a checker and reads its verdict, `probe.rs` makes sure that it takes
+//!   its arguments in the order we assume, and `interaction.rs` judges with an interactor.
+//! - `helper.rs` runs any helper program under generous limits.
 
 mod cause;
+mod checker_files;
 mod compare;
 mod difference;
 mod ending;
 pub mod helper;
 mod interaction;
-mod jury;
 mod lines;
 mod points;
 mod probe;
@@ -17,7 +31,7 @@ mod words;
 
 pub use points::{Points, ZeroScore};
 pub use trimmed::without_trailing_spaces;
-pub use verdict::{Ruling, Verdict};
+pub use verdict::{TestStatus, Verdict};
 
 use crate::build::{Helper, Helpers};
 use crate::helper::Role;
@@ -26,8 +40,8 @@ use crate::project::Settings;
 use crate::suite::samples::{self, Sample};
 use crate::suite::LineEnds;
 use anyhow::{ensure, Result};
+use checker_files::CheckerFiles;
 use interaction::Interaction;
-use jury::Papers;
 use oj_bundler::Judge;
 use std::time::Duration;
 
@@ -39,28 +53,31 @@ pub struct Referee<'a> {
     pub helpers: &'a Helpers,
 }
 
+/// The result of running a solution on one test.
 pub struct Judgement {
     pub finding: Finding,
     pub usage: Usage,
-    /// Holds what the program printed.
+    /// The finished job, from which the program's output can be read.
     pub job: Job,
 }
 
-/// A ruling with its reason.
+/// A test's status, with the explanation to show to the user.
 pub struct Finding {
-    pub ruling: Ruling,
-    /// There are some exactly if the ruling is `Scored`.
+    pub status: TestStatus,
+    /// The score. It is set if and only if the status is `Scored`.
     pub points: Option<f64>,
-    /// Indented lines that explain it, or nothing.
+    /// Indented lines that explain the status. It may be empty.
     pub detail: String,
     pub first_difference: Option<LineNumbers>,
-    /// Whether an exact sample might have given another verdict.
+    /// Whether the output was accepted with trailing spaces ignored, and the judge might reject it.
     pub spaces_may_matter: bool,
-    /// Whether it was accepted though a decimal differs from a computed answer's in its last digits.
+    /// Whether the output was accepted although a decimal differs from a computed answer in its
+    /// last digits.
     pub digits_may_matter: bool,
 }
 
-/// From 1. A side is `None` if its text has ended.
+/// The line of the first difference in each text, counted from 1. `None` means that the text had
+/// already ended.
 #[derive(Clone, Copy)]
 pub struct LineNumbers {
     pub expected: Option<usize>,
@@ -68,16 +85,18 @@ pub struct LineNumbers {
 }
 
 impl Referee<'_> {
+    /// Runs the program on `sample`, and judges it. `ends` says how exact the sample's answer is,
+    /// and `zero` whether a score of 0 passes.
     pub fn judge(&self, sample: &Sample, ends: LineEnds, zero: ZeroScore) -> Result<Judgement> {
         let job = self.job(sample, ends)?;
         if let Some(interactor) = self.helpers.get(Role::Interactor) {
-            let Interaction { mut finding, usage, papers } =
+            let Interaction { mut finding, usage, checker_files } =
                 self.interact(&job, interactor, sample)?;
             finding = zero.applied_to(finding);
             if let Some(checker) =
-                self.helpers.get(Role::Checker).filter(|_| finding.ruling.is_pass())
+                self.helpers.get(Role::Checker).filter(|_| finding.status.is_pass())
             {
-                finding = zero.applied_to(papers.check(checker, self.settings)?);
+                finding = zero.applied_to(checker_files.check(checker, self.settings)?);
             }
             return Ok(Judgement { finding, usage, job });
         }
@@ -93,29 +112,31 @@ impl Referee<'_> {
             }
             (None, _) => zero.applied_to(self.judge_output(sample, ends, &job.output()?)?),
         };
-        if let Some(name) = files.input.as_ref().filter(|_| finding.ruling.is_failure()) {
+        if let Some(name) = files.input.as_ref().filter(|_| finding.status.is_failure()) {
             finding.add(&format!("the input is in {}, and standard input is empty", name.as_str()));
         }
         Ok(Judgement { finding, usage: outcome.usage, job })
     }
 
-    /// Runs the program only to see it crash. `None` if an interactor had rejected it by then.
+    /// Runs the program to reproduce a crash, and returns the job for its standard error. With an
+    /// interactor, returns `None` unless the verdict is a runtime error.
     pub fn run_for_a_crash(&self, sample: &Sample) -> Result<Option<Job>> {
         let job = self.job(sample, LineEnds::Trimmed)?;
         let Some(interactor) = self.helpers.get(Role::Interactor) else {
             job.run()?;
             return Ok(Some(job));
         };
-        let ruling = self.interact(&job, interactor, sample)?.finding.ruling;
-        Ok((ruling == Verdict::RuntimeError.into()).then_some(job))
+        let status = self.interact(&job, interactor, sample)?.finding.status;
+        Ok((status == Verdict::RuntimeError.into()).then_some(job))
     }
 
-    /// The reference's answer to a sample's input, or an error that says how it failed.
+    /// Runs the reference solution on a sample's input, and returns its answer. Fails if it fails.
     ///
-    /// In an interactive problem it is what the interactor writes after a dialogue with it.
+    /// In an interactive problem, the answer is the file that the interactor writes after its
+    /// dialogue with the reference.
     pub fn answer(&self, reference: &Helper, sample: &Sample) -> Result<Vec<u8>> {
         let Some(interactor) = self.helpers.get(Role::Interactor) else {
-            // It may use the problem's files or the standard streams.
+            // The reference may use either the problem's named files or the standard streams.
             let job = helper::job(reference, None, &sample.input, self.settings)?;
             return helper::output(
                 reference,
@@ -123,26 +144,27 @@ impl Referee<'_> {
             );
         };
         let job = helper::job(reference, None, b"", self.settings)?;
-        let Interaction { finding, papers, .. } = self.interact(&job, interactor, sample)?;
+        let Interaction { finding, checker_files, .. } = self.interact(&job, interactor, sample)?;
         ensure!(
-            finding.ruling.is_pass(),
+            finding.status.is_pass(),
             "{reference} got {}\n{}",
-            finding.ruling.announce(None),
+            finding.status.announce(None),
             finding.detail
         );
-        samples::clean(&papers.output()?)
+        samples::clean(&checker_files.output()?)
     }
 
+    /// Judges the output of a program that exited normally, by the checker or by comparison.
     fn judge_output(&self, sample: &Sample, ends: LineEnds, output: &[u8]) -> Result<Finding> {
         let can_check = sample.expected.is_some() || !self.settings.checker_is_archived;
         if let Some(checker) = self.helpers.get(Role::Checker).filter(|_| can_check) {
             let finding =
-                Papers::new(sample, output, self.settings)?.check(checker, self.settings)?;
-            self.check_the_order(sample, output, &finding)?;
+                CheckerFiles::new(sample, output, self.settings)?.check(checker, self.settings)?;
+            self.probe_argument_order(sample, output, &finding)?;
             return Ok(finding);
         }
         let Some(expected) = &sample.expected else {
-            return Ok(Finding::new(Ruling::NoAnswer, String::new()));
+            return Ok(Finding::new(TestStatus::NoAnswer, String::new()));
         };
         let fault = match ends {
             LineEnds::Exact => compare::compare(expected, output, self.settings),
@@ -163,17 +185,18 @@ impl Referee<'_> {
             }
         }
         if self.settings.lacks_checker {
-            return Ok(Finding { ruling: Ruling::NeedsChecker, ..fault });
+            return Ok(Finding { status: TestStatus::NeedsChecker, ..fault });
         }
         Ok(fault)
     }
 
+    /// Prepares a run with the problem's limits. The output limit follows from the answer's size.
     fn job(&self, sample: &Sample, ends: LineEnds) -> Result<Job> {
         let spare = match ends {
             LineEnds::Exact => 64 << 10,
             LineEnds::Trimmed | LineEnds::Computed => 16 << 20,
         };
-        // Where several outputs are right, the answer does not tell their size.
+        // If several outputs are right, the answer's size says nothing about theirs.
         let is_compared =
             self.helpers.get(Role::Checker).or(self.helpers.get(Role::Interactor)).is_none()
                 && !self.settings.lacks_checker;
@@ -193,12 +216,12 @@ impl Referee<'_> {
 }
 
 impl Finding {
-    /// Its ruling, with the points if there are any.
+    /// Returns the status as the user sees it, followed by any points.
     pub fn announce(&self, judge: Option<&Judge>) -> String {
-        let ruling = self.ruling.announce(judge);
+        let status = self.status.announce(judge);
         match self.points {
-            Some(points) => format!("{ruling} {}", Points(points)),
-            None => ruling,
+            Some(points) => format!("{status} {}", Points(points)),
+            None => status,
         }
     }
 
@@ -206,14 +229,15 @@ impl Finding {
         self.points.is_some_and(|points| points <= 0.0)
     }
 
+    /// Appends an indented line to the explanation.
     fn add(&mut self, line: &str) {
         let separator = if self.detail.is_empty() { "" } else { "\n" };
         self.detail += &format!("{separator}    {line}");
     }
 
-    fn new(ruling: impl Into<Ruling>, detail: String) -> Self {
+    fn new(status: impl Into<TestStatus>, detail: String) -> Self {
         Self {
-            ruling: ruling.into(),
+            status: status.into(),
             points: None,
             detail,
             first_difference: None,

@@ -1,4 +1,4 @@
-//! The points that a checker gives, and when a score of 0 is a failure.
+//! Displays the points that a checker gives, and decides when a score of 0 is a failure.
 
 use super::{Finding, Verdict};
 use crate::project::{Settings, Solution, SETTINGS_FILE};
@@ -14,6 +14,7 @@ pub enum ZeroScore {
 }
 
 impl ZeroScore {
+    /// Decides for an existing test, by its package and the setting `may-score-zero`.
     pub fn on_test(test: &Test, solution: &Solution, settings: &Settings) -> Self {
         let setting = settings.may_score_zero;
         let is_covered =
@@ -25,7 +26,8 @@ impl ZeroScore {
         }
     }
 
-    /// A generated input is no sample. It may score 0 if all of a package's other tests may.
+    /// Decides for an input that `stress` generates. It may score 0 if the settings allow that for
+    /// all tests, or if the problem's package allows it for all its secret tests.
     pub fn on_generated(tests: &[Test], solution: &Solution, settings: &Settings) -> Self {
         let is_secret = |test: &&Test| !is_own(test, solution) && !is_sample(test, solution);
         let mut secret = tests.iter().filter(is_secret).peekable();
@@ -37,7 +39,7 @@ impl ZeroScore {
         }
     }
 
-    /// Turns a score of 0 or less into WA, where that is a failure.
+    /// Turns a score of 0 or less into WA, if `self` is `Fails`.
     pub(super) fn applied_to(self, finding: Finding) -> Finding {
         let (Self::Fails, true, Some(points)) = (self, finding.scores_nothing(), finding.points)
         else {
@@ -53,7 +55,8 @@ impl ZeroScore {
     }
 }
 
-/// An input that `stress` has saved is no sample here, or its failure could not be repeated.
+/// Returns whether a test counts as a sample for `may-score-zero`. An input that `stress` saved
+/// does not, or `test` could not reproduce its failure.
 fn is_sample(test: &Test, solution: &Solution) -> bool {
     let name = test.name.to_lowercase();
     if is_own(test, solution) {
@@ -62,11 +65,12 @@ fn is_sample(test: &Test, solution: &Solution) -> bool {
     name.split('/').any(|part| part.starts_with("sample") || part.starts_with("example"))
 }
 
+/// Returns whether a test is in the solution's own samples folder.
 fn is_own(test: &Test, solution: &Solution) -> bool {
     test.is_in(&solution.target.samples_dir())
 }
 
-/// It is displayed with its noun, as in "60.5 points".
+/// A score that is displayed with its unit, as in "60.5 points".
 pub struct Points(pub f64);
 
 impl fmt::Display for Points {

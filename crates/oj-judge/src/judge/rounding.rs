@@ -1,14 +1,16 @@
-//! Forgives the last digits of decimals, for an answer that a right solution has computed.
+//! Tolerates differences in the last digits of decimals, when the answer was computed by an
+//! archive's correct solution.
 //!
-//! A judge's own tests avoid the inputs on which two right programs round differently. Generated
-//! inputs do not, so such a difference is no proof of a fault.
+//! A judge's own tests avoid inputs on which two correct programs round differently. Generated
+//! inputs do not, so such a difference does not prove that the solution is wrong.
 
 use std::ops::Range;
 
-/// The absolute or relative error that is forgiven, however many digits are printed.
+/// The absolute or relative error that is tolerated, however many digits are printed.
 const TOLERANCE: f64 = 1e-6;
 
-/// `output`, with each number spelt as the expected decimal in its place if the two are close.
+/// Returns a copy of `output` in which each number that is close to the corresponding expected
+/// decimal is replaced by that decimal.
 pub fn rounded_like(expected: &[u8], output: &[u8]) -> Vec<u8> {
     let (mut result, mut copied) = (Vec::new(), 0);
     for (want, got) in numbers(expected).zip(numbers(output)) {
@@ -22,18 +24,20 @@ pub fn rounded_like(expected: &[u8], output: &[u8]) -> Vec<u8> {
     result
 }
 
-/// The places of the runs of digits and points, each with its minus sign.
+/// Returns the byte range of each run of digits and decimal points, including a leading minus sign.
 fn numbers(text: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + text[end..].iter().position(u8::is_ascii_digit)?;
         let run = text[start..].iter().take_while(|it| it.is_ascii_digit() || **it == b'.').count();
-        // A point at the end belongs to the sentence.
+        // A trailing point is a full stop, and not part of the number.
         end = start + text[start..start + run].iter().rposition(u8::is_ascii_digit)? + 1;
         Some(start - usize::from(text[..start].ends_with(b"-"))..end)
     })
 }
 
+/// Returns whether `want` is a decimal and `got` is within [`TOLERANCE`] of it, or has as many
+/// decimal places and differs by one in the last place.
 fn is_close(want: &[u8], got: &[u8]) -> bool {
     let places = |number: &[u8]| number.iter().rev().position(|&byte| byte == b'.');
     let value = |number: &[u8]| std::str::from_utf8(number).ok()?.parse::<f64>().ok();

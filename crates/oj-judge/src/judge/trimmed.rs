@@ -1,14 +1,16 @@
-//! Compares with a sample that has lost the spaces at the ends of its lines.
+//! Compares with a sample whose trailing spaces were stripped, as Competitive Companion and
+//! archives do.
 
 use super::{compare, Finding};
 use crate::project::Settings;
 
+/// Compares the texts after removing the trailing spaces and tabs from every line of both.
 pub fn compare(expected: &[u8], output: &[u8], settings: &Settings) -> Option<Finding> {
     let [expected, output] = [expected, output].map(without_trailing_spaces);
     compare::compare(&expected, &output, settings)
 }
 
-/// Whether an output that was accepted might fail on the spaces that were not judged.
+/// Returns whether an accepted output might still fail at the judge because of trailing spaces.
 pub fn may_matter(expected: &[u8], output: &[u8], settings: &Settings) -> bool {
     if !settings.sees_spaces() || settings.tolerance.is_some() {
         return false;
@@ -24,7 +26,8 @@ pub fn without_trailing_spaces(text: &[u8]) -> Vec<u8> {
     lines.collect::<Vec<_>>().join(&b'\n')
 }
 
-/// A picture may be padded at the judge, even if the sample and the output are not.
+/// Returns whether the text looks like ASCII art. The judge's answer may then be padded with
+/// trailing spaces, even if the sample and the output are not.
 fn is_picture(text: &[u8]) -> bool {
     let is_laid_out =
         text.starts_with(b" ") || text.windows(2).any(|it| it == b"  " || it == b"\n ");

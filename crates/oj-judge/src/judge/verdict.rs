@@ -1,4 +1,4 @@
-//! The verdicts.
+//! The possible results of a test, and their names.
 
 use crate::helper::Role;
 use crate::process::Limit;
@@ -6,6 +6,7 @@ use crate::terminal::{BAD, GOOD};
 use crate::text::printable;
 use oj_bundler::Judge;
 
+/// A verdict that an online judge can give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Accepted,
@@ -18,27 +19,29 @@ pub enum Verdict {
     CompileError,
 }
 
-/// What came of one run.
+/// The result of one test: a verdict, a score, or the reason why it could not be judged.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ruling {
+pub enum TestStatus {
     Verdict(Verdict),
-    /// The output is valid, and is worth `Finding::points`. It counts as a pass. A score of 0 that
-    /// is a failure is WA instead.
+    /// The output is valid, and is worth `Finding::points`. This counts as a pass. A score of 0
+    /// that counts as a failure becomes WA instead.
     Scored,
-    /// The program ran well, but there is nothing to judge its output by.
+    /// The program exited normally, but there is no answer or checker to judge its output by.
     NoAnswer,
-    /// The output is not the answer, but the problem has other right answers.
+    /// The output differs from the answer, but the problem has several right answers and no
+    /// checker.
     NeedsChecker,
+    /// The checker or the interactor failed, which says nothing about the solution.
     HelperFailed(Role),
 }
 
-impl From<Verdict> for Ruling {
+impl From<Verdict> for TestStatus {
     fn from(verdict: Verdict) -> Self {
         Self::Verdict(verdict)
     }
 }
 
-impl Ruling {
+impl TestStatus {
     pub const ACCEPTED: Self = Self::Verdict(Verdict::Accepted);
 
     /// Whether the solution is at fault.
@@ -51,7 +54,7 @@ impl Ruling {
         matches!(self, Self::ACCEPTED | Self::Scored)
     }
 
-    /// One word for it, in a summary and in JSON.
+    /// Returns the one-word name that the summary and the JSON output use, such as `WA`.
     pub fn code(self) -> String {
         match self {
             Self::Verdict(verdict) => verdict.names().0.into(),
@@ -62,6 +65,7 @@ impl Ruling {
         }
     }
 
+    /// Returns the coloured text for a test's line. It prints nothing itself.
     pub fn announce(self, judge: Option<&Judge>) -> String {
         match self {
             Self::Verdict(verdict) => verdict.announce(judge),
@@ -84,7 +88,7 @@ impl From<Limit> for Verdict {
 }
 
 impl Verdict {
-    /// Its code, and the English words for it.
+    /// Returns the verdict's abbreviation and its English name.
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Accepted => ("AC", "accepted"),
@@ -98,7 +102,8 @@ impl Verdict {
         }
     }
 
-    /// Its code, and then the judge's own words for it or the English ones.
+    /// Returns the coloured abbreviation, followed by the judge's own name for the verdict or else
+    /// the English one.
     pub fn announce(self, judge: Option<&Judge>) -> String {
         let (code, english) = self.names();
         let words =

@@ -1,7 +1,8 @@
-//! The comparison in which whitespace only separates words.
+//! Compares word by word, ignoring the amount of whitespace, with an optional tolerance for
+//! numbers.
 
 use super::cause;
-use super::difference::{first_mismatch, lines, Difference, Place};
+use super::difference::{first_mismatch, lines, Difference, Position};
 use crate::project::Tolerance;
 use crate::text::printable;
 
@@ -9,10 +10,12 @@ use crate::text::printable;
 pub struct Rule {
     /// Whether lines must break between the same words.
     pub by_line: bool,
+    /// The error that a number may have. With `None`, numbers are compared as text.
     pub tolerance: Option<Tolerance>,
 }
 
 impl Rule {
+    /// Returns the first difference, or `None` if the output is accepted.
     pub fn compare<'a>(self, expected: &'a [u8], output: &'a [u8]) -> Option<Difference<'a>> {
         let (expected, output) = first_mismatch(words(expected), words(output), |want, got| {
             self.agree(want.map_or(&[], word), got.map_or(&[], word))
@@ -28,7 +31,8 @@ impl Rule {
         Some(Difference { expected, output, cause })
     }
 
-    /// A tolerance that would accept the output, if only the last digits of its decimals differ.
+    /// Returns a tolerance that would accept the output, if only the last digits of decimals
+    /// differ.
     pub fn suggest_tolerance(self, expected: &[u8], output: &[u8]) -> Option<f64> {
         let is_decimal = |word: &[u8]| word.contains(&b'.');
         let mut pairs = words(expected).map(word).zip(words(output).map(word));
@@ -51,7 +55,7 @@ impl Rule {
         else {
             return false;
         };
-        // The epsilon keeps rounding from refusing an error of exactly the tolerance.
+        // Allow for floating-point rounding, so that an error of exactly the tolerance is accepted.
         let rounding = 2.0 * f64::EPSILON * want.abs().max(1.0);
         (want - got).abs() <= tolerance.absolute.max(tolerance.relative * want.abs()) + rounding
     }
@@ -70,22 +74,24 @@ pub fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-fn words(text: &[u8]) -> impl Iterator<Item = Place<'_>> {
-    lines(text).flat_map(|place| {
-        let line = place.line;
+/// Returns the position at which each word starts.
+fn words(text: &[u8]) -> impl Iterator<Item = Position<'_>> {
+    lines(text).flat_map(|position| {
+        let line = position.line;
         let starts =
             move |&at: &usize| !is_space(&line[at]) && (at == 0 || is_space(&line[at - 1]));
         let offsets = (0..line.len()).filter(starts);
-        offsets.map(move |offset| Place { offset, ..place })
+        offsets.map(move |offset| Position { offset, ..position })
     })
 }
 
-fn starts_line(place: Place) -> bool {
-    place.line[..place.offset].iter().all(is_space)
+fn starts_line(position: Position) -> bool {
+    position.line[..position.offset].iter().all(is_space)
 }
 
-fn word(place: Place<'_>) -> &[u8] {
-    place.rest().split(is_space).next().unwrap_or_default()
+/// Returns the word that starts at `position`.
+fn word(position: Position<'_>) -> &[u8] {
+    position.rest().split(is_space).next().unwrap_or_default()
 }
 
 fn number(word: &[u8]) -> Option<f64> {

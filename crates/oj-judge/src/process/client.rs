@@ -1,7 +1,7 @@
-//! Hands an order to a supervisor that is free, and starts one if none is.
+//! The tool's side of the protocol: sends a request to an idle supervisor, or starts a new one.
 
-use super::order::Order;
 use super::platform;
+use super::protocol::Request;
 use crate::session::{self, lock};
 use anyhow::{anyhow, Context, Result};
 use serde::de::DeserializeOwned;
@@ -9,30 +9,35 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex};
 
-static FREE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
+/// The supervisors that are waiting for a request.
+static IDLE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
 
-/// Why each run failed that did. What spoils one run, such as a full disk, spoils those beside it,
-/// which cannot tell once its files are gone.
+/// The error of every run that has failed so far. A cause such as a full disk also spoils the runs
+/// in parallel, which cannot detect it once the failed run's files are removed.
 static FAULTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
+/// The tool's connection to a supervisor process.
 struct Supervisor {
-    /// Shared with the session, which ends it.
+    /// Shared with `session`, which waits for the process when the command ends.
     process: Arc<Mutex<Child>>,
     answers: BufReader<ChildStdout>,
 }
 
-pub fn send<T: DeserializeOwned>(order: &Order) -> Result<T> {
+/// Sends a request to a supervisor, and waits for the result. Also fails if any other run failed
+/// while this one was in progress.
+pub fn send<T: DeserializeOwned>(request: &Request) -> Result<T> {
     let earlier_faults = lock(&FAULTS).len();
-    let free = lock(&FREE).pop();
+    let free = lock(&IDLE).pop();
     let mut supervisor = free.map_or_else(Supervisor::start, Ok)?;
-    let answer = supervisor.ask(order).context("cannot run the program")?;
-    lock(&FREE).push(supervisor);
+    let answer = supervisor.ask(request).context("cannot run the program")?;
+    lock(&IDLE).push(supervisor);
     let result = serde_json::from_str::<Result<T, String>>(&answer)?;
     let mut faults = lock(&FAULTS);
     let result = match (result, faults.get(earlier_faults)) {
         (Err(fault), _) => {
-            // With the lock held, so that no run starts on the full disk and ends on a free one.
-            let (Order::Run(task) | Order::Converse { solution: task, .. }) = order;
+            // Free the space under the lock, so that a run cannot start on the full disk and then
+            // end on the freed one without seeing this error.
+            let (Request::Run(task) | Request::Converse { solution: task, .. }) = request;
             let _ = std::fs::remove_dir_all(&task.dir);
             faults.push(fault.clone());
             Err(fault)
@@ -54,9 +59,10 @@ impl Supervisor {
         Ok(Self { process, answers: BufReader::new(answers) })
     }
 
-    fn ask(&mut self, order: &Order) -> Result<String> {
+    /// Writes a request, and reads the line that answers it.
+    fn ask(&mut self, request: &Request) -> Result<String> {
         const GONE: &str = "its supervisor has ended";
-        let line = serde_json::to_string(order)? + "\n";
+        let line = serde_json::to_string(request)? + "\n";
         lock(&self.process).stdin.as_mut().context(GONE)?.write_all(line.as_bytes())?;
         Ok((&mut self.answers).lines().next().context(GONE)??)
     }

@@ -1,11 +1,15 @@
-//! Runs a solution and an interactor, each reading what the other prints.
+//! Runs a solution and an interactor together, each reading what the other prints.
+//!
+//! When one program exits, the other often fails too, because its pipe has closed. To blame the
+//! right one, we must know which ended first. So the data passes through a relay in the supervisor,
+//! which delays the end of each stream until the writer's exit has been seen.
 
 use super::clock::Activity;
-use super::family::{end_all, look_at};
-use super::order::{Conversation, Task};
+use super::protocol::{Conversation, Task};
 use super::relay::{Crashed, Relay, Speaker, Transcript};
-use super::running::{create, Running};
+use super::running::{create, RunningProgram};
 use super::supervisor::Supervisor;
+use super::tree::{kill_all, refresh_trees};
 use crate::session::lock;
 use anyhow::{anyhow, Context, Result};
 use std::io::{self, PipeReader, PipeWriter};
@@ -15,42 +19,50 @@ use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
-/// The most time on the clock that one sign of the interactor's work can account for.
-const LONGEST_EXCUSE: Duration = Duration::from_millis(200);
+/// The interactor counts as working if it has used CPU time within this period. While it works, the
+/// solution is not charged for waiting.
+const RECENT_WORK: Duration = Duration::from_millis(200);
 
-/// One direction's pipes: the ends that the programs get, and the relay between them.
-struct Line {
+/// One direction of the dialogue: two pipes, and the relay that copies from one to the other.
+struct Channel {
+    /// Becomes the writing program's standard output.
     stdout: PipeWriter,
+    /// Becomes the reading program's standard input.
     stdin: PipeReader,
     relay: Relay,
     hold: Sender<Crashed>,
 }
 
-/// A program, and the means to let the other one see that it has ended.
-struct Party<'a> {
-    running: Running<'a>,
+/// One of the two running programs, with control over the relay that carries its output.
+struct Participant<'a> {
+    running: RunningProgram<'a>,
+    /// Dropping this lets the relay pass on the end of this program's output without delay.
     hold: Option<Sender<Crashed>>,
-    /// Whether the other one has been shown the end of its output.
+    /// Set once the relay lets the other program see the end of this program's output.
     has_closed: &'a AtomicBool,
 }
 
 impl Supervisor {
+    /// Runs both programs until both have exited, and writes a transcript of their dialogue.
     pub fn converse(&mut self, solution: &Task, interactor: &Task) -> Result<Conversation> {
-        let questions = Line::new(Speaker::Solution, solution)?;
-        let replies = Line::new(Speaker::Interactor, interactor)?;
+        let questions = Channel::new(Speaker::Solution, solution)?;
+        let replies = Channel::new(Speaker::Interactor, interactor)?;
         let transcript = &Mutex::new(Transcript::new(create(&solution.dialogue())?));
 
         let (questions_closed, replies_closed) = (&AtomicBool::new(false), &AtomicBool::new(false));
 
         let (stdin, stdout) = (questions.stdin.into(), replies.stdout.into());
-        let running = Running::start(interactor, stdin, stdout, &self.sender);
+        let running = RunningProgram::start(interactor, stdin, stdout, &self.sender);
         let running = running.context("cannot run the interactor")?;
-        let interactor = Party { running, hold: Some(replies.hold), has_closed: replies_closed };
+        let interactor =
+            Participant { running, hold: Some(replies.hold), has_closed: replies_closed };
         let (stdin, stdout) = (replies.stdin.into(), questions.stdout.into());
-        let running = Running::start(solution, stdin, stdout, &self.sender).inspect_err(|_| {
-            end_all(&mut self.census, &[&interactor.running.family]);
-        })?;
-        let solution = Party { running, hold: Some(questions.hold), has_closed: questions_closed };
+        let running =
+            RunningProgram::start(solution, stdin, stdout, &self.sender).inspect_err(|_| {
+                kill_all(&mut self.table, &[&interactor.running.tree]);
+            })?;
+        let solution =
+            Participant { running, hold: Some(questions.hold), has_closed: questions_closed };
 
         thread::scope(|scope| {
             let relays = [
@@ -67,10 +79,11 @@ impl Supervisor {
         })
     }
 
+    /// Polls both programs until both have exited, and works out which ended first.
     fn watch<'a>(
         &mut self,
-        mut solution: Party<'a>,
-        mut interactor: Party<'a>,
+        mut solution: Participant<'a>,
+        mut interactor: Participant<'a>,
     ) -> Result<Conversation> {
         let (mut interactor_was_first, mut solution_was_idle) = (false, false);
         while !(solution.running.has_ended() && interactor.running.has_ended()) {
@@ -82,16 +95,16 @@ impl Supervisor {
                 }
                 Some(_) => {
                     solution_was_idle = solution.running.is_idle();
-                    // It may have died on a pipe that the interactor closed on its way out.
+                    // The solution may have died because the exiting interactor closed its pipe.
                     let found_pipe_closed = interactor.has_closed.load(Ordering::SeqCst);
                     interactor_was_first |= found_pipe_closed && !solution.running.was_stopped();
                     solution.report_end();
                 }
-                None => self.look(&mut solution, &mut interactor),
+                None => self.sample(&mut solution, &mut interactor),
             }
         }
-        let families = [&solution.running.family, &interactor.running.family];
-        let orphans_cpu = end_all(&mut self.census, &families);
+        let trees = [&solution.running.tree, &interactor.running.tree];
+        let orphans_cpu = kill_all(&mut self.table, &trees);
         Ok(Conversation {
             solution: solution.running.outcome(orphans_cpu)?,
             interactor: interactor.running.outcome(Duration::ZERO)?,
@@ -100,24 +113,25 @@ impl Supervisor {
         })
     }
 
-    fn look(&mut self, solution: &mut Party, interactor: &mut Party) {
-        look_at(&mut self.census, &[&solution.running.family, &interactor.running.family]);
-        let theirs = interactor.running.family.members(&self.census);
-        let stranger = Some(&interactor.running.family);
-        let ours = solution.running.family.with_orphans(&self.census, stranger);
-        let their_activity = self.census.activity(&interactor.running, &theirs);
-        // The interactor's clock starts when the solution has ended.
+    /// Samples both programs' processes, and kills a program that has exceeded a limit.
+    fn sample(&mut self, solution: &mut Participant, interactor: &mut Participant) {
+        refresh_trees(&mut self.table, &[&solution.running.tree, &interactor.running.tree]);
+        let theirs = interactor.running.tree.members(&self.table);
+        let excluded = Some(&interactor.running.tree);
+        let ours = solution.running.tree.with_orphans(&self.table, excluded);
+        let their_activity = self.table.activity(&interactor.running, &theirs);
+        // The interactor is charged for sleeping only after the solution has exited.
         let is_alone = solution.running.has_ended();
         interactor.observe(&theirs, if is_alone { their_activity } else { Activity::Awake });
-        // In a quick exchange, each may be asleep at the moment when it is looked at.
-        let is_excused = their_activity == Activity::Awake
-            || interactor.running.has_worked_within(LONGEST_EXCUSE);
-        let our_activity = self.census.activity(&solution.running, &ours);
-        solution.observe(&ours, if is_excused { Activity::Awake } else { our_activity });
+        // In a quick exchange, both programs may be asleep whenever they are sampled.
+        let is_interactor_working =
+            their_activity == Activity::Awake || interactor.running.has_worked_within(RECENT_WORK);
+        let our_activity = self.table.activity(&solution.running, &ours);
+        solution.observe(&ours, if is_interactor_working { Activity::Awake } else { our_activity });
     }
 }
 
-impl Line {
+impl Channel {
     fn new(speaker: Speaker, task: &Task) -> Result<Self> {
         let ((from, stdout), (stdin, to)) = (io::pipe()?, io::pipe()?);
         let (sender, hold) = mpsc::channel();
@@ -126,21 +140,24 @@ impl Line {
     }
 }
 
-impl Party<'_> {
+impl Participant<'_> {
+    /// Tells the relay that this program has exited. After a crash, the relay keeps the other
+    /// program's input open for longer. After a normal exit, it closes that input at once.
     fn report_end(&mut self) {
         match &self.hold {
-            // The relay may have stopped waiting.
+            // The send fails if the relay has already stopped waiting.
             Some(hold) if !self.running.has_succeeded() => drop(hold.send(Crashed)),
             _ => self.hold = None,
         }
     }
 
-    fn observe(&mut self, family: &[&sysinfo::Process], activity: Activity) {
+    /// Checks the program against its limits or, if it has exited, kills the processes it left.
+    fn observe(&mut self, tree: &[&sysinfo::Process], activity: Activity) {
         if self.running.has_ended() {
-            // A child that it left would hold its pipe open.
-            self.running.family.kill(family);
+            // A surviving child process would keep the program's pipe open.
+            self.running.tree.kill(tree);
         } else {
-            self.running.observe(family, activity);
+            self.running.observe(tree, activity);
         }
     }
 }

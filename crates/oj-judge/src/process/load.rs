@@ -1,16 +1,18 @@
-//! How busy the machine is, for platforms that do not tell whether a thread is asleep.
+//! Measures how busy the machine is, for platforms that do not report whether a thread is asleep.
 
 use std::time::{Duration, Instant};
 
-/// The share of all processors' time from which a program may have to wait for one.
+/// Above this share of all processors' time, a program may have to wait for a processor.
 const BUSY: f64 = 0.9;
 
-/// Over a shorter time, the system's counters are too coarse.
+/// The shortest time between measurements. Over less time, the system's counters are too coarse.
 const SHORTEST: Duration = Duration::from_millis(200);
 
+/// The machine's recent CPU usage.
 pub struct Load {
     meter: Meter,
     measured: Instant,
+    /// The share of all processors' time that was in use, from 0 to 1.
     share: f64,
 }
 
@@ -42,7 +44,8 @@ impl Meter {
     }
 }
 
-/// sysinfo would ask the performance counters, and abort where those are missing.
+/// The last reading of `GetSystemTimes`. The sysinfo crate is not used here, because it queries the
+/// performance counters and aborts where they are missing.
 #[cfg(windows)]
 #[derive(Default)]
 struct Meter {
@@ -58,7 +61,7 @@ impl Meter {
             fn GetSystemTimes(idle: &mut u64, kernel: &mut u64, user: &mut u64) -> i32;
         }
         let (mut idle, mut kernel, mut user) = (0, 0, 0);
-        // SAFETY: it writes eight bytes to each.
+        // SAFETY: the call writes eight bytes through each pointer, and each points to a `u64`.
         unsafe { GetSystemTimes(&mut idle, &mut kernel, &mut user) };
         // The kernel's time includes the idle time.
         let last = std::mem::replace(self, Self { idle, total: kernel + user });

@@ -1,4 +1,4 @@
-//! What is started: an executable, with its arguments and its surroundings.
+//! Describes a program to start: its executable, arguments, folder and stack size.
 
 use crate::project::Files;
 use serde::{Deserialize, Serialize};
@@ -11,23 +11,25 @@ use tempfile::TempDir;
 pub struct Program {
     pub(crate) path: PathBuf,
     pub(crate) arguments: Vec<OsString>,
-    /// Where it runs. `None` gives it a temporary folder.
+    /// The working directory. With `None`, the program runs in a temporary folder.
     pub(crate) dir: Option<PathBuf>,
-    /// `None` leaves the stack as this machine has it.
+    /// The main thread's stack size. `None` leaves this machine's default.
     pub(crate) stack_bytes: Option<u64>,
-    /// Its `RUST_BACKTRACE`.
+    /// The value for `RUST_BACKTRACE`. With `None`, the variable is removed for a supervised run.
     pub(crate) backtrace: Option<OsString>,
-    /// Held during a run, if its runs must not overlap.
+    /// If set, this lock is held during each run, so that runs of the program never overlap.
     #[serde(skip)]
-    pub(crate) turn: Option<Arc<Mutex<()>>>,
-    /// Keeps a temporary executable for as long as it may be run.
+    pub(crate) run_lock: Option<Arc<Mutex<()>>>,
+    /// The temporary folder that holds the executable. It is removed when the last clone is
+    /// dropped.
     #[serde(skip)]
     pub(crate) _folder: Option<Arc<TempDir>>,
 }
 
 impl Program {
-    /// The same program for a temporary folder, with whole paths for the files that it names.
-    pub(crate) fn moved_out(mut self, files: &Files) -> Self {
+    /// Changes the program to run in a temporary folder. Arguments that name a file in the old
+    /// folder become full paths, except for the problem's own input and output `files`.
+    pub(crate) fn for_temporary_folder(mut self, files: &Files) -> Self {
         let Some(dir) = self.dir.take() else { return self };
         let is_problems = |word: &OsString| files.names().any(|name| word == name.as_str());
         for word in &mut self.arguments {

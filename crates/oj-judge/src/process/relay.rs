@@ -1,4 +1,4 @@
-//! Carries what one program prints to the other, and writes the dialogue down.
+//! Copies one program's output to the other program's input, and writes a transcript.
 
 use crate::session::lock;
 use std::fs::File;
@@ -8,41 +8,46 @@ use std::sync::mpsc::Receiver;
 use std::sync::Mutex;
 use std::time::Duration;
 
-/// How long the end of a program's output is kept from the other, while its exit may be on its way.
+/// How long to hide the end of a program's output from the other program. This gives the supervisor
+/// time to see the writer's exit first.
 const DELAY: Duration = Duration::from_millis(300);
 
-/// How much longer if it has crashed. An interactor that gives its verdict within this time
-/// cannot have been misled by the solution's death.
+/// How much longer to hide it if the writer has crashed. An interactor that gives its verdict
+/// within this time cannot have been misled by the solution's crash.
 const DELAY_AFTER_CRASH: Duration = Duration::from_secs(1);
 
-/// Tells a relay that its speaker has ended badly.
+/// Tells a relay that the program whose output it carries has failed.
 pub struct Crashed;
 
+/// The program that printed a part of the dialogue.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Speaker {
     Solution,
     Interactor,
 }
 
-/// One direction of a dialogue.
+/// Carries one direction of a dialogue.
 pub struct Relay {
     pub speaker: Speaker,
     pub from: PipeReader,
     pub to: PipeWriter,
-    /// Gets all that the speaker prints.
+    /// A file that receives a copy of everything that the speaker prints.
     pub copy: File,
-    /// Its sender is dropped once there is no need for the delay.
+    /// Controls the delay at the end of the stream. A message extends the delay, and dropping the
+    /// sender ends it.
     pub hold: Receiver<Crashed>,
 }
 
+/// The dialogue as text. The solution's lines start with `> `, and the interactor's with `< `.
 pub struct Transcript {
     file: BufWriter<File>,
-    /// Who is in the middle of a line.
+    /// The speaker whose last line has no newline yet, if any.
     unfinished: Option<Speaker>,
 }
 
 impl Relay {
-    /// Runs until the speaker's output ends, and sets `has_closed` before the listener can tell.
+    /// Copies until the speaker's output ends, waits out the delay, and closes the reader's input.
+    /// Sets `has_closed` before the reader can see that.
     pub fn run(
         mut self,
         transcript: &Mutex<Transcript>,
@@ -54,7 +59,7 @@ impl Relay {
             let said = &buffer[..length];
             copy.write_all(said)?;
             lock(transcript).add(self.speaker, said)?;
-            // A listener that has gone must not take the speaker with it.
+            // Keep reading even if the reader has exited, so that the speaker gets no broken pipe.
             let _ = self.to.write_all(said);
         }
         if let Ok(Crashed) = self.hold.recv_timeout(DELAY) {
@@ -90,6 +95,7 @@ impl Transcript {
         Ok(())
     }
 
+    /// Ends an unfinished line, and marks it as having had no newline.
     fn break_line(&mut self) -> io::Result<()> {
         match self.unfinished.take() {
             Some(_) => self.file.write_all(b" (no newline)\n"),

@@ -1,10 +1,10 @@
-//! One program, from its start to its outcome.
+//! Starts one program in the supervisor, tracks what it uses, and kills it at a limit.
 
-use super::clock::{Activity, Clock, Reading};
-use super::family::Family;
-use super::order::{Ending, Failure, Limit, Task, Usage, STDERR_LIMIT};
+use super::clock::{Activity, Clock, ClockStatus};
 use super::platform;
+use super::protocol::{Ending, Failure, Limit, Task, Usage, STDERR_LIMIT};
 use super::supervisor::Event;
+use super::tree::ProcessTree;
 use anyhow::{ensure, Context, Result};
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -17,33 +17,36 @@ use std::time::{Duration, Instant};
 use sysinfo::{Pid, Process};
 use wait4::{ResUse, Wait4};
 
-/// How far past its memory limit a program may go before it is stopped. A stack as large as the
-/// limit then always overflows first, and the program says so.
+/// How far past its memory limit a program may go before it is killed. With this margin, a stack as
+/// large as the limit overflows first, so the program reports the overflow itself.
 const MEMORY_GRACE: u64 = 16 << 20;
 
-/// A disk with less room than this may have refused some of a program's output.
+/// If this many bytes cannot be written after a run, the disk may have lost some of the output.
 const SPARE_BYTES: usize = 32 << 10;
 
-pub struct Running<'a> {
+/// A program that has been started, with the measurements taken so far.
+pub struct RunningProgram<'a> {
     pub pid: u32,
-    pub family: Family,
+    pub tree: ProcessTree,
     task: &'a Task,
     started: Instant,
     clock: Clock,
+    /// Whether the program was killed because the machine gave it too little CPU time to finish.
     is_starved: bool,
-    /// When its CPU time was last seen to grow, and to what.
+    /// When the program's CPU time was last seen to grow. `last_cpu` is the value that it reached.
     last_work: Instant,
     last_cpu: Duration,
-    /// The CPU time of each process that has been seen, since one may end between two looks.
+    /// The latest CPU time of each process seen so far, so that it still counts after an exit.
     milliseconds: HashMap<Pid, u64>,
     peak_bytes: u64,
-    /// What the system counted for the program, and for the children that it waited for.
+    /// The CPU time that the system reported at exit, including the children that were waited for.
     final_cpu: Duration,
     exceeded: Option<Limit>,
     status: Option<ExitStatus>,
 }
 
-impl<'a> Running<'a> {
+impl<'a> RunningProgram<'a> {
+    /// Starts the program, and a thread that sends [`Event::Ended`] to `events` when it exits.
     pub fn start(
         task: &'a Task,
         stdin: Stdio,
@@ -54,14 +57,14 @@ impl<'a> Running<'a> {
         let mut command = Command::new(&program.path);
         command.args(&program.arguments).current_dir(task.working_dir());
         command.env_remove("RUST_BACKTRACE").env_remove("RUST_MIN_STACK");
-        // A script in a download must not leave its cache there.
+        // Python must not write `__pycache__` into a downloaded problem's folder.
         command.env("PYTHONDONTWRITEBYTECODE", "1");
         command.envs(program.backtrace.iter().map(|value| ("RUST_BACKTRACE", value)));
         command.stdin(stdin).stdout(stdout).stderr(create(&task.stderr())?);
         platform::prepare(&mut command, task)?;
         oj_bundler::log::debug(format_args!("running {command:?}"));
-        let started = Family::start(&mut command);
-        let (mut child, family) =
+        let started = ProcessTree::start(&mut command);
+        let (mut child, tree) =
             started.with_context(|| format!("cannot start {}", program.path.display()))?;
         let (pid, events) = (child.id(), events.clone());
         thread::spawn(move || {
@@ -69,7 +72,7 @@ impl<'a> Running<'a> {
         });
         Ok(Self {
             pid,
-            family,
+            tree,
             task,
             started: Instant::now(),
             clock: Clock::default(),
@@ -92,7 +95,8 @@ impl<'a> Running<'a> {
         self.status.is_some_and(|status| status.success())
     }
 
-    /// Whether it has used no CPU time of late. One that a busy machine slows down still uses some.
+    /// Returns whether the program has used no CPU time recently. A program that is only slowed
+    /// down by a busy machine still uses some.
     pub fn is_idle(&self) -> bool {
         !self.has_worked_within(Duration::from_millis(500))
     }
@@ -101,36 +105,40 @@ impl<'a> Running<'a> {
         self.last_work.elapsed() <= time
     }
 
+    /// Returns whether the supervisor killed the program for exceeding a limit.
     pub fn was_stopped(&self) -> bool {
         self.exceeded.is_some()
     }
 
-    /// Takes note of what its processes use, and stops them if that is too much.
-    pub fn observe(&mut self, family: &[&Process], activity: Activity) {
-        self.milliseconds.extend(family.iter().map(|it| (it.pid(), it.accumulated_cpu_time())));
+    /// Records a sample of the program's processes. Kills them if a limit is exceeded, or if the
+    /// machine is too busy for the run to finish.
+    pub fn observe(&mut self, tree: &[&Process], activity: Activity) {
+        self.milliseconds.extend(tree.iter().map(|it| (it.pid(), it.accumulated_cpu_time())));
         if self.cpu() > self.last_cpu {
             (self.last_work, self.last_cpu) = (Instant::now(), self.cpu());
         }
-        self.peak_bytes = self.peak_bytes.max(family.iter().map(|it| it.memory()).sum());
-        self.clock.look(self.started.elapsed(), activity);
+        self.peak_bytes = self.peak_bytes.max(tree.iter().map(|it| it.memory()).sum());
+        self.clock.sample(self.started.elapsed(), activity);
         let reading = self.clock.read(self.cpu(), self.task.limits.wall);
-        let late = (reading == Reading::Late).then_some(Limit::Wall);
-        self.exceeded = self.exceeded.or(self.passed_limit(MEMORY_GRACE)).or(late);
-        self.is_starved |= reading == Reading::Starved && self.exceeded.is_none();
+        let late = (reading == ClockStatus::Late).then_some(Limit::Wall);
+        self.exceeded = self.exceeded.or(self.exceeded_limit(MEMORY_GRACE)).or(late);
+        self.is_starved |= reading == ClockStatus::Starved && self.exceeded.is_none();
         if self.exceeded.is_some() || self.is_starved {
-            self.family.kill(family);
+            self.tree.kill(tree);
         }
     }
 
+    /// Records the exit status and the resource usage that the system reported.
     pub fn end(&mut self, ResUse { status, rusage }: ResUse) {
         self.status = Some(status);
         self.final_cpu = rusage.utime + rusage.stime;
         self.peak_bytes = self.peak_bytes.max(rusage.maxrss);
     }
 
-    /// `orphans_cpu` is what the children used that the program did not wait for.
+    /// Returns the result of the finished run. `orphans_cpu` is the CPU time of the children that
+    /// the program did not wait for.
     ///
-    /// It fails if the machine has spoilt the run, so that no verdict can come of it.
+    /// Fails if the machine was too busy or the disk is full, since no verdict would be fair then.
     pub fn outcome(mut self, orphans_cpu: Duration) -> Result<Ending> {
         ensure!(
             !self.is_starved,
@@ -140,10 +148,11 @@ impl<'a> Running<'a> {
         );
         self.final_cpu += orphans_cpu;
         let failure = self.status.filter(|status| !status.success());
-        // A program that held too much may have stayed within the grace until its time ran out.
-        let exceeded = self.passed_limit(0).or(self.exceeded);
+        // Check again with no margin: a program may have been just over the memory limit until it
+        // was killed for time.
+        let exceeded = self.exceeded_limit(0).or(self.exceeded);
         if exceeded != Some(Limit::Output) {
-            ensure_room(&self.task.dir)?;
+            ensure_disk_space(&self.task.dir)?;
         }
         Ok(Ending {
             exceeded,
@@ -155,12 +164,15 @@ impl<'a> Running<'a> {
         })
     }
 
+    /// Returns the CPU time that the program and its descendants have used so far.
     pub fn cpu(&self) -> Duration {
         let seen = Duration::from_millis(self.milliseconds.values().sum());
-        self.family.cpu().unwrap_or(self.final_cpu.max(seen))
+        self.tree.cpu().unwrap_or(self.final_cpu.max(seen))
     }
 
-    fn passed_limit(&self, memory_grace: u64) -> Option<Limit> {
+    /// Returns the output, memory or CPU limit that the program has exceeded, checked in that
+    /// order.
+    fn exceeded_limit(&self, memory_grace: u64) -> Option<Limit> {
         let (task, limits) = (self.task, self.task.limits);
         let size = |path| fs::metadata(path).map_or(0, |file| file.len());
         let is_flood = match task.output_file() {
@@ -182,14 +194,15 @@ impl<'a> Running<'a> {
     }
 }
 
-/// A program need not notice a write that fails. But its files are still here, so the disk is
-/// still full.
-fn ensure_room(dir: &Path) -> Result<()> {
+/// Fails if the disk is full. A program may ignore a failed write, but its files still exist at
+/// this point, so a disk that was full during the run is still full.
+fn ensure_disk_space(dir: &Path) -> Result<()> {
     let written = tempfile::tempfile_in(dir).and_then(|mut file| file.write_all(&[0; SPARE_BYTES]));
     written.with_context(|| format!("there is no verdict: cannot write in {}", dir.display()))
 }
 
-/// A new file. Some file systems flush one that was truncated, and charge the program for it.
+/// Creates a file, removing any old one first. Some file systems flush a file that was truncated,
+/// and charge the program for the time.
 pub fn create(path: &Path) -> io::Result<File> {
     let _ = fs::remove_file(path);
     File::create(path)

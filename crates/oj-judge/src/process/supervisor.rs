@@ -1,9 +1,9 @@
-//! The process that starts programs, watches them, and stops them.
+//! The main loop of the supervisor process, which starts programs, polls them and kills them.
 
-use super::census::Census;
-use super::family::{end_all, look_at};
-use super::order::{Ending, Order, Task};
-use super::running::{create, Running};
+use super::process_table::ProcessTable;
+use super::protocol::{Ending, Request, Task};
+use super::running::{create, RunningProgram};
+use super::tree::{kill_all, refresh_trees};
 use anyhow::{bail, Result};
 use serde::Serialize;
 use std::fs::{self, File};
@@ -14,50 +14,52 @@ use std::thread;
 use std::time::Duration;
 use wait4::ResUse;
 
+/// How often a running program is checked against its limits.
 const POLL: Duration = Duration::from_millis(20);
 
+/// Something that the main loop waits for. Background threads send these over one channel.
 pub enum Event {
-    Order(String),
-    Ended {
-        pid: u32,
-        result: io::Result<ResUse>,
-    },
-    /// The tool has ended, or is about to.
+    /// The tool has sent a request, as a line of JSON.
+    Request(String),
+    /// A program has exited.
+    Ended { pid: u32, result: io::Result<ResUse> },
+    /// Standard input has closed, which means that the tool has exited or is about to.
     InputClosed,
-    /// This process has been asked to end.
+    /// The supervisor has received a termination signal.
     Signalled,
 }
 
 pub struct Supervisor {
     events: Receiver<Event>,
     pub sender: Sender<Event>,
-    pub census: Census,
-    /// What has cut a run short, and ends the supervisor too.
-    dismissal: Option<Event>,
+    pub table: ProcessTable,
+    /// The event that interrupted a run, if any. The main loop handles it next, and exits.
+    shutdown: Option<Event>,
 }
 
-/// Carries out the orders on standard input, and then removes the session's `folder`.
+/// Runs as a supervisor: handles the requests on standard input, and answers on standard output.
+/// When the input closes, removes `folder`, the tool's temporary folder.
 pub fn supervise(folder: &Path) -> Result<()> {
     let (sender, events) = mpsc::channel();
-    let (orders, signals) = (sender.clone(), sender.clone());
+    let (requests, signals) = (sender.clone(), sender.clone());
     ctrlc::set_handler(move || drop(signals.send(Event::Signalled)))?;
     thread::spawn(move || {
-        for event in io::stdin().lines().map_while(Result::ok).map(Event::Order) {
-            let _ = orders.send(event);
+        for event in io::stdin().lines().map_while(Result::ok).map(Event::Request) {
+            let _ = requests.send(event);
         }
-        let _ = orders.send(Event::InputClosed);
+        let _ = requests.send(Event::InputClosed);
     });
-    let mut supervisor = Supervisor { events, sender, census: Census::new(), dismissal: None };
+    let mut supervisor = Supervisor { events, sender, table: ProcessTable::new(), shutdown: None };
     loop {
-        match supervisor.dismissal.take().map_or_else(|| supervisor.events.recv(), Ok)? {
-            Event::Order(order) => supervisor.carry_out(serde_json::from_str(&order)?)?,
+        match supervisor.shutdown.take().map_or_else(|| supervisor.events.recv(), Ok)? {
+            Event::Request(request) => supervisor.handle(serde_json::from_str(&request)?)?,
             Event::Ended { .. } => {}
-            // The tool may go on, and need its folder.
+            // The tool may still be running, so its folder must stay.
             Event::Signalled => return Ok(()),
             Event::InputClosed => break,
         }
     }
-    // If the tool was killed, nobody else is left to do this.
+    // If the tool was killed, it could not remove its own folder.
     if crate::session::is_folder(folder) {
         let _ = fs::remove_dir_all(folder);
     }
@@ -65,33 +67,35 @@ pub fn supervise(folder: &Path) -> Result<()> {
 }
 
 impl Supervisor {
-    fn carry_out(&mut self, order: Order) -> Result<()> {
-        match order {
-            Order::Run(task) => answer(self.run(&task)),
-            Order::Converse { solution, interactor } => {
+    fn handle(&mut self, request: Request) -> Result<()> {
+        match request {
+            Request::Run(task) => answer(self.run(&task)),
+            Request::Converse { solution, interactor } => {
                 answer(self.converse(&solution, &interactor))
             }
         }
     }
 
+    /// Runs one program until it exits or is killed at a limit, then kills any processes it left.
     fn run(&mut self, task: &Task) -> Result<Ending> {
         let (stdin, stdout) = (File::open(task.stdin())?, create(&task.stdout())?);
-        let mut program = Running::start(task, stdin.into(), stdout.into(), &self.sender)?;
+        let mut program = RunningProgram::start(task, stdin.into(), stdout.into(), &self.sender)?;
         while !program.has_ended() {
             if self.wait(&mut [&mut program])?.is_none() {
-                look_at(&mut self.census, &[&program.family]);
-                let family = program.family.with_orphans(&self.census, None);
-                program.observe(&family, self.census.activity(&program, &family));
+                refresh_trees(&mut self.table, &[&program.tree]);
+                let tree = program.tree.with_orphans(&self.table, None);
+                program.observe(&tree, self.table.activity(&program, &tree));
             }
         }
-        let orphans_cpu = end_all(&mut self.census, &[&program.family]);
+        let orphans_cpu = kill_all(&mut self.table, &[&program.tree]);
         program.outcome(orphans_cpu)
     }
 
-    /// Waits a moment for one of the programs to end, and returns its id if it does.
+    /// Waits up to [`POLL`] for one of `programs` to exit. If one does, records its exit status and
+    /// returns its process id.
     ///
-    /// If it fails, it has stopped them all.
-    pub fn wait(&mut self, programs: &mut [&mut Running]) -> Result<Option<u32>> {
+    /// If the run is interrupted or waiting fails, kills all the programs and returns an error.
+    pub fn wait(&mut self, programs: &mut [&mut RunningProgram]) -> Result<Option<u32>> {
         let fault = match self.events.recv_timeout(POLL) {
             Err(_) => return Ok(None),
             Ok(Event::Ended { pid, result }) => {
@@ -105,20 +109,21 @@ impl Supervisor {
                 }
             }
             Ok(event) => {
-                // No order comes during a run, unless the tool is out of step.
-                let is_order = matches!(event, Event::Order(_));
-                self.dismissal = Some(if is_order { Event::InputClosed } else { event });
+                // A request during a run breaks the protocol, so act as if the tool had exited.
+                let is_request = matches!(event, Event::Request(_));
+                self.shutdown = Some(if is_request { Event::InputClosed } else { event });
                 "the run was interrupted".into()
             }
         };
-        end_all(&mut self.census, &Vec::from_iter(programs.iter().map(|it| &it.family)));
+        kill_all(&mut self.table, &Vec::from_iter(programs.iter().map(|it| &it.tree)));
         bail!(fault)
     }
 }
 
+/// Sends a result to the tool, as one line of JSON on standard output.
 fn answer(result: Result<impl Serialize>) -> Result<()> {
     let line = serde_json::to_string(&result.map_err(|error| format!("{error:#}")))? + "\n";
-    // If the tool has gone, the next event says so.
+    // If the tool has exited, the write fails and `InputClosed` arrives next.
     let _ = io::stdout().write_all(line.as_bytes());
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! A run's input and output, each cut to fit on a screen, with the path of the whole.
+//! Prints a test's input, expected output and actual output. Each is cut to fit on a screen, and
+//! comes with the path of a file that holds all of it.
 
 use crate::excerpt::Cut;
 use crate::judge::Judgement;
@@ -10,6 +11,7 @@ use crate::text::{indented, printable, shown};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
+/// The start of the hint that std prints after a panic.
 const ADVICE: &str = "note: run with `RUST_BACKTRACE=1`";
 
 pub struct Evidence<'a> {
@@ -17,19 +19,22 @@ pub struct Evidence<'a> {
     pub test: &'a Test,
     pub sample: &'a Sample,
     pub judgement: &'a Judgement,
+    /// Whether the program was built from the bundle, so that its line numbers are the bundle's.
     pub is_bundle: bool,
 }
 
-/// Where the whole output of the runs that were shown is kept.
+/// Returns the folder in which the full output of the displayed tests is saved.
 pub fn folder(solution: &Solution) -> PathBuf {
     solution.work_dir.join("runs")
 }
 
 impl Evidence<'_> {
+    /// Prints the input, the answer and the output or dialogue, and standard error. Saves what the
+    /// program printed in [`folder`].
     pub fn show(&self) -> Result<()> {
         let Judgement { finding, job, .. } = self.judgement;
         let (input_path, expected_path) = self.lasting_paths();
-        if !finding.ruling.is_pass() {
+        if !finding.status.is_pass() {
             for fault in self.sample.encoding_faults_at(&input_path, &expected_path) {
                 say(indented(&fault));
             }
@@ -52,7 +57,8 @@ impl Evidence<'_> {
         self.show_stderr(&job.whole_stderr()?)
     }
 
-    /// Where the user can open the input and the answer once the command has ended.
+    /// Returns paths of the input and the answer that will still exist after the command has ended.
+    /// Temporary files are copied to [`folder`] for that.
     fn lasting_paths(&self) -> (PathBuf, PathBuf) {
         let Self { test, sample, .. } = self;
         if !test.is_temporary {
@@ -74,7 +80,8 @@ impl Evidence<'_> {
             section("stderr", &path, text.as_bytes(), Cut::BothEnds(lines));
             return Ok(());
         }
-        // A bundle has no lines for a backtrace, so std's advice would lead nowhere.
+        // The bundle is built without line information for a backtrace, so std's hint would not
+        // help.
         let lines = text.split_inclusive('\n').filter(|line| !line.starts_with(ADVICE));
         section("stderr", &path, String::from_iter(lines).as_bytes(), Cut::BothEnds(12));
         if text.contains("main.rs:") {
@@ -84,6 +91,8 @@ impl Evidence<'_> {
         Ok(())
     }
 
+    /// Saves `text` in [`folder`] under the test's name, and returns the path. A failure only
+    /// warns.
     fn keep(&self, extension: &str, text: &[u8]) -> PathBuf {
         let path = folder(self.solution).join(format!("{}.{extension}", self.test.name));
         if let Err(error) = oj_bundler::write_atomically(&path, text) {

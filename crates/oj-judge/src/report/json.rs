@@ -1,9 +1,10 @@
-//! The objects of `--message-format json`, one on each line.
+//! Prints the output of `--message-format json`, one object on each line. With the human format,
+//! these functions print nothing.
 
 use super::tally::{Counts, Tally};
 use crate::build::is_compile_error;
 use crate::caveats::Caveats;
-use crate::judge::{Judgement, Ruling};
+use crate::judge::{Judgement, TestStatus};
 use crate::suite::Test;
 use crate::terminal::say_exactly;
 use anyhow::Error;
@@ -18,6 +19,7 @@ pub enum Format {
     Json,
 }
 
+/// Prints the object for one judged test.
 pub fn test(format: Format, solution: &str, test: &Test, judgement: &Judgement) {
     let Judgement { finding, usage, .. } = judgement;
     print(format, || {
@@ -25,7 +27,7 @@ pub fn test(format: Format, solution: &str, test: &Test, judgement: &Judgement) 
             "type": "test",
             "solution": solution,
             "name": test.name,
-            "verdict": finding.ruling.code(),
+            "verdict": finding.status.code(),
             "time_ms": usage.cpu.as_millis(),
             "memory_kb": usage.peak_bytes.map(|bytes| bytes / 1024),
             "points": finding.points,
@@ -33,6 +35,7 @@ pub fn test(format: Format, solution: &str, test: &Test, judgement: &Judgement) 
     });
 }
 
+/// Prints the object that ends a solution's run.
 pub fn summary(
     format: Format,
     solution: Option<&str>,
@@ -44,7 +47,7 @@ pub fn summary(
         Ok(_) if tally.all.points.is_some() => "scored",
         Ok(_) => "passed",
         Err(error) if is_compile_error(error) => "CE",
-        Err(_) if tally.all.of(Ruling::is_failure) > 0 => "failed",
+        Err(_) if tally.all.of(TestStatus::is_failure) > 0 => "failed",
         Err(_) => "error",
     };
     let folders = tally.folders.iter().map(|(folder, counts)| {
@@ -71,13 +74,13 @@ pub fn summary(
     });
 }
 
-/// The summary of a run that did not get as far as a solution.
+/// Prints a summary for an error that belongs to no particular solution.
 pub fn early_error(format: Format, error: &Error) {
     summary(format, None, &Tally::default(), Err(error), None);
 }
 
 fn by_code(counts: &Counts) -> Value {
-    counts.rulings.iter().map(|&(ruling, count)| (ruling.code(), count)).collect()
+    counts.statuses.iter().map(|&(status, count)| (status.code(), count)).collect()
 }
 
 fn print(format: Format, object: impl FnOnce() -> Value) {

@@ -1,4 +1,11 @@
-//! Shows a judged run: its verdict, and all that helps to see why.
+//! Prints the results of tests: a line for each test, the details of failures, and a summary.
+//!
+//! A [`Reporter`] takes each judgement and prints it. After a WA or RE it also runs the test on a
+//! debug build, since an overflow check or a backtrace often points at the bug. A [`Tally`] keeps
+//! only counts and names, so that no test's input or output stays in memory.
+//!
+//! `evidence.rs` shows a test's input and output, and `panic.rs` reads the debug build's panic.
+//! `tally.rs` counts results, `summary.rs` prints the totals, and `json.rs` prints JSON.
 
 mod evidence;
 pub mod json;
@@ -10,7 +17,7 @@ pub use json::Format;
 pub use tally::Tally;
 
 use crate::build::{DebugBuild, Helpers};
-use crate::judge::{Judgement, Referee, Ruling, Verdict};
+use crate::judge::{Judgement, Referee, TestStatus, Verdict};
 use crate::progress::Step;
 use crate::project::{Settings, Solution};
 use crate::suite::samples::Sample;
@@ -24,24 +31,28 @@ use std::cell::OnceCell;
 use std::fs;
 use unicode_width::UnicodeWidthStr;
 
+/// Prints the judged tests of one solution.
 pub struct Reporter<'a> {
     solution: &'a Solution,
     settings: &'a Settings,
     helpers: &'a Helpers,
-    /// The build that is judged, if that is the debug build and not the bundle.
+    /// Set if the program being judged is the debug build, as with `--debug`.
     judged_build: Option<&'a DebugBuild>,
-    /// Built for the first failure. It holds `None` if it could not be.
+    /// The debug build that is made to explain the first failure. It holds `None` if building
+    /// failed.
     second_build: OnceCell<Option<DebugBuild>>,
-    /// Whether the program's lines are a bundle's, and not the user's own.
+    /// Whether line numbers in the program's panics refer to the bundle instead of the user's
+    /// files.
     pub is_bundle: bool,
     pub format: Format,
-    /// The width of the column of names.
+    /// The width of the column of test names.
     pub width: usize,
 }
 
-/// How much of a run is shown.
+/// How much of a test's result is shown.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
+    /// Only the line with its name, time, memory and verdict.
     Line,
     /// Also the reason for its verdict, such as the checker's message.
     Reason,
@@ -50,7 +61,8 @@ pub enum Depth {
 }
 
 impl<'a> Reporter<'a> {
-    /// Removes the output of earlier runs, so that none can be taken for a new one.
+    /// Creates a reporter. Removes the saved output of earlier runs, so that it cannot be mistaken
+    /// for new output.
     pub fn new(
         solution: &'a Solution,
         settings: &'a Settings,
@@ -72,18 +84,21 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    /// Shows all of a run on a sample in the solution's own folder.
+    /// Prints the full result for a sample that is saved in the solution's own folder.
     pub fn show(&self, sample: &Sample, judgement: &Judgement) -> Result<()> {
         self.show_test(&Test::of_saved(sample, self.solution), judgement, Depth::Full, || ())
     }
 
-    /// `quieten` waits for the programs that are being measured, which a debug run would disturb.
+    /// Prints one test's result to the given depth.
+    ///
+    /// Calls `wait_until_idle` before it tries the debug build. That function must wait for any
+    /// tests that are still running, since the build would disturb their measurements.
     pub fn show_test(
         &self,
         test: &Test,
         judgement: &Judgement,
         depth: Depth,
-        quieten: impl FnOnce(),
+        wait_until_idle: impl FnOnce(),
     ) -> Result<()> {
         json::test(self.format, &self.solution.name, test, judgement);
         let Judgement { finding, usage, .. } = judgement;
@@ -94,8 +109,8 @@ impl<'a> Reporter<'a> {
             Some(bytes) => format!("{:7} KB", bytes / 1024),
             None => format!("{:>7} KB", "?"),
         };
-        let ruling = finding.announce(self.solution.judge.as_ref());
-        say(format_args!("  {name}{padding} {milliseconds:5} ms {memory}  {ruling}"));
+        let status = finding.announce(self.solution.judge.as_ref());
+        say(format_args!("  {name}{padding} {milliseconds:5} ms {memory}  {status}"));
         if depth != Depth::Line && !finding.detail.is_empty() {
             say(&finding.detail);
         }
@@ -104,9 +119,9 @@ impl<'a> Reporter<'a> {
         }
         let (sample, is_bundle) = (&test.read()?, self.is_bundle);
         Evidence { solution: self.solution, test, sample, judgement, is_bundle }.show()?;
-        if let Ruling::Verdict(Verdict::WrongAnswer | Verdict::RuntimeError) = finding.ruling {
+        if let TestStatus::Verdict(Verdict::WrongAnswer | Verdict::RuntimeError) = finding.status {
             let _step = Step::start("Trying the debug build");
-            quieten();
+            wait_until_idle();
             // The verdict stands even if it cannot be explained.
             match self.find_panic(sample, judgement) {
                 Ok(Some(panic)) => say(indented(&format!("the debug build panics: {panic}"))),
@@ -117,13 +132,15 @@ impl<'a> Reporter<'a> {
         Ok(())
     }
 
+    /// Runs the debug build on `sample`, building it if necessary, and returns its panic if it has
+    /// one.
     fn find_panic(&self, sample: &Sample, judgement: &Judgement) -> Result<Option<Panic>> {
         let source = &self.solution.target.source;
-        // A debug build that gave a wrong answer has shown that it does not panic.
-        if self.judged_build.is_some() && judgement.finding.ruling != Verdict::RuntimeError.into() {
+        // If the debug build itself gave the wrong answer, we already know that it does not panic.
+        if self.judged_build.is_some() && judgement.finding.status != Verdict::RuntimeError.into() {
             return Ok(None);
         }
-        let settings = roomier(self.settings);
+        let settings = with_debug_limits(self.settings);
         let second_build = || {
             let built = DebugBuild::of(self.solution, &settings);
             built.inspect_err(|error| warn(format_args!("there is no debug build: {error:#}"))).ok()
@@ -140,8 +157,8 @@ impl<'a> Reporter<'a> {
     }
 }
 
-/// Limits for a debug build, which is slower and needs more stack.
-fn roomier(settings: &Settings) -> Settings {
+/// Returns higher limits for a debug build, which is slower and needs more stack.
+fn with_debug_limits(settings: &Settings) -> Settings {
     Settings {
         time_limit_seconds: 2.0 * settings.time_limit_seconds + 1.0,
         memory_limit_mb: settings.memory_limit_mb.saturating_add(256),

@@ -1,4 +1,4 @@
-//! Reads a panic from a debug build's standard error, and finds its place in the user's code.
+//! Parses a panic from a debug build's standard error, and finds where in the user's code it arose.
 
 use crate::build::DebugBuild;
 use crate::excerpt::excerpt;
@@ -8,20 +8,21 @@ use std::path::{Path, PathBuf};
 
 pub struct Panic {
     message: String,
-    /// The innermost line that is the user's own. The panic itself may be in std or in a crate.
-    place: Option<Place>,
-    /// The line of the solution that led there, if `place` is in another file.
-    caller: Option<Place>,
+    /// The innermost frame in the user's own code. The panic itself may be in std or a dependency.
+    place: Option<SourceLocation>,
+    /// The innermost frame in the solution's main file, if that is not `place` itself.
+    caller: Option<SourceLocation>,
 }
 
 #[derive(Clone, PartialEq)]
-struct Place {
+struct SourceLocation {
     file: PathBuf,
     line: u32,
 }
 
 impl Panic {
-    /// The first is the cause, where one thread's panic leads to another's.
+    /// Parses the first panic in `stderr`. If one thread's panic leads to another's, the first is
+    /// the cause. `solution` is the solution's main source file.
     pub fn first_in(stderr: &str, build: &DebugBuild, solution: &Path) -> Option<Self> {
         let mut lines = stderr.lines();
         let origin = lines.find_map(origin)?;
@@ -29,7 +30,7 @@ impl Panic {
         let message = Vec::from_iter(lines.by_ref().take_while(is_message)).join("\n");
         let frames = lines.take_while(|line| line.starts_with(' '));
         let frames = frames.filter_map(|line| line.trim_start().strip_prefix("at "));
-        let own = |text| Place::parse(text).and_then(|place| place.if_own(build));
+        let own = |text| SourceLocation::parse(text).and_then(|place| place.if_own(build));
         let places: Vec<_> = [origin].into_iter().chain(frames).filter_map(own).collect();
 
         let place = places.first().cloned();
@@ -38,14 +39,14 @@ impl Panic {
     }
 }
 
-/// The place in a line such as "thread 'main' panicked at src/main.rs:5:9:".
+/// Returns the location from a line such as "thread 'main' panicked at src/main.rs:5:9:".
 fn origin(line: &str) -> Option<&str> {
     let (_, thread) = line.split_once("thread '")?;
     thread.split_once(" panicked at ")?.1.strip_suffix(':')
 }
 
-impl Place {
-    /// Reads "FILE:LINE:COLUMN", or "FILE:LINE" as Windows has it.
+impl SourceLocation {
+    /// Parses "FILE:LINE:COLUMN", or "FILE:LINE" as backtraces on Windows have it.
     fn parse(text: &str) -> Option<Self> {
         fn without_number(text: &str) -> Option<(&str, u32)> {
             let (rest, number) = text.rsplit_once(':')?;
@@ -56,6 +57,7 @@ impl Place {
         Some(Self { file: file.into(), line })
     }
 
+    /// Returns the location with a full path if it is in the user's own code, and `None` otherwise.
     fn if_own(self, build: &DebugBuild) -> Option<Self> {
         Some(Self { file: build.own_file(&self.file)?, ..self })
     }
@@ -78,7 +80,7 @@ impl fmt::Display for Panic {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for SourceLocation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}", shown(&self.file), self.line)
     }

@@ -1,8 +1,8 @@
-//! The end of a run of tests: its summary, and the words of its last line.
+//! Prints the summary after a solution's tests, and decides whether the solution has passed.
 
 use super::tally::{is_fault, Counts, Tally};
 use crate::caveats::Caveats;
-use crate::judge::{Points, Ruling};
+use crate::judge::{Points, TestStatus};
 use crate::project::{Settings, Solution};
 use crate::suite::samples;
 use crate::terminal::say;
@@ -10,12 +10,13 @@ use crate::text::{printable, shown};
 use anyhow::{bail, ensure, Result};
 use unicode_width::UnicodeWidthStr;
 
-/// A run that passes no more tests than this is its own summary.
+/// No summary is printed if there are at most this many tests and none failed.
 const FEW_TESTS: usize = 10;
 
 const LINE_WIDTH: usize = 100;
 
-/// Prints the summary if one is due. It fails unless every test that can be judged has passed.
+/// Prints the summary if it is needed, and returns the caveats for the last line. Fails unless
+/// every test that can be judged has passed.
 pub fn conclude(solution: &Solution, tally: &Tally) -> Result<Caveats> {
     let mut caveats = Caveats::default();
     if tally.spaces_may_matter {
@@ -35,7 +36,7 @@ pub fn conclude(solution: &Solution, tally: &Tally) -> Result<Caveats> {
         show(tally);
     }
     let mut unanswered = Caveats::default();
-    match tally.all.of(|ruling| ruling == Ruling::NoAnswer) {
+    match tally.all.of(|status| status == TestStatus::NoAnswer) {
         0 => {}
         number => unanswered.add(format!("{} with no answer", tally.count(number))),
     }
@@ -43,22 +44,23 @@ pub fn conclude(solution: &Solution, tally: &Tally) -> Result<Caveats> {
     Ok(caveats.join(unanswered).join(Caveats::of_stderr(tally.stderr_bytes)))
 }
 
-/// Such as "passed 3 samples".
+/// Describes a pass, as in "passed 3 samples".
 pub fn success(tally: &Tally) -> String {
-    let passed = tally.count(tally.all.of(Ruling::is_pass));
+    let passed = tally.count(tally.all.of(TestStatus::is_pass));
     match tally.all.points {
         Some(points) => format!("scored {} on {passed}", Points(points)),
         None => format!("passed {passed}"),
     }
 }
 
+/// Fails if a test or a helper failed, if a checker is missing, or if no test could be judged.
 fn ensure_passed(name: &str, tally: &Tally, unanswered: &Caveats) -> Result<()> {
-    let failed = tally.all.of(Ruling::is_failure);
-    let judged = failed + tally.all.of(Ruling::is_pass);
+    let failed = tally.all.of(TestStatus::is_failure);
+    let judged = failed + tally.all.of(TestStatus::is_pass);
     let failure =
         (failed > 0).then(|| format!("{name} failed {failed} of {}", tally.count(judged)));
-    let broken = tally.failed.iter().find_map(|(ruling, _)| match ruling {
-        Ruling::HelperFailed(role) => Some(role),
+    let broken = tally.failed.iter().find_map(|(status, _)| match status {
+        TestStatus::HelperFailed(role) => Some(role),
         _ => None,
     });
     match (failure, broken) {
@@ -71,7 +73,7 @@ fn ensure_passed(name: &str, tally: &Tally, unanswered: &Caveats) -> Result<()> 
         }
         (None, None) => {
             ensure!(
-                tally.all.of(|ruling| ruling == Ruling::NeedsChecker) == 0,
+                tally.all.of(|status| status == TestStatus::NeedsChecker) == 0,
                 "{name} was not fully judged: {}",
                 Settings::need_for_checker(name)
             );
@@ -87,9 +89,9 @@ fn show(tally: &Tally) {
         number => format!("; {number} did not run"),
     };
     say(format_args!("summary: {}{not_run}", in_words(&tally.all)));
-    for &(ruling, _) in tally.all.rulings.iter().filter(|(ruling, _)| is_fault(*ruling)) {
-        let alike = tally.failed.iter().filter(|(other, _)| *other == ruling);
-        show_list(&format!("  {}:", ruling.code()), alike.map(|(_, name)| printable(name)));
+    for &(status, _) in tally.all.statuses.iter().filter(|(status, _)| is_fault(*status)) {
+        let alike = tally.failed.iter().filter(|(other, _)| *other == status);
+        show_list(&format!("  {}:", status.code()), alike.map(|(_, name)| printable(name)));
     }
     if tally.folders.iter().any(|(folder, _)| !folder.is_empty()) {
         for (folder, counts) in &tally.folders {
@@ -105,13 +107,15 @@ fn show(tally: &Tally) {
     }
 }
 
-/// Such as "40 AC, 3 WA".
+/// Formats the counts, as in "40 AC, 3 WA".
 fn in_words(counts: &Counts) -> String {
-    let rulings = counts.rulings.iter().map(|(ruling, count)| format!("{count} {}", ruling.code()));
+    let statuses =
+        counts.statuses.iter().map(|(status, count)| format!("{count} {}", status.code()));
     let points = counts.points.map(|points| Points(points).to_string());
-    Vec::from_iter(rulings.chain(points)).join(", ")
+    Vec::from_iter(statuses.chain(points)).join(", ")
 }
 
+/// Prints `title` and the names, separated by commas and wrapped at [`LINE_WIDTH`].
 fn show_list(title: &str, names: impl Iterator<Item = String>) {
     let mut line = title.to_string();
     for (index, name) in names.enumerate() {

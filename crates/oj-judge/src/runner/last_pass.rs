@@ -1,8 +1,8 @@
 //! Remembers a solution's last pass, so that `test --all` need not repeat it.
 //!
-//! A pass holds while the bundle and the conditions are the same. It is forgotten before any test
-//! of the solution runs, and stored only after the gate. So a failure, an interrupted run and a run
-//! that a change overtook each leave no pass behind.
+//! A pass stays valid while the bundle and the [`Conditions`] are the same. It is deleted before
+//! any test of the solution runs, and stored only after `gate` has found the inputs unchanged. So
+//! no pass is left after a failure, an interruption, or an edit during the run.
 
 use crate::archived;
 use crate::build::{Helpers, Identity};
@@ -20,19 +20,19 @@ use std::{fs, mem};
 pub struct LastPass {
     pub conditions: Conditions,
     pub bundle: Identity,
-    /// Such as "passed 3 samples".
+    /// The words that described the pass, such as "passed 3 samples".
     pub success: String,
     pub points: Option<f64>,
-    /// Those of the run, without those of the bundle's check.
+    /// The caveats from running the tests. The caveats from the bundle's check are not stored.
     pub caveats: Caveats,
 }
 
-/// All that a verdict depends on, apart from the bundle.
+/// Everything that a verdict depends on, apart from the bundle.
 #[derive(Deserialize, Serialize)]
 pub struct Conditions {
-    /// The tests, the settings and the helpers' files, as they were before the run.
+    /// The files of the tests, settings and helpers, as they were before the run.
     files: Inputs,
-    /// A hash of the rest: the limits, the list of tests, and the helpers as they were built.
+    /// A hash of everything else: the limits, the list of tests, and the built helpers.
     others: u64,
 }
 
@@ -57,14 +57,14 @@ fn cache(solution: &Solution) -> Cache {
 }
 
 impl Conditions {
-    /// `noted` is a copy of the solution's inputs from before any helper was built or run.
+    /// `noted` must be a copy of the solution's inputs from before any helper was built or run.
     pub fn of(
         noted: &Inputs,
         suite: &Suite,
         settings: &Settings,
         helpers: &Helpers,
     ) -> Result<Self> {
-        // A file that was unpacked has another path in each run, so only its contents count.
+        // A file from a zip has a different path in each run, so only its contents count.
         let unpacked = noted.paths().into_iter().filter(|path| is_temporary(path));
         let mut unpacked = Vec::from_iter(unpacked.map(|path| contents_of(&path)));
         unpacked.sort();
@@ -82,7 +82,7 @@ impl Conditions {
         Ok(Self { files, others })
     }
 
-    /// Whether these stored conditions are those of the present run.
+    /// Returns whether these stored conditions match the conditions of the present run.
     pub fn still_hold(&self, now: &Conditions) -> bool {
         self.others == now.others
             && self.files.paths() == now.files.paths()
@@ -90,7 +90,7 @@ impl Conditions {
     }
 }
 
-/// A hash of how a test is judged, and of where its files are.
+/// Returns a hash of how a test is judged, and of where its files are.
 fn identity_of(test: &Test) -> u64 {
     let Test { name, input, answer, ends, origin, is_temporary, may_score_zero } = test;
     let paths = (!is_temporary).then_some((input, answer));

@@ -1,16 +1,27 @@
-//! Builds solutions, judges them on their tests, and says how they did.
+//! The work of the command `test`: builds solutions, judges them on their tests, and reports.
+//!
+//! It takes the selected solutions and the [`Options`], prints the results, and fails unless all
+//! pass. It also leaves a [`Run`] for each solution, which `test --watch` and `contest` act on.
+//! Before a pass is announced or a bundle is copied, `gate` checks that no file has changed since
+//! it was read, so a pass always describes the code that is on disk.
+//!
+//! - `test_run.rs` takes one solution from finding its tests to the summary.
+//! - `scheduler.rs` decides which tests run in parallel, and which alone.
+//! - `last_pass.rs` lets `test --all` skip a solution that is unchanged since it passed.
+//! - `options.rs` has the flags, `pick.rs` resolves `--sample`, and `run.rs` defines [`Run`].
+//! - `verification.rs` prints the table for programs that verify a library.
 
-mod judging;
 mod last_pass;
 mod options;
 mod pick;
 mod run;
-mod trial;
+mod scheduler;
+mod test_run;
 mod verification;
 
-pub use judging::usual_jobs;
 pub use options::Options;
-pub use run::{Outcome, Pasteable, Run};
+pub use run::{CopyableBundle, Outcome, Run};
+pub use scheduler::usual_jobs;
 
 use crate::build::{self, CannotBuild, Helpers};
 use crate::bundle::NOT_COPIED;
@@ -26,10 +37,10 @@ use anyhow::{Context, Result};
 use last_pass::LastPass;
 use std::cell::{OnceCell, RefCell};
 use std::io::{stderr, stdout, IsTerminal};
-use trial::{NotRun, Passed, Trial};
+use test_run::{NotRun, Passed, TestRun};
 use verification::Verification;
 
-/// Judges the solutions, and adds what is left of each run to `runs`.
+/// Judges each selected solution, and appends a [`Run`] for it to `runs`.
 pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) -> Result<()> {
     let purpose = if options.debug { Purpose::Other } else { Purpose::NewBundle };
     let for_selection = OnceCell::new();
@@ -86,7 +97,8 @@ pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) 
     Ok(())
 }
 
-/// Builds a solution and its helpers, and gives the verdict CE where that is due.
+/// Builds a solution and its helpers in parallel. Prints the verdict CE if the solution does not
+/// compile.
 pub fn build_all<T>(
     solution: &Solution,
     settings: &Settings,
@@ -96,7 +108,8 @@ pub fn build_all<T>(
     build::beside_helpers(solution, settings, helpers, || with_verdict(solution, build_solution()))
 }
 
-/// The end of a solution's build, with the verdict CE where that is due.
+/// Passes on the result of a solution's build. Prints the verdict CE for a compile error, and adds
+/// [`CannotBuild`] to any error.
 fn with_verdict<T>(solution: &Solution, built: Result<T>) -> Result<T> {
     if built.as_ref().is_err_and(build::is_compile_error) {
         say(format_args!("  {}", Verdict::CompileError.announce(solution.judge.as_ref())));
@@ -104,7 +117,7 @@ fn with_verdict<T>(solution: &Solution, built: Result<T>) -> Result<T> {
     built.with_context(|| CannotBuild::solution(solution))
 }
 
-/// Judges one solution as `test` does, and adds what is left of its run to `runs`.
+/// Judges one solution as `test` does, and appends its [`Run`] to `runs`.
 pub fn test_one(
     repository: &Repository,
     solution: &Solution,
@@ -115,6 +128,7 @@ pub fn test_one(
     test(repository, name, Ok(solution.clone()), options, &mut Tally::default(), runs).map(drop)
 }
 
+/// Judges one solution and appends its [`Run`], even if `solution` is the error from opening it.
 fn test(
     repository: &Repository,
     name: &str,
@@ -139,27 +153,30 @@ fn test(
     result
 }
 
-/// Sets `pasteable` if the bundle may be copied, which one that was not run may be too.
+/// Judges a solution, copies its bundle under `--copy`, and prints the last line of a pass.
+///
+/// Sets `copyable` if the bundle may be copied: it passed, or it compiles but could not be run for
+/// lack of an interactor.
 fn judge_and_copy(
     repository: &Repository,
     solution: &Solution,
     options: &Options,
     tally: &mut Tally,
-    pasteable: &mut Option<Pasteable>,
+    copyable: &mut Option<CopyableBundle>,
 ) -> Result<Caveats> {
     if options.debug {
         LastPass::forget(solution);
-        let trial = Trial::start(repository, solution, options, tally);
-        let passed = through_gate(solution, trial.and_then(|it| it.of_debug_build(tally)))?;
+        let test_run = TestRun::start(repository, solution, options, tally);
+        let passed = through_gate(solution, test_run.and_then(|it| it.judge_debug_build(tally)))?;
         say(passed.last_line);
         return Ok(passed.caveats);
     }
     let passed = test_bundle(repository, solution, options, tally);
-    *pasteable = match &passed {
-        Ok(passed) => Some(Pasteable::of(&passed.bundle, &solution.bundle_path)),
+    *copyable = match &passed {
+        Ok(passed) => Some(CopyableBundle::of(&passed.bundle, &solution.bundle_path)),
         Err(error) => error.downcast_ref().map(|it: &NotRun| it.bundle.clone()),
     };
-    if let (Some(bundle), true) = (&pasteable, options.copy) {
+    if let (Some(bundle), true) = (&copyable, options.copy) {
         copy(bundle, options.message_format);
     }
     let passed = passed?;
@@ -170,15 +187,16 @@ fn judge_and_copy(
     Ok(passed.caveats)
 }
 
-/// Prints all but the last line of a pass. It fails if anything that was read has changed since.
+/// Judges a solution's bundle, and stores the pass for `test --all`. The caller prints the last
+/// line. Fails if any file has changed since it was read.
 pub fn test_bundle(
     repository: &Repository,
     solution: &Solution,
     options: &Options,
     tally: &mut Tally,
 ) -> Result<Passed> {
-    let trial = Trial::start(repository, solution, options, tally);
-    let passed = through_gate(solution, trial.and_then(|it| it.of_bundle(tally)));
+    let test_run = TestRun::start(repository, solution, options, tally);
+    let passed = through_gate(solution, test_run.and_then(|it| it.judge_bundle(tally)));
     match &passed {
         Ok(passed) => passed.to_remember.iter().for_each(|pass| pass.store(solution)),
         // Another process may have stored a pass while this one ran.
@@ -188,7 +206,8 @@ pub fn test_bundle(
     passed
 }
 
-/// A failure stays a failure, and the user is told that it may be out of date.
+/// Turns a success into an error if any file has changed since it was read. A failure stays the
+/// same failure, with a warning about the change.
 fn through_gate<T>(solution: &Solution, result: Result<T>) -> Result<T> {
     match (gate::pass(solution), result) {
         (Ok(()), result) => result,
@@ -200,8 +219,9 @@ fn through_gate<T>(solution: &Solution, result: Result<T>) -> Result<T> {
     }
 }
 
-pub fn copy(bundle: &Pasteable, format: Format) {
-    // The request to the terminal (OSC 52) could then only go among the JSON.
+/// Puts a bundle on the clipboard, or warns that it cannot.
+pub fn copy(bundle: &CopyableBundle, format: Format) {
+    // Copying may need a terminal escape sequence (OSC 52), which would end up in the JSON.
     if format == Format::Json && stdout().is_terminal() && !stderr().is_terminal() {
         warn(format_args!("the only terminal is kept for JSON; {NOT_COPIED}"));
     } else {

@@ -1,4 +1,4 @@
-//! What the user may ask of a run of tests.
+//! The command-line flags of `test`.
 
 use super::last_pass::LastPass;
 use crate::project::{Naming, Purpose, Repository, Selection, Solution};
@@ -20,7 +20,8 @@ pub struct Options {
     /// With --all, also run the solutions that are unchanged since they last passed
     #[arg(long)]
     force: bool,
-    /// Set if a solution is left out while its last pass holds. It has those with a last pass.
+    /// Set if solutions whose last pass is still valid are skipped. The `JointCheck` checks all
+    /// the solutions that have a last pass in one run of Cargo.
     #[arg(skip)]
     pub skipping: Option<Arc<JointCheck>>,
     /// Keep the status lines, and show the input, output and stderr of every test
@@ -59,12 +60,12 @@ pub struct Options {
 }
 
 impl Options {
-    /// Every test, under the solution's own settings.
+    /// Returns the options for running every test under the solution's own settings.
     pub fn plain(style: &Style, is_verbose: bool) -> Self {
         Self { style: style.clone(), verbose: is_verbose, ..Self::default() }
     }
 
-    /// For `test` on this selection of solutions.
+    /// Returns a copy with `skipping` set if the selection is `--all` and `--force` was not given.
     pub fn for_selection(&self, selection: &Selection, repository: &Repository) -> Self {
         let with_last_pass = || {
             let open = |target| selection.one.open(repository, target, Purpose::Other).ok();
@@ -75,12 +76,13 @@ impl Options {
         Self { skipping: (selection.all && !self.force).then(with_last_pass), ..self.clone() }
     }
 
-    /// For a round of `--watch`, whose bundle the watching command copies.
+    /// Returns a copy for the worker process of `--watch`, since the watching process does the
+    /// copying.
     pub fn without_copy(&self) -> Self {
         Self { copy: false, ..self.clone() }
     }
 
-    /// The solution, with the flags' settings over its own.
+    /// Returns the solution with its settings overridden by the flags.
     pub fn applied_to(&self, mut solution: Solution) -> Solution {
         let stored = &mut solution.stored;
         stored.time_limit_seconds = self.time_limit.or(stored.time_limit_seconds);

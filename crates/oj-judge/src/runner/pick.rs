@@ -5,13 +5,14 @@ use crate::text::printable;
 use anyhow::{bail, Result};
 use std::path::Path;
 
-/// A message lists no more names than this.
+/// The most test names that an error message lists.
 const MOST_NAMES: usize = 20;
 
+/// Returns the one test that `wanted` names. Fails if it names none or several.
 pub fn named(tests: &[Test], wanted: &str, solution: &str) -> Result<Test> {
     let path = Path::new(wanted);
     let is_same = |file: &Path| same_file::is_same_file(file, path).unwrap_or(false);
-    // The first rule that fits any test decides.
+    // The first rule that matches any test decides.
     let rules: [&dyn Fn(&Test) -> bool; 4] = [
         &|test| test.name == wanted,
         &|test| Path::new(&test.name).ends_with(path),

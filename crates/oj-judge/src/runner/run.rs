@@ -1,6 +1,6 @@
-//! What is left of one solution's run, for a watching command to act on.
+//! The result of testing one solution, in the form that `test --watch` and `contest` act on.
 
-use super::trial::NotRun;
+use super::test_run::NotRun;
 use crate::build::is_compile_error;
 use crate::bundle::as_language;
 use crate::gate::Changed;
@@ -12,55 +12,58 @@ use oj_bundler::Bundle;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
+/// The result of testing one solution. A worker process sends it to the watching process.
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub name: String,
+    /// The files that the run read, in the versions that it saw.
     pub record: Record,
-    /// Whether it got far enough to read all that its outcome may rest on.
+    /// Whether the run got far enough for `record` to list every file that affects the outcome.
     pub is_complete: bool,
     pub outcome: Outcome,
     /// Set if the bundle may be copied.
-    pub bundle: Option<Pasteable>,
+    pub bundle: Option<CopyableBundle>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     Passed,
-    /// It compiles, and its problem needs an interactor that it does not have.
+    /// The solution compiles, but its problem needs an interactor and none is set.
     NotRun,
-    /// With a code such as `WA`.
+    /// The solution got a failing verdict, with a code such as `WA`.
     Failed {
         code: String,
     },
-    /// A failure that is no verdict.
+    /// Something went wrong that is not a verdict.
     Error,
-    /// Something that it read has changed meanwhile.
+    /// A file changed after the run had read it.
     Outdated,
 }
 
+/// A bundle's text, with what the user needs to know to submit it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Pasteable {
+pub struct CopyableBundle {
     pub source: String,
     pub edition: u16,
-    /// Such as " as Rust 2024", or nothing.
+    /// Words such as " as Rust 2024", or empty if the judge has only one edition.
     pub language: String,
-    /// Where it is saved, as messages show that.
+    /// The path of the saved bundle, as messages show it.
     pub path: String,
 }
 
 impl Outcome {
     pub fn of_failure(error: &Error, tally: &Tally) -> Self {
-        match tally.failed.iter().find(|(ruling, _)| ruling.is_failure()) {
+        match tally.failed.iter().find(|(status, _)| status.is_failure()) {
             _ if error.is::<Changed>() => Self::Outdated,
             _ if error.is::<NotRun>() => Self::NotRun,
             _ if is_compile_error(error) => Self::Failed { code: "CE".into() },
-            Some((ruling, _)) => Self::Failed { code: ruling.code() },
+            Some((status, _)) => Self::Failed { code: status.code() },
             None => Self::Error,
         }
     }
 }
 
-impl Pasteable {
+impl CopyableBundle {
     pub fn of(bundle: &Bundle, path: &Path) -> Self {
         let (source, edition) = (bundle.source().into(), bundle.edition());
         Self { source, edition, language: as_language(bundle), path: shown(path) }

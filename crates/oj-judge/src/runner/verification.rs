@@ -1,4 +1,5 @@
-//! The table with which `test --all` ends when programs are marked as verifying a library.
+//! The table that `test --all` prints if some programs are marked, by a comment in their source, as
+//! verifying a library on a judge's problem.
 
 use crate::project::{NoTests, Solution};
 use crate::suite::archives::WORKSPACE_SETTINGS;
@@ -8,11 +9,11 @@ use anyhow::{Error, Result};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// What became of each marked program.
+/// The result of each marked program.
 #[derive(Default)]
 pub struct Verification {
     states: BTreeMap<String, State>,
-    /// The problems that lack their tests, by the script that makes those.
+    /// The problems whose tests have not been generated, grouped by the script that generates them.
     ungenerated: BTreeMap<PathBuf, Ungenerated>,
 }
 
@@ -21,7 +22,7 @@ enum State {
     Verified,
     Failed,
     NotGenerated,
-    /// It is for Library Checker, and no clone in the settings has its problem.
+    /// The problem is Library Checker's, and no clone that the settings name contains it.
     NotInAClone,
     NoLocalTests,
     Ignored,
@@ -39,7 +40,8 @@ impl State {
 }
 
 impl Verification {
-    /// Judges a solution with `judge`, unless it is marked to be ignored, and counts the result.
+    /// Judges a solution with `judge`, unless it is marked IGNORE. Records the result if the
+    /// solution has a verification comment.
     pub fn count<T>(
         &mut self,
         solution: Solution,
@@ -53,7 +55,7 @@ impl Verification {
         }
         let address = solution.address().ok().flatten();
         let is_library_checker = address.is_some_and(|it| it.judge() == Some("library-checker"));
-        // A mistake in the settings is reported when the solution is judged.
+        // An error in the settings is ignored here, and reported when the solution is judged.
         let folder = folder_in_archive(&solution).ok().flatten();
         let lacks_clone = is_library_checker && folder.is_none();
         let ungenerated = folder.and_then(|folder| Ungenerated::at(&folder));
@@ -73,12 +75,12 @@ impl Verification {
         result
     }
 
-    /// Whether the table accounts for this program.
+    /// Returns whether the table includes this program.
     pub fn has(&self, name: &str) -> bool {
         self.states.contains_key(name)
     }
 
-    /// How many programs could not be verified for lack of tests.
+    /// Returns how many programs could not be verified for lack of tests.
     pub fn unverified(&self) -> usize {
         [State::NotGenerated, State::NotInAClone, State::NoLocalTests]
             .map(|it| self.of(it))
@@ -86,9 +88,10 @@ impl Verification {
             .sum()
     }
 
-    /// Prints the table, and what to run to get the missing tests. It prints nothing if no program is marked.
+    /// Prints the table, and the commands that get the missing tests. Prints nothing if no program
+    /// is marked.
     ///
-    /// `unchanged` names the solutions that were not run, since their last pass still holds.
+    /// `unchanged` names the solutions that were skipped because their last pass is still valid.
     pub fn show(&self, unchanged: &[String]) {
         if self.states.is_empty() {
             return;

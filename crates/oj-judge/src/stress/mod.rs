@@ -1,4 +1,12 @@
-//! Looks for an input on which a solution fails, and then for a shorter one.
+//! The search behind the command `stress`: finds an input on which a solution fails.
+//!
+//! For each seed, a generator prints an input, a reference solution (if there is one) gives the
+//! answer, and the solution is judged. After the first failure, the search tries further seeds for
+//! a shorter failing input, and returns the shortest as a [`Failure`]. Seeds run in parallel, but
+//! the result is the same as if they ran in order.
+//!
+//! `sources.rs` chooses between the user's helpers and an archive's, and `progress.rs` shows how
+//! many seeds have been tried.
 
 mod progress;
 mod sources;
@@ -8,7 +16,7 @@ pub use sources::{FromArchive, Source};
 use crate::archived::{Attempt, Candidates};
 use crate::excerpt::excerpt;
 use crate::helper::Role;
-use crate::judge::{helper, Judgement, Referee, Ruling, Verdict, ZeroScore};
+use crate::judge::{helper, Judgement, Referee, TestStatus, Verdict, ZeroScore};
 use crate::pool;
 use crate::progress::Step;
 use crate::session::lock;
@@ -24,58 +32,62 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-/// The search for a shorter input ends after this many seeds in a row have given none. A count,
-/// unlike a time, gives the same result on every run.
-const PATIENCE: u32 = 200;
+/// The search for a shorter input ends after this many seeds in a row without one. A count, unlike
+/// a time limit, gives the same result on every run.
+const SHORTENING_SEEDS: u32 = 200;
 
-/// Slow programs end that search early.
+/// The time limit on the search for a shorter input, for when the programs are slow.
 const LONGEST_SHORTENING: Duration = Duration::from_secs(15);
 
-/// The search gives up once an archive's helpers have failed on this many seeds, and on most.
+/// The search gives up once an archive's programs have failed on this many seeds, and on more seeds
+/// than were judged.
 const MANY_SKIPS: usize = 10;
 
+/// The programs and settings of a search, and the totals that its threads collect.
 pub struct Search<'a> {
     pub referee: Referee<'a>,
     pub generator: Source<'a>,
     pub reference: Option<Source<'a>>,
-    /// It has to accept an input before a failure on it counts.
+    /// If set, a failure counts only if this validator accepts the input.
     pub validator: Option<&'a Candidates<'a>>,
     pub zero_score: ZeroScore,
     /// How many seeds are tried at once.
     pub jobs: NonZeroUsize,
     /// Whether the checker has been tried on an empty output.
     pub is_checker_checked: Mutex<bool>,
-    /// By seed, so that each counts once, and the sum is the same on every run.
+    /// The score for each seed. A seed that runs twice counts once, so the sum is reproducible.
     pub points: Mutex<BTreeMap<u64, f64>>,
-    /// What the solution wrote there, in all.
+    /// How much the solution wrote to standard error, over all runs.
     pub stderr_bytes: AtomicU64,
     pub coverage: Mutex<Coverage>,
 }
 
-/// How fully the seeds have been judged.
+/// How many seeds were judged, and what could not be judged.
 #[derive(Default)]
 pub struct Coverage {
     judged: usize,
-    /// The seeds for which an archive's helpers gave no input or no answer.
+    /// The seeds for which an archive's programs gave no input or no answer.
     pub skipped: BTreeSet<u64>,
     pub digits_may_matter: bool,
 }
 
+/// An input on which the solution fails.
 pub struct Failure {
     pub seed: u64,
-    /// It has no name yet.
+    /// The input and its answer. The name is empty until the sample is saved.
     pub sample: Sample,
     pub judgement: Judgement,
 }
 
 impl Search<'_> {
-    /// An error is a helper's fault or the machine's, and never the solution's.
+    /// Tries `runs` seeds from `first_seed` on, and returns the shortest failure found, if any. An
+    /// error is a helper's fault or the machine's, and never the solution's.
     pub fn run(&self, first_seed: u64, runs: u32) -> Result<Option<Failure>> {
         let Some(first) = self.find(first_seed, runs)? else { return Ok(None) };
-        let ruling = first.judgement.finding.ruling.announce(None);
+        let status = first.judgement.finding.status.announce(None);
         let size = count(first.sample.input.len(), "byte");
         say(format_args!(
-            "seed {} gives {ruling}, on {size}; looking for a shorter input",
+            "seed {} gives {status}, on {size}; looking for a shorter input",
             first.seed
         ));
         let _step = Step::start("Looking for a shorter input");
@@ -89,6 +101,7 @@ impl Search<'_> {
         Ok(Some(shortest))
     }
 
+    /// Returns the failure with the lowest seed. Warns if the generator seems to ignore its seed.
     fn find(&self, first_seed: u64, runs: u32) -> Result<Option<Failure>> {
         let progress = Mutex::new(Progress::new(runs));
         let (first_input, has_variety) = (OnceLock::new(), AtomicBool::new(runs == 1));
@@ -111,11 +124,12 @@ impl Search<'_> {
         Ok(found)
     }
 
+    /// Tries later seeds, and judges only the inputs that are shorter than the best failure so far.
     fn shorten(&self, mut best: Failure) -> Failure {
         let started = Instant::now();
         loop {
             let length = best.sample.input.len();
-            let shorter = self.first_failure(best.seed.wrapping_add(1), PATIENCE, |seed| {
+            let shorter = self.first_failure(best.seed.wrapping_add(1), SHORTENING_SEEDS, |seed| {
                 ensure!(
                     started.elapsed() < LONGEST_SHORTENING,
                     "time ran out at seed {seed}; a later one may give a shorter input"
@@ -125,7 +139,7 @@ impl Search<'_> {
                     _ => Ok(None),
                 }
             });
-            // After an error, the failure that was found is still worth saving.
+            // After an error, the failure that was already found is still worth saving.
             match shorter.inspect_err(|error| warn(format_args!("{error:#}"))) {
                 Ok(Some(failure)) => best = failure,
                 Ok(None) | Err(_) => return best,
@@ -133,7 +147,8 @@ impl Search<'_> {
         }
     }
 
-    /// The first failure or error that `attempt` gives, in order of seed.
+    /// Returns the first failure or error that `attempt` gives, in order of seed. A failure that
+    /// parallel runs may have caused is confirmed alone first.
     fn first_failure(
         &self,
         first_seed: u64,
@@ -149,14 +164,15 @@ impl Search<'_> {
             }
             untried.start = run;
             if !self.has_same_answer(&failure)? {
-                // The reference's runs may disturb each other, as through a file that they share.
+                // Parallel runs of the reference interfere, perhaps through a shared file. Go on
+                // with one job.
                 jobs = NonZeroUsize::MIN;
                 continue;
             }
-            if failure.judgement.finding.ruling != Verdict::TimeLimit.into() {
+            if failure.judgement.finding.status != Verdict::TimeLimit.into() {
                 return Ok(Some(failure));
             }
-            // The runs beside it may have slowed it down, so it runs again alone.
+            // The parallel runs may have slowed the solution down, so run it again alone.
             if let Some(failure) = self.judge(failure.seed, failure.sample.input)? {
                 return Ok(Some(failure));
             }
@@ -165,9 +181,9 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Whether the reference's answer is the same when nothing runs beside it.
+    /// Runs the reference again, alone, and returns whether it gives the same answer.
     fn has_same_answer(&self, Failure { seed, sample, .. }: &Failure) -> Result<bool> {
-        // Where there is a checker, a reference may give any of several answers.
+        // With a checker, the reference may rightly give a different answer each time.
         let reference =
             self.reference.filter(|_| self.referee.helpers.get(Role::Checker).is_none());
         let Some(reference) = reference else { return Ok(true) };
@@ -175,7 +191,7 @@ impl Search<'_> {
         Ok(self.answer(reference, *seed, &input)? == sample.expected)
     }
 
-    /// `None` if the seed is skipped.
+    /// Returns the input for `seed`, or `None` if the seed is skipped.
     fn generate(&self, seed: u64) -> Result<Option<Vec<u8>>> {
         let generate = || match self.generator {
             Source::Own(generator) => {
@@ -188,7 +204,7 @@ impl Search<'_> {
         generate().with_context(|| format!("on seed {seed}"))
     }
 
-    /// `None` if the seed is skipped.
+    /// Returns the reference's answer, or `None` if the seed is skipped.
     fn answer(&self, reference: Source, seed: u64, sample: &Sample) -> Result<Option<Vec<u8>>> {
         match reference {
             Source::Own(reference) => self.referee.answer(reference, sample).map(Some),
@@ -196,7 +212,8 @@ impl Search<'_> {
         }
     }
 
-    /// What an archive's helper has printed. If it has failed, the seed counts as skipped.
+    /// Returns what an archive's program printed. If it failed, records the seed as skipped and
+    /// returns `None`, or fails if too many seeds have been skipped.
     fn or_skip(&self, seed: u64, attempt: Attempt) -> Result<Option<Vec<u8>>> {
         let failure = match attempt {
             Attempt::Printed(text) => return Ok(Some(text)),
@@ -215,7 +232,8 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Fails if the archive's validator rejects an input. One that cannot be built decides nothing.
+    /// Fails if the archive's validator rejects `input`. A validator that cannot be built is
+    /// ignored.
     fn validate(&self, input: &[u8]) -> Result<()> {
         match self.validator.map(|validator| validator.run(input)) {
             Some(Ok(Attempt::Failed(reason))) => {
@@ -225,6 +243,8 @@ impl Search<'_> {
         }
     }
 
+    /// Gets the answer for `input`, and judges the solution. Returns `None` unless the solution
+    /// fails.
     fn judge(&self, seed: u64, input: Vec<u8>) -> Result<Option<Failure>> {
         let mut sample = Sample { name: String::new(), input, expected: None };
         let mut judge = || {
@@ -232,10 +252,10 @@ impl Search<'_> {
                 let Some(answer) = self.answer(reference, seed, &sample)? else { return Ok(None) };
                 sample.expected = Some(answer);
             }
-            if self.referee.can_check_the_checker(&sample) {
+            if self.referee.can_probe_checker(&sample) {
                 let mut is_checked = lock(&self.is_checker_checked);
                 if !*is_checked {
-                    self.referee.check_the_checker(&sample)?;
+                    self.referee.probe_checker(&sample)?;
                     *is_checked = true;
                 }
             }
@@ -250,13 +270,13 @@ impl Search<'_> {
             drop(coverage);
             lock(&self.points).extend(judgement.finding.points.map(|points| (seed, points)));
             self.stderr_bytes.fetch_add(judgement.job.stderr_bytes(), Ordering::SeqCst);
-            match judgement.finding.ruling {
-                Ruling::HelperFailed(_) => bail!("{}", judgement.finding.detail.trim_start()),
-                Ruling::NeedsChecker => bail!(
+            match judgement.finding.status {
+                TestStatus::HelperFailed(_) => bail!("{}", judgement.finding.detail.trim_start()),
+                TestStatus::NeedsChecker => bail!(
                     "the output is not the reference's, but the problem has several right \
                      answers, so it needs a checker"
                 ),
-                ruling if ruling.is_failure() => self.validate(&sample.input)?,
+                status if status.is_failure() => self.validate(&sample.input)?,
                 _ => {}
             }
             Ok(Some(judgement))
@@ -269,6 +289,6 @@ impl Search<'_> {
                 bail!("on seed {seed}: {error:#}\n{input}")
             }
         };
-        Ok(judgement.finding.ruling.is_failure().then_some(Failure { seed, sample, judgement }))
+        Ok(judgement.finding.status.is_failure().then_some(Failure { seed, sample, judgement }))
     }
 }

@@ -5,12 +5,13 @@ use crate::terminal::note;
 use std::io::{stderr, IsTerminal};
 use std::time::Instant;
 
-/// One line that changes on a terminal. Elsewhere, a line for each tenth of the runs.
+/// On a terminal, this updates the progress line. Elsewhere it prints a line for each tenth of the
+/// runs.
 pub struct Progress {
     done: u32,
     total: u32,
     started: Instant,
-    /// `None` away from a terminal.
+    /// `None` if standard error is not a terminal.
     step: Option<Step>,
 }
 
@@ -21,7 +22,7 @@ impl Progress {
     }
 
     pub fn advance(&mut self) {
-        // A run may be repeated.
+        // A seed may run twice, so cap the count.
         self.done = self.total.min(self.done + 1);
         let rate = f64::from(self.done) / self.started.elapsed().as_secs_f64();
         let line = format!("{} of {} runs, {rate:.0} a second", self.done, self.total);

@@ -9,11 +9,12 @@ use crate::terminal::warn;
 use anyhow::Result;
 use std::{fmt, thread};
 
+/// The program or programs that act as the generator, or as the reference.
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
-    /// Its failure ends the search, since the user can mend it.
+    /// The user's helper. If it fails, the search ends, since the user can fix it.
     Own(&'a Helper),
-    /// A seed on which they all fail is skipped.
+    /// An archive's programs. If all of them fail on a seed, the seed is skipped.
     Archive(&'a Candidates<'a>),
 }
 
@@ -22,12 +23,13 @@ pub enum Source<'a> {
 pub struct FromArchive<'a> {
     pub generators: Option<Candidates<'a>>,
     pub right_solutions: Option<Candidates<'a>>,
-    /// Set if the right solutions answer the inputs of the user's own generator.
+    /// Set if the archive's solutions are to answer inputs from the user's own generator.
     pub validator: Option<Candidates<'a>>,
 }
 
 impl<'a> FromArchive<'a> {
-    /// Warns of a role whose programs are all in languages that this machine cannot run.
+    /// Collects the archive's programs for the roles that `own` does not fill. Warns about a role
+    /// whose programs are all in languages that this machine cannot run.
     pub fn new(programs: &Programs, own: &[FoundHelper], solution: &'a Solution) -> Result<Self> {
         let candidates = |role, sources: &[ArchivedProgram]| {
             if own.iter().any(|helper| helper.role == role) {
@@ -49,7 +51,7 @@ impl<'a> FromArchive<'a> {
         Ok(Self { generators, right_solutions, validator })
     }
 
-    /// Builds the generators and one right solution while `build_others` runs.
+    /// Builds all the generators and one correct solution while `build_others` runs.
     pub fn build_beside<T>(&self, build_others: impl FnOnce() -> T) -> T {
         thread::scope(|scope| {
             scope.spawn(|| self.generators.iter().for_each(Candidates::build_all));
@@ -58,7 +60,7 @@ impl<'a> FromArchive<'a> {
         })
     }
 
-    /// The user's helper in a role, or else the archive's programs.
+    /// Returns the user's helper for `role`, or else the archive's programs.
     pub fn source(&'a self, role: Role, own: &'a Helpers) -> Option<Source<'a>> {
         let archived = match role {
             Role::Generator => self.generators.as_ref(),

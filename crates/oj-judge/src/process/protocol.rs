@@ -1,4 +1,5 @@
-//! What a supervisor is told, and what it answers. Each travels as one line of JSON.
+//! The requests that the tool sends to a supervisor, and the results that come back. Each is sent
+//! as one line of JSON.
 
 use super::Program;
 use crate::project::Files;
@@ -8,33 +9,39 @@ use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-/// The most that a program may write to standard error.
+/// The most bytes that a program may write to standard error.
 pub const STDERR_LIMIT: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
+pub enum Request {
+    /// Run one program. The result is an [`Ending`].
     Run(Task),
+    /// Run a solution with an interactor. The result is a [`Conversation`].
     Converse { solution: Task, interactor: Box<Task> },
 }
 
+/// Everything that a supervisor needs to run one program.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Task {
     pub program: Program,
-    /// Where its streams are.
+    /// The temporary folder that holds the files for the program's standard streams.
     pub dir: PathBuf,
     pub limits: Limits,
+    /// The named input and output files, for a problem that uses them.
     pub files: Files,
 }
 
+/// The resources that a program may use before it is killed.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
-    /// For its sleep and its work together.
+    /// The limit on CPU time plus time spent asleep. Waiting for a processor does not count.
     pub wall: Duration,
     pub memory_bytes: u64,
     pub output_bytes: u64,
 }
 
+/// Identifies one of the [`Limits`].
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Limit {
     Cpu,
@@ -43,7 +50,7 @@ pub enum Limit {
     Output,
 }
 
-/// How a program ended, and what it had used.
+/// How a program ended, and what it used. It succeeded if `exceeded` and `failure` are both `None`.
 #[derive(Serialize, Deserialize)]
 pub struct Ending {
     pub exceeded: Option<Limit>,
@@ -51,6 +58,7 @@ pub struct Ending {
     pub usage: Usage,
 }
 
+/// How a solution and its interactor ended.
 #[derive(Serialize, Deserialize)]
 pub struct Conversation {
     pub solution: Ending,
@@ -58,29 +66,31 @@ pub struct Conversation {
     /// Whether the interactor ended, or closed its output, before it could know that the solution
     /// had ended.
     pub interactor_was_first: bool,
-    /// Whether the solution was only waiting when it ended.
+    /// Whether the solution had used no CPU time for a while when it ended.
     pub solution_was_idle: bool,
 }
 
 /// An exit status other than 0.
 #[derive(Serialize, Deserialize)]
 pub struct Failure {
-    /// `None` if a signal ended the program.
+    /// The exit code, or `None` if a signal ended the program.
     pub code: Option<i32>,
-    pub words: String,
+    /// The status as messages show it, such as "exit status: 101".
+    pub description: String,
 }
 
 /// What a program used, together with the processes that it started.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Usage {
-    /// User and system time.
+    /// User time plus system time.
     pub cpu: Duration,
-    /// Resident memory, where the platform tells it.
+    /// The peak resident memory, if the platform reports it.
     pub peak_bytes: Option<u64>,
 }
 
 impl Task {
-    /// A problem's files have a folder of their own, where no name is taken.
+    /// Returns the folder in which the program runs. A problem's named files get a subfolder, so
+    /// that they cannot clash with the files of the standard streams.
     pub fn working_dir(&self) -> PathBuf {
         match &self.program.dir {
             Some(dir) => dir.clone(),
@@ -111,15 +121,15 @@ impl Task {
 }
 
 impl Limits {
-    /// For an output whose right size is not known.
+    /// The output limit for when the size of the right output is not known.
     pub(crate) const ANY_OUTPUT: u64 = 256 << 20;
 
     pub(crate) fn new(cpu: Duration, memory_bytes: u64, output_bytes: u64) -> Self {
-        // Sleep is measured by looking now and then, so it gets a second to spare.
+        // Sleep is measured by sampling, which is imprecise, so the wall limit is a second longer.
         Self { cpu, wall: cpu + Duration::from_secs(1), memory_bytes, output_bytes }
     }
 
-    /// What a program did to pass one of these limits.
+    /// Describes how a program exceeded `limit`, as in "used more than 256 MB".
     pub(crate) fn describe(&self, limit: Limit) -> String {
         match limit {
             Limit::Cpu => format!("used more than {:?} of CPU time", self.cpu),
@@ -137,15 +147,15 @@ impl Limits {
 impl From<ExitStatus> for Failure {
     fn from(status: ExitStatus) -> Self {
         let code = status.code();
-        let words = match code.and_then(windows_crash) {
+        let description = match code.and_then(windows_crash) {
             Some(crash) => format!("{crash} ({status})"),
             None => status.to_string(),
         };
-        Self { code, words }
+        Self { code, description }
     }
 }
 
-/// Windows has no signals, and tells of a crash by the exit code.
+/// Names the crash that an exit code stands for on Windows, which has no signals.
 fn windows_crash(code: i32) -> Option<&'static str> {
     Some(match code as u32 {
         0x8000_0003 => "a breakpoint",
@@ -165,6 +175,6 @@ fn windows_crash(code: i32) -> Option<&'static str> {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.words)
+        f.write_str(&self.description)
     }
 }

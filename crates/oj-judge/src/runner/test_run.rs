@@ -1,14 +1,14 @@
-//! One solution on its tests, from the heading to the summary.
+//! Tests one solution: finds its tests, builds it, runs them, and prints the summary.
 
-use super::judging::Judging;
 use super::last_pass::{Conditions, LastPass};
-use super::{build_all, pick, usual_jobs, with_verdict, Options, Pasteable};
-use crate::archived::{self, Completed, Effort};
-use crate::build::{self, Building, Built, DebugBuild, Helpers, Origin};
+use super::scheduler::Scheduler;
+use super::{build_all, pick, usual_jobs, with_verdict, CopyableBundle, Options};
+use crate::archived::{self, CacheMode, Completed};
+use crate::build::{self, BackgroundBuild, Built, DebugBuild, Helpers, Origin};
 use crate::bundle::as_language;
 use crate::caveats::Caveats;
 use crate::helper::FoundHelper;
-use crate::judge::Ruling;
+use crate::judge::TestStatus;
 use crate::process::Program;
 use crate::project::{NoTests, Repository, Settings, Solution};
 use crate::report::{summary, Format, Reporter, Tally};
@@ -22,12 +22,14 @@ use std::path::Path;
 use std::{env, fmt, thread};
 use unicode_width::UnicodeWidthStr;
 
-pub struct Trial<'a> {
+/// One solution with its tests, settings and helpers found, and nothing built yet.
+pub struct TestRun<'a> {
     suite: Suite,
     settings: Settings,
-    jury: Vec<FoundHelper>,
+    /// The checker and the interactor, where the problem has them.
+    found_helpers: Vec<FoundHelper>,
     options: &'a Options,
-    /// The tests, the settings and the helpers' files, as they were before anything ran.
+    /// The files of the tests, settings and helpers, as they were before anything ran.
     noted: Inputs,
 }
 
@@ -35,35 +37,37 @@ pub struct Trial<'a> {
 pub struct Passed {
     pub bundle: Bundle,
     pub caveats: Caveats,
-    /// Such as "a passed 3 samples".
+    /// The words that describe the pass, such as "a passed 3 samples".
     success: String,
-    /// Set if this run can stand for a later one under the same conditions.
+    /// Set if this pass may be reused by a later run under the same conditions.
     pub to_remember: Option<LastPass>,
 }
 
-/// A checked bundle that has been run on the tests, with what it was judged by.
+/// A checked bundle that has been run on the tests, and the helpers that judged it.
 struct Judged {
     built: Built,
     helpers: Helpers,
-    /// They tell of luck or of the machine's state, such as an input that could not be generated.
-    mishaps: Caveats,
+    /// Caveats that depend on chance or on the machine, such as an input that could not be
+    /// generated. A pass that has any is not reused.
+    transient_caveats: Caveats,
 }
 
-/// Cargo's debug build has passed every test.
+/// The result when Cargo's debug build has passed every test.
 pub struct DebugPass {
     pub caveats: Caveats,
     pub last_line: String,
 }
 
-/// The error of an interactive problem with no interactor, whose bundle is checked and compiles.
+/// The error for an interactive problem that has no interactor. The bundle has been checked and
+/// compiles, so it may still be copied.
 #[derive(Debug)]
 pub struct NotRun {
     name: String,
-    pub bundle: Pasteable,
+    pub bundle: CopyableBundle,
 }
 
-impl<'a> Trial<'a> {
-    /// Finds the tests, and prints the heading.
+impl<'a> TestRun<'a> {
+    /// Finds the tests and the helpers, resets `tally`, and prints the heading.
     pub fn start(
         repository: &Repository,
         solution: &Solution,
@@ -78,48 +82,51 @@ impl<'a> Trial<'a> {
         if let (Some(wanted), false) = (&options.sample, settings.lacks_interactor) {
             suite.tests = vec![pick::named(&suite.tests, wanted, name)?];
         }
-        let jury = repository.jury(&suite.solution, options.checker.as_deref())?;
+        let found_helpers = repository.jury(&suite.solution, options.checker.as_deref())?;
         *tally = Tally::of(&suite);
         say(format_args!("{name}: {}, {}", tally.count(tally.total), settings.limits_in_words()));
         suite.notes.iter().for_each(say);
         let noted = Inputs::default();
         noted.extend(&solution.inputs());
-        Ok(Self { suite, settings, jury, options, noted })
+        Ok(Self { suite, settings, found_helpers, options, noted })
     }
 
-    pub fn of_debug_build(&self, tally: &mut Tally) -> Result<DebugPass> {
+    /// Builds and judges Cargo's debug build, for `--debug`.
+    pub fn judge_debug_build(&self, tally: &mut Tally) -> Result<DebugPass> {
         let (solution, settings) = (&self.suite.solution, &self.settings);
         let debug_build = || DebugBuild::of(solution, settings);
-        let (build, helpers) = build_all(solution, settings, &self.jury, debug_build)?;
+        let (build, helpers) = build_all(solution, settings, &self.found_helpers, debug_build)?;
         if !build.warnings.is_empty() {
             note(build.warnings.trim_end());
         }
         settings.ensure_judgeable(&solution.name)?;
         let mut program = build.program.clone();
         program.backtrace = env::var_os("RUST_BACKTRACE");
-        let caveats = self.run_all(&mut self.judging(&helpers, Some(&build), tally), &program)?;
+        let caveats = self.run_all(&mut self.scheduler(&helpers, Some(&build), tally), &program)?;
         let (caveats, success) = (self.conclude(tally)?.join(caveats), summary::success(tally));
         let last_line = format!("{} {success} in its debug build{caveats}", solution.name);
         Ok(DebugPass { caveats, last_line })
     }
 
-    pub fn of_bundle(&self, tally: &mut Tally) -> Result<Passed> {
+    /// Builds and judges the checked bundle. Under `--all`, skips the tests if the last pass is
+    /// still valid.
+    pub fn judge_bundle(&self, tally: &mut Tally) -> Result<Passed> {
         let (solution, settings) = (&self.suite.solution, &self.settings);
         if settings.lacks_interactor {
             let built =
                 with_verdict(solution, build::bundle(solution, settings, &self.options.style))?;
-            let bundle = Pasteable::of(&built.bundle, &solution.bundle_path);
+            let bundle = CopyableBundle::of(&built.bundle, &solution.bundle_path);
             return Err(NotRun { name: solution.name.clone(), bundle }.into());
         }
         let style = &self.options.style;
         let joint = self.options.skipping.as_ref();
         if let Some((joint, last)) = joint.and_then(|it| Some((it, LastPass::load(solution)?))) {
             let bundle = || build::bundle_expecting(solution, settings, style, last.bundle, joint);
-            let (built, helpers) = build_all(solution, settings, &self.jury, bundle)?;
+            let (built, helpers) = build_all(solution, settings, &self.found_helpers, bundle)?;
             if built.identity == last.bundle
                 && last.conditions.still_hold(&self.conditions(&helpers)?)
             {
-                return Ok(self.as_before(built.bundle, last, tally));
+                return Ok(self.reuse_pass(built.bundle, last, tally));
             }
             LastPass::forget(solution);
             let judged = self.judge_built(built, helpers, tally)?;
@@ -128,12 +135,12 @@ impl<'a> Trial<'a> {
         LastPass::forget(solution);
         let judged = match self.options.message_format {
             Format::Human => thread::scope(|scope| {
-                self.judge_while(Building::start(scope, solution, settings, style), tally)
+                self.judge_while(BackgroundBuild::start(scope, solution, settings, style), tally)
             })?,
-            // A program that reads the objects could not be told that one no longer holds.
+            // No early program here, since a JSON result cannot be taken back once it is printed.
             Format::Json => {
                 let bundle = || build::bundle(solution, settings, style);
-                let (built, helpers) = build_all(solution, settings, &self.jury, bundle)?;
+                let (built, helpers) = build_all(solution, settings, &self.found_helpers, bundle)?;
                 self.judge_built(built, helpers, tally)?
             }
         };
@@ -144,8 +151,8 @@ impl<'a> Trial<'a> {
         Conditions::of(&self.noted, &self.suite, &self.settings, helpers)
     }
 
-    /// The result of a solution whose last pass still holds.
-    fn as_before(&self, bundle: Bundle, last: LastPass, tally: &mut Tally) -> Passed {
+    /// Returns the result for a solution whose last pass is still valid, and marks `tally` so.
+    fn reuse_pass(&self, bundle: Bundle, last: LastPass, tally: &mut Tally) -> Passed {
         tally.is_unchanged = true;
         tally.all.points = last.points;
         let name = &self.suite.solution.name;
@@ -154,14 +161,19 @@ impl<'a> Trial<'a> {
         Passed { bundle, caveats, success, to_remember: None }
     }
 
-    /// Fails unless the tally is that of a pass.
-    fn pass(&self, Judged { built, helpers, mishaps }: Judged, tally: &Tally) -> Result<Passed> {
+    /// Prints the summary and returns the pass. Fails if the tally has a failure.
+    fn pass(
+        &self,
+        Judged { built, helpers, transient_caveats }: Judged,
+        tally: &Tally,
+    ) -> Result<Passed> {
         let (caveats, success) = (self.conclude(tally)?, summary::success(tally));
-        // An archive's right solution may give the answer next time, once its compiler is installed.
+        // Do not reuse a pass with missing answers. An archive's correct solution may supply them
+        // next time, once its compiler is installed.
         let lacks_answers =
-            self.suite.programs.is_some() && tally.all.of(|it| it == Ruling::NoAnswer) > 0;
+            self.suite.programs.is_some() && tally.all.of(|it| it == TestStatus::NoAnswer) > 0;
         let is_whole = self.options.sample.is_none() && tally.ran() == tally.total;
-        let is_lasting = is_whole && mishaps.list().is_empty() && !lacks_answers;
+        let is_lasting = is_whole && transient_caveats.list().is_empty() && !lacks_answers;
         let conditions = is_lasting.then(|| self.conditions(&helpers)).transpose()?;
         let to_remember = conditions.map(|conditions| LastPass {
             conditions,
@@ -170,91 +182,102 @@ impl<'a> Trial<'a> {
             points: tally.all.points,
             caveats: caveats.clone(),
         });
-        let caveats = Caveats::of(&built.bundle).join(caveats).join(mishaps);
+        let caveats = Caveats::of(&built.bundle).join(caveats).join(transient_caveats);
         let success = format!("{} {success}", self.suite.solution.name);
         Ok(Passed { bundle: built.bundle, caveats, success, to_remember })
     }
 
     fn judge_built(&self, built: Built, helpers: Helpers, tally: &mut Tally) -> Result<Judged> {
-        let mishaps = self.run_all(&mut self.judging(&helpers, None, tally), &built.program)?;
-        Ok(Judged { built, helpers, mishaps })
+        let transient_caveats =
+            self.run_all(&mut self.scheduler(&helpers, None, tally), &built.program)?;
+        Ok(Judged { built, helpers, transient_caveats })
     }
 
-    /// Shows an early program's verdicts. In the end, the tally has only the checked bundle's.
-    fn judge_while(&self, building: Building, tally: &mut Tally) -> Result<Judged> {
-        let mut mishaps = Caveats::default();
+    /// Judges an early program while the bundle is being built, and then the bundle. The early
+    /// verdicts are printed, but the final tally has only the checked bundle's.
+    fn judge_while(&self, building: BackgroundBuild, tally: &mut Tally) -> Result<Judged> {
+        let mut transient_caveats = Caveats::default();
         let (solution, tests) = (&self.suite.solution, self.ready_tests());
-        let helpers = match Helpers::build(&self.jury, solution, &self.settings) {
+        let helpers = match Helpers::build(&self.found_helpers, solution, &self.settings) {
             Ok(helpers) => helpers,
             Err(error) => return with_verdict(solution, building.finish()).and(Err(error)),
         };
-        let mut judging = self.judging(&helpers, None, tally);
+        let mut scheduler = self.scheduler(&helpers, None, tally);
         let early = building.early();
         if let Some(early) = &early {
-            judging.reporter.is_bundle = early.origin == Origin::Draft;
-            judging.run_until(&early.program, tests, || building.is_done())?;
-            judging.reporter.is_bundle = true;
+            scheduler.reporter.is_bundle = early.origin == Origin::Draft;
+            scheduler.run_until(&early.program, tests, || building.is_done())?;
+            scheduler.reporter.is_bundle = true;
         }
         let built = building.finish();
         let is_bundle =
             |program: &Program| built.as_ref().is_ok_and(|it| it.program.path == program.path);
         if let Some(early) = early.filter(|it| !is_bundle(&it.program)) {
-            // The solution may be one that fails only at times.
-            if let (Origin::Cargo, faults @ 1..) = (early.origin, judging.tally.faults()) {
-                mishaps.add(format!("Cargo's build failed {}", judging.tally.count(faults)));
+            // Mention these failures even if the bundle passes: the solution may fail only
+            // sometimes.
+            if let (Origin::Cargo, faults @ 1..) = (early.origin, scheduler.tally.faults()) {
+                transient_caveats
+                    .add(format!("Cargo's build failed {}", scheduler.tally.count(faults)));
             }
-            judging.tally.clear();
+            scheduler.tally.clear();
         }
         let built = with_verdict(solution, built)?;
-        let mishaps = self.run_all(&mut judging, &built.program)?.join(mishaps);
-        drop(judging);
-        Ok(Judged { built, helpers, mishaps })
+        let transient_caveats =
+            self.run_all(&mut scheduler, &built.program)?.join(transient_caveats);
+        drop(scheduler);
+        Ok(Judged { built, helpers, transient_caveats })
     }
 
-    /// The first tests, which need none of an archive's programs.
+    /// Returns the leading tests that can run without any of an archive's programs.
     fn ready_tests(&self) -> &[Test] {
         let Suite { tests, programs, .. } = &self.suite;
         let is_ready = |test: &&Test| !programs.as_ref().is_some_and(|it| it.are_needed_for(test));
         &tests[..tests.iter().take_while(is_ready).count()]
     }
 
-    /// Judges the tests that are ready, and only then has an archive's programs complete the rest.
-    fn run_all(&self, judging: &mut Judging, program: &Program) -> Result<Caveats> {
+    /// Judges the tests that are ready. Only then computes the remaining tests with an archive's
+    /// programs, and judges those.
+    fn run_all(&self, scheduler: &mut Scheduler, program: &Program) -> Result<Caveats> {
         let mut caveats = Caveats::default();
         let (ready, rest) = self.suite.tests.split_at(self.ready_tests().len());
         if !ready.is_empty() {
-            judging.run(program, ready)?;
+            scheduler.run(program, ready)?;
         }
         let Some(programs) = &self.suite.programs else { return Ok(caveats) };
-        if rest.is_empty() || judging.is_cut_short() {
+        if rest.is_empty() || scheduler.is_cut_short() {
             return Ok(caveats);
         }
-        // A user who has a failure to look at should not wait for compilers.
-        let effort = if judging.tally.faults() > 0 { Effort::OnlyKept } else { Effort::Full };
+        // A user who already has a failure to look at should not have to wait for compilers.
+        let mode = if scheduler.tally.faults() > 0 {
+            CacheMode::CachedOnly
+        } else {
+            CacheMode::ComputeMissing
+        };
         let jobs = self.options.jobs.unwrap_or_else(usual_jobs);
-        let completed = archived::complete(rest, programs, &self.suite.solution, effort, jobs)?;
+        let completed = archived::complete(rest, programs, &self.suite.solution, mode, jobs)?;
         let Completed { tests, lost, .. } = &completed;
         if *lost > 0 {
             caveats.add(format!("{} not generated", count(*lost, "input")));
         }
-        judging.run(program, &[ready, tests].concat())?;
+        scheduler.run(program, &[ready, tests].concat())?;
         Ok(caveats)
     }
 
-    fn judging<'j>(
+    fn scheduler<'j>(
         &'j self,
         helpers: &'j Helpers,
         debug_build: Option<&'j DebugBuild>,
         tally: &'j mut Tally,
-    ) -> Judging<'j> {
+    ) -> Scheduler<'j> {
         let Self { suite, settings, options, .. } = self;
         let mut reporter = Reporter::new(&suite.solution, settings, helpers, debug_build);
         let widths = suite.tests.iter().map(|test| printable(&test.name).width());
         reporter.width = widths.max().unwrap_or(0);
         reporter.format = options.message_format;
-        Judging::new(&suite.solution, settings, helpers, reporter, options, tally)
+        Scheduler::new(&suite.solution, settings, helpers, reporter, options, tally)
     }
 
+    /// Like [`summary::conclude`], and adds caveats for skipped files and broken links.
     fn conclude(&self, tally: &Tally) -> Result<Caveats> {
         let mut caveats = summary::conclude(&self.suite.solution, tally)?;
         let skipped = &self.suite.leftovers.skipped;
@@ -269,7 +292,8 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// A received sample of an interactive problem shows a dialogue, and is no input for an interactor.
+/// Removes the samples that Competitive Companion sent for an interactive problem. They show a
+/// dialogue, and cannot serve as an interactor's input. Fails if no test is left.
 fn leave_out_transcripts(suite: &mut Suite) -> Result<()> {
     let Suite { solution, tests, notes, .. } = suite;
     if solution.stored.interactor.is_none() {
@@ -305,7 +329,7 @@ impl Passed {
 
 impl fmt::Display for NotRun {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { name, bundle: Pasteable { language, .. } } = self;
+        let Self { name, bundle: CopyableBundle { language, .. } } = self;
         let need = Settings::need_for_interactor(name);
         write!(f, "{name} compiles{language}, but was not run: {need}")
     }

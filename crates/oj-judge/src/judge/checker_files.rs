@@ -1,7 +1,14 @@
-//! The three styles of checkers and interactors: the files that one gets, and how it answers.
+//! Passes files to a checker or an interactor, and reads its verdict. There are three conventions:
+//!
+//! ```text
+//! style     arguments                                   accepted   wrong answer
+//! testlib   INPUT OUTPUT ANSWER                         exit 0     exit 1
+//! boj       INPUT ANSWER OUTPUT                         exit 0     most other codes, or an abort
+//! kattis    INPUT ANSWER FEEDBACK/, output on stdin     exit 42    exit 43
+//! ```
 
 use super::trimmed::without_trailing_spaces;
-use super::{helper, Finding, Ruling, Verdict};
+use super::{helper, Finding, TestStatus, Verdict};
 use crate::build::Helper;
 use crate::excerpt::excerpt;
 use crate::helper::Role;
@@ -19,53 +26,62 @@ const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
 const WINDOWS_ABORT: i32 = 0xc000_0409_u32.cast_signed();
 
-/// A sample and an output, as clean files.
-pub struct Papers {
+/// A temporary folder with the input, output and answer files for one run of a checker or
+/// interactor.
+pub struct CheckerFiles {
     folder: TempDir,
     style: CheckerStyle,
 }
 
-impl Papers {
+impl CheckerFiles {
+    /// Writes the files. For an archive's checker, trailing whitespace is removed from the output
+    /// and the answer.
     pub fn new(sample: &Sample, output: &[u8], settings: &Settings) -> Result<Self> {
         let style = settings.checker_style.unwrap_or(CheckerStyle::Testlib);
-        let papers = Self { folder: session::temporary_folder()?, style };
+        let checker_files = Self { folder: session::temporary_folder()?, style };
         let answer = sample.expected.as_deref().unwrap_or_default();
-        fs::write(papers.path("input"), &*sample.input)?;
+        fs::write(checker_files.path("input"), &*sample.input)?;
         for (name, text) in [("output", output), ("answer", answer)] {
             if settings.checker_is_archived {
-                fs::write(papers.path(name), without_trailing_spaces(text).trim_ascii_end())?;
+                fs::write(
+                    checker_files.path(name),
+                    without_trailing_spaces(text).trim_ascii_end(),
+                )?;
             } else {
-                fs::write(papers.path(name), text)?;
+                fs::write(checker_files.path(name), text)?;
             }
         }
         if style == CheckerStyle::Kattis {
-            fs::create_dir(papers.path("feedback"))?;
+            fs::create_dir(checker_files.path("feedback"))?;
         }
-        Ok(papers)
+        Ok(checker_files)
     }
 
+    /// Returns the paths to pass to a checker, in the order of its style.
     pub fn arguments(&self) -> [OsString; 3] {
         let names = match self.style {
             CheckerStyle::Testlib => ["input", "output", "answer"],
             CheckerStyle::Boj => ["input", "answer", "output"],
-            // Validators add a file's name straight to the last.
+            // Kattis validators append a file name directly to the last argument, so it needs the
+            // slash.
             CheckerStyle::Kattis => ["input", "answer", "feedback/"],
         };
         names.map(|name| self.path(name))
     }
 
-    /// testlib's gets no ANSWER if there is none.
+    /// Returns the paths to pass to an interactor. In testlib's style, ANSWER is left out if the
+    /// sample has no answer.
     pub fn arguments_of_interactor(&self, sample: &Sample) -> Vec<OsString> {
         let lacks_answer = self.style == CheckerStyle::Testlib && sample.expected.is_none();
         self.arguments().into_iter().take(if lacks_answer { 2 } else { 3 }).collect()
     }
 
-    /// What an interactor has written to OUTPUT.
+    /// Reads the OUTPUT file, which an interactor may have written.
     pub fn output(&self) -> Result<Vec<u8>> {
         Ok(fs::read(self.path("output"))?)
     }
 
-    /// Runs a checker on them.
+    /// Runs a checker on the files, without interpreting the result.
     pub fn run(&self, checker: &Helper, settings: &Settings) -> Result<(Job, Ending)> {
         let stdin = if self.style == CheckerStyle::Kattis { self.output()? } else { Vec::new() };
         let job = helper::job(checker, self.arguments(), &stdin, settings)?;
@@ -73,12 +89,13 @@ impl Papers {
         Ok((job, ending))
     }
 
+    /// Runs a checker on the files, and returns its verdict.
     pub fn check(&self, checker: &Helper, settings: &Settings) -> Result<Finding> {
         let (job, ending) = self.run(checker, settings)?;
         self.read(checker, &job, &ending)
     }
 
-    /// What a checker or an interactor has found.
+    /// Turns the exit status and messages of a finished checker or interactor into a finding.
     pub fn read(&self, helper: &Helper, job: &Job, ending: &Ending) -> Result<Finding> {
         let mut message = self.feedback("judgemessage.txt").unwrap_or(job.whole_stderr()?);
         // Some checkers that do not use testlib print their message on standard output.
@@ -89,7 +106,7 @@ impl Papers {
             message = [message.trim_ascii_end(), &for_team].join(&b'\n');
         }
         let code = ending.failure.as_ref().map_or(Some(0), |failure| failure.code);
-        let Some((ruling, points)) = self.ruling(ending, &String::from_utf8_lossy(&message)) else {
+        let Some((status, points)) = self.status(ending, &String::from_utf8_lossy(&message)) else {
             let failure = helper::failure(helper, job, ending)?;
             let mut failure = failure.unwrap_or(format!("{helper} failed: it ended with status 0"));
             if self.style == CheckerStyle::Kattis {
@@ -101,7 +118,7 @@ impl Papers {
                     "\nif it is Kattis's, set `checker-style = \"kattis\"` in {SETTINGS_FILE}"
                 );
             }
-            return Ok(Finding::new(Ruling::HelperFailed(helper.role), indented(&failure)));
+            return Ok(Finding::new(TestStatus::HelperFailed(helper.role), indented(&failure)));
         };
         let (role, lines) = (helper.role, excerpt(message.trim_ascii()));
         let detail = if message.is_empty() && (self.style, code) == (CheckerStyle::Testlib, Some(4))
@@ -114,14 +131,16 @@ impl Papers {
         } else {
             format!("{role}: {}", lines.trim_start())
         };
-        Ok(Finding { points, ..Finding::new(ruling, indented(&detail)) })
+        Ok(Finding { points, ..Finding::new(status, indented(&detail)) })
     }
 
-    /// With the points, if there are any. `None` if the helper itself has failed.
-    fn ruling(&self, ending: &Ending, message: &str) -> Option<(Ruling, Option<f64>)> {
-        let scored = |points: f64| Some((Ruling::Scored, Some(points)));
+    /// Interprets the exit status, and returns the test's status with any points. Returns `None` if
+    /// the helper itself has failed.
+    fn status(&self, ending: &Ending, message: &str) -> Option<(TestStatus, Option<f64>)> {
+        let scored = |points: f64| Some((TestStatus::Scored, Some(points)));
         let code = ending.failure.as_ref().map_or(Some(0), |failure| failure.code);
-        let has_aborted = ending.failure.as_ref().is_some_and(|it| it.words.contains("SIGABRT"));
+        let has_aborted =
+            ending.failure.as_ref().is_some_and(|it| it.description.contains("SIGABRT"));
         if ending.exceeded.is_some() {
             return None;
         }
@@ -130,13 +149,14 @@ impl Papers {
                 (Some(points), _) => return scored(points),
                 (None, 0) => Verdict::Accepted,
                 (None, 1) if !is_python_exception(message) => Verdict::WrongAnswer,
-                // testlib's 4, for output after the answer, is one of its format errors.
+                // testlib exits with 4 for extra output after the answer, which is a format error.
                 (None, 2 | 4) => Verdict::PresentationError,
                 _ => return None,
             },
             (CheckerStyle::Boj, Some(0)) => Verdict::Accepted,
             (CheckerStyle::Boj, None) if has_aborted => Verdict::WrongAnswer,
-            // A shell ends with 126 or 127 if it cannot start a command, and above that for a signal.
+            // The shell's own codes are left out: 126 and 127 if it cannot start a command, and
+            // higher ones for a signal. 134 stands for SIGABRT, as after a failed `assert`.
             (CheckerStyle::Boj, Some(1..=125 | 134 | 255 | -1 | WINDOWS_ABORT)) => {
                 if is_python_exception(message) && !message.contains("AssertionError") {
                     return None;
@@ -148,7 +168,7 @@ impl Papers {
                 match (self.feedback("score.txt"), self.feedback("score_multiplier.txt")) {
                     (None, None) => Verdict::Accepted,
                     (Some(score), None) => return scored(number(score)?),
-                    // The test counts as worth one point.
+                    // A multiplier is applied to a test that is worth one point.
                     (None, Some(share)) => {
                         return scored(number(share).filter(|it| (0.0..=1.0).contains(it))?)
                     }
@@ -161,7 +181,8 @@ impl Papers {
         Some((verdict.into(), None))
     }
 
-    /// Validators create these files before they know whether they need them.
+    /// Reads a file in the Kattis feedback folder. A blank file counts as missing, since validators
+    /// create these files before they know whether they need them.
     fn feedback(&self, name: &str) -> Option<Vec<u8>> {
         let text = fs::read(self.folder.path().join("feedback").join(name)).ok()?;
         (!text.trim_ascii().is_empty()).then_some(text)
@@ -172,13 +193,14 @@ impl Papers {
     }
 }
 
-/// Those of `quitp`, or of `_pc`, whose status is its number.
+/// Extracts the points from a testlib checker's message. `quitp` prints "points N" and exits with
+/// 7. `_pc(N)` prints "partially correct (N)" and exits with N.
 fn points_of_testlib(code: i32, message: &str) -> Option<f64> {
     // The checker may have printed something else first.
     let after = |start: &str| message.lines().rev().find_map(|line| line.strip_prefix(start));
     let partial =
         after("partially correct (").and_then(|rest| first_number(rest.split(')').next()?));
-    // A wrong output may have those words, and a checker may quote it.
+    // The exit code must match, since the checker may only be quoting a wrong output.
     let partial = partial.filter(|&points| points % 256.0 == f64::from(code % 256));
     partial.or_else(|| first_number(after("points ").filter(|_| code == 7)?))
 }
@@ -187,7 +209,8 @@ fn first_number(text: &str) -> Option<f64> {
     text.split_whitespace().next()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Python exits with 1 after an exception or a syntax error, as a checker does for WA.
+/// Returns whether `stderr` has a Python traceback. Python exits with 1 after an exception or a
+/// syntax error, and that must not be mistaken for a checker's WA.
 fn is_python_exception(stderr: &str) -> bool {
     stderr.lines().any(|line| line.starts_with("  File \"") && line.contains("\", line "))
 }

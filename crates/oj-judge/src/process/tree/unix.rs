@@ -1,7 +1,7 @@
-//! A family is a process group, with whatever descends from it.
+//! On Unix, a program's process tree is a new process group, plus any descendants that leave it.
 
-use super::PATIENCE;
-use crate::process::census::{descendants, Census};
+use super::KILL_TIMEOUT;
+use crate::process::process_table::{descendants, ProcessTable};
 use nix::sys::resource::{getrusage, UsageWho};
 use nix::sys::signal::{killpg, Signal};
 use nix::sys::time::TimeValLike;
@@ -15,13 +15,16 @@ use sysinfo::{Pid, Process, ProcessStatus, ProcessesToUpdate};
 /// Whether a descendant becomes the supervisor's child when its parent ends.
 const ADOPTS_ORPHANS: bool = cfg!(target_os = "linux");
 
-pub struct Family {
+pub struct ProcessTree {
+    /// The program's process id, which is also the id of the group.
     leader: Pid,
 }
 
-impl Family {
+impl ProcessTree {
+    /// Starts `command` as the leader of a new process group.
     pub fn start(command: &mut Command) -> io::Result<(Child, Self)> {
-        // It keeps descendants in sight even if they leave the group.
+        // As a subreaper, the supervisor adopts orphans, so it finds even those that left the
+        // group.
         #[cfg(target_os = "linux")]
         let _ = nix::sys::prctl::set_child_subreaper(true);
         let child = command.process_group(0).spawn()?;
@@ -29,40 +32,41 @@ impl Family {
         Ok((child, Self { leader }))
     }
 
-    /// The program and its descendants.
-    pub fn members<'a>(&self, census: &'a Census) -> Vec<&'a Process> {
-        let mut members = descendants(census.processes(), vec![self.leader], None);
-        match census.processes().get(&self.leader) {
+    /// Returns the program and its descendants.
+    pub fn members<'a>(&self, table: &'a ProcessTable) -> Vec<&'a Process> {
+        let mut members = descendants(table.processes(), vec![self.leader], None);
+        match table.processes().get(&self.leader) {
             Some(process) if process.parent() == Some(supervisor()) => members.push(process),
-            // The program has ended, and another has its id.
+            // The program has exited, and an unrelated process has reused its id.
             Some(_) => members.clear(),
             None => {}
         }
         members
     }
 
-    /// The same, with the orphans that the supervisor has adopted.
+    /// Returns the program, its descendants, and the orphans that the supervisor has adopted.
     ///
-    /// `stranger` is the supervisor's other program, if it has two.
+    /// `excluded` is the supervisor's other program, if it is running two.
     pub fn with_orphans<'a>(
         &self,
-        census: &'a Census,
-        stranger: Option<&Self>,
+        table: &'a ProcessTable,
+        excluded: Option<&Self>,
     ) -> Vec<&'a Process> {
         descendants(
-            census.processes(),
+            table.processes(),
             vec![supervisor(), self.leader],
-            stranger.map(|it| it.leader),
+            excluded.map(|it| it.leader),
         )
     }
 
-    /// No account is kept of a group's time.
+    /// Returns `None`, since Unix does not total the CPU time of a process group.
     pub fn cpu(&self) -> Option<Duration> {
         None
     }
 
+    /// Kills the process group, and also each of `members`, which may have left the group.
     pub fn kill(&self, members: &[&Process]) {
-        // It fails if the group has already ended.
+        // This fails harmlessly if the group no longer exists.
         let _ = killpg(nix::unistd::Pid::from_raw(self.leader.as_u32() as i32), Signal::SIGKILL);
         for process in members {
             process.kill();
@@ -70,26 +74,26 @@ impl Family {
     }
 }
 
-/// Any process may turn out to be a descendant.
-pub fn look_at(census: &mut Census, _: &[&Family]) {
-    census.refresh(ProcessesToUpdate::All);
+/// Refreshes the whole table, since any process may turn out to be a descendant.
+pub fn refresh_trees(table: &mut ProcessTable, _: &[&ProcessTree]) {
+    table.refresh(ProcessesToUpdate::All);
 }
 
-/// Ends whatever these families have left, and returns the CPU time that it had used.
-pub fn end_all(census: &mut Census, families: &[&Family]) -> Duration {
+/// Kills and reaps every process that is left in `trees`, and returns the CPU time they had used.
+pub fn kill_all(table: &mut ProcessTable, trees: &[&ProcessTree]) -> Duration {
     let before = cpu_of_reaped();
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + KILL_TIMEOUT;
     while Instant::now() < deadline {
         let has_children = reap();
         if ADOPTS_ORPHANS && !has_children {
             break;
         }
-        census.refresh(ProcessesToUpdate::All);
-        // Listed first: once a parent is dead, not every platform knows whose child it was.
-        let roots = families.iter().map(|family| family.leader).chain([supervisor()]);
-        let mut living = descendants(census.processes(), roots.collect(), None);
+        table.refresh(ProcessesToUpdate::All);
+        // List before killing: on some platforms, a child cannot be traced once its parent is dead.
+        let roots = trees.iter().map(|tree| tree.leader).chain([supervisor()]);
+        let mut living = descendants(table.processes(), roots.collect(), None);
         living.retain(|process| process.status() != ProcessStatus::Zombie);
-        families.iter().for_each(|family| family.kill(&living));
+        trees.iter().for_each(|tree| tree.kill(&living));
         if !ADOPTS_ORPHANS && living.is_empty() {
             break;
         }
@@ -101,7 +105,7 @@ fn supervisor() -> Pid {
     Pid::from_u32(std::process::id())
 }
 
-/// Collects the children that have ended, and returns whether any is left.
+/// Reaps the children that have exited, and returns whether any child is still alive.
 fn reap() -> bool {
     loop {
         match waitpid(None, Some(WaitPidFlag::WNOHANG)) {
@@ -112,6 +116,7 @@ fn reap() -> bool {
     }
 }
 
+/// Returns the total CPU time of all the children that the supervisor has reaped.
 fn cpu_of_reaped() -> Duration {
     let Ok(usage) = getrusage(UsageWho::RUSAGE_CHILDREN) else { return Duration::ZERO };
     let time = usage.user_time() + usage.system_time();

@@ -1,9 +1,9 @@
-//! An entry of a cache that holds an executable, together with what is known about it.
+//! A cache entry that holds an executable and a description of it.
 //!
-//! The two are one entry, a line of JSON and then the executable, so that a description is never
-//! paired with the executable of another run.
+//! The entry is a line of JSON followed by the executable's bytes. Storing both in one entry means
+//! that a description is never paired with the executable from another build.
 
-use super::unbuilt;
+use super::temporary_program;
 use crate::process::Program;
 use crate::project::Settings;
 use oj_bundler::Cache;
@@ -13,10 +13,10 @@ use std::fs;
 use std::hash::Hash;
 
 /// The bytes of an executable that was found in a cache.
-pub struct KeptExecutable(Vec<u8>);
+pub struct CachedExecutable(Vec<u8>);
 
-impl KeptExecutable {
-    /// Reads an entry and its description. `None` if it is missing or damaged.
+impl CachedExecutable {
+    /// Reads an entry's description and executable. Returns `None` if it is missing or damaged.
     pub fn load<T: DeserializeOwned>(
         cache: &Cache,
         kind: &str,
@@ -27,7 +27,7 @@ impl KeptExecutable {
         Some((serde_json::from_slice(&entry).ok()?, Self(executable)))
     }
 
-    /// Writes or replaces an entry. A failure only costs time later, so it is no error.
+    /// Writes or replaces an entry. Failures are ignored, since they only cost time later.
     pub fn store(
         cache: &Cache,
         kind: &str,
@@ -41,9 +41,9 @@ impl KeptExecutable {
         }
     }
 
-    /// Writes it to a temporary file, which no other run can replace while it is in use.
+    /// Writes the executable to a temporary file, which no other command can replace.
     pub fn to_program(&self, settings: &Settings) -> Option<Program> {
-        let program = unbuilt(settings).ok()?;
+        let program = temporary_program(settings).ok()?;
         fs::write(&program.path, &self.0).ok()?;
         #[cfg(unix)]
         fs::set_permissions(&program.path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
