@@ -1,26 +1,26 @@
-//! Turns text into a picture of a size that can be looked at.
+//! Draws a program's text output as a PNG, scaled up or down to fit on a screen.
 
 use anyhow::Result;
 use std::fs;
 use std::path::Path;
 
-/// The most pixels on a side.
+/// The most pixels along either side of an image.
 const SIDE: usize = 1600;
-/// The widest that a cell is drawn. As in a terminal, it is twice as high.
+/// The most pixels across one character cell. As in a terminal, a cell is twice as high as wide.
 const CELL_WIDTH: usize = 32;
-/// A picture that would be thinner, such as one long line, is stretched to this.
+/// The fewest pixels along a side. A thinner picture, such as one long line, is stretched.
 const THINNEST: usize = 16;
 const PAPER: [u8; 3] = [0xfb, 0xfa, 0xf5];
 const INK: [u8; 3] = [0x17, 0x2b, 0x4d];
 
 pub struct Image {
     width: usize,
-    /// For each pixel, from 0 for paper to 255 for ink.
+    /// The shade of each pixel, row by row, from 0 for the background to 255 for full ink.
     shades: Vec<u8>,
 }
 
 impl Image {
-    /// `None` if the text has no cells.
+    /// Draws `text`. Returns `None` if it is empty or all whitespace.
     pub fn draw(text: &[u8]) -> Option<Self> {
         let grid = Grid::measure(text)?;
         let longest = grid.columns.max(2 * grid.rows);
@@ -44,6 +44,8 @@ impl Image {
         Ok(fs::write(path, bytes)?)
     }
 
+    /// Builds an image from the shade at each `(x, y)`, stretching a side that is under
+    /// [`THINNEST`].
     fn from_fn(width: usize, height: usize, shade: impl Fn(usize, usize) -> u8) -> Self {
         let (wide, high) = (width.max(THINNEST), height.max(THINNEST));
         let pixel = |at| shade(at % wide * width / wide, at / wide * height / high);
@@ -51,6 +53,7 @@ impl Image {
     }
 }
 
+/// Returns the RGB colour of a shade, between [`PAPER`] and [`INK`].
 fn colour(shade: u32) -> [u8; 3] {
     let mix = |paper: u8, ink: u8| (paper as u32 * (255 - shade) + ink as u32 * shade) / 255;
     [0, 1, 2].map(|channel| mix(PAPER[channel], INK[channel]) as u8)
@@ -61,7 +64,7 @@ struct Grid<'a> {
     text: &'a [u8],
     rows: usize,
     columns: usize,
-    /// `0` in a picture of nothing but 0 and 1, and a space otherwise.
+    /// The character that is left blank: `0` if the text has only 0s and 1s, and otherwise a space.
     blank: u8,
 }
 
@@ -104,7 +107,8 @@ impl<'a> Grid<'a> {
         })
     }
 
-    /// Shades each pixel by the marks under it. It covers `factor` columns and half as many rows.
+    /// Draws several cells per pixel, shaded by how many are marked. A pixel covers `factor`
+    /// columns and half as many rows.
     fn shrunk(&self, factor: usize) -> Image {
         let width = self.columns.div_ceil(factor);
         let height = (2 * self.rows).div_ceil(factor);
@@ -126,7 +130,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// The shade of one pixel of a cell. Characters that are lines are drawn so; others fill it.
+/// Returns the shade of one pixel in a cell. The characters `/ \ _ - |` are drawn as lines, and any
+/// other character fills the cell.
 fn stroke(cell: u8, x: usize, y: usize, width: usize) -> u8 {
     let (x, y, width) = (x as f32 + 0.5, y as f32 + 0.5, width as f32);
     let radius = (width / 8.0).max(0.6);

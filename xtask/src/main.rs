@@ -17,7 +17,7 @@ enum Command {
     Judge(Box<oj_judge::Command>),
     /// Draw a solution's output as a PNG
     View(commands::view::Args),
-    /// Measure the solutions, input and output (`io`), and the tools against their floors
+    /// Measure the solutions, input and output (`io`), and the tools against their baselines
     Bench(commands::bench::Args),
 }
 

@@ -1,4 +1,5 @@
-//! The bundler's command, built for release: against its floor, and on ten times the code.
+//! Measures a release build of the bundler: against the commands that it has to run, and on how its
+//! time grows with ten times as much code.
 
 use super::tool::{self, Cost, Package, Table};
 use super::{alternate, output, Pair};
@@ -29,7 +30,7 @@ pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     Ok(table.misses)
 }
 
-/// A checked run, against the two commands that any checked run needs.
+/// Measures a checked bundle against the `cargo metadata` and the rustc check that it must run.
 fn against_floor(workspace: &Repository, bundler: &Path) -> Result<Vec<Pair<Cost>>> {
     let package = case("acl-dsu", workspace)?;
     package.write("bundle.rs", &bundle(&package, bundler, "oj-bundle")?)?;
@@ -45,7 +46,8 @@ fn against_floor(workspace: &Repository, bundler: &Path) -> Result<Vec<Pair<Cost
     alternate(21, || tool::cost(package.command(bundler, "oj-bundle")), floor)
 }
 
-/// A checked `--minify` run, against one check of the bundle that is shaken by names.
+/// Measures a checked `--minify`, which shakes by types, against one rustc check of the bundle that
+/// is shaken only by names.
 fn by_types(name: &str, workspace: &Repository, bundler: &Path) -> Result<Vec<Pair<Cost>>> {
     let package = case(name, workspace)?;
     let by_names = bundle(&package, bundler, "oj-bundle --minify --no-check")?;
@@ -60,12 +62,13 @@ fn by_types(name: &str, workspace: &Repository, bundler: &Path) -> Result<Vec<Pa
     alternate(5, run, || tool::cost(package.command("rustc", CHECK)))
 }
 
+/// Measures an unchecked bundle of the `large` package against one of the `small` package.
 fn scaling(bundler: &Path, large: &Package, small: &Package) -> Result<Vec<Pair<Cost>>> {
     let cost = |package: &Package| tool::cost(package.command(bundler, "oj-bundle --no-check"));
     alternate(9, || cost(large), || cost(small))
 }
 
-/// The project of one of the bundler's test cases.
+/// Creates a package from one of the bundler's test cases.
 fn case(name: &str, workspace: &Repository) -> Result<Package> {
     let path = format!("{CASES}/{name}.txtar");
     let case = fs::read_to_string(workspace.root.join(&path));
@@ -78,7 +81,7 @@ fn case(name: &str, workspace: &Repository) -> Result<Package> {
     project(dependency, main)
 }
 
-/// Each call has to be written out, since its macro wraps `env!`.
+/// Creates a package with `count` macro calls. The bundler must expand each, since it wraps `env!`.
 fn macro_calls(count: usize) -> Result<Package> {
     let calls = "    total += name!().len();\n".repeat(count);
     let name = r#"macro_rules! name { () => { env!("CARGO_PKG_NAME") }; }"#;
@@ -87,7 +90,7 @@ fn macro_calls(count: usize) -> Result<Package> {
     project("", &format!("{name}\n{main}"))
 }
 
-/// A project whose library has `length` modules, each in a file and each using the next.
+/// Creates a package whose library has `length` modules, each in a file and each using the next.
 fn chain(bundler: &Path, length: usize) -> Result<Package> {
     let main = r#"fn main() { println!("{}", chain::m0::f0()); }"#;
     let package = project(r#"chain = { path = "chain" }"#, main)?;

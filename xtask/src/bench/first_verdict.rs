@@ -1,4 +1,5 @@
-//! From a save to the first verdict, against `cargo run --release` after the same edit.
+//! Measures the time from saving a file to the first verdict, against `cargo run --release` after
+//! the same edit.
 
 use super::tool::{self, Cost, Package, Table};
 use super::{alternate, Pair};
@@ -15,7 +16,7 @@ pub const DEPENDENCIES: &str =
 const SOURCE: &str = "src/bin/cf1_a.rs";
 const INPUT: &str = "samples/cf1_a/1.in";
 
-/// The sizes of a graph's components.
+/// A solution that uses three published crates. It prints the sizes of a graph's components.
 pub const SOLUTION: &str = r#"use ac_library::Dsu;
 use itertools::Itertools;
 use proconio::{input, marker::Usize1};
@@ -32,14 +33,15 @@ fn main() {
 
 const PAIRS: usize = 11;
 
-/// A command of the judge's, and all that it prints.
+/// A running `cargo oj-judge` command, and its combined output. It is killed when dropped.
 struct Running {
     child: Child,
     lines: Lines<BufReader<PipeReader>>,
 }
 
+/// Adds a row each for `test`, `test --watch` and `contest`.
 pub fn add_rows(table: &mut Table, judge: &Path) -> Result<()> {
-    // Each side has a copy, so that the judge does not see the other's edits.
+    // Each side has its own package, so that the judge does not see the edits made for Cargo.
     let (ours, cargos) = (package()?, package()?);
     let cargo_run = || {
         cargos.edit(SOURCE)?;
@@ -61,7 +63,7 @@ pub fn add_rows(table: &mut Table, judge: &Path) -> Result<()> {
     };
     row("test", alternate(PAIRS, test, cargo_run)?);
 
-    // A second sample fails, so that `contest` leaves the clipboard of whoever measures alone.
+    // Add a failing sample, so that `contest` does not overwrite the clipboard.
     ours.write("samples/cf1_a/2.in", "1 0\n")?;
     ours.write("samples/cf1_a/2.out", " 1\n")?;
     for (name, arguments, ready, done) in [
@@ -96,7 +98,8 @@ impl Running {
         Ok(Self { child: command.spawn()?, lines: BufReader::new(reader).lines() })
     }
 
-    /// It also waits for the line with `done`, so that the next measurement starts on a quiet machine.
+    /// Returns the time from `saved` to the first AC. Then waits for a line that contains `done`,
+    /// so that the next measurement starts on an idle machine.
     fn first_verdict(&mut self, saved: Instant, done: &str) -> Result<Duration> {
         self.wait_for(" KB  AC ")?;
         let time = saved.elapsed();
@@ -104,6 +107,7 @@ impl Running {
         Ok(time)
     }
 
+    /// Reads output until a line contains `words`. Fails at an unexpected error.
     fn wait_for(&mut self, words: &str) -> Result<()> {
         for line in &mut self.lines {
             let line = line?;

@@ -1,4 +1,5 @@
-//! A million sums: the bundle of 15552, the template's way and proconio, against the same program on plain std.
+//! Measures input and output on BOJ 15552, which asks for a million sums. Programs that use oj-io
+//! or proconio are compared with the same program on plain std.
 
 use super::alternate;
 use super::memory::Meter;
@@ -22,16 +23,19 @@ struct Program {
     source: String,
     path: PathBuf,
     prints: Prints,
-    /// The most CPU time on each of `INPUTS`, as a multiple of the plain program's.
+    /// The highest allowed CPU time on each of `INPUTS`, as a multiple of the plain program's.
     targets: Option<[f64; 2]>,
 }
 
+/// How a program's output is checked against the plain program's.
 enum Prints {
+    /// It must be identical.
     Sums,
+    /// It must have the same number of lines.
     AsManyLines,
 }
 
-/// Peak memory beyond the write floor's must stay under this.
+/// A program's peak memory may exceed the write floor's by less than this.
 const EXTRA_KIB: f64 = 1024.0;
 
 const INPUTS: [(&str, RangeInclusive<u64>); 2] =
@@ -98,7 +102,7 @@ pub fn measure(workspace: &Repository, rustc: &Path, runs: NonZeroUsize) -> Resu
     Ok(misses)
 }
 
-/// As one file, so that the same compiler and flags build all the programs.
+/// Bundles a program into one file, so that the same compiler and flags can build all the programs.
 fn bundle(main: &str, dependency: &str) -> Result<String> {
     let project = tempfile::tempdir()?;
     let manifest = project.path().join("Cargo.toml");
@@ -112,7 +116,7 @@ fn bundle(main: &str, dependency: &str) -> Result<String> {
     Ok(oj_bundler::bundle(&options)?.source().into())
 }
 
-/// The largest input, of numbers from a seeded generator.
+/// Returns the problem's largest input: a million pairs of seeded random numbers in `range`.
 fn pairs_in(range: RangeInclusive<u64>) -> Result<String> {
     const COUNT: usize = 1_000_000;
     let mut state: u64 = 15552;

@@ -1,4 +1,5 @@
-//! `cargo oj-judge`, built for release: its quick loop, its stress test, many tests, and a crowded package.
+//! Measures a release build of `cargo oj-judge`: the loop of editing and testing, `stress`, runs
+//! with many tests, and a package with many binaries.
 
 use super::last_line::{self, Subject};
 use super::tool::{self, Cost, Package, Table};
@@ -33,7 +34,7 @@ pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     for (name, package) in [("2447", &carpet), ("a sum", &sums(1)?)] {
         let test = || tool::cost(package.command(judge, "test p0"));
         let after_edit = || package.edit("src/bin/p0.rs").and_then(|()| test());
-        // Each round leaves the package built, whichever side goes first.
+        // Both sides leave the package built, so it does not matter which goes first.
         let pairs = alternate(11, test, after_edit)?;
         table.row(&format!("{name}: CPU, unchanged / edited"), 1.0 / 3.0, &pairs, |it| it.cpu);
         last_line::add_row(
@@ -63,7 +64,8 @@ pub fn measure(workspace: &Repository) -> Result<Vec<String>> {
     Ok(table.misses)
 }
 
-/// The command, its start and its builds' checks included, against a loop over ready programs.
+/// Measures `stress`, including its startup and its build checks, against a shell loop over
+/// programs that are already built.
 fn stress(judge: &Path) -> Result<Vec<Pair<Cost>>> {
     let package = sums(2)?;
     package.write("src/bin/gen.rs", GENERATOR)?;
@@ -90,7 +92,7 @@ fn stress(judge: &Path) -> Result<Vec<Pair<Cost>>> {
     )
 }
 
-/// The command with its kept build, against a loop over the ready program.
+/// Measures `test` with a cached build against a shell loop over a program that is already built.
 fn small_tests(judge: &Path) -> Result<Vec<Pair<Cost>>> {
     let package = with_tests(judge, MANY_TESTS, 2)?;
     output(&mut package.command("cargo", "build --release --target-dir ready"))?;
@@ -106,7 +108,8 @@ fn small_tests(judge: &Path) -> Result<Vec<Pair<Cost>>> {
     )
 }
 
-/// Each input has 1 MiB, so a few that are held show above what Cargo takes.
+/// Measures `test` on 200 large tests against 20. Each input is 1 MiB, so keeping inputs in memory
+/// would show above the memory that Cargo uses.
 fn large_tests(judge: &Path) -> Result<Vec<Pair<Cost>>> {
     let package = |tests| with_tests(judge, tests, 1 << 19);
     let (many, few) = (package(MANY_TESTS)?, package(MANY_TESTS / 10)?);
@@ -114,7 +117,7 @@ fn large_tests(judge: &Path) -> Result<Vec<Pair<Cost>>> {
     alternate(3, || test(&many), || test(&few))
 }
 
-/// A sum that has been built, and has passed `tests` tests of so many `numbers` each.
+/// Creates a package with `tests` tests of `numbers` numbers each, and runs `test` on it once.
 fn with_tests(judge: &Path, tests: usize, numbers: usize) -> Result<Package> {
     let package = sums(1)?;
     for test in 1..=tests {
@@ -127,7 +130,7 @@ fn with_tests(judge: &Path, tests: usize, numbers: usize) -> Result<Package> {
     Ok(package)
 }
 
-/// A package of problems `p0`, `p1` and so on, each of which adds numbers.
+/// Creates a package with the problems `p0`, `p1` and so on, each of which adds up numbers.
 fn sums(problems: usize) -> Result<Package> {
     let package = Package::new("")?;
     for number in 0..problems {
@@ -136,7 +139,7 @@ fn sums(problems: usize) -> Result<Package> {
     Ok(package)
 }
 
-/// A package whose one problem is 2447, on this workspace's libraries.
+/// Creates a package whose one problem is BOJ 2447, solved with this workspace's libraries.
 fn carpet(workspace: &Repository) -> Result<Package> {
     let library = Value::from(workspace.root.join("crates/fractal-core").to_string_lossy());
     let package = Package::new(&format!("fractal-core.path = {library}"))?;

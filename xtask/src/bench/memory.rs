@@ -1,4 +1,5 @@
-//! A program's peak memory beyond that of the write floor.
+//! Measures how much more peak memory a program uses than the write floor, which only prints the
+//! same number of bytes.
 
 use super::solutions::{build, usage, FLOOR, LIMITS};
 use super::{alternate, median};
@@ -7,8 +8,9 @@ use oj_judge::internal::{Job, Usage};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-/// A program's peak is never below the memory of the process that started it, which is more than
-/// the floor needs. So each program that is measured first takes the same large block.
+/// A `main` that allocates 16 MiB before it calls the program's own. A program's measured peak is
+/// never below the memory of the process that started it, which is more than the floor needs.
+/// Adding the same large block to both programs lifts them above that.
 const BALLAST: &str = "
 fn main() -> impl std::process::Termination {
     let _ballast = std::hint::black_box(vec![1u8; 16 << 20]);
@@ -22,7 +24,8 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    /// Makes sure that a target can fail, on a floor with 960 KiB more buffer.
+    /// Builds the floor. Fails if the measurement cannot detect a buffer that is 960 KiB larger,
+    /// since the memory targets could then never be missed.
     pub fn new(rustc: &'a Path) -> Result<Self> {
         let dir = tempfile::tempdir()?;
         let floor = build(rustc, &dir.path().join("floor"), &with_ballast(FLOOR))?;
@@ -35,7 +38,7 @@ impl<'a> Meter<'a> {
         Ok(meter)
     }
 
-    /// The floor prints as many bytes as `source` does for `input`.
+    /// Returns the median of how many KiB more than the floor `source` uses on `input`.
     pub fn extra_kib(&self, source: &str, input: &[u8]) -> Result<f64> {
         let program = build(self.rustc, &self.dir.path().join("program"), &with_ballast(source))?;
         let job = Job::new(&program, input, LIMITS)?;

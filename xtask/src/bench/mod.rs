@@ -1,4 +1,13 @@
-//! Benchmarks. Each is a ratio between two things that run in turn, so that noise hits both.
+//! The benchmarks. Each prints a table, and returns the names of the cases that miss their target.
+//!
+//! Absolute times depend on the machine and its load. So each benchmark runs a subject and a
+//! baseline alternately, and compares the median ratio with a target. A "floor" is a baseline that
+//! does only the unavoidable work, such as writing the same number of bytes.
+//!
+//! - `solutions.rs`, `io.rs` and `stand_ins.rs` measure code that gets submitted, and `memory.rs`
+//!   measures its peak memory.
+//! - `bundler.rs` and `judge.rs` measure the tools, with the support code in `tool.rs`.
+//! - `first_verdict.rs`, `last_line.rs` and `unchanged.rs` add rows to the judge's table.
 
 pub mod bundler;
 mod first_verdict;
@@ -14,20 +23,20 @@ mod unchanged;
 use anyhow::{ensure, Context, Result};
 use std::process::Command;
 
-/// One round's measurements.
+/// One measurement of the subject, and one of its baseline.
 struct Pair<T> {
     subject: T,
     baseline: T,
 }
 
-/// Measures both `rounds` times, after a round that warms the caches.
+/// Measures the subject and the baseline `rounds` times each, after one round to warm the caches.
 fn alternate<T>(
     rounds: usize,
     subject: impl Fn() -> Result<T>,
     baseline: impl Fn() -> Result<T>,
 ) -> Result<Vec<Pair<T>>> {
     let round = |number: usize| {
-        // They take turns to go first.
+        // They take turns to go first, so that the order favours neither.
         let early = (number % 2 == 1).then(&baseline).transpose()?;
         let subject = subject()?;
         let baseline = early.map_or_else(&baseline, Ok)?;

@@ -1,4 +1,5 @@
-//! The bundled solutions against the write floor: a program that only prints as many bytes.
+//! Measures the bundled solutions against the "write floor": a program that does nothing but print
+//! the same number of bytes.
 
 use super::memory::Meter;
 use super::{alternate, median, output, Pair};
@@ -16,7 +17,7 @@ pub(super) const FLOOR: &str = include_str!("../../templates/floor.rs");
 struct Case {
     problem: &'static str,
     input: &'static str,
-    /// The most CPU time, as a multiple of the floor's.
+    /// The highest allowed CPU time, as a multiple of the floor's.
     target: f64,
 }
 
@@ -33,7 +34,7 @@ const CASES: [Case; 9] = [
     Case { problem: "10997", input: "100", target: 1.25 },
 ];
 
-/// The most peak memory beyond the floor's.
+/// How much more peak memory than the floor a solution may use.
 const EXTRA_KIB: f64 = 512.0;
 
 pub(super) const LIMITS: Limits = Limits {
@@ -93,6 +94,7 @@ impl Times {
     }
 }
 
+/// Prints a table's heading: the number of runs, and the compiler's version.
 pub(super) fn announce(rustc: &Path, runs: usize) -> Result<()> {
     let version = output(Command::new(rustc).arg("--version"))?;
     let version = String::from_utf8_lossy(&version);
@@ -100,6 +102,7 @@ pub(super) fn announce(rustc: &Path, runs: usize) -> Result<()> {
     Ok(())
 }
 
+/// Writes `source` to `stem.rs`, compiles it with optimizations, and returns the executable's path.
 pub(super) fn build(rustc: &Path, stem: &Path, source: &str) -> Result<PathBuf> {
     let (file, program) = (stem.with_extension("rs"), stem.with_extension(EXE_EXTENSION));
     fs::write(&file, source)?;
@@ -109,6 +112,7 @@ pub(super) fn build(rustc: &Path, stem: &Path, source: &str) -> Result<PathBuf> 
     Ok(program)
 }
 
+/// Runs a job that must succeed, and returns its CPU time and peak memory.
 pub(super) fn usage(job: &Job) -> Result<Usage> {
     let outcome = job.run()?;
     ensure!(

@@ -1,4 +1,5 @@
-//! The bundler's stand-ins for what an older std lacks, against the real items of this machine's std.
+//! Measures the bundler's stand-ins, which replace items that an older std lacks, against the real
+//! items in this machine's std.
 
 use super::alternate;
 use super::solutions::{announce, build, usage, LIMITS};
@@ -11,7 +12,7 @@ use std::path::Path;
 const WORKLOADS: &str = include_str!("../../templates/stand-ins.rs");
 const STAND_INS: &str = include_str!("../../../bundler/src/front/stand_in_catalog/library.rs");
 
-/// The most CPU time, as a multiple of std's.
+/// The highest allowed CPU time, as a multiple of std's.
 const TARGET: f64 = 2.0;
 
 /// Prints a table, and returns the names of the workloads that miss the target. `rustc` builds the

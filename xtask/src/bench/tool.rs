@@ -1,4 +1,5 @@
-//! What it takes to measure one of the tools: its release build, a package to run it on, a clock.
+//! Support for measuring the tools: release builds, scratch packages, timing, and the results
+//! table.
 
 use super::{median, output, Pair};
 use anyhow::{ensure, Context, Result};
@@ -11,15 +12,16 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 use wait4::Wait4;
 
+/// The time and memory that one command used.
 pub struct Cost {
     pub wall: Duration,
-    /// Of the command, and of every process that it waited for.
+    /// The CPU time of the command, and of every process that it waited for.
     pub cpu: Duration,
-    /// Of the largest of those processes.
+    /// The peak memory of the largest of those processes.
     pub peak_bytes: u64,
 }
 
-/// A package in a temporary folder.
+/// A Cargo package in a temporary folder.
 pub struct Package(TempDir);
 
 /// Prints ratios, and remembers those that are over their target.
@@ -27,6 +29,7 @@ pub struct Table {
     pub misses: Vec<String>,
 }
 
+/// Builds one of the workspace's binaries for release, and returns its path.
 pub fn build(workspace: &Repository, package: &str, binary: &str) -> Result<PathBuf> {
     let mut command = Command::new("cargo");
     command.args(["build", "--release", "--package", package, "--bin", binary]);
@@ -38,7 +41,7 @@ pub fn build(workspace: &Repository, package: &str, binary: &str) -> Result<Path
     built.with_context(|| format!("Cargo built no {binary}"))
 }
 
-/// Runs a command that must succeed.
+/// Runs a command that must succeed, and returns what it cost.
 pub fn cost(mut command: Command) -> Result<Cost> {
     let mut stderr = tempfile::tempfile()?;
     command.stdout(Stdio::null()).stderr(stderr.try_clone()?);
@@ -77,14 +80,15 @@ impl Package {
         Ok(File::open(self.0.path().join(path))?)
     }
 
-    /// Adds an item to a source file, so that no earlier build or check of it holds.
+    /// Appends a new constant to a source file, so that no cached build or check of it can be
+    /// reused.
     pub fn edit(&self, path: &str) -> Result<()> {
         let mut file = File::options().append(true).open(self.0.path().join(path))?;
         let length = file.metadata()?.len();
         Ok(writeln!(file, "const _EDIT_{length}: usize = {length};")?)
     }
 
-    /// A command that runs here. `arguments` are split at spaces.
+    /// Returns a command that runs in the package's folder. `arguments` is split at spaces.
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         command.env("RUSTUP_AUTO_INSTALL", "0");
@@ -99,11 +103,12 @@ impl Table {
         Self { misses: Vec::new() }
     }
 
+    /// Prints the median times in milliseconds and their ratio, and records a miss of `target`.
     pub fn row<T>(&mut self, name: &str, target: f64, pairs: &[Pair<T>], of: fn(&T) -> Duration) {
         self.figures(name, target, pairs, |cost| of(cost).as_secs_f64() * 1e3);
     }
 
-    /// A row in MiB, where the others are in milliseconds.
+    /// Like `row`, but for peak memory in MiB.
     pub fn memory_row(&mut self, name: &str, target: f64, pairs: &[Pair<Cost>]) {
         self.figures(name, target, pairs, |cost| cost.peak_bytes as f64 / f64::from(1 << 20));
     }

@@ -1,6 +1,8 @@
-//! `test --all` after a change to a library that reaches one of twenty solutions.
+//! Measures `test --all` against `--force`, after a library change that affects one of twenty
+//! solutions.
 //!
-//! Each has one tiny sample, which is the hardest case: there is only the build to save.
+//! Each solution has one tiny sample. That is the hardest case, since skipping a solution then
+//! saves only its build.
 
 use super::tool::{self, Package, Table};
 use super::{alternate, output};
@@ -42,7 +44,7 @@ pub fn add_row(table: &mut Table, judge: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A function for each solution. Only the first differs from one `version` to the next.
+/// Returns a library with one function for each solution. Only the first depends on `version`.
 fn library(version: usize) -> String {
     let function = |number| {
         let most = 1000 + if number == 0 { version } else { 0 };

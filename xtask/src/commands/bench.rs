@@ -1,4 +1,4 @@
-//! `cargo xtask bench`
+//! `cargo xtask bench`: runs the benchmarks in `bench/`, and fails if any misses its target.
 
 use crate::bench::{bundler, io, judge, solutions, stand_ins};
 use anyhow::{ensure, Result};

@@ -1,4 +1,4 @@
-//! `cargo xtask view`
+//! `cargo xtask view`: runs a solution on one input, and saves its output as a PNG.
 
 use crate::image::Image;
 use anyhow::{bail, ensure, Context, Result};
@@ -73,7 +73,7 @@ fn read_input(words: &[String]) -> Result<Vec<u8>> {
     clean(&input)
 }
 
-/// Whether writing to `path` can lose nothing but an earlier picture.
+/// Returns whether `path` is missing, empty or a PNG, so that writing it can lose only a picture.
 fn is_replaceable(path: &Path) -> bool {
     let Ok(found) = fs::metadata(path) else {
         return true;
