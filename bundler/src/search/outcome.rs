@@ -15,7 +15,7 @@ use crate::verify::{
 pub fn accept(attempt: &Attempt, program: &Program, verifier: &Verifier) -> Result<()> {
     match &attempt.findings {
         Findings::Differs(differences) if !attempt.recipe.style.allow_differences => {
-            Err(refusal(differences))
+            Err(verifier.checker.with_untested_rustc_hint(refusal(differences))?)
         }
         Findings::Rejected(rejection) => {
             let headline = headline(attempt, rejection, verifier)?;

@@ -106,7 +106,7 @@ impl<'a> Verifier<'a> {
                 Findings::Same(matched)
             }
             Ok(Comparison { differences, .. }) => Findings::Differs(differences),
-            Err(cause) => Findings::NotCompared(cause),
+            Err(cause) => Findings::NotCompared(self.checker.with_untested_rustc_hint(cause)?),
         })
     }
 

@@ -143,3 +143,48 @@ fn a_compiler_whose_output_cannot_be_read_stops_nothing() {
     ran.assert_says(&["could not be compared"]);
     assert!(ran.success && ran.stdout.contains("fn f0"));
 }
+
+/// Makes the case's rustc claim to be `release`. As before, it damages the bundle that is compared.
+fn claim_release(case: &Case, release: &str) {
+    let script = format!(
+        r#"case "$*" in
+        -vV) rustc -vV | sed 's/^release:.*/release: {release}/' ;;
+        *oj_probe*) sed "$DAMAGE" | rustc "$@" ;;
+        *) exec rustc "$@" ;;
+        esac"#
+    );
+    case.write_script("bin/rustc", &script);
+}
+
+#[test_gates::slow]
+#[test]
+fn a_failed_comparison_says_when_rustc_is_newer_than_any_that_was_tested() {
+    const HINT: &str = "your rustc 1.999.0 is newer than any that this tool was tested with";
+    let case = case();
+    let judge = "[workspace.metadata.oj-bundle.judges.old]\nrustc = \"1.79\"\n";
+    case.write("Cargo.toml", format!("[workspace]\nmembers = [\"app\"]\n{judge}"));
+    case.write(
+        "app/src/main.rs",
+        "fn main() { let n: u64 = Default::default(); print!(\"{} {}\", matches!(n, 0..60), 707); }",
+    );
+    let (differs, does_not_compile) = ("s/707/708/", "s/707/absent/");
+    let lacks_hint = |ran: &Ran| !ran.stderr.contains("was tested with");
+
+    claim_release(&case, "1.999.0");
+    let matched = damaged(&case, "", &[]);
+    assert!(matched.success && lacks_hint(&matched), "{}", matched.stderr);
+    let refused = damaged(&case, differs, &[]);
+    refused.assert_refused(&[HINT, "update this tool", "report it", "--allow-differences"]);
+    damaged(&case, does_not_compile, &[]).assert_says(&["could not be compared", HINT]);
+    // Only the bundle that is rewritten for an older rustc has `0..=59`.
+    let old = ["--judge", "old"];
+    damaged(&case, "/=59/s/u64/i32/", &old).assert_refused(&["`n` another type", HINT]);
+    damaged(&case, "s/=59/=absent/", &old).assert_says(&["were not compared", HINT]);
+
+    // Every patch release of the version that the hint names counts as tested.
+    let tested = refused.stderr.split("(up to ").nth(1).and_then(|it| it.split(')').next());
+    claim_release(&case, &format!("{}.9", tested.unwrap()));
+    let refused = damaged(&case, differs, &[]);
+    refused.assert_refused(&["another constant"]);
+    assert!(lacks_hint(&refused), "{}", refused.stderr);
+}

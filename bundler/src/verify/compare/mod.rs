@@ -24,6 +24,7 @@ mod probe;
 mod renames;
 mod simplify;
 mod subject;
+mod tested_rustc;
 #[cfg(test)]
 mod tests;
 mod types;

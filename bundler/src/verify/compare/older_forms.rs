@@ -34,6 +34,7 @@ impl Checker<'_> {
             Ok(differences) if differences.is_empty() => return Ok(Vec::new()),
             Ok(differences) => differences,
             Err(cause) => {
+                let cause = self.with_untested_rustc_hint(cause)?;
                 let text =
                     "the bundle compiles, but its rewrites for an older rustc were not compared";
                 return Ok(vec![Note::Warning(format!("{text}: {cause}"))]);
@@ -47,6 +48,7 @@ impl Checker<'_> {
         let message = "rewritten for an older rustc, the bundle would not behave as \
                        `cargo run --release` does";
         let refusal = errors.fold(Error::of_kind(ErrorKind::Differs, message), Error::and);
+        let refusal = self.with_untested_rustc_hint(refusal)?;
         Err(refusal.help("`--allow-differences` hands the bundle over all the same"))
     }
 }
