@@ -1,4 +1,5 @@
-//! The drafts that are shaken by names, and the remedies that lead from one to the next.
+//! The main line of the search: the drafts that are shaken by names, and the remedies that lead
+//! from each draft to the next.
 
 use std::collections::BTreeSet;
 
@@ -11,30 +12,39 @@ use crate::shake::mark::Shaking;
 use crate::syntax::functions::FunctionId;
 use crate::verify::{Attempt, Findings, Verifier};
 
+/// The state of the main line.
 pub struct ByNames {
-    /// Once they are settled, it is the first that is right, or else the one that came nearest.
+    /// The latest draft. Once `is_settled` is set, this is the first correct draft, or else the
+    /// draft that came nearest to being correct.
     pub last: Attempt,
-    /// Whether no remedy is needed, or none is left.
+    /// Whether the main line has ended, because no remedy is needed or none is left.
     pub is_settled: bool,
-    /// Whether the last is rejected only because the judge's compiler is older.
+    /// Whether `last` is rejected only because the judge's compiler is older than the local one.
     pub is_too_new: bool,
     /// Whether any remedy has been applied.
     pub has_remedied: bool,
-    /// With every remedy so far. It is ahead of `last` if one of them changed nothing in the text.
+    /// The recipe with every remedy so far. It is ahead of the recipe in `last` if a remedy did not
+    /// change the text.
     recipe: Recipe,
+    /// The earlier draft with the smallest `distance`.
     nearest: Option<Attempt>,
 }
 
+/// A change to the recipe that may fix a draft.
 #[derive(Debug)]
 enum Remedy {
-    /// In the functions where their order may be wrong.
+    /// Rewrite these functions so that they drop values in the order of their crate's edition.
     SpellOutDrops(BTreeSet<FunctionId>),
+    /// Rewrite every function in that way.
     SpellOutDropsEverywhere,
-    /// The names of what shaking may have taken.
+    /// Keep the items and impls with these names, which shaking may have removed wrongly.
     PutBack(BTreeSet<String>),
+    /// Keep more impls, since type inference may need an impl that no code names.
     ShakeCautiously,
     DoNotShake,
+    /// Allow these lints, which are errors by default but which Cargo hides in dependencies.
     AllowLints(BTreeSet<String>),
+    /// Replace the recipe's stand-ins with this set.
     UseStandIns(StandIns),
 }
 
@@ -50,8 +60,9 @@ impl ByNames {
         }
     }
 
-    /// Tries the next remedy. Returns whether `last` is now waiting to be examined.
-    pub fn has_new_draft(&mut self, program: &Program, verifier: &Verifier) -> Result<bool> {
+    /// Applies the next remedy and makes a new draft, or settles if there is no remedy. It does
+    /// nothing if `last` has not been examined yet. Returns whether `last` now needs examining.
+    pub fn advance(&mut self, program: &Program, verifier: &Verifier) -> Result<bool> {
         if matches!(self.last.findings, Findings::Unchecked) {
             return Ok(true);
         }
@@ -75,13 +86,15 @@ impl ByNames {
         Ok(true)
     }
 
-    /// The code stays the same, and so do the findings.
+    /// Makes the last draft again, minified. The code stays the same, so its findings still hold.
     pub fn minify(&mut self, program: &Program) -> Result<()> {
         self.last.recipe.style.minify = true;
         self.last.draft = emit::draft(program, &self.last.recipe)?;
         Ok(())
     }
 
+    /// Ends the main line. If an earlier draft had no more differences than the last, it is
+    /// restored.
     fn settle(&mut self) {
         self.is_settled = true;
         let is_nearer = |it: &Attempt| {
@@ -92,17 +105,18 @@ impl ByNames {
         }
     }
 
-    /// The smallest change that may help.
+    /// Returns the smallest change that may help. Sets `is_too_new` if the judge's compiler is the
+    /// cause.
     fn remedy(&mut self, verifier: &Verifier) -> Result<Option<Remedy>> {
         let recipe = &self.recipe;
         Ok(match &self.last.findings {
             Findings::Unchecked | Findings::Same(_) => None,
-            // Nothing can tell where the order of drops matters.
+            // Without the comparison, nothing can tell where the order of drops matters.
             Findings::NotCompared(_) => {
                 (!recipe.pins.everywhere).then_some(Remedy::SpellOutDropsEverywhere)
             }
             Findings::Lacks(stand_ins) => Some(Remedy::UseStandIns(stand_ins.clone())),
-            Findings::Differs(_) => self.for_complaints()?,
+            Findings::Differs(_) => self.remedy_for_complaints()?,
             Findings::Rejected(_)
                 if verifier
                     .checker
@@ -111,17 +125,20 @@ impl ByNames {
                 self.is_too_new = true;
                 None
             }
-            // This comes last, as a lint that only the shaken bundle breaks is a sign of a wrong shake.
-            Findings::Rejected(rejection) => self.for_complaints()?.or_else(|| {
+            // Allowing a lint is the last resort, since a lint that only the shaken bundle breaks
+            // is a sign that shaking removed too much.
+            Findings::Rejected(rejection) => self.remedy_for_complaints()?.or_else(|| {
                 let lints: BTreeSet<_> = rejection.lints().collect();
                 (!lints.is_subset(&recipe.allowed_lints)).then_some(Remedy::AllowLints(lints))
             }),
         })
     }
 
-    fn for_complaints(&self) -> Result<Option<Remedy>> {
+    /// Chooses a remedy for compile errors or differences. Remedies for single functions and names
+    /// are tried before remedies for the whole program.
+    fn remedy_for_complaints(&self) -> Result<Option<Remedy>> {
         let (recipe, complaints) = (&self.recipe, self.last.complaints()?);
-        let of_borrows = complaints.iter().filter(|it| it.is_of_borrow);
+        let of_borrows = complaints.iter().filter(|it| it.is_about_lifetime);
         let borrowers: BTreeSet<_> = of_borrows.filter_map(|it| it.function.clone()).collect();
         if !borrowers.is_subset(&recipe.pins.functions) {
             return Ok(Some(Remedy::SpellOutDrops(borrowers)));
@@ -129,7 +146,7 @@ impl ByNames {
         let names: BTreeSet<_> = complaints.into_iter().flat_map(|it| it.names).collect();
         Ok(match recipe.shaking {
             Shaking::Tight if !names.is_subset(&recipe.put_back) => Some(Remedy::PutBack(names)),
-            // The cause may be in a macro that those functions call.
+            // The cause may be in a macro that the functions in `borrowers` call.
             _ if !borrowers.is_empty() && !recipe.pins.everywhere => {
                 Some(Remedy::SpellOutDropsEverywhere)
             }
@@ -151,7 +168,8 @@ impl Remedy {
             Remedy::DoNotShake => recipe.shaking = Shaking::Off,
             Remedy::AllowLints(lints) => {
                 recipe.allowed_lints.extend(lints);
-                // With the lints allowed, shaking starts afresh.
+                // The earlier remedies may have been aimed at these lints, so shaking starts
+                // afresh.
                 recipe.shaking = Recipe::new(&recipe.style).shaking;
                 recipe.put_back.clear();
             }
@@ -159,7 +177,7 @@ impl Remedy {
     }
 }
 
-/// How far an attempt is from being right.
+/// Measures how far an attempt is from being correct, as the number of functions that differ.
 fn distance(attempt: &Attempt) -> usize {
     match &attempt.findings {
         Findings::Same(_) | Findings::NotCompared(_) => 0,

@@ -1,7 +1,29 @@
-//! The search for a right bundle: make a draft, examine it, and remedy what is wrong.
+//! The search for a correct bundle: make a draft, examine it, and fix what is wrong.
 //!
-//! Drafts that are shaken by names are the main line, and one of them is always at hand. Shaking by
-//! types branches off from such a draft, and the search goes back to that if the branch fails.
+//! A `Program` and a first draft go in. A draft that may be given to the user comes out, or else an
+//! error. The earlier stages do not know types, so they can remove an impl that is needed, or miss
+//! a drop that another edition moves. The search lets the compiler find those faults. Each fault
+//! leads to a *remedy*, which is a change to the `Recipe` from which the next draft is made.
+//!
+//! # Example
+//!
+//! The solution calls a method that the judge's std lacks, and uses a library of another edition:
+//!
+//! ```text
+//! round 1  findings: Lacks     remedy: add a stand-in for the method
+//! round 2  findings: Differs   remedy: spell out the order of drops in the function that differs
+//! round 3  findings: Same      no remedy is needed, so this draft is the bundle
+//! ```
+//!
+//! # Two kinds of shaking
+//!
+//! To *shake* is to remove unused code. Shaking *by names* keeps whatever the live code names. It
+//! is the main line of the search, which always holds such a draft. Shaking *by types* (`typed/`)
+//! asks rustc which functions are instantiated, and removes more. It is a branch that starts from a
+//! draft shaken by names, and the search goes back to that draft if the branch fails.
+//!
+//! This file has the loop and the branch. `by_names.rs` chooses the remedies on the main line, and
+//! `outcome.rs` turns the result into an error or into notes for the user.
 
 mod by_names;
 mod outcome;
@@ -21,48 +43,54 @@ use crate::project::setup::Setup;
 use crate::typed::ByTypes;
 use crate::verify::{Attempt, Findings, Verifier};
 
-/// Real programs settle in under twenty.
+/// The most rounds that a search may take. Real programs need fewer than twenty.
 const ROUND_LIMIT: usize = 100;
 
+/// The state of the search for one binary in one edition.
 pub struct Search<'a> {
     program: &'a Program,
     setup: &'a Setup<'a>,
-    /// `None` with `--no-check`.
+    /// This is `None` with `--no-check`, and the first draft is then the result.
     verifier: Option<&'a Verifier<'a>>,
+    /// The main line: the drafts that are shaken by names.
     names: ByNames,
+    /// The branch that shakes by types, if it is under way or has succeeded.
     types: Option<Branch>,
-    /// The text by names from which shaking by types last started.
+    /// The text of the draft from which shaking by types last started.
     branched_from: Option<String>,
-    /// Why the bundle is not shaken by types, though it should be.
+    /// The error that ended the last branch with `Aim::Smaller`, for a note to the user.
     failure_by_types: Option<Error>,
+    /// Whether a branch with `Aim::WithoutNewCalls` has been started.
     has_tried_without_new_calls: bool,
     rounds: usize,
-    /// The sizes of the drafts by names that were tested against the judge's limit.
+    /// The sizes of the minified drafts on the main line. Each was compared with the judge's limit.
     sizes_by_names: BTreeSet<usize>,
 }
 
-/// Shaking by types, under way or done.
+/// The state of shaking by types.
 struct Branch {
     aim: Aim,
     drafts: ByTypes,
+    /// The draft that matched Cargo's build. It is `None` while the branch is under way.
     right: Option<Attempt>,
 }
 
 /// Why a bundle is shaken by types.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Aim {
+    /// To make a minified bundle smaller, unless it is known to fit the judge's limit.
     Smaller,
-    /// A function that differs does no harm if it never runs, and types can tell that.
+    /// To remove a function that differs from Cargo's build, if types show that it never runs.
     WithoutDifferences,
-    /// Nor does one that is too new for the judge's compiler.
+    /// To remove a function that is too new for the judge's compiler, if it never runs.
     WithoutNewCalls,
 }
 
-/// The draft that a search starts from. It is nearly always right.
+/// Makes the draft that a search starts from. It nearly always turns out to be correct.
 pub fn first_attempt(program: &Program, options: &Options, setup: &Setup) -> Result<Attempt> {
     let mut recipe = Recipe::new(&options.style);
     if options.no_check {
-        // Only the check can tell where the order of drops matters.
+        // Only the check can tell where the order of drops matters, so spell it out everywhere.
         recipe.pins.everywhere = true;
     } else {
         recipe.pins.functions = Pins::for_undecided(program);
@@ -100,7 +128,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Goes on until a draft may be handed over, or fails with the reason why none may.
+    /// Runs rounds until a draft may be given to the user, or fails with the reason why none may.
     pub fn run(&mut self) -> Result<()> {
         let Some(verifier) = self.verifier else { return Ok(()) };
         while self.rounds < ROUND_LIMIT {
@@ -110,12 +138,12 @@ impl<'a> Search<'a> {
             if let Some(branch) = self.types.take_if(|branch| branch.right.is_none()) {
                 let aim = branch.aim;
                 let next = self.round_by_types(branch, verifier);
-                self.follow(next, aim);
+                self.update_branch(next, aim);
             } else if self.types.is_some() {
                 return Ok(());
             } else if let Some(aim) = self.aim_for_types() {
-                let first = self.branch(aim, verifier);
-                self.follow(first, aim);
+                let first = self.start_branch(aim, verifier);
+                self.update_branch(first, aim);
             } else if self.names.is_settled {
                 return outcome::accept(&self.names.last, self.program, verifier);
             } else {
@@ -126,19 +154,19 @@ impl<'a> Search<'a> {
             .help("this is a fault in the bundler; please report it, with the log of OJ_LOG=debug"))
     }
 
-    /// Examines the first draft, and tries no remedy. Returns whether that draft is right.
+    /// Examines the first draft and tries no remedy. Returns whether it matches Cargo's build.
     pub fn run_once(&mut self) -> Result<bool> {
         let Some(verifier) = self.verifier else { return Ok(false) };
         self.round_by_names(verifier)?;
         Ok(matches!(self.names.last.findings, Findings::Same(_)))
     }
 
-    /// The last draft that was shaken by names. It is made from the whole program.
+    /// Returns the last draft that was shaken by names. It is made from the whole program.
     pub fn attempt_by_names(&self) -> &Attempt {
         &self.names.last
     }
 
-    /// The sizes that decided whether to shake by types, by being over or under the judge's limit.
+    /// Returns the sizes that were compared with the judge's limit to decide on shaking by types.
     pub fn deciding_sizes(&self) -> impl Iterator<Item = usize> + '_ {
         self.sizes_by_names.iter().copied()
     }
@@ -148,22 +176,23 @@ impl<'a> Search<'a> {
         self.has_branched() || self.names.has_remedied
     }
 
-    /// Whether shaking by types was tried, with success or without.
+    /// Whether shaking by types was tried, even if it failed.
     pub fn has_branched(&self) -> bool {
         self.branched_from.is_some()
     }
 
-    /// The draft that the search ended with.
+    /// Returns the draft that the search ended with.
     pub fn attempt(&self) -> &Attempt {
         self.types.as_ref().and_then(|it| it.right.as_ref()).unwrap_or(&self.names.last)
     }
 
-    /// The program that it was made from.
+    /// Returns the program that [`Search::attempt`] was made from. Shaking by types has its own.
     pub fn program(&self) -> &Program {
         self.types.as_ref().map_or(self.program, |branch| branch.drafts.program())
     }
 
-    /// Goes on with `--minify`, from the recipe that was found, and returns the size that it gives.
+    /// Continues the search with `--minify`, and returns the size of the resulting bundle. This
+    /// replaces the search's result.
     fn minified_size(&mut self) -> Result<usize> {
         log::debug("remedy: minify, to see whether that would fit");
         self.names.minify(self.program)?;
@@ -172,17 +201,19 @@ impl<'a> Search<'a> {
         Ok(self.attempt().size())
     }
 
+    /// Tries the next remedy on the main line, and examines the new draft if there is one.
     fn round_by_names(&mut self, verifier: &Verifier) -> Result<()> {
-        if self.names.has_new_draft(self.program, verifier)? {
+        if self.names.advance(self.program, verifier)? {
             self.names.last.findings = self.examine(self.program, &self.names.last, verifier)?;
         }
         Ok(())
     }
 
-    /// `None` if there is nothing to gain.
+    /// Makes and examines the branch's next draft, and returns the updated branch. Returns `None`
+    /// if the branch aims at a smaller bundle and cannot give one.
     fn round_by_types(&self, mut branch: Branch, verifier: &Verifier) -> Result<Option<Branch>> {
         let mut attempt = branch.drafts.draft(verifier)?;
-        // Drafts only grow from here, so a smaller bundle is now out of reach.
+        // Later drafts only put code back. If this draft is not smaller, none of them will be.
         let bare_size = |it: &Attempt| it.draft.bare().printed.source.len();
         if branch.aim == Aim::Smaller && bare_size(&attempt) >= bare_size(&self.names.last) {
             return Ok(None);
@@ -197,6 +228,8 @@ impl<'a> Search<'a> {
         Ok(Some(branch))
     }
 
+    /// Examines a draft. If the debug log is on, a draft that does not match is also saved to a
+    /// file.
     fn examine(
         &self,
         program: &Program,
@@ -216,14 +249,15 @@ impl<'a> Search<'a> {
         Ok(findings)
     }
 
-    /// Whether to branch off from the latest draft by names.
+    /// Returns the reason to start shaking by types from the latest draft, if there is one.
     fn aim_for_types(&self) -> Option<Aim> {
         let Attempt { recipe, draft, findings } = &self.names.last;
         if matches!(findings, Findings::Rejected(_))
             && self.names.is_too_new
             && !recipe.style.no_shake
         {
-            // An earlier branch from this text did not know which functions are at fault.
+            // This is tried even if an earlier branch started from the same text, since that branch
+            // did not know which functions the judge's compiler rejects.
             return (!self.has_tried_without_new_calls).then_some(Aim::WithoutNewCalls);
         }
         if recipe.style.no_shake || self.branched_from.as_ref() == Some(&draft.printed.source) {
@@ -232,14 +266,15 @@ impl<'a> Search<'a> {
         let fits = self.limit().is_some_and(|limit| draft.printed.source.len() <= limit);
         let smaller = (recipe.style.minify && !fits).then_some(Aim::Smaller);
         match findings {
-            // If the smaller bundle is right, the first draft needs no check of its own.
+            // If the smaller bundle is correct, the draft that it starts from needs no check.
             Findings::Unchecked | Findings::Same(_) => smaller,
             Findings::Differs(_) if self.names.is_settled => Some(Aim::WithoutDifferences),
             _ => None,
         }
     }
 
-    fn branch(&mut self, aim: Aim, verifier: &Verifier) -> Result<Option<Branch>> {
+    /// Starts shaking by types from the latest draft. Returns `None` if there is nothing to gain.
+    fn start_branch(&mut self, aim: Aim, verifier: &Verifier) -> Result<Option<Branch>> {
         log::debug(format_args!("remedy: shake by types ({aim:?})"));
         self.has_tried_without_new_calls |= aim == Aim::WithoutNewCalls;
         self.branched_from = Some(self.names.last.draft.printed.source.clone());
@@ -247,8 +282,8 @@ impl<'a> Search<'a> {
         Ok(drafts.map(|drafts| Branch { aim, drafts, right: None }))
     }
 
-    /// An error ends only the branch.
-    fn follow(&mut self, branch: Result<Option<Branch>>, aim: Aim) {
+    /// Stores the branch's new state. `None` or an error ends the branch, but not the search.
+    fn update_branch(&mut self, branch: Result<Option<Branch>>, aim: Aim) {
         let failure;
         (self.types, failure) = match branch {
             Ok(branch) => (branch, None),
@@ -263,6 +298,7 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Returns the judge's limit on the size of a source file, in bytes.
     fn limit(&self) -> Option<usize> {
         self.setup.judge.as_ref()?.source_limit
     }

@@ -1,4 +1,4 @@
-//! Puts the end of a search into the user's terms: a refusal, or notes and how far it was checked.
+//! Turns the result of a search into what the user sees: an error, or else notes and a `Check`.
 
 use super::{Aim, Search};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -11,7 +11,8 @@ use crate::verify::{
     SHOWN,
 };
 
-/// Fails unless the draft may be handed over.
+/// Fails, with the error to show to the user, if the draft does not compile or has differences that
+/// are not allowed.
 pub fn accept(attempt: &Attempt, program: &Program, verifier: &Verifier) -> Result<()> {
     match &attempt.findings {
         Findings::Differs(differences) if !attempt.recipe.style.allow_differences => {
@@ -21,7 +22,7 @@ pub fn accept(attempt: &Attempt, program: &Program, verifier: &Verifier) -> Resu
             let headline = headline(attempt, rejection, verifier)?;
             let (plain, covered) = (
                 attempt.draft.linked.plain(),
-                StandInNames::by(&attempt.recipe.stand_ins, program),
+                StandInNames::new(&attempt.recipe.stand_ins, program),
             );
             Err(verifier.checker.explain(headline, rejection, &plain, &covered)?)
         }
@@ -30,6 +31,7 @@ pub fn accept(attempt: &Attempt, program: &Program, verifier: &Verifier) -> Resu
 }
 
 impl Search<'_> {
+    /// Returns how thoroughly the final draft was checked.
     pub fn check(&self) -> Result<Check> {
         let compiled = match (self.verifier, &self.setup.judge) {
             (None, _) => Compiled::Not,
@@ -64,6 +66,7 @@ impl Search<'_> {
         Some(Note::status("Shaken", text))
     }
 
+    /// Returns the status lines and warnings about the final draft.
     pub fn notes(&self) -> Result<Vec<Note>> {
         let Attempt { recipe, findings, .. } = self.attempt();
         let mut notes = Vec::from_iter(self.note_on_types());
@@ -109,7 +112,8 @@ impl Search<'_> {
         Ok(notes)
     }
 
-    /// Refuses a bundle that is over the judge's limit, and says what would help.
+    /// Refuses a bundle that is over the judge's size limit. To say whether `--minify` would help,
+    /// it continues the search with that flag, so the search's result is of no use after an error.
     pub fn fit_limit(&mut self) -> Result<()> {
         const WHY: &str = "`--why PATH` shows what keeps an item";
         let (size, setup) = (self.attempt().size(), self.setup);
@@ -136,6 +140,7 @@ impl Search<'_> {
     }
 }
 
+/// Returns the first line of the error for a draft that does not compile, with any advice.
 fn headline(attempt: &Attempt, rejection: &Rejection, verifier: &Verifier) -> Result<Error> {
     let checker = &verifier.checker;
     if let Some(judge) = &checker.setup.judge {
@@ -166,6 +171,7 @@ fn headline(attempt: &Attempt, rejection: &Rejection, verifier: &Verifier) -> Re
     })
 }
 
+/// Returns the error for a draft that differs from Cargo's build.
 fn refusal(differences: &[Difference]) -> Error {
     let message = "the bundle would not behave as `cargo run --release` does";
     let mut error = Error::of_kind(ErrorKind::Differs, message);

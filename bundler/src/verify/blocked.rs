@@ -1,4 +1,4 @@
-//! Warns of text in a bundle that the judge's site may turn away.
+//! Warns about text in a bundle that the judge's web site may refuse at submission.
 
 use std::cmp::Reverse;
 
@@ -10,9 +10,11 @@ use crate::base::notes::Note;
 use crate::emit::Draft;
 use crate::project::judge::Judge;
 
-/// How many characters on each side tell two matches apart.
+/// How many characters on each side of a match are compared, to tell it from other matches.
 const CONTEXT: usize = 200;
 
+/// Returns a warning, with the user's file and line, for each match of the judge's `blocked-text`
+/// patterns in the draft. At most `SHOWN` matches of each pattern are reported.
 pub fn blocked_text(draft: &Draft, judge: &Judge) -> Result<Vec<Note>> {
     let (printed, name) = (draft.printed.source.as_str(), &judge.name);
     let mut notes = Vec::new();
@@ -24,12 +26,14 @@ pub fn blocked_text(draft: &Draft, judge: &Judge) -> Result<Vec<Note>> {
         if found.is_empty() {
             continue;
         }
-        // Only this text knows its files. It has another layout, and more comments.
+        // Only the text before formatting knows which file each byte came from. Its layout differs
+        // and it has more comments, so each match is paired with the most similar match in that
+        // text.
         let plain = draft.linked.plain();
         let mut origins: Vec<_> = pattern.find_iter(plain.as_str()).collect();
         for it in found {
-            let likeness = |at: &usize| likeness(printed, it, plain.as_str(), origins[*at]);
-            let nearest = (0..origins.len()).min_by_key(|at| Reverse(likeness(at)));
+            let similarity = |at: &usize| similarity(printed, it, plain.as_str(), origins[*at]);
+            let nearest = (0..origins.len()).min_by_key(|at| Reverse(similarity(at)));
             let place = nearest.and_then(|at| plain.place(origins.remove(at).start()));
             let text = Vec::from_iter(it.as_str().split_whitespace()).join(" ");
             let warning =
@@ -41,14 +45,18 @@ pub fn blocked_text(draft: &Draft, judge: &Judge) -> Result<Vec<Note>> {
     Ok(notes)
 }
 
-/// How far two texts agree around their matches, apart from spaces.
-fn likeness(one: &str, in_one: Match, other: &str, in_other: Match) -> usize {
+/// Counts the characters on which two texts agree, going backwards and forwards from the start of
+/// their matches. Whitespace is ignored.
+fn similarity(one: &str, in_one: Match, other: &str, in_other: Match) -> usize {
     let (one, other) = (one.split_at(in_one.start()), other.split_at(in_other.start()));
-    agreement(one.0.chars().rev(), other.0.chars().rev())
-        + agreement(one.1.chars(), other.1.chars())
+    common_prefix_length(one.0.chars().rev(), other.0.chars().rev())
+        + common_prefix_length(one.1.chars(), other.1.chars())
 }
 
-fn agreement(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+fn common_prefix_length(
+    one: impl Iterator<Item = char>,
+    other: impl Iterator<Item = char>,
+) -> usize {
     let is_seen = |c: &char| !c.is_whitespace();
     one.filter(is_seen).zip(other.filter(is_seen)).take(CONTEXT).take_while(|(a, b)| a == b).count()
 }

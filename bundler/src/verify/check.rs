@@ -1,11 +1,14 @@
-//! Compiles the bundle as the judge will, as nearly as this machine can.
+//! Compiles a bundle as the judge will, as nearly as this machine can, and reads the errors.
+//!
+//! The *checking compiler* is the judge's version of rustc if that is installed. Otherwise it is
+//! clippy, which reports the uses of std that are too new for the judge, or else the local rustc.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use super::lacking::{blamed_words, StandInNames};
+use super::needed_stand_ins::{blamed_words, StandInNames};
 use super::{Probe, Stubs, SHOWN};
 use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
@@ -22,76 +25,91 @@ use crate::syntax::source::Source;
 use crate::tools::prestarted::PrestartedRustc;
 use crate::tools::rustc::{self, Product, Scratch, LLVM_FLAGS, MIR_FLAGS};
 
+/// Clippy's lint for a use of std that is newer than the configured version of Rust.
 const TOO_NEW: &str = "clippy::incompatible_msrv";
 
+/// Runs compilers on the drafts of one binary, in one edition.
 pub struct Checker<'a> {
     pub setup: &'a Setup<'a>,
+    /// The checking compiler.
     pub compiler: Compiler,
     pub edition: Edition,
+    /// The crates that the judge provides, and that the program uses.
     pub provided: Provided,
     /// The arguments that give rustc the project's own build of the crates that the judge provides.
     externs: Vec<String>,
-    /// What the check has in place of that build.
+    /// The same crates, built with the judge's compiler and features. If this is set, the check
+    /// links them instead of `externs`.
     replica: Option<&'a Replica>,
-    /// Hidden after the first check, so that later drafts do not repeat its status line.
+    /// Whether to show a status line. It is hidden after the first check, so that it appears once.
     progress: Cell<Progress>,
-    waiting: Cell<Option<Waiting>>,
+    /// The compilers that were started for the next draft.
+    prestarted: Cell<Option<PrestartedCompilers>>,
 }
 
-/// The two compilers that examine a draft. They are started before it is ready.
-pub struct Waiting {
+/// The two compiler processes that examine a draft. They are started before the draft is ready, and
+/// wait for it on stdin.
+pub struct PrestartedCompilers {
+    /// Tells whether the judge will accept the draft.
     pub check: PrestartedRustc,
+    /// Prints the MIR for the comparison.
     pub probe: PrestartedRustc,
+    /// The kind of draft that `probe` was started for. With stubs, it must print LLVM IR too.
     stubs: Stubs,
 }
 
 /// Why a compiler rejected a bundle.
 pub struct Rejection {
     pub errors: Vec<Diagnostic>,
+    /// The errors as the compiler rendered them.
     said: String,
 }
 
-/// One error or difference, as far as a remedy needs it.
+/// One compile error or difference, reduced to what the search needs to choose a remedy.
 #[derive(Clone)]
 pub struct Complaint {
-    /// The names that it quotes. Shaking may have taken one of them.
+    /// The names that the message quotes. Shaking may have removed an item with one of these names.
     pub names: BTreeSet<String>,
+    /// The function that has the error or the difference, if it is known.
     pub function: Option<FunctionId>,
-    /// Whether a borrow or a value lasts too long, or not long enough.
-    pub is_of_borrow: bool,
+    /// Whether a borrow or a value lives too long, or not long enough.
+    pub is_about_lifetime: bool,
 }
 
 impl<'a> Checker<'a> {
-    /// `stubs` says what the first draft will have.
+    /// Chooses the checking compiler, and starts the processes for the first draft. `stubs` says
+    /// whether that draft may have stubs.
     pub fn start(setup: &'a Setup<'a>, provided: Provided, stubs: Stubs) -> Result<Self> {
         let Toolchain { compiler, replica } = setup.toolchain(&provided)?;
         let (compiler, replica) = (compiler.clone(), replica.as_ref());
         let externs =
             if provided.is_empty() { Vec::new() } else { provided.arguments(setup.cargo.check()?) };
-        let (edition, progress, waiting) = (setup.edition, setup.progress.into(), Cell::default());
+        let (edition, progress, prestarted) =
+            (setup.edition, setup.progress.into(), Cell::default());
         let checker =
-            Checker { setup, compiler, edition, provided, externs, replica, progress, waiting };
+            Checker { setup, compiler, edition, provided, externs, replica, progress, prestarted };
         checker.get_ready(stubs)?;
         Ok(checker)
     }
 
     /// Starts the compilers for the next draft, so that they load while it is made.
     pub fn get_ready(&self, stubs: Stubs) -> Result<()> {
-        self.waiting.set(Some(self.take_waiting(stubs)?));
+        self.prestarted.set(Some(self.take_prestarted(stubs)?));
         Ok(())
     }
 
-    pub fn take_waiting(&self, stubs: Stubs) -> Result<Waiting> {
-        if let Some(waiting) = self.waiting.take().filter(|it| it.stubs == stubs) {
-            return Ok(waiting);
+    /// Takes the compilers that were started for this kind of draft, or else starts new ones.
+    pub fn take_prestarted(&self, stubs: Stubs) -> Result<PrestartedCompilers> {
+        if let Some(prestarted) = self.prestarted.take().filter(|it| it.stubs == stubs) {
+            return Ok(prestarted);
         }
         let mut arguments = MIR_FLAGS.to_vec();
         arguments.extend(if stubs == Stubs::Allowed { &LLVM_FLAGS[..] } else { &[] });
         let check = self.start_with(&self.compiler, self.replica)?;
-        Ok(Waiting { check, probe: self.start_local(Product::Mir, &arguments)?, stubs })
+        Ok(PrestartedCompilers { check, probe: self.start_local(Product::Mir, &arguments)?, stubs })
     }
 
-    /// A compiler that waits for a bundle. It is the one that Cargo uses, with the judge's `cfg`s.
+    /// Starts Cargo's rustc with the judge's `cfg` flags. It waits for a bundle on stdin.
     pub fn start_local(&self, product: Product, arguments: &[&str]) -> Result<PrestartedRustc> {
         let (scratch, cargo) = (Scratch::for_stdin()?, &self.setup.cargo);
         let mut command = scratch.command(&cargo.rustc, self.edition, &scratch.path_of(product));
@@ -100,8 +118,13 @@ impl<'a> Checker<'a> {
         PrestartedRustc::start(command, scratch)
     }
 
-    /// The same with the compiler of the check, and the judge's crates as that has them.
-    pub fn start_judges(&self, product: Product, arguments: &[&str]) -> Result<PrestartedRustc> {
+    /// Starts the checking compiler, with the judge's `cfg` flags and the check's build of the
+    /// judge's crates. It waits for a bundle on stdin.
+    pub fn start_judge_compiler(
+        &self,
+        product: Product,
+        arguments: &[&str],
+    ) -> Result<PrestartedRustc> {
         let (scratch, rustc) =
             (Scratch::for_stdin()?, self.setup.workspace.compilers.rustc(&self.compiler));
         let mut command = scratch.command(rustc, self.edition, &scratch.path_of(product));
@@ -111,19 +134,21 @@ impl<'a> Checker<'a> {
         PrestartedRustc::start(command, scratch)
     }
 
-    /// Whether the compiler of the check is not the version that Cargo uses.
-    pub fn is_of_another_version(&self) -> Result<bool> {
+    /// Whether the check uses the judge's own rustc, and that differs in version from Cargo's.
+    pub fn uses_another_version(&self) -> Result<bool> {
         let Compiler::Judges(rustc) = &self.compiler else { return Ok(false) };
         Ok(rustc.version()? != self.setup.cargo.rustc.version()?)
     }
 
-    /// Whether the only fault is that the judge has an older compiler or fewer features.
+    /// Returns whether the local rustc accepts `source`, which the check has rejected. If it does,
+    /// the only fault is that the judge has an older compiler, or crates with fewer features.
     pub fn compiles_only_here(&self, source: &str) -> Result<bool> {
         Ok((!matches!(self.compiler, Compiler::Local) || self.replica.is_some())
             && self.check(&Compiler::Local, None, source, &StandInNames::default())?.is_none())
     }
 
-    /// The features that the judge's crates lack, if even this machine's compiler needs one.
+    /// Returns the features that the judge's crates lack, if even the local rustc rejects `source`
+    /// without them. Otherwise the list is empty.
     pub fn needed_features(&self, source: &str) -> Result<Vec<String>> {
         if self.replica.is_none_or(|it| it.lacking.is_empty()) {
             return Ok(Vec::new());
@@ -134,6 +159,7 @@ impl<'a> Checker<'a> {
         Ok(rejection.map_or(Vec::new(), |_| replica.lacking))
     }
 
+    /// Compiles `source` and waits for the result. Returns `None` if the compiler accepts it.
     fn check(
         &self,
         compiler: &Compiler,
@@ -146,7 +172,7 @@ impl<'a> Checker<'a> {
         self.finish(&mut process, covered)
     }
 
-    /// The text that the checking compiler is given. Its offsets are those of `source`.
+    /// Returns the text to give to the checking compiler. It has the same byte offsets as `source`.
     pub fn as_checked(&self, source: &str, covered: &StandInNames) -> Result<String> {
         match self.compiler {
             Compiler::Judges(_) => Ok(source.into()),
@@ -174,12 +200,16 @@ impl<'a> Checker<'a> {
                 command
             }
         };
-        // Only with MIR does rustc find `[1][3]` and failing constants, as it will at the judge.
+        // rustc reports `[1][3]` and constants that fail to evaluate only if it has to emit MIR.
+        // The judge's full build will report them.
         command.arg("--emit=mir").args(replica.map_or(&self.externs, |it| &it.externs));
         command.args(self.setup.judge.iter().flat_map(|judge| &judge.flags));
         PrestartedRustc::start(command, scratch)
     }
 
+    /// Waits for the checking compiler, and returns `None` if it accepts the bundle. Clippy's
+    /// report of an item that is too new counts as an error, unless `covered` has a stand-in for
+    /// it.
     pub fn finish(
         &self,
         process: &mut PrestartedRustc,
@@ -201,7 +231,10 @@ impl<'a> Checker<'a> {
         Ok(is_rejected.then(|| Rejection { errors, said: outcome.failure.unwrap_or_default() }))
     }
 
-    /// An error in terms of the user's files, from checking the bundle before it was formatted.
+    /// Adds the compiler's errors to `headline`, each with its place in the user's files.
+    ///
+    /// To find those places it compiles `plain`, the bundle before formatting. If `plain` has no
+    /// errors, the text of `rejection` is added as it is.
     pub fn explain(
         &self,
         mut headline: Error,
@@ -231,13 +264,15 @@ impl<'a> Checker<'a> {
 }
 
 impl Rejection {
+    /// Returns a complaint for each error. `draft` is the draft that was rejected.
     pub fn complaints(&self, draft: &Draft) -> Result<Vec<Complaint>> {
         let printed = Source::new(draft.printed.source.as_str().into())?;
         let bundle = LaidOut::new(printed, Source::new(draft.linked.plain())?);
         let complaint = |error: &Diagnostic| {
             let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
-            // Other notes list the impls that are there. The last of these is all that names
-            // `IntoIterator` when something "is not an iterator".
+            // Only notes about a missing impl are read, since the others list impls that exist.
+            // When a type "is not an iterator", only the note with "to implement" names
+            // `IntoIterator`.
             let is_telling = |note: &&String| {
                 ["not implemented", "not satisfied", "to implement"]
                     .iter()
@@ -252,15 +287,16 @@ impl Rejection {
             Complaint {
                 names: quotes.flat_map(words).collect(),
                 function: rustc::offset(error).and_then(|at| bundle.function_around(at)),
-                is_of_borrow: borrows::BORROW_ERRORS.contains(&code(error)),
+                is_about_lifetime: borrows::BORROW_ERRORS.contains(&code(error)),
             }
         };
         Ok(self.errors.iter().map(complaint).collect())
     }
 
-    /// The lints among the errors.
+    /// Returns the names of the lints among the errors.
     pub fn lints(&self) -> impl Iterator<Item = String> + '_ {
-        // Some have an error's code, so the name comes from the note that says why it is denied.
+        // Some lints are reported under an error code, so the name is read from the note that says
+        // why the lint is denied.
         let notes = self.errors.iter().flat_map(|error| &error.children);
         notes.filter_map(|note| {
             Some(note.message.split_once("#[deny(")?.1.split_once(")]")?.0.to_owned())
@@ -272,6 +308,7 @@ fn code(diagnostic: &Diagnostic) -> &str {
     diagnostic.code.as_ref().map_or("", |code| &code.code)
 }
 
+/// Splits code or a message into its identifiers and numbers.
 pub fn words(code: &str) -> impl Iterator<Item = String> + '_ {
     let words = code.split(|c: char| c != '_' && !c.is_alphanumeric());
     words.filter(|word| !matches!(*word, "" | "_")).map(String::from)

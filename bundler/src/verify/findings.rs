@@ -1,4 +1,4 @@
-//! What came of examining a draft.
+//! The results of examining a draft: `Findings` for the search, and `Check` for the public API.
 
 use std::fmt;
 
@@ -12,58 +12,65 @@ use crate::emit::{Draft, Recipe};
 /// How many errors or differences a message shows.
 pub const SHOWN: usize = 5;
 
-/// A draft, and what came of it.
+/// A draft, the recipe that it was made from, and the result of examining it.
 pub struct Attempt {
     pub recipe: Recipe,
     pub draft: Draft,
     pub findings: Findings,
 }
 
+/// The result of examining a draft.
 pub enum Findings {
+    /// The draft has not been examined.
     Unchecked,
-    /// With the number of functions that matched.
+    /// The draft compiles and matches Cargo's build. This is the number of functions that matched.
     Same(usize),
-    /// It compiles, and this is why no more is known.
+    /// The draft compiles, but the comparison could not be made, for this reason.
     NotCompared(Error),
+    /// The draft compiles, but some of its functions differ from those in Cargo's build.
     Differs(Vec<Difference>),
+    /// The checking compiler rejects the draft.
     Rejected(Rejection),
-    /// It needs more stand-ins than it has. These are all of them.
+    /// The draft needs more stand-ins. This is the whole set, including those that it has.
     Lacks(StandIns),
 }
 
-/// How far a bundle was checked.
+/// How thoroughly a bundle was checked.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Check {
-    /// Which compiler accepted it.
+    /// Which compiler accepted the bundle.
     pub compiled: Compiled,
-    /// What its comparison with Cargo's build showed.
+    /// What the comparison with Cargo's build showed.
     pub compared: Compared,
-    /// The judge's crates that it was built with in a later version, each as `name version`.
+    /// The judge's crates of which the check used a later version than the judge has. Each is
+    /// written as `name version`.
     pub newer_crates: Vec<String>,
 }
 
 /// Which compiler accepted a bundle.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub enum Compiled {
-    /// None has seen it.
+    /// No compiler has checked the bundle.
     #[default]
     Not,
-    /// The judge's version of rustc, or the local one if no version is known.
+    /// The judge's version of rustc accepted it, or the local rustc if the judge's version is
+    /// unknown.
     AsByTheJudge,
-    /// Another than this version, which is the judge's.
+    /// A compiler other than the judge's accepted it. The string is the judge's version of rustc.
     WithoutRustc(String),
 }
 
 /// What the comparison of a bundle with Cargo's build showed.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub enum Compared {
-    /// It was not made, or could not be.
+    /// The comparison was not made, or could not be made.
     #[default]
     Not,
-    /// All its functions match, and they are this many.
+    /// All the functions match. This is their number.
     Same(usize),
-    /// This many differ, which [`Style::allow_differences`](crate::Style::allow_differences) let pass.
+    /// This many functions differ. The bundle was still made, because of
+    /// [`Style::allow_differences`](crate::Style::allow_differences).
     Differs(usize),
 }
 
@@ -72,10 +79,12 @@ impl Attempt {
         Attempt { recipe, draft, findings: Findings::Unchecked }
     }
 
+    /// Returns the size of the draft in bytes.
     pub fn size(&self) -> usize {
         self.draft.printed.source.len()
     }
 
+    /// Returns a complaint for each compile error or difference that was found.
     pub fn complaints(&self) -> Result<Vec<Complaint>> {
         match &self.findings {
             Findings::Unchecked
@@ -90,7 +99,7 @@ impl Attempt {
     }
 }
 
-/// For the log.
+/// This text is for the debug log.
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

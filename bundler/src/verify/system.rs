@@ -1,4 +1,6 @@
-//! Refuses the modules of `std::os` that the judge's system lacks. A compiler here may have them.
+//! Refuses a program that uses a module of `std::os` that the judge's operating system lacks.
+//!
+//! The check cannot find this fault, because its compiler builds for the user's operating system.
 
 use rustc_hash::FxHashSet;
 
@@ -12,9 +14,10 @@ use crate::syntax::cfg::{Flag, Flags, Truth};
 use crate::syntax::lexer::lex_str;
 use crate::syntax::platforms::{Platform, Platforms};
 
+/// Fails at the first live use of such a module that the judge is certain to compile.
 pub fn refuse_other_systems(program: &Program, liveness: &Liveness, judge: &Judge) -> Result<()> {
     let Some(system) = judge.platform else { return Ok(()) };
-    let (index, there) = (&program.index, AtTheJudge::new(program, judge, system));
+    let (index, there) = (&program.index, JudgeConfiguration::new(program, judge, system));
     let imports = index.imports.iter().filter(|it| liveness.has(it.node)).map(|it| {
         let node = &index.nodes[it.node];
         (it.scope, &it.path, node.span, &node.condition)
@@ -43,8 +46,9 @@ pub fn refuse_other_systems(program: &Program, liveness: &Liveness, judge: &Judg
     Ok(())
 }
 
-/// Whether the path is among the tokens of a call that was not expanded, and so is a `cfg`.
-/// The index lists each path in such tokens as a macro too.
+/// Whether the path is in the arguments of a macro call that was not expanded, with a `cfg` in the
+/// same item. The index records every path in such arguments as a possible macro name too, which is
+/// how they are recognised here.
 fn may_be_under_unread_cfg(index: &Index, path: &Path) -> bool {
     let macros = || {
         index.uses.iter().filter_map(|it| match &it.what {
@@ -56,22 +60,23 @@ fn may_be_under_unread_cfg(index: &Index, path: &Path) -> bool {
     copies.any(|(node, _)| macros().any(|(other, it)| other == node && it.segments == ["cfg"]))
 }
 
-/// What of a program the judge's compiler sees.
-struct AtTheJudge<'a> {
+/// Decides which parts of a program the judge's compiler sees.
+struct JudgeConfiguration<'a> {
     program: &'a Program,
     system: System,
-    /// The `cfg`s that are on, for each platform that it may have.
+    /// The `cfg` options that are set, for each platform that the judge may run on.
     platforms: Vec<Flags>,
-    /// All but those that only another platform depends on.
+    /// The crates that the judge compiles. Dependencies for other platforms are left out.
     crates: FxHashSet<CrateId>,
 }
 
-impl<'a> AtTheJudge<'a> {
+impl<'a> JudgeConfiguration<'a> {
     fn new(program: &'a Program, judge: &Judge, system: System) -> Self {
         let is_its = |it: &&Platform| it.has("windows", None) == Some(system == System::Windows);
         let platforms = Platform::of_judges().iter().filter(is_its);
         let platforms = platforms.map(|it| flags(it, judge)).collect();
-        let mut there = AtTheJudge { program, system, platforms, crates: FxHashSet::default() };
+        let mut there =
+            JudgeConfiguration { program, system, platforms, crates: FxHashSet::default() };
         let mut queue = vec![SOLUTION];
         while let Some(id) = queue.pop() {
             if there.crates.insert(id) {
@@ -83,6 +88,7 @@ impl<'a> AtTheJudge<'a> {
         there
     }
 
+    /// Whether a `cfg` condition is true on every platform that the judge may run on.
     fn holds(&self, condition: Option<&str>) -> bool {
         condition.is_none_or(|condition| {
             let Ok(tokens) = lex_str(condition) else { return false };
@@ -90,7 +96,8 @@ impl<'a> AtTheJudge<'a> {
         })
     }
 
-    /// A call is expanded with each definition that a `cfg` may choose.
+    /// Whether `site` is in a macro definition that the judge may not compile. The index expands a
+    /// call with every definition that a `cfg` may choose, so it has uses from those too.
     fn is_in_absent_macro(&self, site: &Site) -> bool {
         self.program.index.nodes.iter().any(|node| {
             matches!(node.kind, NodeKind::Macro(_))
@@ -99,7 +106,7 @@ impl<'a> AtTheJudge<'a> {
         })
     }
 
-    /// The module of `std::os` that the path goes through, if the system lacks it.
+    /// Returns the module of `std::os` that the path goes through, if the judge's system lacks it.
     fn absent_module<'p>(&self, scope: ScopeId, path: &'p Path) -> Option<&'p str> {
         let absent = self.system.absent_modules();
         let mut segments = path.segments.iter().map(String::as_str).enumerate();
@@ -113,10 +120,10 @@ impl<'a> AtTheJudge<'a> {
         Some(found?.1)
     }
 
-    /// Whether it means `std::os`, under any name.
+    /// Whether the path means `std::os`, under any name.
     fn is_os(&self, scope: ScopeId, path: &Path) -> bool {
         match &self.program.index.resolve(scope, path, Namespace::Type).defs[..] {
-            // As after `use std::*`.
+            // An `os` that resolves to nothing may come from `use std::*`.
             [] => path.segments == ["os"],
             defs => defs.iter().all(|def| matches!(def, Def::Outside(name) if name == "os")),
         }
@@ -126,12 +133,13 @@ impl<'a> AtTheJudge<'a> {
     fn is_unknown(&self, scope: ScopeId, path: &Path) -> bool {
         let index = &self.program.index;
         let is_import = || index.imports.iter().any(|it| std::ptr::eq(&it.path, path));
-        // A lone name in code is a variable.
+        // Outside an import, a path of one name is a variable and not a module.
         (path.segments.len() > 1 || is_import())
             && index.resolve(scope, &start_of(path, 1), Namespace::Type).defs.is_empty()
     }
 
-    /// Globs pass names on, so one anywhere in the crate counts.
+    /// Whether the crate has `use std::os::*` anywhere. Other globs may pass its names on to
+    /// `scope`.
     fn has_glob_of_os(&self, scope: ScopeId) -> bool {
         let index = &self.program.index;
         index.imports.iter().any(|it| {
@@ -146,6 +154,7 @@ fn start_of(path: &Path, length: usize) -> Path {
     Path { segments: path.segments[..length].to_vec(), ..path.clone() }
 }
 
+/// Returns the `cfg` options that are set when the judge compiles for this platform.
 fn flags(platform: &Platform, judge: &Judge) -> Flags {
     let pairs = platform.flags.iter();
     let pairs =

@@ -1,5 +1,7 @@
-//! The names under which the judge's crates export one item. rustc may print it by any of them.
-//! The same sources tell which of their types have a destructor.
+//! Reads the sources of the crates that the judge provides, which are not part of the bundle.
+//!
+//! Such a crate may export one item under several names, and rustc may print any of them. The same
+//! sources also tell which of those crates' types implement `Drop`.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -10,12 +12,14 @@ use crate::project::crates::{Crates, Role};
 use crate::syntax::cursor::walk;
 use crate::syntax::lexer::lex_str;
 
+/// Facts about the judge's crates. They are read on first use, which most comparisons never reach.
 #[derive(Default)]
 pub struct Aliases {
-    /// Where the sources of those crates are, and of all that they depend on.
+    /// The source folders of the judge's crates and of all their dependencies.
     folders: BTreeSet<PathBuf>,
-    /// The two sides of each `as` in their imports. Most comparisons never ask.
+    /// The old name and the new name from each `pub use old as new`.
     pairs: OnceCell<Vec<[String; 2]>>,
+    /// The names of the types that implement `Drop`.
     destructors: OnceCell<BTreeSet<String>>,
 }
 
@@ -31,6 +35,7 @@ impl Aliases {
         Aliases { folders, ..Aliases::default() }
     }
 
+    /// Whether a type with this name implements `Drop` in one of the judge's crates.
     pub fn has_destructor(&self, name: &str) -> bool {
         let destructors = self.destructors.get_or_init(|| {
             let mut names = BTreeSet::new();
@@ -47,12 +52,12 @@ impl Aliases {
         self.folders.iter().for_each(|folder| read(folder, take));
     }
 
-    /// Whether one item may have both names.
-    pub fn are_one(&self, one: &str, other: &str) -> bool {
+    /// Whether the two names may be names of the same item.
+    pub fn may_be_same_item(&self, one: &str, other: &str) -> bool {
         one == other || !self.origins(one).is_disjoint(&self.origins(other))
     }
 
-    /// The name, and each that it may have been renamed from.
+    /// Returns `name` and every name that it may have been renamed from, directly or in steps.
     fn origins<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
         let pairs = self.pairs.get_or_init(|| {
             let mut pairs = Vec::new();
@@ -69,7 +74,8 @@ impl Aliases {
     }
 }
 
-/// Hands over the text of each source file. Cargo has just built them, so they can be read.
+/// Calls `take` with the text of each Rust file under `folder`. Errors are ignored: Cargo has just
+/// built these files, so they can be read.
 fn read(folder: &Path, take: &mut impl FnMut(&str)) {
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let path = entry.path();

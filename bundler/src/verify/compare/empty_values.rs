@@ -1,18 +1,19 @@
-//! Hides the values that have no size in only one of two bodies.
+//! Hides the values that are zero-sized in only one of two bodies, so that the bodies can match.
 //!
-//! In `None?;` the `None` is an `Option<!>` in edition 2024, and an `Option<()>` before. The first has
-//! only one possible value, so rustc leaves out the statement that makes it, and prints a constant
-//! wherever it is used. The same goes for `Err(())?;` and for any other error that holds no data.
+//! In `None?;` the `None` is an `Option<!>` in edition 2024, and an `Option<()>` before.
+//! `Option<!>` has only one possible value, so rustc leaves out the statement that makes it, and
+//! prints a constant wherever it is used. The same goes for `Err(())?;` and for any other error
+//! that holds no data.
 
 use super::body::{Action, Body, Exit, MirStep};
 use super::never::as_unit;
 use super::words::Word;
 
-/// Takes the place of a value that is hidden.
+/// The word that replaces a hidden value.
 const HIDDEN: Word = Word::Sign('?');
 
-/// Hides each value whose type has lost its size by a `!` in one of the bodies. Calls and branches
-/// stay as they are.
+/// Hides, in both bodies, each value whose type a `!` has made zero-sized in one of them. The
+/// statements that compute such values are removed. Calls and branches stay.
 pub fn hide(bodies: [&mut Body; 2]) {
     let [one, other] = bodies.each_ref().map(|body| empty_types(body));
     if one.len() == other.len() {
@@ -38,7 +39,7 @@ pub fn hide(bodies: [&mut Body; 2]) {
     }
 }
 
-/// A type without its modules and with `()` for `!`, so that it reads the same in both bodies.
+/// A type spelled without modules and with `()` for `!`, so that it is the same in both bodies.
 type Key = String;
 
 fn key(ty: &[Word]) -> Key {
@@ -49,12 +50,13 @@ fn key(ty: &[Word]) -> Key {
     as_unit(ty).iter().map(spell).collect()
 }
 
+/// Returns the type of each value in the body that a `!` has made zero-sized.
 fn empty_types(body: &Body) -> Vec<Key> {
     let constants = body.steps().filter_map(|step| empty_constant(&step.words));
     constants.map(|it| it.ty).chain(empty_result(body)).collect()
 }
 
-/// The type of the result, if it has a `!` in it and no statement has to make it.
+/// Returns the body's return type, if it contains a `!` and no step assigns the return value.
 fn empty_result(body: &Body) -> Option<Key> {
     let makes_result = |step: &MirStep| step.words.first() == Some(&Word::Local(0));
     let (_, ty) = body.locals().into_iter().find(|(number, _)| *number == 0)?;
@@ -62,12 +64,14 @@ fn empty_result(body: &Body) -> Option<Key> {
     is_empty.then(|| key(&ty))
 }
 
+/// A zero-sized constant in a step, with the range of the words that spell it.
 struct Constant {
     ty: Key,
     words: std::ops::Range<usize>,
 }
 
-/// The first operand such as `const Result::<!, ()>::Err(())`.
+/// Finds the first constant operand with a `!` in its type, such as
+/// `const Result::<!, ()>::Err(())`.
 fn empty_constant(words: &[Word]) -> Option<Constant> {
     (0..words.len()).find_map(|start| {
         let [Word::Path(keyword), Word::Path(_), Word::Sign('<'), ..] = &words[start..] else {
@@ -86,7 +90,8 @@ fn empty_constant(words: &[Word]) -> Option<Constant> {
     })
 }
 
-/// The number of words up to the bracket that closes the first one, or 0 if that is no `open`.
+/// Counts the words of the bracketed group that `words` starts with, including both brackets.
+/// Returns 0 if the first word is not `open`.
 fn group_length(words: &[Word], open: char, close: char) -> usize {
     if words.first() != Some(&Word::Sign(open)) {
         return 0;

@@ -1,8 +1,8 @@
-//! Says in plain words what differs, and what to change.
+//! Turns a mismatch in MIR into a message that tells the user what differs and what to change.
 
+use super::describe::{self, StepSummary};
 use super::lockstep::Mismatch;
 use super::types::name_of;
-use super::wording::{self, Doing};
 use crate::base::edition::Edition;
 use crate::base::error::Error;
 use crate::base::log;
@@ -10,17 +10,19 @@ use crate::base::place::Place;
 use crate::syntax::functions::FunctionId;
 use crate::verify::check::{words, Complaint};
 
-/// An item that means something else in the bundle.
+/// An item that behaves differently in the bundle than in Cargo's build.
 pub struct Difference {
+    /// What the search needs to choose a remedy.
     pub complaint: Complaint,
     message: String,
     advice: String,
-    /// Its keyword in the user's files.
+    /// The place of the item's keyword in the user's files.
     place: Option<Place>,
 }
 
 impl Difference {
-    /// `own` is the edition of the item's crate.
+    /// Describes a mismatch in `function`. `own` is the edition of its crate, and `bundle` is the
+    /// bundle's edition.
     pub fn new(
         function: FunctionId,
         place: Option<Place>,
@@ -39,30 +41,31 @@ impl Difference {
             Mismatch::Drop { ty } => (format!("drop a `{}` at another time", name_of(ty)), "give each such value a `let` of its own".to_owned(), ty.clone()),
             Mismatch::Signature { original: None, .. } => ("be compiled, though Cargo's build does not have it".to_owned(), rewrite.to_owned(), String::new()),
             Mismatch::Signature { original: Some(original), bundle } => (
-                format!("have other types{}", both(wording::signature(original), wording::signature(bundle))), rewrite.to_owned(), format!("{original} {bundle}"),
+                format!("have other types{}", both(describe::signature(original), describe::signature(bundle))), rewrite.to_owned(), format!("{original} {bundle}"),
             ),
             Mismatch::Type { name, original, bundle } => (
-                format!("give `{name}` another type{}", both(wording::tidy(original), wording::tidy(bundle))),
+                format!("give `{name}` another type{}", both(describe::tidy(original), describe::tidy(bundle))),
                 "write the type out, as in `let n: usize = …` or `f::<usize>()`".to_owned(),
                 format!("{original} {bundle}"),
             ),
-            Mismatch::Fallback { step } => (
-                format!("give code that never returns another type where it {}, since that type is `!` in edition 2024 or from Rust 1.100 on, and `()` before", Doing::of(step)),
+            Mismatch::NeverFallback { step } => (
+                format!("give code that never returns another type where it {}, since that type is `!` in edition 2024 or from Rust 1.100 on, and `()` before", StepSummary::of(step)),
                 "write the type out, as in `|| -> () { … }` or `f::<()>()`".to_owned(),
                 String::new(),
             ),
             Mismatch::Step { original, bundle } => {
                 log::debug(format_args!("`{item}` has `{original}`, and in the bundle `{bundle}`"));
-                let code = format!("{} {}", wording::value_of(original), wording::value_of(bundle));
-                (change(Doing::of(original), Doing::of(bundle)), rewrite.to_owned(), code)
+                let code = format!("{} {}", describe::value_of(original), describe::value_of(bundle));
+                (change(StepSummary::of(original), StepSummary::of(bundle)), rewrite.to_owned(), code)
             }
         };
         Difference {
             complaint: Complaint {
                 names: words(&code).collect(),
                 function: Some(function),
-                // A drop that has moved can also show as a flag that is set.
-                is_of_borrow: matches!(mismatch, Mismatch::Drop { .. })
+                // A moved drop may also show up as a step that sets a drop flag. So any mismatch
+                // counts in code that goes from edition 2024 to an older one.
+                is_about_lifetime: matches!(mismatch, Mismatch::Drop { .. })
                     || own >= Edition::E2024 && bundle < own,
             },
             message: format!("in the bundle, `{item}` would {what}"),
@@ -76,10 +79,11 @@ impl Difference {
     }
 }
 
-fn change(original: Doing, bundle: Doing) -> String {
+/// Says how two steps differ, in words that follow "in the bundle, `f` would".
+fn change(original: StepSummary, bundle: StepSummary) -> String {
     match (&original, &bundle) {
-        (Doing::Call { function, .. }, Doing::Call { function: other, .. })
-            if !wording::read_alike(function, other) =>
+        (StepSummary::Call { function, .. }, StepSummary::Call { function: other, .. })
+            if !describe::read_alike(function, other) =>
         {
             format!("call another function{}", both(original, bundle))
         }
@@ -89,14 +93,17 @@ fn change(original: Doing, bundle: Doing) -> String {
         {
             format!("use another constant{}", both(original.constants(), bundle.constants()))
         }
-        (Doing::Call { .. }, Doing::Call { .. }) => {
+        (StepSummary::Call { .. }, StepSummary::Call { .. }) => {
             format!("call another function, or pass it other values{}", both(original, bundle))
         }
-        (Doing::Compute { .. }, Doing::Compute { .. }) => "compute another value".to_owned(),
+        (StepSummary::Compute { .. }, StepSummary::Compute { .. }) => {
+            "compute another value".to_owned()
+        }
         _ => format!("do something else{}", both(original, bundle)),
     }
 }
 
+/// Formats the two versions on a line each, cut to 200 characters.
 fn both(original: impl ToString, bundle: impl ToString) -> String {
     let (original, bundle) = (original.to_string(), bundle.to_string());
     format!("\n  Cargo's build: {original:.200}\n  the bundle:    {bundle:.200}")

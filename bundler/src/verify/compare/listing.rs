@@ -1,32 +1,36 @@
-//! Splits what `--emit=mir` wrote into items.
+//! Splits a *listing*, the text that `rustc --emit=mir` writes for one crate, into items.
 
 use rustc_hash::FxHashMap;
 
 use crate::base::error::{Error, Result};
 
-/// Stands in a path for `<impl at file:1:2: 3:4>`.
+/// The path segment that replaces `<impl at file:1:2: 3:4>`, whose place differs in a bundle.
 pub const IMPL: &str = "<impl>";
 
+/// The items in the MIR of one crate.
 pub struct Listing<'a> {
     pub items: Vec<Item<'a>>,
+    /// The indexes in `items` for each printed path. Members of different impls may share a path.
     by_path: FxHashMap<Vec<&'a str>, Vec<usize>>,
 }
 
 /// A function, closure, constant or static.
 pub struct Item<'a> {
     pub path: Vec<&'a str>,
-    /// Where the innermost impl around it starts.
-    pub impl_at: Option<Location<'a>>,
-    /// The rest of its first line: the parameters and result, or the type.
+    /// Where the innermost impl that contains the item starts.
+    pub impl_at: Option<SourcePosition<'a>>,
+    /// The rest of the item's first line: a function's parameters and return type, or a value's
+    /// type.
     pub signature: &'a str,
-    /// From its first line on, with the dumps of memory that follow it.
+    /// The item's whole MIR, with the dumps of memory allocations that follow it.
     pub text: &'a str,
-    /// The constants that rustc lifted out of it, in order.
+    /// The constants that rustc has promoted (lifted) out of the item, in order.
     pub promoted: Vec<Item<'a>>,
 }
 
+/// A position in a source file, as MIR prints it. Lines and columns count from 1.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Location<'a> {
+pub struct SourcePosition<'a> {
     pub file: &'a str,
     pub line: usize,
     pub column: usize,
@@ -41,7 +45,7 @@ impl<'a> Listing<'a> {
         }
         let ends = starts.iter().skip(1).copied().chain([mir.len()]);
         for (start, end) in starts.iter().copied().zip(ends) {
-            // A `const fn` is printed twice.
+            // A `const fn` is printed twice. The copy for compile-time evaluation is skipped.
             if mir[..start].ends_with("// MIR FOR CTFE\n") {
                 continue;
             }
@@ -63,8 +67,8 @@ impl<'a> Listing<'a> {
         self.by_path.contains_key(path)
     }
 
-    /// How this listing spells the item with this full path. It leaves out the start of a path
-    /// if the rest is unique.
+    /// Returns how this listing spells the item with this full path. rustc leaves out the start of
+    /// a path if the rest is unique.
     pub fn spelling<'p>(&self, path: &'p [&'a str]) -> Option<&'p [&'a str]> {
         (0..path.len()).map(|start| &path[start..]).find(|rest| self.has(rest))
     }
@@ -73,9 +77,10 @@ impl<'a> Listing<'a> {
         self.items.iter().filter(|item| item.path.ends_with(path)).collect()
     }
 
-    /// The items that this full path may mean.
+    /// Returns the items that this full path may mean.
     pub fn named(&self, path: &[&'a str]) -> Vec<&Item<'a>> {
-        // A constant in a type may be in a type and in a value of one name, of which only one is unique.
+        // A type and a value may share a name and each contain an anonymous constant. rustc may
+        // shorten only one of the two paths, so every spelling is tried.
         let most =
             if path.last().is_some_and(|it| it.starts_with("{constant")) { usize::MAX } else { 1 };
         let spellings =
@@ -84,6 +89,7 @@ impl<'a> Listing<'a> {
     }
 }
 
+/// Returns the error for an item whose MIR cannot be parsed.
 pub fn unreadable(text: &str) -> Error {
     Error::new(format!(
         "rustc's MIR has a form that is not known: {:.100}",
@@ -91,7 +97,8 @@ pub fn unreadable(text: &str) -> Error {
     ))
 }
 
-/// Only an item's first line, and the lines around a dump of memory, are not indented.
+/// Returns the byte offset of each item. An item starts at an unindented line that is not a closing
+/// brace, a comment or a part of a memory dump.
 fn item_starts(mir: &str) -> Vec<usize> {
     let mut starts = Vec::new();
     let mut at = 0;
@@ -106,7 +113,7 @@ fn item_starts(mir: &str) -> Vec<usize> {
 }
 
 impl<'a> Item<'a> {
-    /// Its own, or for a closure that of the item around it.
+    /// Returns the item's name, or for a closure the name of the item that contains it.
     pub fn name(&self) -> &'a str {
         self.path.iter().rfind(|&&name| name != IMPL && !name.starts_with('{')).unwrap_or(&"")
     }
@@ -120,7 +127,7 @@ impl<'a> Item<'a> {
             if let Some(inside) = rest.strip_prefix("<impl at ") {
                 let (span, after) = inside.split_once(">::")?;
                 path.push(IMPL);
-                (impl_at, rest) = (Location::read(span), after);
+                (impl_at, rest) = (SourcePosition::read(span), after);
                 continue;
             }
             let (name, after) = rest.split_at(rest.find([':', '(', ' '])?);
@@ -139,12 +146,12 @@ impl<'a> Item<'a> {
     }
 }
 
-impl<'a> Location<'a> {
-    /// Reads the start of `file:1:2: 3:4`.
-    fn read(span: &'a str) -> Option<Location<'a>> {
+impl<'a> SourcePosition<'a> {
+    /// Parses the start position of a span such as `file:1:2: 3:4`.
+    fn read(span: &'a str) -> Option<SourcePosition<'a>> {
         let (start, _end) = span.rsplit_once(": ")?;
         let (rest, column) = start.rsplit_once(':')?;
         let (file, line) = rest.rsplit_once(':')?;
-        Some(Location { file, line: line.parse().ok()?, column: column.parse().ok()? })
+        Some(SourcePosition { file, line: line.parse().ok()?, column: column.parse().ok()? })
     }
 }

@@ -1,4 +1,5 @@
-//! What the words of a bundle's text say about the names in its MIR.
+//! Tells from a bundle's source what a name in its MIR may be: an item, a generic parameter or
+//! neither. It reads tokens only, and ignores scopes.
 
 use rustc_hash::FxHashSet;
 
@@ -7,9 +8,10 @@ use super::Probe;
 use crate::syntax::cursor::{walk, Cursor};
 use crate::syntax::tokens::{angle_change, TokenKind};
 
-/// Stands in a list of parameters for those whose names a macro's caller gives.
+/// In a list of generic parameters, this represents a parameter that a macro's caller names.
 pub const FROM_MACRO: &str = "$";
 
+/// The names that a bundle defines, and the names of its generic parameters.
 pub struct Names<'a> {
     probe: &'a Probe,
     defined: FxHashSet<&'a str>,
@@ -32,6 +34,7 @@ impl<'a> Names<'a> {
         Names { probe, defined, parameters }
     }
 
+    /// Whether the name appears anywhere in the bundle's source.
     pub fn is_written(&self, name: &str) -> bool {
         self.probe.names.contains(name)
     }
@@ -46,8 +49,9 @@ impl<'a> Names<'a> {
         self.parameters.contains(name) || name == "Self"
     }
 
-    /// The parameters of an impl whose types MIR need not show, such as the `G` of `F: Fn() -> G`.
-    /// It does show those that a type or a trait of the bundle takes, other than behind a pointer.
+    /// Returns the parameters of the impl at `keyword` whose actual types MIR may not show, such as
+    /// the `G` of `F: Fn() -> G`. MIR does show a parameter that the impl's header passes to a type
+    /// or trait of the bundle, unless that is behind a pointer.
     pub fn hidden_parameters(&self, keyword: Cursor<'_, 'a>) -> Vec<&'a str> {
         if !keyword.is("impl") || !keyword.precedes("<") {
             return Vec::new();
@@ -81,7 +85,7 @@ impl<'a> Names<'a> {
     }
 }
 
-/// The names that a list such as `<T: Ord, const N: usize>` declares.
+/// Returns the names that a list such as `<T: Ord, const N: usize>` declares.
 fn parameters_after<'a>(open: Cursor<'_, 'a>) -> Vec<&'a str> {
     let mut names = Vec::new();
     let (mut cursor, mut depth) = (open.next(), 1);

@@ -1,8 +1,12 @@
-//! Code that never returns may have any type. Where nothing says which, edition 2024 takes `!` and
-//! the older ones take `()`. From Rust 1.100 on, every edition takes `!`.
+//! Handles the *never type fallback*, which differs between editions and between compilers.
 //!
-//! No value of that type is ever made, so the choice shows only where the type itself picks the
-//! code: through a trait that has an impl for each, or through a function that describes a type.
+//! Code that never returns, such as `panic!()`, may have any type. Where nothing says which,
+//! edition 2024 infers `!` and the older editions infer `()`. From Rust 1.100 on, every edition
+//! infers `!`.
+//!
+//! No value of that type is ever made, so the choice can be observed only where the type itself
+//! selects the code: through a trait that has an impl for each, or through a function that
+//! describes a type, such as `type_name`. Everywhere else the comparison treats the two as equal.
 
 use cargo_metadata::semver::Version;
 use rustc_hash::FxHashSet;
@@ -15,7 +19,7 @@ use crate::base::edition::Edition;
 use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::source::Source;
 
-/// std's functions whose result depends on a type alone.
+/// The items of std whose result depends on a type alone.
 const DESCRIBERS: [&str; 8] = [
     "type_name",
     "type_name_of_val",
@@ -27,17 +31,18 @@ const DESCRIBERS: [&str; 8] = [
     "Layout",
 ];
 
-/// How the judge's compiler chooses the type, against the one that printed the bundle's MIR.
+/// Which fallback the judge's compiler uses, compared with the rustc that printed the MIR.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum JudgesChoice {
+    /// The judge is taken to infer the same type as the local rustc.
     #[default]
     AsPrinted,
-    /// It takes `()` where both listings have `!`.
+    /// The judge infers `()` where both listings have `!`.
     Unit,
 }
 
 impl JudgesChoice {
-    /// For a bundle in `edition`.
+    /// Works out the choice from the two compilers' versions, for a bundle in `edition`.
     pub fn of(judge: Option<&Version>, local: &Version, edition: Edition) -> Self {
         let takes_never = |rustc: &Version| edition >= Edition::E2024 || rustc.minor >= 100;
         match judge {
@@ -47,17 +52,19 @@ impl JudgesChoice {
     }
 }
 
-pub struct Fallback<'a> {
+/// Tells which steps of a bundle could observe whether the fallback is `!` or `()`.
+pub struct NeverFallback<'a> {
     names: &'a Names<'a>,
-    /// `DESCRIBERS`, and the functions that pass a type parameter on to one.
+    /// `DESCRIBERS`, and the bundle's functions that pass a type parameter on to one of them.
     describers: FxHashSet<&'a str>,
+    /// Whether the program may implement a trait for `!`.
     may_have_impl: bool,
 }
 
-impl<'a> Fallback<'a> {
+impl<'a> NeverFallback<'a> {
     pub fn new(bundle: &Listing<'a>, names: &'a Names<'a>, may_have_impl: bool) -> Self {
         let mut fallback =
-            Fallback { names, describers: DESCRIBERS.into_iter().collect(), may_have_impl };
+            NeverFallback { names, describers: DESCRIBERS.into_iter().collect(), may_have_impl };
         if !DESCRIBERS.iter().any(|it| names.is_written(it)) {
             return fallback;
         }
@@ -78,7 +85,8 @@ impl<'a> Fallback<'a> {
 
     /// Whether this step of the bundle may do one thing for `!` and another for `()`.
     pub fn shows_in(&self, step: &[Word]) -> bool {
-        // A closure takes its result type along to wherever it goes.
+        // A closure counts as the program's code, since it carries its return type wherever it
+        // goes.
         let is_programs = |word: &Word| match word {
             Word::Path(path) => self.names.is_defined(path[0]),
             other => *other == Word::Closure,
@@ -86,22 +94,24 @@ impl<'a> Fallback<'a> {
         self.describes(step) || self.may_have_impl && step.iter().any(is_programs)
     }
 
-    /// A call that has a `!`, and may do something else if that is a `()`.
-    pub fn telling_call<'b>(&self, body: &'b Body<'a>) -> Option<&'b MirStep<'a>> {
-        // The `Infallible` of every `?` is printed as `!` too.
+    /// Finds a call that has a `!` among its types, and may behave differently with `()`.
+    pub fn sensitive_call<'b>(&self, body: &'b Body<'a>) -> Option<&'b MirStep<'a>> {
+        // The `Infallible` in the expansion of every `?` is printed as `!` too, and is no fallback.
         let is_written = |step: &MirStep| !step.line.contains(">::from_residual(");
         let mut calls = body.steps().filter(|it| it.action == Action::Call && is_written(it));
         calls.find(|call| call.words.contains(&Word::Sign('!')) && self.shows_in(&call.words))
     }
 
+    /// Whether the step names one of `describers`.
     fn describes(&self, step: &[Word]) -> bool {
         let is_describer = |name: &&str| self.describers.contains(name);
         step.iter().any(|word| matches!(word, Word::Path(path) if path.iter().any(is_describer)))
     }
 }
 
-/// Cuts off the way on from each `None?` or `Err(e)?`. rustc does so itself where the type is `!`,
-/// and then leaves out the values that only the code after it would read.
+/// Removes the branch that continues after each `None?` or `Err(e)?`, which is never taken. rustc
+/// removes it only where the type is `!`, and then also leaves out the values that only the code
+/// after it would read.
 pub fn end_at_early_exits(body: &mut Body) {
     for number in 0..body.blocks.len() {
         let block = &body.blocks[number];
@@ -126,7 +136,8 @@ pub fn end_at_early_exits(body: &mut Body) {
     }
 }
 
-/// Stable Rust can implement a trait for `!` only by way of a type such as `fn() -> !`.
+/// Whether the source may implement a trait for `!`. Stable Rust can do that only by way of a type
+/// such as `fn() -> !`, so this looks for such a type.
 pub fn may_have_impl(source: &Source) -> bool {
     contains(source.tokens(), &|it: Cursor| {
         let arrow = it.next().next();
@@ -135,7 +146,8 @@ pub fn may_have_impl(source: &Source) -> bool {
     })
 }
 
-/// The words with `()` for each `!`, and without either where rustc leaves out a `()`.
+/// Returns the words with each `!` replaced by `()`. Where rustc may omit a `()`, as a return type
+/// or as the last generic argument, it is removed.
 pub fn as_unit<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
     use Word::Sign;
     let mut kept = Vec::new();

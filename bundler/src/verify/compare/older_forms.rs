@@ -1,8 +1,9 @@
-//! Checks that the older forms of newer syntax, and the stand-ins, leave a program's types alone.
+//! Checks that the rewrites for an older rustc do not change the types in a program.
 //!
-//! They do the same work with other statements, so the comparison with Cargo's build gets the bundle
-//! without them. Here that bare bundle is compared with the real one, by the types of each function's
-//! variables and calls.
+//! For a judge with an older rustc, the bundler rewrites newer syntax into older forms and adds
+//! stand-ins. Those do the same work with other statements, so the comparison with Cargo's build is
+//! given the *bare* bundle, which has neither. This file then compares the bare bundle with the
+//! real one, by the types of each function's variables and calls.
 
 use rustc_hash::FxHashMap;
 
@@ -22,8 +23,8 @@ use crate::tools::rustc::{Product, MIR_FLAGS};
 use crate::verify::{Attempt, Check, Checker, Compared, SHOWN};
 
 impl Checker<'_> {
-    /// Refuses a bundle that matched Cargo's build, if its older forms change a type. Where
-    /// differences are allowed, it returns them as warnings and records them in `check`.
+    /// Refuses a bundle that matched Cargo's build, if its rewrites change a type. If differences
+    /// are allowed, it returns them as warnings instead, and records their number in `check`.
     pub fn compare_older_forms(&self, attempt: &Attempt, check: &mut Check) -> Result<Vec<Note>> {
         let draft = &attempt.draft;
         let is_rewritten = draft.printed.source != draft.bare().printed.source;
@@ -53,6 +54,7 @@ impl Checker<'_> {
     }
 }
 
+/// Compiles the bare draft and the real draft, and returns the items in which a type differs.
 fn differences(checker: &Checker, draft: &Draft) -> Result<Vec<Difference>> {
     let start = |draft: &Draft| -> Result<_> {
         let mut compiler = checker.start_local(Product::Mir, &MIR_FLAGS)?;
@@ -101,8 +103,9 @@ fn changed_type<'a>(bare: &Item<'a>, real: &Item<'a>) -> Result<Option<Mismatch>
     }))
 }
 
-/// A stand-in rightly has another type than std's item, and a slice may replace an array. But where
-/// inference has lost a type, the first word that differs is one scalar in the place of another.
+/// Whether a change of type may be intended. A stand-in has another type than std's item, and a
+/// slice may replace an array. But if a rewrite has made inference choose another type, the first
+/// word that differs is a scalar type on both sides.
 fn may_be_replacement(bare: &[Word], real: &[Word]) -> bool {
     let is_scalar = |word: &Word| matches!(word, Word::Path(path) if SCALARS.contains(&path[0]));
     let first_difference = bare.iter().zip(real).find(|(one, other)| one != other);

@@ -1,4 +1,4 @@
-//! Finds where in the user's files an item of the bundle's MIR came from.
+//! Finds the place in the user's files that an item of the bundle's MIR came from.
 
 use std::cell::OnceCell;
 use std::path::Path;
@@ -14,19 +14,23 @@ use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
 use crate::tools::rustc::STDIN;
 
+/// Maps the items in the probe's MIR back to the user's files.
 pub struct Origins<'a> {
     probe: &'a Source,
+    /// The bundle before formatting, in which each byte still knows its file.
     plain: &'a Source,
-    /// Most comparisons never ask.
+    /// These are collected on first use, since most comparisons never need them.
     definitions: OnceCell<Definitions>,
+    /// The byte offset of each line of the probe.
     line_starts: Vec<usize>,
-    /// By the byte where a word starts in the probe.
+    /// The user's place for each item keyword and capitalised name, by its byte offset in the
+    /// probe.
     places: FxHashMap<usize, Place>,
 }
 
 impl<'a> Origins<'a> {
-    /// `plain` is the bundle before it was laid out, when each byte still knew its file. Layout
-    /// keeps the words, so the tenth `impl` of one text is the tenth of the other.
+    /// Pairs the words of the probe with the words of `plain`. Formatting keeps the words and their
+    /// order, so the tenth `impl` of one text is the tenth `impl` of the other.
     pub fn new(probe: &'a Source, plain: &'a Source) -> Self {
         let is_anchor = |it: Cursor| {
             let is_keyword = matches!(
@@ -54,7 +58,7 @@ impl<'a> Origins<'a> {
         Origins { probe, plain, definitions: OnceCell::new(), line_starts, places }
     }
 
-    /// The function that the item is, or is a closure of.
+    /// Returns the source function that the item is, or that contains it if it is a closure.
     pub fn function_of(&self, item: &Item) -> FunctionId {
         let mut own = self.definitions_of(item).into_iter().filter_map(|it| it.functions.last());
         let found = own.find(|it| it.name() == item.name());
@@ -70,8 +74,8 @@ impl<'a> Origins<'a> {
         self.places.get(&self.impl_of(item)?.token().start)
     }
 
-    /// Members of different impls share a path. This keeps those of the impl that `item` came from,
-    /// if that can be told.
+    /// Keeps the originals in `namesakes` that are in the impl that `item` came from, since members
+    /// of different impls share a path. If the impl cannot be identified, all of them are kept.
     pub fn narrow<'i, 'm>(
         &self,
         item: &Item,
@@ -94,7 +98,8 @@ impl<'a> Origins<'a> {
         namesakes
     }
 
-    /// The item's keyword, or else that of the nearest item around it that is written out.
+    /// Returns the place of the item's keyword. If the source does not spell the item out, returns
+    /// the place of the nearest enclosing item that it does.
     pub fn place_of(&self, item: &Item) -> Option<Place> {
         let mut found = self.impl_of(item);
         let inside_impl =
@@ -108,12 +113,13 @@ impl<'a> Origins<'a> {
         self.places.get(&found.or_else(anywhere)?.token().start).cloned()
     }
 
-    /// The keyword of the innermost impl around the item, in the probe.
+    /// Finds, in the probe, the keyword of the innermost impl that contains the item.
     pub fn impl_of(&self, item: &Item) -> Option<Cursor<'a, 'a>> {
         let at = item.impl_at.filter(|at| at.file == STDIN)?;
         let start = *self.line_starts.get(at.line - 1)?;
         let line = &self.probe.as_str()[start..];
-        // A minified line is long, and nearly always ASCII.
+        // Columns count characters. A minified line is long and nearly always ASCII, so try bytes
+        // first.
         let offset = match line.get(..at.column - 1) {
             Some(before) if before.is_ascii() => before.len(),
             _ => line.char_indices().nth(at.column - 1)?.0,
@@ -123,7 +129,7 @@ impl<'a> Origins<'a> {
     }
 }
 
-/// The keyword before `name`, among these tokens or else in their groups.
+/// Finds the keyword that defines `name`, first among these tokens and then inside their groups.
 fn definition_of<'t, 'a>(name: &str, tokens: &'t [Token<'a>]) -> Option<Cursor<'t, 'a>> {
     let defines = |it: &Cursor| {
         let defined = if it.precedes("mut") { it.next().next() } else { it.next() };
@@ -135,6 +141,7 @@ fn definition_of<'t, 'a>(name: &str, tokens: &'t [Token<'a>]) -> Option<Cursor<'
         .or_else(|| tokens.iter().find_map(|it| definition_of(name, &it.inner)))
 }
 
+/// Returns the tokens in the body of the item that starts at `keyword`.
 fn body_after<'t, 'a>(keyword: Cursor<'t, 'a>) -> &'t [Token<'a>] {
     keyword.item_end().map_or(&[], |end| &end.token().inner)
 }

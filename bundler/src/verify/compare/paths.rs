@@ -1,24 +1,28 @@
-//! Whether a path in the original's MIR and one in the bundle's mean the same item.
+//! Decides whether a path in the original's MIR and a path in the bundle's MIR mean the same item.
 //!
-//! The bundle's paths are in full. In the original, a path to the crate's own item may lack its
-//! start, and one to another crate's item goes through any re-export that rustc picks.
+//! The bundle's paths are printed in full, because of the decoys in `probe.rs`. In the original, a
+//! path to the crate's own item may lack its start, and a path to another crate's item may go
+//! through any re-export that rustc picks.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::facts::{BundleFacts, CrateFacts};
 use super::listing::{Listing, IMPL};
-use super::subject::{CrateFacts, Subject};
 use super::{Probe, Renames};
 use crate::project::crates::{CrateId, PerCrate, Role, SOLUTION};
 
+/// The crates of the standard library.
 pub const SYSROOT: [&str; 3] = ["std", "core", "alloc"];
 
+/// What is needed to match the paths of one bundle with those of its original crates.
 pub struct Paths<'a> {
     crates: &'a PerCrate<CrateFacts<'a>>,
     listings: &'a BTreeMap<CrateId, Listing<'a>>,
-    /// The module that holds the libraries, and the name of each in it.
+    /// The name of the bundle's module that holds the libraries.
     module: &'a str,
+    /// The crate for the name of each library's module.
     libraries: FxHashMap<&'a str, CrateId>,
     renames: &'a Renames,
     probe: &'a Probe,
@@ -26,18 +30,19 @@ pub struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     pub fn new(
-        subject: &'a Subject<'a>,
+        facts: &'a BundleFacts<'a>,
         probe: &'a Probe,
         renames: &'a Renames,
         listings: &'a BTreeMap<CrateId, Listing<'a>>,
     ) -> Self {
-        let Subject { crates, module, .. } = subject;
+        let BundleFacts { crates, module, .. } = facts;
         let libraries =
             crates.iter_enumerated().filter_map(|(id, it)| Some((it.module?, id))).collect();
         Paths { crates, listings, module, libraries, renames, probe }
     }
 
-    /// The crate that an item of the bundle came from, and its path there.
+    /// Returns the crate that an item of the bundle came from, and the item's path within that
+    /// crate.
     pub fn home<'p>(&self, path: &'p [&'a str]) -> (CrateId, &'p [&'a str]) {
         match path {
             [module, name, rest @ ..]
@@ -49,7 +54,9 @@ impl<'a> Paths<'a> {
         }
     }
 
-    /// Whether it starts with a name that has no decoy, because a macro from outside the bundle made it.
+    /// Whether rustc may have shortened this path of the bundle. That happens if its first name has
+    /// no decoy, because the bundle never spells it, as when a macro from outside the bundle made
+    /// it.
     pub fn may_be_short(&self, path: &[&str]) -> bool {
         !self.probe.names.contains(path[0]) && path[0] != IMPL
     }
@@ -64,26 +71,27 @@ impl<'a> Paths<'a> {
         self.renames.provided.has_destructor(name)
     }
 
-    /// `original` is in the MIR of `krate`.
+    /// Whether the two paths mean the same item. `original` is from the MIR of `krate`.
     pub fn same(&self, krate: CrateId, original: &[&'a str], bundle: &[&'a str]) -> bool {
         self.same_by_name(krate, original, bundle) || self.same_by_alias(original, bundle)
     }
 
-    /// Whether they are two names of an item in one of the judge's crates.
+    /// Whether the paths are two names for one item in the judge's crates.
     fn same_by_alias(&self, original: &[&'a str], bundle: &[&'a str]) -> bool {
-        let are_one = |one, other| self.renames.provided.are_one(one, other);
+        let may_be_same_item = |one, other| self.renames.provided.may_be_same_item(one, other);
         self.is_outside(bundle)
             && match (original, bundle) {
                 ([.., owner, name], [.., other_owner, other]) if may_be_type(owner) => {
-                    owner != other_owner && name == other && are_one(owner, other_owner)
+                    owner != other_owner && name == other && may_be_same_item(owner, other_owner)
                 }
-                ([.., name], [.., other]) => name != other && are_one(name, other),
+                ([.., name], [.., other]) => name != other && may_be_same_item(name, other),
                 _ => false,
             }
     }
 
+    /// Whether the paths mean the same item, allowing for shortening and for re-exports.
     fn same_by_name(&self, krate: CrateId, original: &[&'a str], bundle: &[&'a str]) -> bool {
-        // A trait may be spelled by a re-export `as _`.
+        // rustc may print a trait through a re-export `as _`, which leaves no name to compare.
         if original == bundle
             || original.last() == Some(&"_")
             || self.may_be_short(bundle) && original.ends_with(bundle)
@@ -114,7 +122,8 @@ impl<'a> Paths<'a> {
         if original.iter().rev().take(2).any(|name| self.renames.is_new_name(name)) {
             return true;
         }
-        // Such as `std::fmt::Write` and `std::io::Write`.
+        // Different items of std may end in the same name, as `std::fmt::Write` and
+        // `std::io::Write` do.
         let are_two_of_std =
             is_in_sysroot && original[0] == bundle[0] && original.len() == bundle.len();
         same_end(original, bundle)
@@ -122,11 +131,13 @@ impl<'a> Paths<'a> {
             && !self.names_other_function(original, home, path)
     }
 
-    /// Whether `original` is the very path of a function in another crate, and that is not `path` in `home`.
+    /// Whether `original` is the exact path of a function in the crate `home`, and that function is
+    /// not the one at `path`.
     fn names_other_function(&self, original: &[&'a str], home: CrateId, path: &[&'a str]) -> bool {
         let (name, rest) = (original[0], &original[1..]);
         let Some(listing) = self.listings.get(&home) else { return false };
-        // A function that is exported under a new name is printed with that module and its old name.
+        // rustc prints a function that is re-exported under a new name with the re-exporting module
+        // and the old name.
         let is_renamed = rest.last().is_some_and(|it| self.renames.is_old_name(home, it));
         self.crates[home].name == name
             && !is_renamed
@@ -134,17 +145,19 @@ impl<'a> Paths<'a> {
             && listing.spelling(path).is_some_and(|it| it != rest)
     }
 
+    /// Whether the judge provides a crate with this name.
     fn is_provided(&self, name: &str) -> bool {
         self.crates.iter().any(|krate| krate.role == Role::Provided && krate.name == name)
     }
 }
 
-/// A constructor or a constant may share its name with another crate's type.
+/// Whether a name is spelled like a type. A crate's listing may have a constructor or a constant
+/// with the same name as another crate's type, so such a name does not identify a function.
 fn may_be_type(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && (name.len() == 1 || name.contains(char::is_lowercase))
 }
 
-/// Whether the two end in the same name, and if that is a member, in the same type or trait.
+/// Whether two paths end in the same name and, for a member, in the same type or trait before it.
 fn same_end(original: &[&str], bundle: &[&str]) -> bool {
     match (original, bundle) {
         ([.., owner, name], [.., other_owner, other]) if owner.starts_with(char::is_uppercase) => {

@@ -1,4 +1,8 @@
-//! The copy of a bundle that is compiled for the comparison.
+//! Makes the *probe*: the copy of a bundle that is compiled for the comparison.
+//!
+//! It differs from the bundle in three ways. `line!` and `column!` give marked values, since they
+//! are expected to differ from the original's. Each *stub*, a function whose body shaking by types
+//! has removed, panics with a known message. And a module of *decoys* makes rustc print full paths.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -13,50 +17,56 @@ use crate::syntax::tokens::{Token, TokenKind};
 use crate::tools::prestarted::PrestartedRustc;
 use crate::tools::rustc::Product;
 
+/// The name of the module of decoys.
 const DECOYS: &str = "__oj_decoys";
+/// The value of every decoy constant, by which it is recognised in MIR.
 const DECOY_VALUE: &str = "1928374656";
 
-/// What `line!` and `column!` give. A constant with this or `NAME` in it describes a place in the
-/// bundle, and may differ.
+/// The value of `line!` and `column!` in a probe. A literal that contains this or `Probe::NAME`
+/// describes a place in the bundle, so it may differ from the original's.
 pub const POSITION: &str = "1928374655";
 
-/// Starts the name of a constant that stands for a `line!` or `column!`.
+/// The prefix of the names of the constants that replace `line!` and `column!`.
 pub const NAMED_POSITION: &str = "__oj_position_";
 
 /// How a probe marks `line!` and `column!`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Positions {
-    /// As `POSITION`, which any macro takes, but with which a constant may overflow.
+    /// Each becomes the literal `POSITION`. Any macro accepts that, but a constant may overflow.
     Literal,
-    /// As constants with about their real values, wherever a macro may not need a literal.
+    /// Each becomes a named constant with about its real value, unless a macro may need a literal.
     Named,
-    /// Not at all, where their values are not compared.
+    /// They are left alone. This is for a probe whose values are not compared.
     Real,
 }
 
-/// It is in the machine code only if a stub is.
+/// The message with which a stub panics. It is in the LLVM IR only if a stub is instantiated.
 const STUB_MESSAGE: &str = "a stub of oj_probe";
 
-/// Whether a function that the program never instantiates may have lost its body.
+/// Whether a draft may have stubs: functions that are never instantiated, and whose bodies shaking
+/// by types has removed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stubs {
     None,
     Allowed,
 }
 
+/// A bundle, marked for the comparison.
 pub struct Probe {
     stubs: Stubs,
+    /// Whether any `line!` or `column!` was replaced.
     pub has_positions: bool,
     pub source: Source,
-    /// Every word in the bundle.
+    /// Every identifier and keyword in the bundle.
     pub names: BTreeSet<String>,
 }
 
 impl Probe {
-    /// The name of its crate, which `module_path!` gives.
+    /// The name of the probe's crate, which `module_path!` gives.
     pub const NAME: &str = "oj_probe";
 
-    /// Fails if the program can run a stub.
+    /// Fails if the program instantiates a stub, and so could run it. `compiler` is the process
+    /// that compiled this probe.
     pub fn check_stubs(&self, compiler: &mut PrestartedRustc) -> Result<()> {
         if self.stubs == Stubs::Allowed && compiler.output(Product::Llvm)?.contains(STUB_MESSAGE) {
             return Err(Error::new("the program instantiates a function that has lost its body"));
@@ -66,21 +76,22 @@ impl Probe {
 
     /// Whether the item is a decoy or a stub, which the original cannot have.
     pub fn is_added(&self, item: &Item) -> bool {
-        // A decoy's own path may be printed in short, so it is known by its value.
+        // A decoy's own path may be shortened, so a decoy is recognised by its value.
         let is_decoy = item.signature == ": u32" && item.text.contains(DECOY_VALUE)
             || item.name().starts_with(NAMED_POSITION);
-        // An older rustc lifts the message out of the function.
+        // An older rustc puts the message in a promoted constant.
         let is_stub = item.promoted.iter().chain([item]).any(|it| it.text.contains(STUB_MESSAGE));
         is_decoy || self.stubs == Stubs::Allowed && is_stub
     }
 
+    /// Makes the probe for the text of a bundle.
     pub fn of(bundle: &str, stubs: Stubs, positions: Positions) -> Result<Probe> {
         let bundle = Source::new(bundle.into())?;
         let mut edits = Edits::default();
         let mut names = BTreeSet::new();
         let mut own_macros = BTreeSet::new();
         let (mut has_positions, mut constants) = (false, String::new());
-        // Where those arguments start that `concat!` or a format string may take as text.
+        // The offsets of the macro arguments that may have to stay literals, as in `concat!`.
         let mut literals = BTreeSet::new();
         walk(bundle.tokens(), &mut |cursor| {
             names.extend(cursor.of_kind(TokenKind::Ident).map(|word| word.name()));
@@ -107,7 +118,7 @@ impl Probe {
                 let lines = bundle.as_str()[..start].split('\n');
                 let column = lines.clone().next_back().map_or(0, |it| it.chars().count()) + 1;
                 let value = if call.name == "line" { lines.count() } else { column };
-                // rustc would print a plain number in place of the name.
+                // Without the `+ 0`, rustc would print the number in place of the constant's name.
                 let _ = writeln!(constants, "const {NAMED_POSITION}{start}: u32 = {value} + 0;");
                 edits.replace(call.range(), format!(" crate::{NAMED_POSITION}{start} "));
             }
@@ -122,14 +133,14 @@ impl Probe {
     }
 }
 
-/// A bundle that is not minified has spaces in it.
+/// Whether the token is a stub's body. Whitespace is ignored, since the bundle may be formatted.
 fn is_stub(token: &Token) -> bool {
     token.kind == TokenKind::Braces
         && token.text.chars().filter(|c| !c.is_whitespace()).eq(STUB.chars())
 }
 
-/// rustc prints a path in short if its last name is unique. With a second item of each name, every
-/// path in the bundle's MIR is printed in full.
+/// Returns a module that defines a constant and a type for each name. rustc shortens a path if its
+/// last name is unique, so with these decoys it prints every path of the bundle in full.
 fn decoys(names: &BTreeSet<&str>) -> String {
     let mut module = format!("\nmod {DECOYS} {{\nconst _: u32 = {DECOY_VALUE};\n");
     let mut types = String::new();
@@ -140,6 +151,6 @@ fn decoys(names: &BTreeSet<&str>) -> String {
             let _ = writeln!(types, "type r#{name} = ();");
         }
     }
-    // One of the types may be called `u32`.
+    // The types get a module of their own, since one of them may be called `u32`.
     format!("{module}mod types {{\n{types}}}\n}}\n")
 }

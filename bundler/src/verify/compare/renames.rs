@@ -1,4 +1,5 @@
-//! The names on each side of an `as` in the original's imports. rustc may print an item by either.
+//! Collects the names on both sides of each `use … as …` in the original crates. In MIR, rustc may
+//! print a renamed item by either name.
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -8,29 +9,34 @@ use crate::project::crates::{CrateId, Crates, Dependency, PerCrate, SOLUTION};
 use crate::syntax::cursor::walk;
 use crate::syntax::source::Source;
 
+/// The renaming imports of every crate in a program.
 #[derive(Default)]
 pub struct Renames {
     pub crates: PerCrate<Imports>,
-    /// Those of the judge's crates, which are not among the loaded ones.
+    /// The renames in the judge's crates, whose sources the bundler does not load.
     pub provided: Aliases,
 }
 
-/// What the `use`s of one crate say.
+/// What the `use` declarations of one crate rename and re-export.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Imports {
+    /// The names before an `as`.
     old_names: FxHashSet<String>,
+    /// The names after an `as`.
     new_names: FxHashSet<String>,
-    /// The dependencies that a public one names.
+    /// The dependencies that a `pub use` names.
     reexported: FxHashSet<CrateId>,
 }
 
 impl Renames {
-    /// The crates have to be whole, since rustc also prints a name that nothing uses.
+    /// Reads the imports of every crate. The crates must not be shaken, since rustc may print a
+    /// name that nothing uses.
     pub fn find(crates: &Crates) -> Renames {
         let imports = crates.iter().map(|it| Imports::read(&it.source, &it.dependencies));
         Renames { crates: imports.collect(), provided: Aliases::new(crates) }
     }
 
+    /// Whether any crate imports something `as` this name.
     pub fn is_new_name(&self, name: &str) -> bool {
         self.crates.iter().any(|it| it.new_names.contains(name))
     }

@@ -1,18 +1,20 @@
-//! Takes out of a body what no run of the program can show.
+//! Removes from a body what no run of the program can observe, so that two bodies that behave the
+//! same can be matched step by step.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::{Action, Block, Body, Exit, MirStep};
-use super::drops::View;
-use super::harmless::Effect;
+use super::drop_effects::Effect;
+use super::drop_policy::DropFilter;
 use super::words::{without_arguments, Word};
 
-/// Leaves out drops that only free memory, the wording of panics, and what only those needed.
-pub fn keep_observable<'a>(body: &mut Body<'a>, view: &View<'_, 'a>) {
+/// Removes the drops that only free memory, the messages of panics, and the values and branches
+/// that only those needed. Drops that only release something are marked as commuting.
+pub fn keep_observable<'a>(body: &mut Body<'a>, filter: &DropFilter<'_, 'a>) {
     for block in &mut body.blocks {
         block.steps.retain_mut(|step| {
             let Action::Drop { ty, commutes } = &mut step.action else { return true };
-            let effect = view.effect(ty);
+            let effect = filter.effect(ty);
             *commutes = effect == Effect::Releases;
             effect != Effect::Nothing
         });
@@ -26,7 +28,8 @@ pub fn keep_observable<'a>(body: &mut Body<'a>, view: &View<'_, 'a>) {
         }
     }
     for block in &mut body.blocks {
-        // Only a call can tell whether a borrow or a lock has been released.
+        // Only a call can observe that a borrow or a lock was released. So between two calls, the
+        // commuting drops are moved after the plain statements.
         let is_quiet = |step: &MirStep| step.action == Action::Compute || step.commutes();
         for stretch in block.steps.chunk_by_mut(|one, next| is_quiet(one) && is_quiet(next)) {
             stretch.sort_by_key(MirStep::commutes);
@@ -34,7 +37,8 @@ pub fn keep_observable<'a>(body: &mut Body<'a>, view: &View<'_, 'a>) {
     }
 }
 
-/// Leaves only the order of calls, drops, operators, casts, constants and branches.
+/// Reduces a body to its *outline*: the order of its calls, drops, operators, casts, constants and
+/// branches. The outline does not say which variables a step uses.
 pub fn keep_outline(body: &mut Body) {
     let steps = || body.steps();
     let moves: FxHashMap<usize, usize> = steps()
@@ -43,7 +47,8 @@ pub fn keep_outline(body: &mut Body) {
             _ => None,
         })
         .collect();
-    // Two values of one type are told apart by the step that made each.
+    // Two dropped values of the same type are told apart by the step that made each. This follows
+    // the moves back from a drop to the local that first held the value.
     let dropped = |step: &MirStep| match (step.action, &step.words[..]) {
         (Action::Drop { .. }, [_, _, Word::Local(local), _]) => {
             std::iter::successors(Some(*local), |it| moves.get(it).copied())
@@ -67,13 +72,14 @@ pub fn keep_outline(body: &mut Body) {
     }
 }
 
+/// Returns the words of a step that belong in an outline. A plain move or copy has none.
 fn outline<'a>(step: &MirStep<'a>) -> Vec<Word<'a>> {
     let value = step.words.splitn(2, |word| *word == Word::Sign('=')).last().unwrap_or_default();
     let mut kept = Vec::new();
     match step.action {
         Action::Drop { ty, .. } => kept.push(Word::Path(vec![super::types::name_of(ty)])),
         Action::Call => match callee(step) {
-            // An array's `into_iter` is spelled otherwise in each edition.
+            // An array's `into_iter` is spelled differently in each edition.
             Some("iter" | "into_iter" | "into_iter_by_value") => kept.push(Word::Sign('*')),
             Some(_) => kept.extend_from_slice(before_arguments(value)),
             None => kept.push(Word::Sign('(')),
@@ -103,7 +109,7 @@ fn outline<'a>(step: &MirStep<'a>) -> Vec<Word<'a>> {
     kept
 }
 
-/// The function that is called, with its types.
+/// Returns the words of a call before its argument list: the function, with its generic arguments.
 pub fn before_arguments<'s, 'a>(call: &'s [Word<'a>]) -> &'s [Word<'a>] {
     let mut depth = 0;
     let opening = call.iter().rposition(|word| {
@@ -113,7 +119,7 @@ pub fn before_arguments<'s, 'a>(call: &'s [Word<'a>]) -> &'s [Word<'a>] {
     &call[..opening.unwrap_or(0)]
 }
 
-/// The name of the function that is called.
+/// Returns the name of the function that a step calls.
 pub fn callee<'a>(call: &MirStep<'a>) -> Option<&'a str> {
     let outside = without_arguments(before_arguments(&call.words));
     outside.iter().rev().find_map(|word| match word {
@@ -122,7 +128,8 @@ pub fn callee<'a>(call: &MirStep<'a>) -> Option<&'a str> {
     })
 }
 
-/// Each edition builds a panic's message in its own way, and `assert!` quotes the bundle's source.
+/// Replaces a panic at the end of a block, and the steps that build its message, with one fixed
+/// step. Each edition builds the message in its own way, and `assert!` quotes the bundle's source.
 fn forget_panic_message(block: &mut Block) {
     let is_panic = |name: &str| {
         ["panic", "assert_failed", "unreachable_display"].iter().any(|it| name.contains(it))
@@ -144,7 +151,8 @@ fn forget_panic_message(block: &mut Block) {
     });
 }
 
-/// Makes one block of each straight stretch, and empties those that nothing leads to.
+/// Merges each block into its predecessor if a `goto` is the only way to reach it, and empties the
+/// blocks that cannot be reached.
 fn join_blocks(body: &mut Body) {
     let mut entries = vec![0; body.blocks.len()];
     entries[0] = 2;
@@ -174,12 +182,14 @@ fn join_blocks(body: &mut Body) {
     }
 }
 
-/// Turns a switch whose arms all lead to one place into a jump. Returns whether there was one.
+/// Turns each switch whose arms all lead to the same block into a jump. Returns whether any
+/// changed.
 fn remove_idle_branches(body: &mut Body) -> bool {
     let mut found = false;
     for number in 0..body.blocks.len() {
         let Exit::Switch { arms, .. } = &body.blocks[number].exit else { continue };
-        // It stays, since the other body may not know that its other arms are never taken.
+        // A switch with one reachable arm stays, since the other body may not know that the
+        // remaining arms are never taken.
         if body.only_arm(number).is_some() {
             continue;
         }
@@ -194,6 +204,7 @@ fn remove_idle_branches(body: &mut Body) -> bool {
     found
 }
 
+/// Follows empty blocks from block `number`, and returns the first that does or decides anything.
 fn first_with_work(body: &Body, mut number: usize) -> usize {
     for _ in &body.blocks {
         match &body.blocks[number] {
@@ -207,6 +218,7 @@ fn first_with_work(body: &Body, mut number: usize) -> usize {
     number
 }
 
+/// Returns the local that a step assigns to.
 fn assigned(step: &MirStep) -> Option<usize> {
     match step.words[..] {
         [Word::Local(local), Word::Sign('='), ..] => Some(local),

@@ -1,10 +1,11 @@
-//! The comparison on small pairs of MIR: a solution over one library, `kit`.
+//! Tests of the comparison on small hand-written listings of MIR, for a solution and a library,
+//! `kit`.
 
 use std::collections::BTreeMap;
 
+use super::facts::{BundleFacts, CrateFacts};
 use super::never::JudgesChoice;
 use super::renames::Imports;
-use super::subject::{CrateFacts, Subject};
 use super::{compare_mir, Positions, Probe, Renames, Stubs};
 use crate::base::edition::Edition;
 use crate::base::text::Text;
@@ -14,7 +15,8 @@ use crate::syntax::source::Source;
 
 const KIT: CrateId = CrateId::from_raw_unchecked(1);
 
-/// The text of every bundle here. The words in the bodies are there to name a function by.
+/// The source of the bundle in every test. Each `in_…` word lets a test find the function around
+/// it.
 const BUNDLE: &str = "fn main() {}
 mod __oj { pub mod kit {
 pub mod solve { pub fn step() { in_step } }
@@ -26,6 +28,7 @@ impl Other { fn go() {} }
 struct Other; macro_rules! define { () => { fn made() { in_made } } }
 } }";
 
+/// The two sides of a comparison: Cargo's build and the bundle.
 #[derive(Default)]
 struct Pair<'a> {
     /// The MIR of Cargo's two crates, and of the bundle.
@@ -38,14 +41,15 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// Of the solution's `main`.
+    /// Makes a pair in which the solution's `main` has these steps on each side.
     fn of_main(original: &[&str], bundle: &[&str]) -> Self {
         let kit = function("a::run", &[]) + &function("b::run", &[]);
         let (app, bundle) = (function("main", original), function("main", bundle));
         Pair { app, kit, bundle, ..Pair::default() }
     }
 
-    /// Of a function in `kit` that drops a value of this type before a call, and in the bundle after it.
+    /// Makes a pair in which a function of `kit` drops a value of type `ty` before a call in the
+    /// original, and after the call in the bundle.
     fn with_moved_drop(path: &str, ty: &str) -> Self {
         let (make, drop, call) = ("_1 = make()", "drop(_1)", "_2 = work()");
         let typed = |mir: String| mir.replace("let _1: u8", &format!("let _1: {ty}"));
@@ -69,7 +73,7 @@ impl Pair<'_> {
             facts("app", Role::Solution, Edition::E2021, None),
             facts("kit", Role::Own, Edition::E2024, Some("kit")),
         ];
-        let subject = Subject {
+        let facts = BundleFacts {
             plain,
             edition: Edition::E2021,
             module: "__oj",
@@ -87,7 +91,7 @@ impl Pair<'_> {
             (KIT, format!("// MIR\n{}", self.kit)),
         ]);
         compare_mir(
-            &subject,
+            &facts,
             &originals,
             &renames,
             &Probe::of(BUNDLE, Stubs::None, Positions::Literal)?,
@@ -113,7 +117,7 @@ impl Pair<'_> {
     }
 }
 
-/// The MIR of a function with one block for each call or drop.
+/// Returns the MIR of a function with one block for each call or drop.
 fn function(path: &str, steps: &[&str]) -> String {
     let mut mir = format!("fn {path}() -> () {{\n    let _1: u8;\n    let _2: u8;\n");
     for (number, step) in steps.iter().enumerate() {
@@ -123,6 +127,7 @@ fn function(path: &str, steps: &[&str]) -> String {
     mir + &format!("    bb{}: {{\n        return;\n    }}\n}}\n", steps.len())
 }
 
+/// Returns the function of `BUNDLE` whose body contains `word`.
 fn function_with(word: &str) -> FunctionId {
     let plain = Source::new(Text::of_file("lib.rs".as_ref(), BUNDLE.to_owned())).unwrap();
     FunctionId::around(&plain, BUNDLE.find(word).unwrap()).unwrap()

@@ -1,4 +1,5 @@
-//! Reads a type of MIR as the list of what a value of it may own.
+//! Splits a type, as MIR prints it, into the parts that a value of that type may own. For example,
+//! `Vec<(u8, &Loud, Row)>` has the parts `Vec` and `Row`.
 
 use super::words::{bracketed_length, is_name_part, literal_length, path};
 
@@ -6,29 +7,30 @@ pub const SCALARS: [&str; 16] = [
     "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
     "u64", "u128", "usize",
 ];
-/// The other words in a type that name nothing that can be dropped.
+/// The words in a type, other than `SCALARS`, that name nothing that can be dropped.
 const PLAIN: [&str; 5] = ["str", "true", "false", "const", "_"];
-/// How a type starts that only points to something.
+/// The prefixes of references, raw pointers and function pointers, which own nothing.
 const POINTERS: [&str; 6] = ["&", "*", "fn(", "for<", "unsafe ", "extern "];
 
+/// Something in a type that a value may own.
 #[derive(Debug, PartialEq)]
-pub enum Part<'a> {
-    /// A struct, an enum or a type parameter. Its arguments follow as parts of their own.
+pub enum TypePart<'a> {
+    /// A struct, an enum or a type parameter. Its generic arguments follow as separate parts.
     Path(Vec<&'a str>),
-    /// By the file's name, the line and the column.
+    /// A closure, identified by its file name, line and column.
     Closure(&'a str),
-    /// `dyn Trait`, by the trait's name.
+    /// A `dyn Trait`, identified by the trait's name.
     Object(&'a str),
-    /// A parameter's `impl Trait`.
+    /// An `impl Trait` in a parameter's type.
     Opaque,
-    /// The `Item` of `<I as Iterator>::Item`.
+    /// An associated type, such as the `Item` of `<I as Iterator>::Item`.
     Associated(&'a str),
-    /// Such as an `async` block.
+    /// Any other type with no name, such as the type of an `async` block.
     Other,
 }
 
-/// `ty` may also be a list of types.
-pub fn parts(ty: &str) -> Vec<Part<'_>> {
+/// Returns the parts of a type, or of a list of types, in the order of the text.
+pub fn parts(ty: &str) -> Vec<TypePart<'_>> {
     let mut parts = Vec::new();
     let mut at = 0;
     while let Some(first) = ty[at..].chars().next() {
@@ -38,14 +40,14 @@ pub fn parts(ty: &str) -> Vec<Part<'_>> {
         } else if let Some(bounds) = rest.strip_prefix("dyn ") {
             let binder = if bounds.starts_with("for<") { bounds.find("> ") } else { None };
             let (names, _) = path(&bounds[binder.map_or(0, |end| end + 2)..]);
-            parts.extend(names.last().map(|name| Part::Object(name)));
+            parts.extend(names.last().map(|name| TypePart::Object(name)));
             first_length(rest)
         } else if rest.starts_with("impl ") {
-            parts.push(Part::Opaque);
+            parts.push(TypePart::Opaque);
             first_length(rest)
         } else if first == '{' || rest.starts_with("[closure@") {
             let length = bracketed_length(rest);
-            parts.push(closure_place(&rest[..length]).map_or(Part::Other, Part::Closure));
+            parts.push(closure_place(&rest[..length]).map_or(TypePart::Other, TypePart::Closure));
             length
         } else if let Some(length) = literal_length(rest) {
             length
@@ -55,9 +57,9 @@ pub fn parts(ty: &str) -> Vec<Part<'_>> {
         } else if is_name_part(first) {
             let (names, length) = path(rest);
             if ty[..at].ends_with(">::") {
-                parts.push(Part::Associated(names[names.len() - 1]));
+                parts.push(TypePart::Associated(names[names.len() - 1]));
             } else if !SCALARS.contains(&names[0]) && !PLAIN.contains(&names[0]) {
-                parts.push(Part::Path(names));
+                parts.push(TypePart::Path(names));
             }
             length
         } else {
@@ -67,7 +69,7 @@ pub fn parts(ty: &str) -> Vec<Part<'_>> {
     parts
 }
 
-/// The length of the first type or operand of a list.
+/// Returns the length in bytes of the first type or operand in a list.
 pub fn first_length(list: &str) -> usize {
     let mut at = 0;
     while let Some(first) = list[at..].chars().next() {
@@ -82,13 +84,14 @@ pub fn first_length(list: &str) -> usize {
     at
 }
 
-/// `lib.rs:1:2` for `{closure@src/lib.rs:1:2: 3:4}`. Each crate has its own way to the file.
+/// Returns `lib.rs:1:2` for `{closure@src/lib.rs:1:2: 3:4}`. The folders are left out, since each
+/// crate's MIR spells the path to a file differently.
 fn closure_place(ty: &str) -> Option<&str> {
     let (start, _end) = ty[1..].strip_prefix("closure@")?.rsplit_once(": ")?;
     start.rsplit(['/', '\\']).next()
 }
 
-/// `Vec` for `std::vec::Vec<u8>`.
+/// Returns a type's last name, such as `Vec` for `std::vec::Vec<u8>`.
 pub fn name_of(ty: &str) -> &str {
     let path = ty.trim_start_matches(['{', '[', '(', '<']);
     let path = path.split(['<', ')', '@', ';', ',', ' ']).next().unwrap_or(ty);

@@ -1,25 +1,25 @@
-//! Compares the types of two versions of a function, where their statements cannot be compared.
+//! Compares the types in two versions of a function whose statements cannot be compared.
 //!
-//! A rewrite may add, remove and reorder variables. So a type counts as changed only if each version
-//! has a variable of some name that the other version has no match for.
+//! A rewrite may add, remove and reorder variables. So variables are first paired by name and type.
+//! A type counts as changed only if both versions then have an unpaired variable of the same name.
 
 use super::body::{Action, Body};
+use super::describe::{function_of, value_of};
 use super::lockstep::Mismatch;
 use super::simplify::{before_arguments, callee};
 use super::types::SCALARS;
-use super::wording::{function_of, value_of};
 use super::words::Word;
 
-/// A variable with its type, or a call with the types that it gives to the function.
-pub struct Typed<'a> {
+/// A variable with its type, or a called function with its generic arguments.
+pub struct TypedName<'a> {
     name: &'a str,
-    /// As rustc wrote it.
+    /// The type or the function as rustc printed it.
     text: &'a str,
     words: Vec<Word<'a>>,
 }
 
-/// The parameters and the variables that have a name in the source.
-pub fn variables<'a>(body: &Body<'a>) -> Vec<Typed<'a>> {
+/// Returns the parameters and the variables that have a name in the source.
+pub fn variables<'a>(body: &Body<'a>) -> Vec<TypedName<'a>> {
     let variable = |line: &'a str| {
         let (name, value) = line.trim().strip_prefix("debug ")?.split_once(" => ")?;
         let value = value.trim_end_matches(';');
@@ -30,25 +30,26 @@ pub fn variables<'a>(body: &Body<'a>) -> Vec<Typed<'a>> {
             // A closure's capture is compared in the function that declares it.
             None => return None,
         };
-        Some(Typed { name, text: ty, words: body.words_of(ty) })
+        Some(TypedName { name, text: ty, words: body.words_of(ty) })
     };
     body.text.lines().filter_map(variable).collect()
 }
 
-pub fn calls<'a>(body: &Body<'a>) -> Vec<Typed<'a>> {
+/// Returns the function that each call in the body calls.
+pub fn calls<'a>(body: &Body<'a>) -> Vec<TypedName<'a>> {
     let calls = body.steps().filter(|step| step.action == Action::Call);
     calls
         .filter_map(|step| {
             let words = before_arguments(&step.without_result().words).to_vec();
-            Some(Typed { name: callee(step)?, text: function_of(value_of(step.line))?, words })
+            Some(TypedName { name: callee(step)?, text: function_of(value_of(step.line))?, words })
         })
         .collect()
 }
 
-/// Takes out of both lists each pair that has one name, and types that are the `same`.
+/// Removes from both lists each pair that has the same name, and types for which `same` is true.
 pub fn remove_matches<'a>(
-    original: &mut Vec<Typed<'a>>,
-    bundle: &mut Vec<Typed<'a>>,
+    original: &mut Vec<TypedName<'a>>,
+    bundle: &mut Vec<TypedName<'a>>,
     same: impl Fn(&[Word<'a>], &[Word<'a>]) -> bool,
 ) {
     original.retain(|one| {
@@ -57,8 +58,8 @@ pub fn remove_matches<'a>(
     });
 }
 
-/// The first name that is left in both lists, after their matches were removed.
-pub fn changed_type(original: &[Typed], bundle: &[Typed]) -> Option<Mismatch> {
+/// Returns a mismatch for the first name that is in both lists. Call `remove_matches` first.
+pub fn changed_type(original: &[TypedName], bundle: &[TypedName]) -> Option<Mismatch> {
     original.iter().find_map(|one| {
         let other = bundle.iter().find(|it| it.name == one.name)?;
         let (name, original, bundle) = (one.name.into(), one.text.into(), other.text.into());
@@ -66,7 +67,7 @@ pub fn changed_type(original: &[Typed], bundle: &[Typed]) -> Option<Mismatch> {
     })
 }
 
-/// `u8` for `5_u8` and for `u8::MAX`, and `f64` for `0.5f64`.
+/// Returns the type of a numeric constant: `u8` for `5_u8` and `u8::MAX`, and `f64` for `0.5f64`.
 fn number_type(constant: &str) -> Option<&'static str> {
     let is_number = constant.starts_with(|c: char| c == '-' || c.is_ascii_digit());
     let owner = constant.split("::").next();

@@ -1,31 +1,36 @@
-//! Splits a line of MIR into words, and leaves out those that differ in a right bundle.
+//! Splits a line of MIR into *words*, the tokens that the comparison matches. It leaves out what
+//! may differ in a correct bundle, such as lifetimes and the places of closures.
 
 use super::listing::Item;
 use super::probe::{Probe, NAMED_POSITION, POSITION};
 use crate::tools::rustc::STDIN;
 
+/// A token of MIR.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Word<'a> {
-    /// `_3`
+    /// A local, such as `_3`.
     Local(usize),
-    /// Names joined by `::`, or one name.
+    /// Names joined by `::`, or a single name or keyword.
     Path(Vec<&'a str>),
     Literal(&'a str),
-    /// A constant that rustc lifted out of the function, by its number.
+    /// A constant that rustc has promoted (lifted) out of the function, by its number.
     Promoted(usize),
-    /// The type of a closure or of an `async` block, which is spelled by its place.
+    /// The type of a closure or of an `async` block. MIR names it by its place, which is left out.
     Closure,
-    /// A parameter's `impl Trait`, which is spelled as it was written, or has been given a name.
+    /// An `impl Trait` in a parameter's type. Its text is left out, since rustc prints the bounds
+    /// as they were written, and the bundle may have a named type parameter instead.
     Opaque,
+    /// A punctuation character.
     Sign(char),
 }
 
-/// `item` is the one that the line is in.
+/// Splits a line of `item` into words.
 pub fn split<'a>(line: &'a str, item: &Item<'a>) -> Vec<Word<'a>> {
     split_in(line, item.text)
 }
 
-/// `item` is the text of the item that the line is in.
+/// Splits a line into words. `item` is the whole MIR of the line's item, in which statics are
+/// looked up.
 pub fn split_in<'a>(line: &'a str, item: &'a str) -> Vec<Word<'a>> {
     let mut words = Vec::new();
     let mut rest = line.trim_start();
@@ -48,7 +53,7 @@ pub fn split_in<'a>(line: &'a str, item: &'a str) -> Vec<Word<'a>> {
             let length = 1 + name_length(&rest[1..]);
             length + usize::from(rest[length..].starts_with(','))
         } else if first == '>' && words.last() == Some(&Word::Sign('<')) {
-            // There were only lifetimes between, so a path that goes on is one path.
+            // The brackets held only lifetimes. Remove them, and join the paths on either side.
             words.pop();
             is_joined = rest.starts_with(">::");
             1
@@ -58,7 +63,7 @@ pub fn split_in<'a>(line: &'a str, item: &'a str) -> Vec<Word<'a>> {
             if std::mem::take(&mut is_joined) {
                 join_paths(&mut words);
             } else if is_continued {
-                forget_method_around(&mut words);
+                strip_enclosing_method(&mut words);
             }
             length
         } else {
@@ -72,12 +77,13 @@ pub fn split_in<'a>(line: &'a str, item: &'a str) -> Vec<Word<'a>> {
     words
 }
 
-/// Whether a literal of the bundle says where in it some code is.
+/// Whether a literal in the bundle's MIR holds a line, a column, a module path or a file name. Such
+/// a literal is expected to differ from the original's.
 pub fn describes_place(literal: &str) -> bool {
     [POSITION, Probe::NAME, STDIN].iter().any(|it| literal.contains(it))
 }
 
-/// Adds the word that `rest` starts with, and returns its length.
+/// Adds the words for the name or path that `rest` starts with, and returns the bytes consumed.
 fn name<'a>(rest: &'a str, item: &'a str, words: &mut Vec<Word<'a>>) -> usize {
     let (path, length) = path(rest);
     let (first, last, after) = (path[0], path[path.len() - 1], &rest[length..]);
@@ -93,7 +99,8 @@ fn name<'a>(rest: &'a str, item: &'a str, words: &mut Vec<Word<'a>>) -> usize {
         words.extend(after[1..number - 1].parse().ok().map(Word::Promoted));
         return length + number;
     } else if last == "DefId" || path.contains(&"Arguments") && after.starts_with("::<") {
-        // The latter is followed by the length of a format string, which may hold a place.
+        // Skip a `DefId`'s numbers, and the generic arguments of `Arguments`. The latter give the
+        // length of a format string, which may contain a file name or a line number.
         return length + after.find(if last == "DefId" { ')' } else { '(' }).unwrap_or(0);
     } else if !is_noise(&path, after) {
         words.push(Word::Path(path));
@@ -101,6 +108,7 @@ fn name<'a>(rest: &'a str, item: &'a str, words: &mut Vec<Word<'a>>) -> usize {
     length
 }
 
+/// Joins the last two words into one path, if both are paths.
 fn join_paths(words: &mut Vec<Word>) {
     if let [.., Word::Path(start), Word::Path(end)] = &mut words[..] {
         start.append(end);
@@ -108,7 +116,7 @@ fn join_paths(words: &mut Vec<Word>) {
     }
 }
 
-/// The words outside all `<…>` and `[…]`.
+/// Returns the words that are outside all `<…>` and `[…]`.
 pub fn without_arguments<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
     let (mut kept, mut depth) = (Vec::new(), 0);
     for (at, word) in words.iter().enumerate() {
@@ -122,8 +130,8 @@ pub fn without_arguments<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
     kept
 }
 
-/// Cuts `Type::<T>::method::Inner` down to `Inner`, as rustc does if that name is unique.
-fn forget_method_around(words: &mut Vec<Word>) {
+/// Shortens a final `Type::<T>::method::Inner` to `Inner`, as rustc does if that name is unique.
+fn strip_enclosing_method(words: &mut Vec<Word>) {
     let inner = match &words[..] {
         [.., Word::Sign('>'), Word::Path(path)] if path.len() > 1 && !path[1].starts_with('{') => {
             path[1..].to_vec()
@@ -153,19 +161,21 @@ fn forget_method_around(words: &mut Vec<Word>) {
 /// The words that say how an operand is passed.
 const MODES: [&str; 4] = ["copy", "move", "deref_copy", "no_retag"];
 
-/// The place that a value such as `move _3` reads. There is none if the value is computed.
+/// Returns the place that an operand such as `move _3` reads, or `None` for any other value.
 pub fn place_read(value: &str) -> Option<&str> {
     let rest = MODES.iter().find_map(|mode| value.strip_prefix(mode)?.strip_prefix(' '))?;
     Some(place_read(rest).unwrap_or(rest))
 }
 
-/// Whether the name says how an operand is passed, labels a field, or is an impl's module.
+/// Whether a name is left out of the comparison: it says how an operand is passed, labels a field,
+/// or is the module of an impl. `after` is the text that follows the name.
 fn is_noise(path: &[&str], after: &str) -> bool {
     let is_mode = matches!(path, [name] if MODES.contains(name)) && after.starts_with(' ');
     is_mode || after.starts_with(": ") || is_module_of_impl(after)
 }
 
-/// The module before `::<impl Type>::name`, which a crate's root does not have.
+/// Whether `after` starts like `::<impl Type>::name`, so that the path before it is the impl's
+/// module. An impl at a crate's root has no such module in the original, but has one in the bundle.
 fn is_module_of_impl(after: &str) -> bool {
     let Some(header) = after.strip_prefix("::").filter(|it| it.starts_with("<impl ")) else {
         return false;
@@ -173,19 +183,19 @@ fn is_module_of_impl(after: &str) -> bool {
     header[bracketed_length(header)..].starts_with("::")
 }
 
-/// The static that an allocation such as `alloc3` is, if it is one.
+/// Returns the path of the static that an allocation such as `alloc3` holds, if it holds a static.
 fn static_at<'a>(allocation: &str, item: &'a str) -> Option<&'a str> {
     let (_, dump) = item.split_once(&format!("\n{allocation} ("))?;
     let name = dump.trim_start_matches("extern ").strip_prefix("static: ")?.lines().next()?;
     Some(name.split_once(", size: ").map_or(name.trim_end_matches(')'), |(name, _)| name))
 }
 
-/// The names of the path that `rest` starts with, and its length.
+/// Returns the segments of the path that `rest` starts with, and the path's length in bytes.
 pub fn path(rest: &str) -> (Vec<&str>, usize) {
     let (mut names, mut at) = (Vec::new(), 0);
     loop {
         let here = &rest[at..];
-        // As in `main::{closure#0}`.
+        // A segment may be in braces, as in `main::{closure#0}`.
         let length = if here.starts_with('{') { bracketed_length(here) } else { name_length(here) };
         names.push(here[..length].strip_prefix("r#").unwrap_or(&here[..length]));
         at += length;
@@ -196,6 +206,7 @@ pub fn path(rest: &str) -> (Vec<&str>, usize) {
     }
 }
 
+/// Returns the length of the number, string or character literal that `rest` starts with, if any.
 pub fn literal_length(rest: &str) -> Option<usize> {
     let bytes = rest.as_bytes();
     let open = match bytes {
@@ -212,7 +223,8 @@ pub fn literal_length(rest: &str) -> Option<usize> {
     Some(at + 1)
 }
 
-/// The length of the `impl Trait` that `rest` starts with. `<impl Type>::name` is none.
+/// Returns the length of the `impl Trait` that `rest` starts with, if any. The `impl Type` in
+/// `<impl Type>::name` does not count.
 fn opaque_length(rest: &str) -> Option<usize> {
     let (mut at, bytes) = ("impl ".len(), rest.strip_prefix("impl ").map(|_| rest.as_bytes())?);
     while at < rest.len() && !bytes[at..].starts_with(b" as ") {
@@ -235,7 +247,7 @@ pub fn is_name_part(c: char) -> bool {
     c == '_' || c == '$' || c.is_alphanumeric()
 }
 
-/// Up to the bracket that closes the one that `rest` starts with.
+/// Returns the length of the bracketed group that `rest` starts with, including both brackets.
 pub fn bracketed_length(rest: &str) -> usize {
     let bytes = rest.as_bytes();
     let close = match bytes[0] {

@@ -1,11 +1,11 @@
-//! Puts lines of MIR into words that mean something to the author of the code.
+//! Describes lines of MIR in words that make sense to a user who has never seen MIR.
 
 use std::fmt;
 
 use super::words::{bracketed_length, literal_length, place_read};
 
-/// What one step does. `constants` lists those that it uses.
-pub enum Doing {
+/// What one step does, for a message. `constants` lists the constants that the step uses.
+pub enum StepSummary {
     Call { function: String, constants: String },
     Compute { constants: String },
     Branch,
@@ -13,40 +13,42 @@ pub enum Doing {
     Stop,
 }
 
-impl Doing {
-    pub fn of(step: &str) -> Doing {
+impl StepSummary {
+    /// Summarises a line of MIR, or a word such as "switch" by which a `Mismatch` names a block's
+    /// exit.
+    pub fn of(step: &str) -> StepSummary {
         let value = value_of(step);
         let constants = constants_in(value);
         match (value, function_of(value)) {
-            ("switch", _) => Doing::Branch,
-            ("return", _) => Doing::Return,
-            ("no return" | "panic!", _) => Doing::Stop,
-            (_, Some(function)) => Doing::Call { function: tidy(function), constants },
-            (_, None) => Doing::Compute { constants },
+            ("switch", _) => StepSummary::Branch,
+            ("return", _) => StepSummary::Return,
+            ("no return" | "panic!", _) => StepSummary::Stop,
+            (_, Some(function)) => StepSummary::Call { function: tidy(function), constants },
+            (_, None) => StepSummary::Compute { constants },
         }
     }
 
     pub fn constants(&self) -> &str {
         match self {
-            Doing::Call { constants, .. } | Doing::Compute { constants } => constants,
-            Doing::Branch | Doing::Return | Doing::Stop => "",
+            StepSummary::Call { constants, .. } | StepSummary::Compute { constants } => constants,
+            StepSummary::Branch | StepSummary::Return | StepSummary::Stop => "",
         }
     }
 }
 
-impl fmt::Display for Doing {
+impl fmt::Display for StepSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Doing::Call { function, .. } => write!(f, "calls `{function}`"),
-            Doing::Compute { .. } => write!(f, "computes a value"),
-            Doing::Branch => write!(f, "tests a condition"),
-            Doing::Return => write!(f, "returns"),
-            Doing::Stop => write!(f, "goes no further"),
+            StepSummary::Call { function, .. } => write!(f, "calls `{function}`"),
+            StepSummary::Compute { .. } => write!(f, "computes a value"),
+            StepSummary::Branch => write!(f, "tests a condition"),
+            StepSummary::Return => write!(f, "returns"),
+            StepSummary::Stop => write!(f, "goes no further"),
         }
     }
 }
 
-/// A step without the local that it assigns to.
+/// Returns a step without the place that it assigns to: `f(_2)` for `_1 = f(_2)`.
 pub fn value_of(step: &str) -> &str {
     match step.split_once(" = ") {
         Some((place, value)) if place.starts_with(['_', '(']) => value,
@@ -54,7 +56,8 @@ pub fn value_of(step: &str) -> &str {
     }
 }
 
-/// `fn(u8) -> u8` for `(_1: u8) -> u8`, and `u8` for a constant's `: u8`.
+/// Rewrites a MIR signature as a Rust type: `fn(u8) -> u8` for `(_1: u8) -> u8`, and `u8` for a
+/// constant's `: u8`.
 pub fn signature(mir: &str) -> String {
     if let Some(ty) = mir.strip_prefix(": ") {
         return tidy(ty);
@@ -66,13 +69,14 @@ pub fn signature(mir: &str) -> String {
     text
 }
 
-/// Whether the two paths end in one name. The bundle's have more modules in them.
+/// Whether two paths end in the same name. Modules are ignored, since the bundle's paths have more.
 pub fn read_alike(one: &str, other: &str) -> bool {
     let name = |path: &'_ str| path.split("::<").next()?.rsplit("::").next().map(str::to_owned);
     name(one) == name(other)
 }
 
-/// The path before a call's arguments. MIR's operators, such as `Add(…)`, have none.
+/// Returns the path of the function that `value` calls. Returns `None` for anything but a call,
+/// including MIR's operators such as `Add(…)`.
 pub fn function_of(value: &str) -> Option<&str> {
     let is_operand =
         place_read(value).is_some() || value.starts_with("const ") || value.starts_with(['&', '[']);
@@ -88,6 +92,7 @@ pub fn function_of(value: &str) -> Option<&str> {
     (is_function && !is_operand && !matches!(path, "assert" | "discriminant")).then_some(path)
 }
 
+/// Lists the constants in `value`, each in backticks, and integers without their type suffix.
 fn constants_in(value: &str) -> String {
     let mut constants = Vec::new();
     for rest in value.split("const ").skip(1) {
@@ -105,7 +110,7 @@ fn constants_in(value: &str) -> String {
     constants.join(", ")
 }
 
-/// Without the places of closures.
+/// Replaces each `{closure@file:1:2: 3:4}` in the text with `{closure}`.
 pub fn tidy(mut text: &str) -> String {
     let mut tidied = String::new();
     while let Some(start) = text.find("{closure@") {

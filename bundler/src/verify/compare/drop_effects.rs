@@ -1,18 +1,19 @@
-//! What is known of dropping std's types, apart from their arguments. One that is not here may do
-//! anything.
+//! Lists what dropping each of std's types does, not counting the types in its generic arguments. A
+//! type that is not listed here is assumed to be able to do anything.
 
+/// What dropping a value may do, from the weakest effect to the strongest.
 #[derive(Clone, Copy, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub enum Effect {
-    /// It only frees memory.
+    /// The drop at most frees memory, so it is *harmless*: it may happen at any time.
     #[default]
     Nothing,
-    /// It only lets go of something, so it does no harm by coming early.
+    /// The drop releases a borrow, a lock or a reference count. It does no harm by happening early.
     Releases,
-    /// It is not known to be harmless.
+    /// The drop may do anything, such as print.
     Acts,
 }
 
-/// The modules whose types only free memory.
+/// The modules of std whose types only free memory when they are dropped.
 const MODULES: [&str; 23] = [
     "alloc",
     "array",
@@ -39,11 +40,12 @@ const MODULES: [&str; 23] = [
     "time",
 ];
 
-/// The types in those modules whose arguments do not tell what a drop does. A `PeekMut` calls the
-/// program's `Ord`, and a `DropGuard` a closure. The others hold an associated type.
+/// The exceptions in `MODULES`: types whose generic arguments do not tell what a drop does. A
+/// `PeekMut` calls the program's `Ord`, and a `DropGuard` a closure. The others hold a value of an
+/// associated type.
 const IN_DOUBT: [&str; 6] = ["PeekMut", "DropGuard", "Cow", "Peekable", "Flatten", "FlatMap"];
 
-/// `path` is in full, and starts with the crate.
+/// Returns the effect of dropping a type of std. `path` is its full path, starting with the crate.
 pub fn effect_in_std(path: &[&str]) -> Effect {
     match path[1..] {
         [.., name] if IN_DOUBT.contains(&name) => Effect::Acts,

@@ -1,4 +1,5 @@
-//! All that the comparison is told about a bundle, other than the MIR.
+//! What the comparison is told about a bundle and its crates, other than their MIR and imports. It
+//! is kept small, so that the comparison does not inherit mistakes from the stages that it checks.
 
 use cargo_metadata::semver::Version;
 
@@ -10,13 +11,14 @@ use crate::front::Program;
 use crate::project::crates::{PerCrate, Role};
 use crate::syntax::source::Source;
 
-pub struct Subject<'a> {
-    /// The bundle before it was laid out, in which each byte still knows its file.
+pub struct BundleFacts<'a> {
+    /// The bundle before formatting, in which each byte still knows its file.
     pub plain: Source,
     pub edition: Edition,
-    /// The module that holds the libraries.
+    /// The name of the bundle's module that holds the libraries.
     pub module: &'a str,
     pub crates: PerCrate<CrateFacts<'a>>,
+    /// Whether any crate may implement a trait for `!`.
     pub may_implement_for_never: bool,
     pub judges_choice: JudgesChoice,
 }
@@ -25,13 +27,14 @@ pub struct CrateFacts<'a> {
     pub name: &'a str,
     pub role: Role,
     pub edition: Edition,
-    /// The name of its module, if it is a library in the bundle.
+    /// The name of the crate's module, if the crate is a library in the bundle.
     pub module: Option<&'a str>,
     pub exports_macros: bool,
 }
 
-impl<'a> Subject<'a> {
-    /// `rustc` is the compiler that prints the MIR.
+impl<'a> BundleFacts<'a> {
+    /// Collects the facts about a draft. `rustc` is the version of the compiler that prints the
+    /// MIR.
     pub fn new(program: &'a Program, draft: &'a Draft, rustc: &Version) -> Result<Self> {
         let crates = program.crates.iter_enumerated().map(|(id, krate)| {
             let library = draft.linked.libraries.iter().find(|it| it.krate == id);
@@ -43,7 +46,7 @@ impl<'a> Subject<'a> {
                 exports_macros: library.is_some_and(|it| it.body.as_str().contains("macro_export")),
             }
         });
-        Ok(Subject {
+        Ok(BundleFacts {
             plain: Source::new(draft.linked.plain())?,
             edition: program.edition,
             module: &draft.linked.module,
