@@ -1,5 +1,5 @@
-//! Decides whether a refusal in one edition is a reason to try another, and what to say if every
-//! edition is refused.
+//! Decides whether a failure in one edition is a reason to try another edition, and which error to
+//! show if every edition fails.
 
 use std::cmp::Ordering;
 
@@ -9,36 +9,38 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::notes::Note;
 use crate::project::setup::Setup;
 
-/// Why one edition gave no bundle.
+/// The error that kept one edition from giving a bundle.
 pub struct Refusal<'a> {
     pub setup: &'a Setup<'a>,
     pub error: Error,
 }
 
 impl Refusal<'_> {
-    /// Whether the edition of `next` is worth a try. The user's own mistake, or a tool that does not
-    /// work, must never change the language that they submit in.
+    /// Whether the edition of `next` is worth trying. A mistake in the user's code, or a tool that
+    /// does not work, must never change the language that the user submits in.
     pub fn may_be_avoided_in(&self, next: &Setup) -> bool {
         let may_help = match (self.error.kind(), rustc_of(next).cmp(&rustc_of(self.setup))) {
             (ErrorKind::Io, _) => false,
-            // The edition alone hardly changes the size. Another compiler needs other stand-ins.
+            // The edition hardly changes the size, but another compiler needs other stand-ins.
             (ErrorKind::TooLarge, order) => order != Ordering::Equal,
             (_, Ordering::Equal) if self.error.is_too_new() => false,
-            // If the older compiler is missing, the local one would let the same code pass.
+            // An older compiler is tried only if it is installed. Otherwise the local rustc would
+            // do the check, and would accept the code that is too new.
             (_, Ordering::Less) if self.error.is_too_new() => has_judges_compiler(next),
             _ => true,
         };
         may_help && self.setup.cargo.check().is_ok_and(|build| build.succeeded().is_ok())
     }
 
-    /// The status line that says why the bundle is in the edition of `chosen`.
+    /// Returns the status line that says why the bundle is in the edition of `chosen`.
     pub fn note(&self, chosen: &Setup) -> Note {
         let place = self.error.place().map(|place| format!(" ({place})")).unwrap_or_default();
         let (to, from, cause) = (chosen.edition, self.setup.edition, self.error.message());
         Note::status("Switched", format!("to Rust {to}, since in Rust {from} {cause}{place}"))
     }
 
-    /// Such as "Rust 2024, with rustc 1.85,", to start a sentence.
+    /// Names the edition and its compiler for the start of a sentence: "Rust 2024, with rustc
+    /// 1.85,".
     fn language(&self) -> String {
         let rustc = self.setup.judge.as_ref().and_then(|judge| judge.rustc.as_ref());
         let rustc = rustc.map(|it| format!(", with rustc {},", it.text)).unwrap_or_default();
@@ -46,7 +48,8 @@ impl Refusal<'_> {
     }
 }
 
-/// The error to show. `refusals` is in the order in which the editions were tried, and is not empty.
+/// Returns the error to show when every edition has failed. `refusals` must not be empty, and is in
+/// the order in which the editions were tried.
 pub fn explain(mut refusals: Vec<Refusal>) -> Error {
     // If a tool failed, nothing is known about the program. If the program is too new even for the
     // newest compiler, the older compilers' complaints would only mislead.
@@ -68,10 +71,12 @@ pub fn explain(mut refusals: Vec<Refusal>) -> Error {
     })
 }
 
+/// Returns the version of the judge's rustc for this edition, if it is known.
 fn rustc_of<'a>(setup: &'a Setup) -> Option<&'a Version> {
     Some(&setup.judge.as_ref()?.rustc.as_ref()?.version)
 }
 
+/// Whether the judge's version of rustc for this edition is installed.
 fn has_judges_compiler(setup: &Setup) -> bool {
     let find = |judge| setup.workspace.compilers.judges_own(judge).ok().flatten();
     setup.judge.as_ref().and_then(find).is_some()

@@ -1,6 +1,7 @@
 //! Checks many binaries in one run of Cargo, which is several times quicker than a run for each.
 //!
-//! It only ever vouches for a binary. If it cannot, the binary gets a check of its own.
+//! The joint check can only confirm that a binary builds. If it does not confirm that, the binary
+//! gets a check of its own, which reports any error.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
@@ -15,23 +16,27 @@ use crate::project::crates::{Crate, Role, SOLUTION};
 use crate::project::setup::Setup;
 use crate::tools::build::Build;
 
-/// Some binaries of one workspace. Those of a judge are checked when the first of them asks.
+/// A shared `cargo check` for some binaries of one workspace. The binaries with the same judge and
+/// features are checked together, when the first of them needs the result.
 pub struct JointCheck {
     binaries: Vec<Options>,
-    /// A check that could not be made is empty.
+    /// The result for each group so far. If Cargo could not be run, the `Build` is empty.
     builds: Mutex<BTreeMap<Group, Build>>,
 }
 
-/// A judge's name, the features that are asked for, and the judge's `--cfg` arguments.
+/// What the binaries of one run share: the judge's name, the requested features, and the judge's
+/// `--cfg` arguments.
 type Group = (Option<String>, Vec<String>, Vec<String>);
 
 impl JointCheck {
-    /// Only the judge, the features and the choice of a binary count in each of the options.
+    /// Takes the options of each binary. Only the judge, the features and the selection of the
+    /// binary are read from them.
     pub fn of(binaries: Vec<Options>) -> JointCheck {
         JointCheck { binaries, builds: Mutex::default() }
     }
 
-    /// Whether Cargo has compiled this binary with its own features, from the files as they are now.
+    /// Returns whether Cargo has compiled this binary with its own features, from the files as they
+    /// are now. The first call for a group runs Cargo.
     pub(super) fn vouches_for(&self, setup: &Setup, options: &Options) -> bool {
         let mut builds = self.builds.lock().unwrap_or_else(PoisonError::into_inner);
         let group = (
@@ -46,7 +51,7 @@ impl JointCheck {
             it.target.src_path == setup.cargo.target.src_path
                 && it.package_id == setup.crates[SOLUTION].package.id
         };
-        // Cargo joins the features of all the packages that it is given.
+        // Cargo unifies the features of all the packages in a run, so a crate may have got more.
         let has_own_features = |krate: &Crate| {
             let flags = krate.flags.on.iter().filter(|flag| flag.name == "feature");
             let own = BTreeSet::from_iter(flags.filter_map(|flag| flag.value.as_ref()));

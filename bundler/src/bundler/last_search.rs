@@ -1,7 +1,7 @@
-//! Stores the result of a binary's last search, and starts the next run from it.
+//! Caches the result of a binary's last search, and starts the next run from it.
 //!
-//! `reuse/` decides whether a result still holds. This file adds what concerns several editions: a
-//! result may be for the judge's second edition, because a library was refused in the first.
+//! `reuse/` decides whether a result is still valid. This file adds what concerns several editions:
+//! a result may be for the judge's second edition, because a library was refused in the first.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,58 +16,62 @@ use crate::project::crates::Role;
 use crate::reuse::KeptResult;
 use crate::tools::cache::hash;
 
+/// The name under which these entries are cached.
 const KIND: &str = "search";
 
+/// What the cache holds for one binary.
 #[derive(Deserialize, Serialize)]
 struct Entry {
     /// The index of the pipeline that made the bundle.
     pipeline: usize,
-    /// A hash of the judge's compilers, for that edition and the refused ones.
+    /// A hash of the checking compilers of that pipeline's edition and of the editions before it.
     compilers: u64,
-    /// Says why the first edition was refused.
+    /// The note that says why the first edition was refused, if it was.
     switch: Option<Note>,
     result: KeptResult,
 }
 
-/// How far a `Bundler` is with the cached result.
-pub enum Reuse {
+/// What a `Bundler` has done with the cached result so far.
+pub enum ReuseState {
     NotLookedUp,
-    /// The current pipeline has its libraries. The note says why the first edition was refused.
+    /// The current pipeline has loaded the cached libraries. The note is the entry's `switch`.
     Started(Option<Note>),
-    /// There was an entry, and it does not hold.
+    /// The cache has an entry, but it is no longer valid.
     Outdated,
+    /// The cache has no entry.
     Missing,
 }
 
 impl Bundler<'_> {
-    /// Starts from the last search's result, if there is one that seems to hold. Only the first call
-    /// does anything.
+    /// Loads the last search's result and moves to its edition, if the result seems to be valid.
+    /// Only the first call does anything.
     pub(super) fn look_up_last_search(&mut self) {
-        if !matches!(self.reuse, Reuse::NotLookedUp) {
+        if !matches!(self.reuse, ReuseState::NotLookedUp) {
             return;
         }
-        self.reuse = Reuse::Missing;
+        self.reuse = ReuseState::Missing;
         let cache = &self.pipelines[0].setup.library_cache;
         let Some(entry) = self.search_key().and_then(|key| cache.get::<Entry>(KIND, key)) else {
             return;
         };
-        self.reuse = Reuse::Outdated;
+        self.reuse = ReuseState::Outdated;
         if self.compilers_up_to(entry.pipeline).ok() != Some(entry.compilers) {
             return;
         }
         match self.pipelines[entry.pipeline].start_from(entry.result) {
             Ok(()) => {
                 self.move_to(entry.pipeline);
-                self.reuse = Reuse::Started(entry.switch);
+                self.reuse = ReuseState::Started(entry.switch);
             }
             Err(why) => log::debug(format_args!("the last result is not reused: {why}")),
         }
     }
 
-    /// The bundle from the last search's result. `None` if a new search is needed.
+    /// Checks the draft that was made from the cached result, and returns it if it passes. Returns
+    /// `None` if a new search is needed, and leaves the `Bundler` ready to start that search.
     pub(super) fn confirm_last_search(&mut self) -> Result<Option<Found>> {
         self.look_up_last_search();
-        let Reuse::Started(switch) = &self.reuse else { return Ok(None) };
+        let ReuseState::Started(switch) = &self.reuse else { return Ok(None) };
         let pipeline = &mut self.pipelines[self.current];
         match pipeline.confirm_kept() {
             Ok(found) => {
@@ -77,19 +81,20 @@ impl Bundler<'_> {
             }
             Err(why) => log::debug(format_args!("the last result is not reused: {why}")),
         }
-        // A search would only end with the same error, much later.
+        // If the project does not build, a search would end with the same error, much later.
         pipeline.setup.cargo.check()?.succeeded()?;
         pipeline.reset();
         self.move_to(0);
-        self.reuse = Reuse::Outdated;
+        self.reuse = ReuseState::Outdated;
         Ok(None)
     }
 
-    /// Replaces the cached result by that of a search that has just succeeded.
+    /// Replaces the cached result with the result of a search that has just succeeded.
     pub(super) fn keep_search(&self, result: Option<KeptResult>) {
         let Some(key) = self.search_key() else { return };
         let pipeline = &self.pipelines[self.current];
-        // A refusal that points into the solution, or at nothing, may be gone after the next edit.
+        // A change of edition is cached only if a library caused it. An error in the solution, or
+        // an error with no place, may be gone after the next edit.
         let own_files = pipeline.solution_files();
         let is_of_library = |it: &Refusal| {
             it.error.kind() != ErrorKind::TooLarge
@@ -102,13 +107,13 @@ impl Bundler<'_> {
                 let switch = self.refusals.first().map(|it| it.note(pipeline.setup));
                 cache.set(KIND, key, &Entry { pipeline: self.current, compilers, switch, result });
             }
-            // The next run would try the old entry again, and give it another fingerprint.
-            None if matches!(self.reuse, Reuse::Outdated) => cache.set_bytes(KIND, key, b""),
+            // Erase the old entry. The next run would try it again, and get another fingerprint.
+            None if matches!(self.reuse, ReuseState::Outdated) => cache.set_bytes(KIND, key, b""),
             None => {}
         }
     }
 
-    /// A hash of the compilers that stand in for the judge's, in each edition up to this pipeline's.
+    /// Returns a hash of the checking compilers of the pipelines up to and including `last`.
     pub(super) fn compilers_up_to(&self, last: usize) -> Result<u64> {
         let mut identities = Vec::new();
         for setup in self.pipelines.iter().take(last + 1).map(|it| it.setup) {
@@ -119,7 +124,8 @@ impl Bundler<'_> {
         Ok(hash(identities))
     }
 
-    /// A hash of all that is known before any code is read. `None` if no result is ever kept.
+    /// Returns the cache key: a hash of all that is known before any code is read. Returns `None`
+    /// if the options rule out reuse, or if the binary has no third-party crate.
     fn search_key(&self) -> Option<u64> {
         let setup = self.pipelines[0].setup;
         if !may_reuse(self.options) || setup.crates.iter().all(|it| it.role != Role::ThirdParty) {

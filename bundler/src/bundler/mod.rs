@@ -1,7 +1,16 @@
-//! One binary, opened for bundling: the public face of the layers below.
+//! The `Bundler`: the public API that bundles one binary by running all the stages below it.
 //!
-//! A judge may offer several editions. `pipeline.rs` makes the bundle for one of them. The `Bundler`
-//! starts with the solution's own edition, and moves on to the next only if `fallback.rs` allows it.
+//! A `Workspace` and `Options` go in, and a `Bundle` comes out. Notes and errors are returned as
+//! data, so that each command can print them in its own way.
+//!
+//! A judge may offer several editions, each with its own compiler. The `Bundler` starts with the
+//! solution's own edition, and moves to the next only if the first gives no bundle.
+//!
+//! - `pipeline.rs` makes the bundle for one edition.
+//! - `fallback.rs` decides whether a failure is a reason to try another edition.
+//! - `last_search.rs` caches the result of a search, and starts the next run from it.
+//! - `unchanged.rs` tells whether an edit has left the bundle as it was.
+//! - `joint_check.rs` checks many binaries in one run of Cargo.
 
 mod fallback;
 mod joint_check;
@@ -15,7 +24,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use self::fallback::Refusal;
-use self::last_search::Reuse;
+use self::last_search::ReuseState;
 use self::pipeline::{Found, Pipeline};
 use crate::base::error::{Error, Result};
 use crate::base::inputs::Inputs;
@@ -30,13 +39,14 @@ use crate::verify::Check;
 
 pub use self::joint_check::JointCheck;
 
-/// Parsing recurses as deep as the code nests. More would not fit under a usual `ulimit -v`.
+/// The stack size of the bundling thread. Parsing recurses as deeply as the code nests, so it needs
+/// a large stack. A larger one would not fit under a usual `ulimit -v`.
 pub const STACK_SIZE: usize = 256 << 20;
 
 /// Bundles one binary. It reads the program when that is first needed, and prints nothing.
 pub struct Bundler<'a> {
     options: &'a Options,
-    /// One for each edition that may be tried, in order.
+    /// A pipeline for each edition that may be tried, in the order of trying.
     pipelines: Vec<Pipeline<'a>>,
     /// The index of the pipeline in use.
     current: usize,
@@ -44,16 +54,17 @@ pub struct Bundler<'a> {
     refusals: Vec<Refusal<'a>>,
     /// Whether `current` has ever changed. The caller may then hold another edition's `Builder`.
     has_moved: bool,
-    reuse: Reuse,
+    reuse: ReuseState,
 }
 
-/// A checked bundle with its notes, to store for as long as nothing changes.
+/// A checked bundle with its notes. A caller can store it, and restore it while nothing has
+/// changed.
 #[derive(Deserialize, Serialize)]
 pub struct Record {
     /// The index of the bundle's edition, among those that may be tried.
     pipeline: usize,
     fingerprint: u64,
-    /// The part of the fingerprint that is not the code.
+    /// A hash of the settings and the compiler, without the code.
     settings: u64,
     source: String,
     check: Check,
@@ -61,7 +72,8 @@ pub struct Record {
 }
 
 impl Workspace {
-    /// Opens the binary that `options` choose, and does `work` with it on a thread with a large stack.
+    /// Opens the binary that `options` select, and calls `work` with its `Bundler` on a thread that
+    /// has a large stack.
     pub fn open<T: Send>(
         &self,
         options: &Options,
@@ -76,7 +88,7 @@ impl Workspace {
                 current: 0,
                 refusals: Vec::new(),
                 has_moved: false,
-                reuse: Reuse::NotLookedUp,
+                reuse: ReuseState::NotLookedUp,
             };
             Ok(work(&mut bundler))
         };
@@ -91,9 +103,10 @@ impl Workspace {
 }
 
 impl<'a> Bundler<'a> {
-    /// Makes the bundle. Unless told not to, it compiles that and compares it with Cargo's build.
+    /// Makes the bundle. Unless the options turn the check off, it also compiles the bundle and
+    /// compares it with Cargo's build.
     ///
-    /// If no right bundle can be made in the solution's edition, the judge's other editions are tried.
+    /// If no correct bundle can be made in the solution's edition, the judge's others are tried.
     pub fn bundle(&mut self) -> Result<Bundle> {
         if let Some(Found { source, check, .. }) = self.confirm_last_search()? {
             return self.finished(source, check);
@@ -109,13 +122,14 @@ impl<'a> Bundler<'a> {
         self.finished(found.source, found.check)
     }
 
-    /// The text before any check, to start compiling. The bundle is nearly always the same.
+    /// Returns the first draft, unchecked, so that a caller can start compiling early. The checked
+    /// bundle nearly always has the same text.
     pub fn draft(&mut self) -> Result<Bundle> {
         let source = self.in_some_edition(Pipeline::draft)?;
         self.finished(source, Check::default())
     }
 
-    /// What there is to tell the user so far, also after a failure.
+    /// Returns the status lines and warnings so far. It may be called after a failure too.
     pub fn notes(&self) -> Vec<Note> {
         let mut notes = Vec::new();
         for warning in self.pipelines.iter().flat_map(|it| it.setup.warnings()) {
@@ -128,13 +142,13 @@ impl<'a> Bundler<'a> {
         notes
     }
 
-    /// The files that have been read or looked for so far, also after a failure.
+    /// Returns the files that have been read or looked for so far, even after a failure.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let paths = self.pipelines.iter().flat_map(|it| it.setup.inputs.paths());
         BTreeSet::from_iter(paths).into_iter().collect()
     }
 
-    /// Adds to `inputs` the user's files that have been read so far, also by build scripts.
+    /// Adds to `inputs` the user's files that the bundler or a build script has read so far.
     #[doc(hidden)]
     pub fn note_inputs(&self, inputs: &Inputs) {
         for Pipeline { setup, .. } in &self.pipelines {
@@ -153,12 +167,12 @@ impl<'a> Bundler<'a> {
         }
     }
 
-    /// Builds this binary's bundles, on any thread.
+    /// Returns a `Builder`, which compiles this binary's bundles and can be used on any thread.
     pub fn builder(&mut self) -> Result<Builder<'a>> {
         self.in_some_edition(Pipeline::builder)
     }
 
-    /// A hash of all that can change the bundle, its check or what it compiles to.
+    /// Returns a hash of everything that can change the bundle, its check or what it compiles to.
     ///
     /// It covers the editions that have been tried so far, so it changes if [`Bundler::bundle`] has
     /// to move on to another edition.
@@ -167,7 +181,8 @@ impl<'a> Bundler<'a> {
         self.fingerprint_of(self.current)
     }
 
-    /// The record of what [`Bundler::bundle`] made. `None` if a file was saved again meanwhile.
+    /// Returns a record of a bundle that [`Bundler::bundle`] made, for [`Bundler::restore`].
+    /// Returns `None` if one of its files has been saved again since it was read.
     pub fn record(&mut self, bundle: &Bundle) -> Option<Record> {
         let fingerprint = self.fingerprint_of(self.current).ok()?;
         let settings = self.settings_fingerprint()?;
@@ -181,11 +196,12 @@ impl<'a> Bundler<'a> {
         })
     }
 
-    /// The bundle in a record, with its notes. `None` unless its fingerprint is still the same.
+    /// Returns the bundle in a record, and restores its notes. Returns `None` if the fingerprint
+    /// has changed since the record was made.
     pub fn restore(&mut self, record: Record) -> Option<Bundle> {
         self.look_up_last_search();
         let is_elsewhere =
-            matches!(self.reuse, Reuse::Started(_)) && record.pipeline != self.current;
+            matches!(self.reuse, ReuseState::Started(_)) && record.pipeline != self.current;
         if is_elsewhere
             || record.pipeline >= self.pipelines.len()
             || self.fingerprint_of(record.pipeline).ok()? != record.fingerprint
@@ -197,7 +213,8 @@ impl<'a> Bundler<'a> {
         self.finished(record.source, record.check).ok()
     }
 
-    /// Does `work` in the current edition, and in the later ones while it is refused.
+    /// Calls `work` on the current pipeline. If that fails, it moves to each later edition that is
+    /// worth a try. If all fail, it moves back to the first edition and returns the combined error.
     fn in_some_edition<T>(&mut self, work: impl Fn(&mut Pipeline<'a>) -> Result<T>) -> Result<T> {
         self.look_up_last_search();
         loop {
@@ -225,11 +242,13 @@ impl<'a> Bundler<'a> {
         self.current = pipeline;
     }
 
-    /// The earlier editions have the same files, so only their compilers add to the fingerprint.
+    /// Returns the fingerprint for a pipeline. The editions before it read the same files, so only
+    /// their compilers are added to the hash.
     fn fingerprint_of(&mut self, pipeline: usize) -> Result<u64> {
         Ok(hash((self.pipelines[pipeline].fingerprint()?, self.compilers_up_to(pipeline)?)))
     }
 
+    /// Makes the public `Bundle` from a source text of the current pipeline.
     fn finished(&mut self, source: String, check: Check) -> Result<Bundle> {
         let mut read = self.inputs();
         read.retain(|path| path.exists());

@@ -1,4 +1,4 @@
-//! Runs the layers in order, to bundle one binary in one edition.
+//! Runs the stages in order, to bundle one binary in one edition.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -22,24 +22,24 @@ use crate::search::{self, Search};
 use crate::shake::mark;
 use crate::verify::{self, Attempt, Check, Checker, Renames, Stubs, Verifier};
 
-/// It reads the program once, when that is first needed.
+/// The state of bundling in one edition. It reads the program once, when that is first needed.
 pub struct Pipeline<'a> {
     pub setup: &'a Setup<'a>,
     options: &'a Options,
     program: Option<Program>,
     /// The draft that [`Pipeline::draft`] made, for the search to start from.
     first: Option<Attempt>,
-    /// Set while `program` has the libraries of a kept result, and not the whole libraries.
+    /// This is set while `program` has only the library code that a cached search result kept.
     kept: Option<KeptFacts>,
-    /// What the last check has to tell the user.
+    /// The status lines and warnings from the last check.
     pub notes: Vec<Note>,
 }
 
-/// A bundle that may be handed over.
+/// A bundle that may be given to the user.
 pub struct Found {
     pub source: String,
     pub check: Check,
-    /// What to cache of its search, if there was one and it can be reused.
+    /// The search's result for the cache, if a search was made and its result can be reused.
     pub to_keep: Option<KeptResult>,
 }
 
@@ -48,11 +48,13 @@ impl<'a> Pipeline<'a> {
         Pipeline { setup, options, program: None, first: None, kept: None, notes: Vec::new() }
     }
 
-    /// Searches for a right bundle.
+    /// Searches for a correct bundle, makes the final checks on it, and replaces `notes`.
     pub fn bundle(&mut self, choice: EditionChoice) -> Result<Found> {
         let (setup, options) = (self.setup, self.options);
         let start = |provided| Checker::start(setup, provided, Stubs::None);
-        // The compilers load while the program is read, unless it has to tell which they are.
+        // Start the compilers now, so that they load while the program is read. If the judge
+        // provides crates, that must wait, since the command depends on which of them the program
+        // uses.
         let is_settled = setup.crates.iter().all(|krate| krate.role != Role::Provided);
         let mut checker = None;
         if !options.no_check && is_settled {
@@ -84,8 +86,9 @@ impl<'a> Pipeline<'a> {
         Ok(Found { source: search.attempt().draft.printed.source.clone(), check, to_keep })
     }
 
-    /// Reads the solution with the libraries of a kept result. The error says why the result does
-    /// not hold. After a success, call [`Pipeline::confirm_kept`] and not [`Pipeline::bundle`].
+    /// Reads the solution together with the libraries of a cached result. An error says why that
+    /// result is not valid. After a success, call [`Pipeline::confirm_kept`] and not
+    /// [`Pipeline::bundle`].
     pub fn start_from(&mut self, kept: KeptResult) -> Result<()> {
         self.setup.prepare_build_scripts()?;
         let Replay { program, attempt, facts } = kept.replay(self.setup, &self.options.style)?;
@@ -94,7 +97,7 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    /// Checks the draft that was made from a kept result. The error says why it is not the bundle.
+    /// Checks the draft that was made from a cached result. An error says why it cannot be used.
     pub fn confirm_kept(&mut self) -> Result<Found> {
         let (Some(program), Some(kept), Some(first)) =
             (&self.program, &self.kept, self.first.take())
@@ -117,12 +120,13 @@ impl<'a> Pipeline<'a> {
         *self = Pipeline::new(self.setup, self.options);
     }
 
-    /// The files that only the solution has code from. It is empty if the program was not read.
+    /// Returns the files that hold code of the solution and of no library. The set is empty if the
+    /// program has not been read.
     pub fn solution_files(&self) -> BTreeSet<&Path> {
         self.program.as_ref().map(|it| files_of_solution_alone(&it.crates)).unwrap_or_default()
     }
 
-    /// The text before any check.
+    /// Returns the text of the first draft, unchecked, and keeps the draft for the search.
     pub fn draft(&mut self) -> Result<String> {
         let (options, setup) = (self.options, self.setup);
         let first = match self.first.take() {
@@ -132,6 +136,7 @@ impl<'a> Pipeline<'a> {
         Ok(self.first.insert(first).draft.printed.source.clone())
     }
 
+    /// Returns a `Builder` with the compiler and the judge's crates for this edition.
     pub fn builder(&mut self) -> Result<Builder<'a>> {
         let setup = self.setup;
         let provided = Provided::in_use(&self.program()?.crates, setup.judge.as_ref());
@@ -141,7 +146,7 @@ impl<'a> Pipeline<'a> {
         Ok(Builder { tools, provided, cargo: &setup.cargo })
     }
 
-    /// A hash of all that can change the bundle, its check or what it compiles to.
+    /// Returns a hash of everything that can change the bundle, its check or what it compiles to.
     pub fn fingerprint(&mut self) -> Result<u64> {
         let (setup, options) = (self.setup, self.options);
         let kept = self.kept.as_ref().map(|it| it.libraries);
@@ -149,7 +154,7 @@ impl<'a> Pipeline<'a> {
         let libraries = kept.unwrap_or_else(|| LibrariesSummary::of(crates));
         let mut hasher = DefaultHasher::new();
         (&crates[SOLUTION], libraries).hash(&mut hasher);
-        // The bundler leaves this macro to the compiler, which reads the environment for it.
+        // The bundler leaves `option_env!` to the compiler, so any variable may change the program.
         if libraries.has_option_env || crates[SOLUTION].source.as_str().contains("option_env") {
             BTreeMap::from_iter(std::env::vars_os()).hash(&mut hasher);
         }
@@ -162,6 +167,7 @@ impl<'a> Pipeline<'a> {
         Ok(hasher.finish())
     }
 
+    /// Returns the program, and reads it on the first call.
     fn program(&mut self) -> Result<&Program> {
         let program = match self.program.take() {
             Some(program) => program,
@@ -186,12 +192,14 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-/// Whether a kept result can serve these options. The others need the whole libraries, or no search.
+/// Whether a cached result can serve these options. `--no-shake` and `--why` need the whole
+/// libraries, and `--no-check` makes no search.
 pub fn may_reuse(options: &Options) -> bool {
     !options.no_check && !options.style.no_shake && options.style.why.is_none()
 }
 
-/// Makes the last checks on the draft that a search ended with, and replaces `notes` by its notes.
+/// Makes the final checks on the draft that a search ended with, and replaces `notes` with the
+/// notes about that draft.
 fn conclude(
     search: &Search,
     setup: &Setup,

@@ -1,4 +1,4 @@
-//! Tells whether an edit has reached a bundle, for a tool that would rather not repeat its work.
+//! Tells whether an edit has changed a bundle, so that the local judge need not repeat its work.
 
 use super::{Bundler, JointCheck, Record};
 use crate::base::error::Result;
@@ -9,9 +9,9 @@ use crate::tools::cache::hash;
 use crate::verify::Compared;
 
 impl Bundler<'_> {
-    /// A hash of all that decides what the latest draft or bundle compiles to: its text, its
-    /// edition, the judge with its compiler and crates, and this tool. It leaves out the
-    /// environment, and the code that is not in the bundle.
+    /// Returns a hash of everything that decides what the latest draft or bundle compiles to: its
+    /// text, its edition, the judge with its compiler and crates, and this tool. The hash leaves
+    /// out the environment, and code that is not in the bundle.
     #[doc(hidden)]
     pub fn build_fingerprint(&mut self, bundle: &Bundle) -> Result<u64> {
         let builder = self.builder()?;
@@ -33,12 +33,12 @@ impl Bundler<'_> {
         Ok(hash((bundle.source(), bundle.edition(), format!("{:?}", setup.judge), compiler, tool)))
     }
 
-    /// The bundle in a record, if the latest `draft` is that very text and Cargo still builds the
-    /// project. Then only code that the bundle leaves out has changed, and the text is not compiled
-    /// or compared again.
+    /// Returns the bundle in a record, if the latest `draft` has exactly its text and Cargo still
+    /// builds the project. Only code outside the bundle can have changed then, so the text is not
+    /// compiled or compared again.
     ///
     /// A bundle that needed a remedy is never restored this way, since it may hold code that its
-    /// first draft lacks. Nor is a bundle with a warning, whose lines may have moved.
+    /// first draft lacks. Nor is a bundle with a warning, whose line numbers may have changed.
     #[doc(hidden)]
     pub fn restore_by_draft(
         &mut self,
@@ -62,7 +62,7 @@ impl Bundler<'_> {
         self.finished(record.source, record.check).ok()
     }
 
-    /// A hash of what can change the outcome of a check, other than the code.
+    /// Returns a hash of everything other than the code that can change the outcome of a check.
     pub(super) fn settings_fingerprint(&self) -> Option<u64> {
         let setup = self.pipelines[self.current].setup;
         let crates = setup.crates.iter().map(|krate| {
