@@ -1,4 +1,5 @@
-//! One test for each file under `tests/cases`, through the command, Cargo and rustc.
+//! Runs each case file under `tests/cases` end to end, through the command, Cargo and rustc.
+//! `tests/cases/README.md` describes the format and the settings of a case.
 
 mod support;
 
@@ -9,7 +10,8 @@ use libtest_mimic::{Arguments, Trial};
 use rustc_version::Version;
 use support::Case;
 
-/// The cases that run without `RUN_SLOW_TESTS=1`. Most take a path that the tests in memory cannot.
+/// The cases that run without `RUN_SLOW_TESTS=1`. Most of them cover code that the in-memory tests
+/// in `src/tests/` cannot reach.
 const QUICK: [&str; 11] = [
     "inline/build-script",
     "macros/precedence",
@@ -26,7 +28,7 @@ const QUICK: [&str; 11] = [
 
 const READABLE: &[&str] = &[];
 const MINIFIED: &[&str] = &["--minify"];
-/// Such a bundle has nothing to fall back on, and is not shaken by types.
+/// With these flags no remedy can repair the first draft, and the bundle is not shaken by types.
 const UNCHECKED: &[&str] = &["--minify", "--no-check"];
 
 fn main() {
@@ -42,7 +44,8 @@ fn main() {
         let is_valid = first_without.is_none_or(|first| rustc.minor < first.minor);
         let runs = is_valid && (runs_slow || QUICK.contains(&name.as_str()));
         trials.push(trial(name, name, check).with_ignored_flag(!runs));
-        // A change of edition takes rustc's lints, so the tests in memory leave these out.
+        // A change of edition needs rustc's lints, so the in-memory tests skip such a case. It gets
+        // a cheap test here when its full test does not run.
         let is_plain = ["depends", "needs", "refuse"].iter().all(|it| case.setting(it).is_none());
         if case.setting("editions").is_some() && is_plain && !runs {
             trials.push(trial(&format!("{name}/unchecked"), name, check_unchecked));
@@ -68,9 +71,11 @@ fn trial(title: &str, case: &str, check: fn(&Case)) -> Trial {
     })
 }
 
+/// Checks that the original prints the case's `stdout`, and that each style of bundle prints the
+/// same, or is refused if the case says so.
 fn check(case: &Case) {
     let is_refused = case.setting("refuse").is_some();
-    // Published crates are pinned, so their recorded output stands in for a slow build.
+    // Published crates are pinned and slow to build, so the recorded output is trusted for them.
     if case.setting("depends").is_none() && (!is_refused || case.has_file("stdout")) {
         assert_eq!(
             case.run_original(),
@@ -116,7 +121,8 @@ fn check_bundles(case: &Case, styles: &[&[&str]]) {
     }
 }
 
-/// The check is right to refuse the case, since the bundle that it holds back has this fault.
+/// Shows that the bundler is right to refuse the case: the bundle from `--no-check` has this fault,
+/// which is either "differs" or one of rustc's error codes.
 fn check_fault_without_check(case: &Case, fault: &str) {
     let source = case.bundle(UNCHECKED).output();
     let ran = case.try_bundle(Command::new("rustc"), &source, "-O");
@@ -129,7 +135,7 @@ fn check_fault_without_check(case: &Case, fault: &str) {
     }
 }
 
-/// The cheapest part of `check`.
+/// Runs only the cheapest part of `check`: the `--no-check` bundle, built without optimisation.
 fn check_unchecked(case: &Case) {
     let source = case.bundle(UNCHECKED).output();
     let printed = case.run_bundle(&source, "-Cdebug-assertions=off");
@@ -137,6 +143,7 @@ fn check_unchecked(case: &Case) {
     case.assert_shaken(&source);
 }
 
+/// Checks that the bundle prints the case's `stdout` when BOJ's compiler builds it.
 fn check_on_older_rustc(case: &Case) {
     let rustc = Command::new(env::var_os(case.boj_rustc_variable()).unwrap());
     let source = case.bundle(MINIFIED).output();

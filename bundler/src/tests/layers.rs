@@ -1,4 +1,4 @@
-//! Each folder imports only from those before it.
+//! Checks that each folder of `src/` imports only from the folders before it in `LAYERS`.
 
 use std::path::Path;
 
@@ -14,7 +14,8 @@ const LAYERS: [&str; 12] = [
 /// The public API and the tests, which may import any layer.
 const TOP: [&str; 5] = ["lib.rs", "bundler", "output", "bin", "tests"];
 
-/// What follows each path that leaves the layer: `crate::`, or `depth` times `super::`.
+/// Returns the token after each path prefix that leads to the crate's root. Such a prefix is
+/// `crate::`, or `super::` repeated `depth` times.
 fn names_at_root(code: &str, depth: usize) -> Vec<String> {
     let mut found = Vec::new();
     let Ok(tokens) = lex_str(code) else { panic!("it does not lex") };

@@ -1,4 +1,4 @@
-//! What changes when a crate becomes a module.
+//! Tests of linking: the paths, visibilities and macros that change when a crate becomes a module.
 
 use super::{check_has, over_kit};
 

@@ -1,4 +1,5 @@
-//! Macros that stay as written, and those that are written out.
+//! Tests of macros: which calls stay as written, which are expanded, and what shaking keeps for
+//! them.
 
 use super::{check_has, check_shaken, minified, over_kit};
 

@@ -1,7 +1,11 @@
-//! Tests of the layers on files in memory, with no Cargo.
+//! Tests that run the bundler's stages on files in memory. They need no Cargo, so they are quick.
 //!
-//! A fixture is several files in one text, each after a line `-- package/src/file.rs --`. The package
-//! `app` is the solution, and each package depends on all that come after it.
+//! A *fixture* is several files in one text, each after a line `-- package/src/file.rs --`. The
+//! package `app` is the solution, and each package depends on all the packages after it.
+//!
+//! This file has the helpers. `names.rs`, `shaking.rs`, `macros.rs` and `linking.rs` each test one
+//! topic, `snapshots.rs` shows whole bundles, and `cases/` runs the case files of `tests/cases/`.
+//! `layers.rs` checks the order in which the source folders import each other.
 
 mod cases;
 mod layers;
@@ -26,17 +30,18 @@ use crate::project::crates::{Crate, CrateId, Crates, Dependency, Role};
 use crate::project::setup::Setup;
 use crate::syntax::cfg::Flags;
 
-struct Memory(BTreeMap<PathBuf, String>);
+/// The files of a fixture, by path. The front end reads them instead of the disk.
+struct MemoryFiles(BTreeMap<PathBuf, String>);
 
-impl Host for Memory {
+impl Host for MemoryFiles {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         let text =
-            self.0.get(&normal(path)).ok_or_else(|| Error::io("read", path, "no such file"))?;
+            self.0.get(&normalized(path)).ok_or_else(|| Error::io("read", path, "no such file"))?;
         Ok(text.clone().into_bytes())
     }
 
     fn exists(&self, path: &Path) -> bool {
-        self.0.contains_key(&normal(path))
+        self.0.contains_key(&normalized(path))
     }
 
     fn setup(&self) -> Result<&Setup<'_>> {
@@ -44,19 +49,20 @@ impl Host for Memory {
     }
 }
 
-/// A path from the fixture's root, with no `..` in it.
-fn normal(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
+/// Returns the path relative to the fixture's root, with each `..` resolved.
+fn normalized(path: &Path) -> PathBuf {
+    let mut normalized = PathBuf::new();
     for part in path.components() {
         match part {
-            Component::Normal(name) => normal.push(name),
-            Component::ParentDir => _ = normal.pop(),
+            Component::Normal(name) => normalized.push(name),
+            Component::ParentDir => _ = normalized.pop(),
             Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
         }
     }
-    normal
+    normalized
 }
 
+/// Reads a fixture as a program in edition 2021.
 fn program(fixture: &str) -> Result<Program> {
     let mut files = BTreeMap::new();
     let mut packages = Vec::new();
@@ -69,10 +75,11 @@ fn program(fixture: &str) -> Result<Program> {
         }
     }
     let crates: Crates = (0..packages.len()).map(|number| krate(number, &packages)).collect();
-    front::read(crates, Edition::E2021, Libraries::Named, &Memory(files))
+    front::read(crates, Edition::E2021, Libraries::Named, &MemoryFiles(files))
 }
 
-/// Every crate has the feature `on`, and the variable `NAME`.
+/// Describes the crate of `packages[number]`. It has the feature `on`, and its environment variable
+/// `NAME` holds its name.
 fn krate(number: usize, packages: &[String]) -> Crate {
     let name = &packages[number];
     let (role, root) = if name == "app" { (Role::Solution, "main") } else { (Role::Own, "lib") };
@@ -108,12 +115,13 @@ fn minified(fixture: &str) -> Result<String> {
     bundle(fixture, &Style { minify: true, ..Style::default() })
 }
 
-/// A solution over one library, `kit`.
+/// Returns a fixture with a solution and one library, `kit`.
 fn over_kit(main: &str, library: &str) -> String {
     format!("-- app/src/main.rs --\n{main}\n-- kit/src/lib.rs --\n{library}")
 }
 
-/// Each name with `live` in it has to stay as often as it is written, and each with `dead` to go.
+/// Asserts that the bundle keeps every occurrence of `live` in the fixture, and none of `dead`.
+/// Upper and lower case count as the same.
 #[track_caller]
 fn check_shaken(main: &str, library: &str) {
     let fixture = over_kit(main, library);
@@ -123,6 +131,7 @@ fn check_shaken(main: &str, library: &str) {
     assert_eq!(count(&bundle, "live"), count(&fixture, "live"), "{bundle}");
 }
 
+/// Asserts that the minified bundle contains `expected`.
 #[track_caller]
 fn check_has(fixture: &str, expected: &str) {
     let bundle = minified(fixture).unwrap();

@@ -1,4 +1,4 @@
-//! What a path means, as seen by what it keeps.
+//! Tests of name resolution. Each shows what a path resolves to by the items that shaking keeps.
 
 use super::check_shaken;
 

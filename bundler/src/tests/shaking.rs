@@ -1,4 +1,4 @@
-//! The rules for members, impls and roots.
+//! Tests of which methods, impls and unreferenced items shaking keeps.
 
 use super::check_shaken;
 

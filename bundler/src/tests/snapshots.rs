@@ -1,4 +1,4 @@
-//! Whole bundles, to be checked by eye. `UPDATE_EXPECT=1 cargo test` writes them again.
+//! Snapshots of whole bundles, for a person to review. `UPDATE_EXPECT=1 cargo test` updates them.
 
 use expect_test::expect;
 

@@ -1,4 +1,4 @@
-//! Text that a judge's site may turn away.
+//! Tests of the warnings about text that a judge's web site may refuse.
 
 use crate::project;
 

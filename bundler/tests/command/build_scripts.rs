@@ -1,4 +1,4 @@
-//! What build scripts see of the judge's compiler, and crates that are too new for it.
+//! Tests that build scripts see the judge's compiler, and of crates that are too new for it.
 
 use std::process::Command;
 
@@ -41,12 +41,13 @@ fn a_crate_that_is_too_new_is_traced_to_the_users_dependency() {
     case.write("outer/inner/Cargo.toml", package("inner", ""));
     case.write("outer/inner/src/lib.rs", "pub fn shift(n: u8) -> u8 { n.unbounded_shl(9) }");
     case.depend_by_git("outer");
-    // Cargo keeps its clones of git dependencies there.
+    // Cargo keeps its clones of git dependencies in `CARGO_HOME`, so the test has its own.
     let ran = run(case.bundler(&[]).env("CARGO_HOME", case.path("home")), "");
     ran.assert_refused(&["unbounded_shl", "inner 1.2.3, which your dependency outer needs"]);
 }
 
-/// One script probes by compiling. The other runs plain `rustc`, and writes its choice into a file.
+/// One build script tests the compiler by compiling a sample. The other runs plain `rustc`, and
+/// writes its choice into a file.
 #[test_gates::needs_boj_rustc]
 #[test]
 fn a_script_compiles_its_samples_with_the_judges_compiler() {

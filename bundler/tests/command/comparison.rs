@@ -1,4 +1,5 @@
-//! The comparison with Cargo's build. A script in the place of rustc damages what it is given.
+//! Tests of the comparison with Cargo's build. A script replaces rustc, and uses `sed` to damage
+//! the copy of the bundle that is compiled for the comparison.
 
 use fastrand::Rng;
 
@@ -6,10 +7,11 @@ use crate::project;
 use crate::support::{run, Case, Ran};
 
 const FUNCTIONS: usize = 4;
-/// The line of the first of them in the library.
+/// The line of the library on which the function `f0` is.
 const FIRST_LINE: usize = 5;
 
-/// Each function has one of everything that can be damaged, with its number in the names.
+/// Makes a project whose library functions each have a constant, a call and drops to damage. The
+/// names in a function include its number, so that a script can damage that function alone.
 fn case() -> Case {
     let calls: String = (0..FUNCTIONS).map(|n| format!("kit::f{n}(1);")).collect();
     let function = |n| {
@@ -39,6 +41,7 @@ fn case() -> Case {
     case
 }
 
+/// Runs the bundler, with the `sed` script applied to the bundle that is compared.
 fn damaged(case: &Case, script: &str, flags: &[&str]) -> Ran {
     run(case.bundler(flags).env("RUSTC", case.path("bin/rustc")).env("DAMAGE", script), "")
 }
@@ -64,7 +67,8 @@ fn each_kind_of_damage_is_caught_in_its_function() {
     }
 }
 
-/// The library's closure goes from edition 2018 to 2021, so its function is compared only in outline.
+/// The library's closure goes from edition 2018 to 2021, so its function is compared only in
+/// outline, which leaves out most statements.
 #[test_gates::slow]
 #[test]
 fn another_type_is_caught_where_statements_are_not_compared() {
@@ -144,7 +148,7 @@ fn a_compiler_whose_output_cannot_be_read_stops_nothing() {
     assert!(ran.success && ran.stdout.contains("fn f0"));
 }
 
-/// Makes the case's rustc claim to be `release`. As before, it damages the bundle that is compared.
+/// Replaces the script from `case` with a script that also reports `release` as rustc's version.
 fn claim_release(case: &Case, release: &str) {
     let script = format!(
         r#"case "$*" in

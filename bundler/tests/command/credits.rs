@@ -1,8 +1,11 @@
+//! Tests of the credits, licence notices and library docs that a bundle keeps.
+
 use crate::support::{run, Case};
 
 const MIT: &str = "Permission is hereby granted";
 
-/// A solution over git dependencies, each given as its name, manifest lines and licence file.
+/// Makes a solution with git dependencies. Each is given as its name, manifest lines and licence
+/// file.
 fn over(libraries: &[[&str; 3]]) -> Case {
     let calls: String = libraries.iter().map(|[name, ..]| format!("{name}::go();")).collect();
     let case = Case::new(&format!("-- app/src/main.rs --\nfn main() {{ {calls} }}"));
@@ -24,7 +27,7 @@ fn over(libraries: &[[&str; 3]]) -> Case {
 }
 
 fn bundle(case: &Case, flags: &[&str]) -> String {
-    // Cargo keeps its clones of git dependencies there.
+    // Cargo keeps its clones of git dependencies in `CARGO_HOME`, so the test has its own.
     run(case.bundler(flags).env("CARGO_HOME", case.path("home")), "").output()
 }
 

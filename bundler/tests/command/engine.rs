@@ -1,4 +1,4 @@
-//! The library's results as data, and the log.
+//! Tests of the results that the library's API returns, and of the debug log.
 
 use oj_bundler::{Compared, Compiled, Depth, ErrorKind, Note, Options, Progress, Workspace};
 

@@ -1,3 +1,5 @@
+//! Tests of the command's flags, and of what it prints and writes.
+
 use std::fs::read_to_string;
 
 use crate::support::{run, Case};
@@ -176,7 +178,7 @@ fn copy_gives_the_clipboard_the_bundle() {
 #[cfg(unix)]
 fn a_shaken_bundle_that_does_not_compile_is_handed_over_unshaken() {
     let case = doubling();
-    // Stands for a fault in the shaker: the compiler needs a function, and does not say which.
+    // This mock imitates a fault in shaking: it needs a removed function, and does not say which.
     case.write_script(
         "tools/rustc",
         r#"case "$*" in

@@ -1,12 +1,13 @@
-//! Installing the judge's compiler, with a mock of rustup.
+//! Tests of installing the judge's compiler, with a mock of rustup.
 
 use std::path::Path;
 use std::process::Command;
 
 use crate::support::{run, Case, Ran};
 
-/// Its files in the workspace: `log` has its calls, `default` the default toolchain, and `broken`
-/// makes an install fail. With `half`, the toolchain is there and has no standard library.
+/// The mock's script. It uses files in the workspace: `log` records its calls, `default` names the
+/// default toolchain, and `broken` makes an install fail. If `half` exists, the toolchain is
+/// installed but has no standard library.
 const RUSTUP: &str = r#"cd "$(dirname "$0")/.."; echo "$*" >> log
 case "$*" in
     "toolchain install 1.73 --profile minimal --no-self-update")

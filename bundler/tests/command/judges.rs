@@ -1,3 +1,5 @@
+//! Tests of bundling for a judge: its editions, compiler, size limit, crates and settings.
+
 use crate::project;
 use crate::support::{run, Case};
 

@@ -1,4 +1,4 @@
-//! The choice between a judge's editions, each with its own compiler.
+//! Tests of the choice between a judge's editions, each of which has its own compiler.
 
 use std::process::Command;
 
@@ -6,9 +6,9 @@ use crate::project;
 use crate::support::{run, Case, Ran, BOJ_ON_1_73};
 
 const PLAIN: &str = "fn main() { println!(\"{}\", shapes::double(4)); }";
-/// It needs rustc 1.79.
+/// A program that needs rustc 1.79.
 const CONST_BLOCK: &str = "fn main() {\n    const { assert!(2 > 1) };\n    println!(\"8\");\n}";
-/// It needs rustc 1.87.
+/// A program that needs rustc 1.87.
 const TOO_NEW_FOR_BOTH: &str = "fn main() {\n    println!(\"{}\", 4u8.unbounded_shl(1));\n}";
 const IN_2024: &str = "editions: app=2024";
 
@@ -20,7 +20,8 @@ fn bundle(case: &Case) -> Ran {
     run(&mut for_boj(case), "")
 }
 
-/// Checks the bundle's first line and the command's last line, and returns the bundle.
+/// Asserts that the bundle's first line and the command's last line name `edition`. Returns the
+/// bundle.
 #[track_caller]
 fn assert_language(ran: Ran, edition: &str) -> String {
     let last = ran.stderr.lines().last().unwrap_or_default().trim().to_owned();

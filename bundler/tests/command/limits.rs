@@ -1,3 +1,6 @@
+//! Tests with extreme or bad input: deep nesting, long chains of imports, and files that are not
+//! source code.
+
 use crate::support::Case;
 use crate::{doubling, project};
 

@@ -1,4 +1,4 @@
-//! Tests of `cargo oj-bundle` that one case file cannot express.
+//! Tests of `cargo oj-bundle` that a single case file cannot express. Each module covers one topic.
 
 mod blocked;
 mod build_scripts;
@@ -29,7 +29,8 @@ pub fn double(n: u8) -> u8 { helper(n) * 2 }
 fn helper(n: u8) -> u8 { n }
 pub fn unused() {}";
 
-/// A solution over one library, `shapes`. `more` may add settings or files before them.
+/// Makes a workspace with a solution and one library, `shapes`. `more` is put at the start of the
+/// case's text, and may add settings or files.
 fn project(more: &str, main: &str) -> Case {
     Case::new(&format!(
         "{more}\n-- app/src/main.rs --\n{main}\n-- shapes/src/lib.rs --\n{LIBRARY}\n"

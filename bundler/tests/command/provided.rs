@@ -1,4 +1,4 @@
-//! The crates that a judge provides, as it has them.
+//! Tests of the crates that a judge provides, which must be checked as the judge has built them.
 
 use crate::project;
 
@@ -24,7 +24,7 @@ fn an_item_that_the_judges_crate_renames_is_no_difference() {
     case.bundle(&["--judge", "atcoder"]).assert_says(&["1 function matched"]);
 }
 
-/// The judge's compiler is a mock: this machine's, with another version and one more `cfg`.
+/// The judge's compiler is a mock: the local rustc, with another version number and one more `cfg`.
 #[cfg(unix)]
 #[test_gates::slow]
 #[test]

@@ -1,4 +1,4 @@
-//! What earlier runs leave in the cache makes a run quicker, and never changes its bundle.
+//! Tests that the cache from earlier runs makes a run quicker, and never changes its bundle.
 
 use std::collections::BTreeSet;
 
@@ -89,7 +89,7 @@ fn write_solution<'a>(case: &Case, constant: u64, lines: impl IntoIterator<Item 
     case.write("app/src/main.rs", format!("use kit::prelude::*;\n{main}"));
 }
 
-/// Bundles with the target folder of this name, and with the log on.
+/// Runs the bundler with the debug log on, and with `target` as its target folder.
 fn bundle(case: &Case, flags: &[&str], target: &str) -> Ran {
     let mut command = case.bundler(flags);
     // Cargo keeps its clones of git dependencies in its home folder.
@@ -102,7 +102,7 @@ fn check_series(seed: u64, flags: &[&str]) {
     let (case, mut random) = (project(), fastrand::Rng::with_seed(seed));
     let (mut present, mut reused) = (BTreeSet::new(), 0);
     for edit in 0..24 {
-        // Removals are as likely as additions, since a result that is too large would still be right.
+        // Removals are as likely as additions, since the check accepts a bundle that is too large.
         let line = match random.choice(&present) {
             Some(&line) if random.bool() && present.len() > 2 => line,
             _ => LINES[random.usize(..LINES.len())],
@@ -133,7 +133,7 @@ fn each_bundle_in_a_series_of_edits_is_the_same_when_shaken_by_types() {
     seeds().for_each(|seed| check_series(seed + 1000, &["--minify"]));
 }
 
-/// `OJ_SEEDS=0..20` tries more series.
+/// Returns the seeds for the series of edits. Set `OJ_SEEDS=0..20` to try more than one.
 fn seeds() -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("OJ_SEEDS") else { return 0..1 };
     let (start, end) = range.split_once("..").unwrap();
@@ -156,7 +156,8 @@ fn a_result_is_reused_only_while_the_libraries_and_the_needs_stay() {
     assert_eq!(broken.stderr.matches("indexed ").count(), 1, "it has read the whole libraries");
     after(&[]).assert_says(&[REUSED]);
 
-    // No compiler here sees this line, so only the needs can tell that the bundle lacks a function.
+    // No compiler here sees this line. Only the record of what the solution needs from its
+    // libraries can tell that the cached bundle lacks a function.
     let elsewhere = after(&["#[cfg(target_os = \"haiku\")] kit::only_elsewhere();"]);
     elsewhere.assert_says(&["the third-party crates are expanded already"]);
     assert!(elsewhere.output().contains("fn only_elsewhere"));
@@ -215,7 +216,8 @@ fn a_variable_that_a_library_reads_is_read_again() {
         let mut command = case.bundler(&[]);
         command.env("CARGO_HOME", case.path("home")).env("WORD", word).env("OJ_LOG", "debug");
         let ran = run(&mut command, "");
-        // A kept build goes by the same test, and is not compared with Cargo's build again.
+        // The bundler must notice the change itself. A cached build is reused on the same
+        // condition, and is not compared with Cargo's build again.
         assert_eq!(ran.stderr.contains("a library has changed"), word == "second");
         assert!(ran.output().contains(word));
     }

@@ -1,8 +1,9 @@
-//! Sizes beside another bundler's, in bytes with `--minify`. A case's own budget is its `limit:`.
+//! Compares the sizes of minified bundles with cargo-equip's. A case's own size budget is its
+//! `limit:` setting, which `tests/cases.rs` checks.
 
 use crate::support::Case;
 
-/// What cargo-equip emits for these cases when it minifies.
+/// The size in bytes of cargo-equip's minified output for each of these cases.
 const CARGO_EQUIP: [(&str, f64); 6] = [
     ("acl-dsu", 52_652.0),
     ("acl-convolution", 52_858.0),

@@ -1,4 +1,4 @@
-//! Code for another operating system than the judge's.
+//! Tests of code that is written for an operating system other than the judge's.
 
 use crate::project;
 

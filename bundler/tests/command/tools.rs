@@ -1,4 +1,4 @@
-//! Cargo's settings, other versions of it, and tools that fail.
+//! Tests with Cargo's settings, with other versions of Cargo, and with tools that fail.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use crate::support::{run, Case};
 use crate::{doubling, project};
 
-/// Only rustc's lints find that this library has to be rewritten.
+/// Makes a project with a 2018 library. Only rustc's lints find that it has to be rewritten.
 fn older_library() -> Case {
     let case = project("editions: shapes=2018", "fn main() { shapes::show([1]); }");
     case.write(
@@ -100,7 +100,7 @@ fn an_unchecked_bundle_needs_little_address_space() {
     assert_eq!(case.run_bundle(&source, "-O"), "8\n");
 }
 
-/// BOJ's Cargo is beside its compiler.
+/// The old toolchain's Cargo is found in the same folder as `BOJ_RUSTC`.
 #[test_gates::needs_boj_rustc]
 #[test_gates::slow]
 #[test]

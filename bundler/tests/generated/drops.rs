@@ -1,4 +1,4 @@
-//! Writes functions whose output shows when each value is dropped, across editions and features.
+//! Generates functions whose output shows when each value is dropped, across editions and features.
 //! They also have syntax that BOJ's compiler lacks, and closures that never return.
 
 use fastrand::Rng;
@@ -18,9 +18,10 @@ unsafe extern \"C\" { safe fn abs(n: i32) -> i32; }
 ";
 
 pub struct Program {
-    /// In the format of the cases.
+    /// The program, in the format of a case file.
     pub text: String,
-    /// Edition 2024 cannot spell every order that 2021 has.
+    /// Whether a refusal is acceptable. Edition 2024 cannot express every order of drops that 2021
+    /// has.
     pub may_be_refused: bool,
 }
 
@@ -49,7 +50,7 @@ pub fn generate(seed: u64) -> Program {
 
 struct Writer {
     rng: Rng,
-    /// Each value has its own number.
+    /// A counter that gives each value its own number.
     count: u32,
     has_chains: bool,
 }

@@ -1,4 +1,4 @@
-//! Writes expressions of type `u64`.
+//! Generates expressions of type `u64`.
 
 use crate::model::{DefId, Reach, Sort, METHODS};
 use crate::program::{Generator, CRATES};
@@ -10,7 +10,8 @@ impl Generator {
         format!("u64::wrapping_add({}, u64::rotate_left({}, 7))", parts[0], parts[1])
     }
 
-    /// One with no method call, which a later trait of the same module could make ambiguous.
+    /// Returns an expression with no method call. A trait that is generated later in the same
+    /// module could make a method call ambiguous.
     pub fn plain(&mut self) -> String {
         let number = format!("{}u64", self.rng.u32(..));
         let sort = if self.one_in(2) { Sort::Function } else { Sort::Constant };
@@ -109,7 +110,7 @@ impl Generator {
         self.pick(&choices)
     }
 
-    /// Paths to the items of this sort that are in scope, and to those of one other module.
+    /// Returns paths to the items of this sort that are in scope, and to those of one other module.
     pub fn choices(&mut self, sort: Sort) -> Vec<(String, DefId)> {
         let mut found: Vec<_> =
             self.here.names.iter().map(|(name, it)| (name.to_string(), it.def)).collect();

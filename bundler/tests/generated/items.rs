@@ -1,9 +1,10 @@
-//! Writes items: functions, constants, structs, traits, impls and macros.
+//! Generates items: functions, constants, structs, traits, impls and macros.
 
 use crate::model::{Binding, Def, DefId, Reach, Sort, METHODS};
 use crate::program::Generator;
 
-/// An impl of one of std's traits for `@`, with `#` for a number, and an expression that needs it.
+/// Pairs of an impl of one of std's traits and an expression that needs the impl. `@` stands for
+/// the struct or a value of it, and `#` for a number.
 const STD_IMPLS: [[&str; 2]; 11] = [
     ["impl std::ops::Add for @ { type Output = u64; fn add(self, it: Self) -> u64 { self.0 ^ it.0 ^ # } }", "(@ + @)"],
     ["impl std::ops::BitOr<u8> for @ { type Output = u64; fn bitor(self, _: u8) -> u64 { # } }", "(@ | 1)"],
@@ -30,7 +31,7 @@ impl Generator {
             implementors: [].into(),
             uses: vec![],
         });
-        // A type that some code cannot name is still an error to use there, so all are public.
+        // Using a value of a private type is an error even without naming it, so types are public.
         let reach = if matches!(sort, Sort::Struct | Sort::Trait) {
             Reach::Everywhere
         } else {
@@ -144,7 +145,8 @@ impl Generator {
         }
     }
 
-    /// Writes impls in one of the places where they can hide.
+    /// Writes `code`, which holds impls, either directly or inside a constant, an unused function
+    /// or a macro, where the bundler could overlook it.
     fn items(&mut self, code: String) {
         let number = self.rng.u32(..);
         let text = match self.rng.usize(0..8) {
@@ -182,7 +184,8 @@ impl Generator {
                     functions.map(|name| format!("$crate::{}::{name}()", module.path.join("::")))
                 });
                 let call = self.pick(&public.collect::<Vec<_>>()).unwrap_or(format!("{number}u64"));
-                // With no path it would be ambiguous, if a glob brings another crate's.
+                // Calling the macro without a path would be ambiguous if a glob imports another
+                // crate's.
                 if self.exported.iter().all(|(_, name)| *name != export) {
                     self.here.macros.insert(export);
                 }

@@ -1,4 +1,8 @@
-//! Compares seeded programs with their bundles. `OJ_SEEDS=0..3000` sets how many the slow tests take.
+//! Generates random programs from seeds, and checks that each prints the same as its bundle.
+//! `OJ_SEEDS=0..3000` sets the seeds that the slow tests use.
+//!
+//! `program.rs` generates programs whose names clash, with `items.rs`, `expressions.rs` and
+//! `model.rs`. `drops.rs` generates programs whose output shows the order of drops.
 
 mod drops;
 mod expressions;
@@ -87,11 +91,13 @@ fn compare(seed: u64, case: &Case) {
 
 struct Original {
     output: String,
-    /// rustc warned that it accepts a name only for now. In one file that is an error.
+    /// Whether rustc warned of an ambiguous name that it accepts only for now. In a single file,
+    /// the same name is an error.
     is_ambiguous: bool,
 }
 
-/// Bare rustc takes half as long as Cargo.
+/// Builds and runs the original crates by calling rustc directly, which takes half as long as
+/// Cargo.
 fn run_original(case: &Case) -> Original {
     let (mut externs, mut is_ambiguous) = (Vec::new(), false);
     for name in program::CRATES.iter().filter(|name| case.path(name).exists()) {

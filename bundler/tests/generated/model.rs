@@ -1,10 +1,13 @@
-//! Just enough of Rust's rules to write only programs that compile. Names come from small pools so
-//! that they clash, and each item has its own number, so a wrong choice changes the output.
+//! A model of just enough of Rust's name rules to generate only programs that compile.
+//!
+//! Names come from small pools, so that they clash. Each item has its own number, so a bundle that
+//! resolves a name to the wrong item prints something else.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub type DefId = usize;
 
+/// The kind of an item.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     Function,
@@ -28,6 +31,7 @@ impl Sort {
 
 pub const METHODS: [&str; 3] = ["one", "two", "size"];
 
+/// An item's visibility.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Reach {
     Module,
@@ -41,6 +45,7 @@ impl Reach {
     }
 }
 
+/// An item that has been generated.
 #[derive(Clone)]
 pub struct Def {
     pub sort: Sort,
@@ -49,7 +54,7 @@ pub struct Def {
     pub methods: BTreeMap<&'static str, Reach>,
     /// The methods of a trait that have no default.
     pub required: Vec<&'static str>,
-    /// For a trait, the structs that have it; `None` stands for `u64`.
+    /// For a trait, the structs that implement it. `None` stands for `u64`.
     pub implementors: BTreeSet<Option<DefId>>,
     /// For a struct, expressions that use its impls of std's traits, with `@` for a value of it.
     pub uses: Vec<&'static str>,
@@ -57,7 +62,8 @@ pub struct Def {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Binding {
-    /// `None` if two globs disagree, or the item is not written yet.
+    /// The item that the name means. It is `None` if two globs disagree, or if the item is not
+    /// written yet.
     pub def: Option<DefId>,
     pub reach: Reach,
 }
@@ -67,16 +73,16 @@ pub struct Module {
     pub krate: usize,
     pub path: Vec<String>,
     pub names: BTreeMap<&'static str, Binding>,
-    /// Traits that are in scope with no name.
+    /// The traits that are in scope without a name.
     pub unnamed: BTreeSet<DefId>,
-    /// Traits that a glob may bring.
+    /// The traits that a glob may bring into scope.
     pub maybe_in_scope: BTreeSet<DefId>,
     /// The macros that an expression here can call with no path.
     pub macros: BTreeSet<&'static str>,
 }
 
 impl Module {
-    /// How far a name of `other` must reach to be seen from here.
+    /// Returns the least visibility that an item of `other` needs to be visible from this module.
     pub fn distance(&self, other: &Module) -> Reach {
         match self.krate == other.krate {
             true if self.path.starts_with(&other.path) => Reach::Module,

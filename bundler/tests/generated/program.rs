@@ -1,4 +1,4 @@
-//! Writes crates module by module. A module uses only earlier ones, so no call recurses.
+//! Generates crates module by module. A module uses only earlier modules, so no call recurses.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ pub struct Generator {
     pub exported: Vec<(usize, &'static str)>,
 }
 
-/// A program in the format of the cases.
+/// Returns the program for a seed, in the format of a case file.
 pub fn generate(seed: u64) -> String {
     let mut generator = Generator {
         rng: Rng::with_seed(seed),

@@ -1,7 +1,7 @@
 //! Unpacks a small workspace from one text, and runs the bundler and its result on it.
 //! `tests/cases/README.md` gives the format.
 
-// Each test binary uses a part.
+// Each test binary uses only some of these helpers.
 #![allow(dead_code, unused_imports)]
 
 mod running;
@@ -68,14 +68,15 @@ impl Case {
 
     #[cfg(unix)]
     pub fn write_script(&self, name: &str, body: &str) {
-        // Written by another process: a file that a sibling test's child inherits open cannot be run.
+        // Another process makes the executable. If this process wrote it, a child of a parallel
+        // test could inherit the open file, and a file that is open for writing cannot be run.
         self.write("script", format!("#!/bin/sh\n{body}\n"));
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         let mut install = Command::new("install");
         run(install.arg("-m755").arg(self.path("script")).arg(self.path(name)), "").output();
     }
 
-    /// A command in the `app` folder, which builds in the case's own target folder.
+    /// Returns a command that runs in the `app` folder, and builds in the case's own target folder.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("app")).env("CARGO_TARGET_DIR", self.path("target"));

@@ -1,8 +1,9 @@
-//! Runs a program, and checks what it said.
+//! Runs a program, and makes assertions about its output.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+/// The result of a finished process.
 pub struct Ran {
     pub success: bool,
     pub stdout: String,
@@ -10,7 +11,7 @@ pub struct Ran {
 }
 
 impl Ran {
-    /// The stdout of a run that has to succeed.
+    /// Returns stdout. Asserts that the run succeeded, and that the bundler reported no fallback.
     #[track_caller]
     pub fn output(self) -> String {
         assert!(self.success, "it failed:\n{}", self.stderr);
@@ -20,6 +21,7 @@ impl Ran {
         self.stdout
     }
 
+    /// Asserts that the run failed with an error and no panic, and that stderr has all of `words`.
     #[track_caller]
     pub fn assert_refused(&self, words: &[&str]) {
         assert!(!self.success && self.stdout.is_empty(), "it was not refused:\n{}", self.stdout);
@@ -31,6 +33,7 @@ impl Ran {
         self.assert_says(words);
     }
 
+    /// Asserts that stderr has all of `words`.
     #[track_caller]
     pub fn assert_says(&self, words: &[&str]) {
         for word in words {

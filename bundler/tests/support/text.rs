@@ -1,4 +1,5 @@
-//! What a case says, and what it asks of a bundle. The tests in memory use it too.
+//! Parses the text of a case, and checks a bundle against what the case expects. The in-memory
+//! tests in `src/tests/` use this file too.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -53,7 +54,8 @@ impl CaseText {
         case
     }
 
-    /// A line of the description that starts with one lower-case word and a colon is a setting.
+    /// Records a line of the case's description as a setting, if it starts with a lower-case word
+    /// and a colon.
     fn read_setting(&mut self, line: &str) {
         let Some((key, value)) = line.split_once(':') else { return };
         if key.chars().all(|c| c.is_ascii_lowercase()) {
@@ -78,7 +80,8 @@ impl CaseText {
         self.files.contains_key(name)
     }
 
-    /// The environment variable that names BOJ's compiler for the edition of this case's bundle.
+    /// Returns the environment variable that names BOJ's compiler for the edition of this case's
+    /// bundle.
     pub fn boj_rustc_variable(&self) -> &'static str {
         match self.setting("judge") {
             Some("2024") => "BOJ_2024_RUSTC",
@@ -95,7 +98,7 @@ impl CaseText {
         self.try_bundle(rustc, source, optimisation).output()
     }
 
-    /// The run of the bundle, or of the compiler if that fails.
+    /// Compiles and runs a bundle. Returns the program's run, or the compiler's run if that fails.
     pub fn try_bundle(&self, mut rustc: Command, source: &str, optimisation: &str) -> Ran {
         let judge = TempDir::new().unwrap();
         std::fs::write(judge.path().join("main.rs"), source).unwrap();
@@ -107,7 +110,7 @@ impl CaseText {
         run(&mut Command::new(judge.path().join("main")), self.stream("stdin"))
     }
 
-    /// No name with `dead_` in it is left, and every word under `keeps:` is.
+    /// Asserts that the bundle has no name with `dead_` in it, and has every word under `keeps:`.
     #[track_caller]
     pub fn assert_shaken(&self, source: &str) {
         // A published crate may have such a name for reasons of its own.
@@ -118,7 +121,7 @@ impl CaseText {
         self.assert_has("keeps", source);
     }
 
-    /// `text` has every word that the case lists under `setting`.
+    /// Asserts that `text` has every word that the case lists under `setting`.
     #[track_caller]
     pub fn assert_has(&self, setting: &str, text: &str) {
         for word in self.words(setting) {
@@ -131,7 +134,7 @@ impl CaseText {
         editions.iter().find_map(|it| it.strip_prefix(package)?.strip_prefix('=')).unwrap_or("2021")
     }
 
-    /// The workspace as it is on disk, with the manifests that the case leaves out.
+    /// Returns the files to write to disk: the case's own, and the manifests that it leaves out.
     pub fn saved_files(&self) -> BTreeMap<String, String> {
         let packages: BTreeSet<&str> =
             self.files.keys().filter_map(|name| Some(name.split_once('/')?.0)).collect();
@@ -176,7 +179,7 @@ pub fn cases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
 }
 
-/// Every case, by a name such as `shake/docs`.
+/// Reads every case, and returns each under a name such as `shake/docs`.
 pub fn all_cases() -> BTreeMap<String, CaseText> {
     let mut all = BTreeMap::new();
     for folder in cases().read_dir().unwrap().flatten().filter(|it| it.path().is_dir()) {

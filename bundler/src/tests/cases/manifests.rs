@@ -1,4 +1,4 @@
-//! Stands in for Cargo on plain manifests: dependencies by path, and features.
+//! Replaces Cargo for the cases whose manifests have only path dependencies and features.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::base::edition::Edition;
 use crate::project::crates::{Crate, CrateId, Crates, Dependency, Role};
 use crate::syntax::cfg::Flags;
-use crate::tests::normal;
+use crate::tests::normalized;
 
 type Files = BTreeMap<String, String>;
 
@@ -41,12 +41,12 @@ struct Requirement {
     path: String,
     #[serde(default)]
     features: Vec<String>,
-    /// The path is enough to find a renamed package.
+    /// This is ignored, since the path is enough to find a renamed package.
     #[serde(rename = "package")]
     _package: Option<String>,
 }
 
-/// A package that the solution reaches.
+/// The solution, or a package that it depends on.
 struct Member {
     folder: String,
     manifest: Manifest,
@@ -54,11 +54,12 @@ struct Member {
     dependencies: Vec<Dependency>,
 }
 
-/// The solution and the crates that it depends on, or `None` if they need the real Cargo or rustc.
+/// Returns the solution and the crates that it depends on, or `None` if they need the real Cargo or
+/// rustc.
 pub fn crates(files: &Files) -> Option<Crates> {
     let mut members = Vec::new();
     add("app", files, &mut members)?;
-    // rustc's lints carry a crate into another edition, though 2015 and 2018 are close enough.
+    // Moving a crate to another edition needs rustc's lints, except between 2015 and 2018.
     let edition = |member: &Member| member.manifest.package.edition.max(Edition::E2018);
     let is_one_edition = members.iter().all(|member| edition(member) == edition(&members[0]));
     let is_for_cargo = |name: &String| {
@@ -68,7 +69,8 @@ pub fn crates(files: &Files) -> Option<Crates> {
     is_plain.then(|| members.into_iter().map(krate).collect())
 }
 
-/// Returns the package's place in `members`.
+/// Adds the package in `folder` and its dependencies to `members`, and returns its index. Returns
+/// `None` if it needs the real Cargo.
 fn add(folder: &str, files: &Files, members: &mut Vec<Member>) -> Option<usize> {
     if let Some(known) = members.iter().position(|member| member.folder == folder) {
         return Some(known);
@@ -82,7 +84,7 @@ fn add(folder: &str, files: &Files, members: &mut Vec<Member>) -> Option<usize> 
     let (features, dependencies) = Default::default();
     members.push(Member { folder: folder.to_owned(), manifest, features, dependencies });
     for (name, requirement) in requirements {
-        let path = normal(&Path::new(folder).join(&requirement.path));
+        let path = normalized(&Path::new(folder).join(&requirement.path));
         let target = add(path.to_str()?, files, members)?;
         for feature in &requirement.features {
             turn_on(feature, &mut members[target])?;
@@ -96,7 +98,8 @@ fn add(folder: &str, files: &Files, members: &mut Vec<Member>) -> Option<usize> 
     Some(number)
 }
 
-/// `None` for a feature that is not the package's own.
+/// Turns on a feature and all that it implies. Returns `None` if the package does not define one of
+/// them.
 fn turn_on(feature: &str, member: &mut Member) -> Option<()> {
     if member.features.insert(feature.to_owned()) {
         for implied in member.manifest.features.get(feature)?.clone() {

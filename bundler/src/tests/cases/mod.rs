@@ -1,5 +1,7 @@
-//! The cases under `tests/cases` that need neither Cargo nor the check, bundled in memory and
-//! compiled with bare rustc.
+//! Runs the cases under `tests/cases` that need neither Cargo nor the check. Each is bundled in
+//! memory and compiled by calling rustc directly, which is much quicker than running the command.
+//!
+//! `manifests.rs` reads a case's manifests in place of Cargo.
 
 mod manifests;
 #[allow(dead_code)]
@@ -12,14 +14,14 @@ mod text;
 use std::thread;
 
 use self::text::{all_cases, CaseText};
-use super::Memory;
+use super::MemoryFiles;
 use crate::base::error::Result;
 use crate::base::options::Style;
 use crate::emit::{self, Recipe};
 use crate::front::{self, Libraries};
 use crate::project::crates::{Crates, SOLUTION};
 
-/// Two tests, so that they run side by side.
+/// The cases are split between two tests, so that they run in parallel.
 #[test]
 fn the_cases_of_inlining_pass() {
     check_all(|name| name.starts_with("inline/") || name.starts_with("meaning/"));
@@ -30,7 +32,8 @@ fn the_other_cases_pass() {
     check_all(|name| !name.starts_with("inline/") && !name.starts_with("meaning/"));
 }
 
-/// A case that does not fit is left to the slow tests, so a change here could lose many unseen.
+/// A case that cannot run in memory is left to the slow tests. This test guards against a change
+/// that silently leaves most cases to them.
 #[test]
 fn most_cases_that_need_no_command_fit_in_memory() {
     let mut cases = all_cases();
@@ -53,7 +56,7 @@ fn check_all(is_chosen: fn(&str) -> bool) {
     assert_eq!(failed, [""; 0], "these cases failed");
 }
 
-/// `None` if the case needs the command, Cargo or the check.
+/// Returns the case's crates, or `None` if the case needs the command, Cargo or the check.
 fn crates_in_memory(case: &CaseText) -> Option<Crates> {
     if needs_command(case) {
         return None;
@@ -61,7 +64,7 @@ fn crates_in_memory(case: &CaseText) -> Option<Crates> {
     manifests::crates(&case.saved_files())
 }
 
-/// Whether its settings ask for an argument, the check or a published crate.
+/// Whether the case's settings ask for a command-line argument, the check or a published crate.
 fn needs_command(case: &CaseText) -> bool {
     let has_arguments = case.setting("args").is_some_and(|args| args != "--minify");
     let needs_check =
@@ -76,13 +79,13 @@ fn check(case: &CaseText, crates: Crates) {
         return case.assert_has("refuse", &error.to_string());
     }
     let Bundles { readable, minified } = bundles.unwrap();
-    // Shaken by names alone, such a case is too large, but it still has to print the same.
+    // A case that needs shaking by types keeps dead code here, but must still print the same.
     if case.setting("needs") != Some("types") {
         case.assert_shaken(&readable);
         case.assert_shaken(&minified);
     }
     case.assert_has("comments", &readable);
-    // Without optimisation, which would double the time, but with the `cfg` of a release build.
+    // Optimisation would double the time, so only the `cfg` of a release build is used.
     let printed = case.run_bundle(&minified, "-Cdebug-assertions=off");
     assert_eq!(printed, case.stream("stdout"), "in:\n{minified}");
 }
@@ -95,7 +98,7 @@ struct Bundles {
 fn bundle(case: &CaseText, crates: Crates) -> Result<Bundles> {
     let files = case.saved_files().into_iter().map(|(name, text)| (name.into(), text));
     let edition = crates[SOLUTION].edition;
-    let program = front::read(crates, edition, Libraries::Named, &Memory(files.collect()))?;
+    let program = front::read(crates, edition, Libraries::Named, &MemoryFiles(files.collect()))?;
     let print = |style: Style| -> Result<String> {
         Ok(emit::draft(&program, &Recipe::new(&style))?.printed.source)
     };
