@@ -1,4 +1,5 @@
-//! Bundles a Cargo project into one source file for an online judge, with only the code that it uses.
+//! Bundles a Cargo project into one source file for an online judge, with only the code that it
+//! uses.
 //!
 //! The bundle behaves as `cargo run --release` does, or there is an error that says why not.
 //!
@@ -45,10 +46,10 @@ pub use tools::cache::Cache;
 pub use tools::cargo::Profile;
 pub use verify::{Check, Compared, Compiled};
 
-/// The crate whose types [`Workspace::metadata`] has.
+/// The crate that defines the types which [`Workspace::metadata`] returns.
 pub use cargo_metadata;
 
-// Plumbing that oj-judge shares.
+// Helpers that oj-judge uses too. They are not part of the public API.
 #[doc(hidden)]
 pub use {
     base::clipboard::copy,
@@ -63,7 +64,8 @@ pub use {
     tools::cache::hash,
 };
 
-/// Bundles one binary. Unless told not to, it compiles the result and compares it with Cargo's build.
+/// Bundles one binary. Unless [`Options::no_check`] is set, it also compiles the bundle and
+/// compares it with Cargo's build.
 ///
 /// Status lines, warnings and the answer to [`Style::why`] go to stderr.
 pub fn bundle(options: &Options) -> Result<Bundle, Error> {

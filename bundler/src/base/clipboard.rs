@@ -1,7 +1,7 @@
-//! Copies to the system's clipboard. Away from Windows that takes a command, which keeps the text
-//! after this process ends.
+//! Copies text to the system's clipboard. On Windows it calls the system's API. Elsewhere it runs a
+//! program such as `pbcopy` or `xclip`, which keeps the text available after this process ends.
 //!
-//! Where there is only a terminal, as over SSH, the terminal is asked to copy.
+//! If there is no clipboard, as over SSH, the terminal is asked to copy the text.
 
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, Stdio};
@@ -10,7 +10,8 @@ use base64::prelude::{Engine, BASE64_STANDARD};
 
 use crate::base::error::{Error, Result};
 
-/// Puts the text on the clipboard, or says why there is none.
+/// Puts `text` on the clipboard, or pipes it to the program that `OJ_CLIPBOARD` names if that is
+/// set. The error says why it could not be copied.
 pub fn copy(text: &str) -> Result<()> {
     if let Some(program) = std::env::var_os("OJ_CLIPBOARD").filter(|it| !it.is_empty()) {
         let failed = |cause| Error::new(format!("OJ_CLIPBOARD's program did not copy: {cause}"));
@@ -29,7 +30,7 @@ pub fn copy(text: &str) -> Result<()> {
 
 #[cfg(windows)]
 fn copy_to_system(text: &str) -> io::Result<()> {
-    // Another program may have the clipboard open for a moment.
+    // Another program may have the clipboard open for a moment, so a failure is retried.
     let mut copied = Ok(());
     for pause in [0, 10, 50, 250] {
         std::thread::sleep(std::time::Duration::from_millis(pause));
@@ -53,12 +54,14 @@ fn copy_to_system(text: &str) -> io::Result<()> {
     if COMMANDS.iter().any(|words| takes(words).is_ok()) {
         return Ok(());
     }
-    // This is for WSL. clip.exe would read UTF-8 in the code page, and keep a byte-order mark.
+    // Under WSL, clip.exe reaches the Windows clipboard. It gets UTF-16 with no byte-order mark,
+    // because it would decode UTF-8 with the local code page, and would copy the mark too.
     let wide = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
     pipe(&mut Command::new("clip.exe"), &wide)
         .map_err(|_| io::Error::other("none of pbcopy, wl-copy, xclip, xsel and clip.exe works"))
 }
 
+/// Runs `command` with `bytes` as its stdin, and waits for it to succeed.
 fn pipe(command: &mut Command, bytes: &[u8]) -> io::Result<()> {
     command.env("LC_CTYPE", "UTF-8").stdin(Stdio::piped());
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
@@ -69,7 +72,8 @@ fn pipe(command: &mut Command, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
-/// Sends the escape sequence OSC 52. A terminal never says whether it obeyed, so the user is told.
+/// Sends the escape sequence OSC 52, which asks a terminal to copy `text`. The terminal never
+/// reports whether it did, so a line that tells the user this is printed too.
 fn ask_terminal(mut terminal: impl Write, text: &str) -> io::Result<()> {
     write!(terminal, "\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))?;
     writeln!(terminal, "asked the terminal to copy (OSC 52), which not every terminal allows")

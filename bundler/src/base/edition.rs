@@ -1,4 +1,4 @@
-//! The editions of Rust.
+//! The editions of Rust, and the first compiler that supports each.
 
 use std::fmt;
 
@@ -18,7 +18,7 @@ pub enum Edition {
 impl Edition {
     pub const ALL: [Edition; 4] = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
 
-    /// The first rustc that has this edition is 1.N, where N is the result.
+    /// Returns the N of rustc 1.N, the first release that supports this edition.
     pub fn first_minor_version(self) -> u64 {
         match self {
             Edition::E2015 => 0,
@@ -34,6 +34,7 @@ impl Edition {
     }
 }
 
+/// Accepts the year as either a string or an integer.
 impl TryFrom<toml::Value> for Edition {
     type Error = Error;
 

@@ -1,4 +1,4 @@
-//! The one error type.
+//! The error type that the whole crate returns.
 
 use std::fmt;
 use std::path::Path;
@@ -8,7 +8,7 @@ use crate::base::place::{Location, Place};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why there is no bundle. Its message names the cause, and the user's own file and line.
+/// The reason why bundling failed. It displays the cause, and the user's own file and line.
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
@@ -16,19 +16,19 @@ pub struct Error {
     place: Option<Box<Location>>,
     details: Vec<Error>,
     help: Option<String>,
-    /// Whether the local rustc accepts the bundle, and the judge's older one does not.
+    /// Whether the local rustc accepts the bundle while the judge's older rustc rejects it.
     is_too_new: bool,
 }
 
-/// What sort of thing went wrong.
+/// The category of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A compiler rejects the program too.
+    /// The program does not compile.
     Compile,
     /// The bundle would not behave as Cargo's build does.
     Differs,
-    /// The bundle is over its judge's limit.
+    /// The bundle is over the judge's limit on source size.
     TooLarge,
     /// A file could not be read or written, or a tool could not be run.
     Io,
@@ -37,32 +37,34 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// What sort of thing went wrong.
+    /// Returns the category of the error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// Whether the program is at fault, so that a judge would say "compile error".
+    /// Returns whether the program is at fault, so that a judge would say "compile error".
     pub fn is_compile_error(&self) -> bool {
         self.kind == ErrorKind::Compile
     }
 
-    /// What went wrong, without the place, the details and the advice.
+    /// Returns the main message, without the location, the details and the advice.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// Where in the user's code the error is, or else its first detail that has a place.
+    /// Returns where in the user's code the error is. If the error has no location of its own,
+    /// returns the first location among its details.
     pub fn place(&self) -> Option<&Location> {
         self.place.as_deref().or_else(|| self.details.iter().find_map(Error::place))
     }
 
-    /// The single faults that it is made of, such as each function that differs.
+    /// Returns the individual errors that this error groups, such as one for each function that
+    /// differs from Cargo's build.
     pub fn details(&self) -> &[Error] {
         &self.details
     }
 
-    /// What the user can do about it.
+    /// Returns a suggestion of what the user can do about the error.
     pub fn advice(&self) -> Option<&str> {
         self.help.as_deref()
     }
@@ -80,7 +82,7 @@ impl Error {
         Error::of_kind(ErrorKind::Compile, message)
     }
 
-    /// A compile error that only the judge's older rustc gives.
+    /// Makes a compile error that only the judge's older rustc reports.
     pub(crate) fn too_new(message: impl Into<String>) -> Self {
         Error { is_too_new: true, ..Error::compile(message) }
     }
@@ -89,10 +91,12 @@ impl Error {
         self.is_too_new
     }
 
+    /// Makes an error that reads "cannot `action` `path`: `cause`".
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Error::of_kind(ErrorKind::Io, format!("cannot {action} {}: {cause}", spelled(path)))
     }
 
+    /// Makes the error for a package that links a native library.
     pub(crate) fn native(package: &str, library: &str) -> Self {
         Error::new(format!(
             "`{package}` links the native library `{library}`, which one Rust file cannot carry"
@@ -100,17 +104,19 @@ impl Error {
         .help("use a crate written in Rust alone, or turn off the feature that needs the library")
     }
 
+    /// Appends `detail` to the errors that are shown below the main message.
     pub(crate) fn and(mut self, detail: Error) -> Self {
         self.details.push(detail);
         self
     }
 
-    /// Shows the place in the user's code, unless a nearer one is known.
+    /// Sets the error's location, unless it already has one.
     pub(crate) fn at(mut self, place: Option<Place>) -> Self {
         self.place = self.place.or(place.map(|place| place.location().into()));
         self
     }
 
+    /// Sets the advice that is shown after `help:`.
     pub(crate) fn help(mut self, advice: impl fmt::Display) -> Self {
         self.help = Some(advice.to_string());
         self

@@ -1,6 +1,8 @@
-//! Numbers with a type of their own. A crate's is here, as even the reader of macros needs it, for `$crate`.
+//! Typed indices. `CrateId` is defined here, and not with the crates in `project`, because the
+//! macro expander in `syntax` needs it for `$crate`.
 
-/// index_vec's own default for the limit calls a function that Rust has deprecated.
+/// Defines a `u32` newtype for indexing an `IndexVec`. `MAX_INDEX` is spelled out because
+/// index_vec's default for it calls a function that Rust has deprecated.
 macro_rules! id_type {
     ($(#[$doc:meta])* $visibility:vis struct $name:ident) => {
         index_vec::define_index_type! {
@@ -13,11 +15,12 @@ macro_rules! id_type {
 pub(crate) use id_type;
 
 id_type! {
-    /// A place in the list of crates, in which the solution is first.
+    /// An index into the list of crates.
     pub struct CrateId
 }
 
+/// The binary crate that is being bundled. It is always first in the list of crates.
 pub const SOLUTION: CrateId = CrateId::from_raw_unchecked(0);
 
-/// One value for each crate.
+/// A vector with one value for each crate, indexed by `CrateId`.
 pub type PerCrate<T> = index_vec::IndexVec<CrateId, T>;

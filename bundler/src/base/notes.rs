@@ -1,4 +1,5 @@
-//! What the bundler has to tell the user, as data. The commands print it.
+//! Status lines and warnings for the user. The library returns them as data, and the commands print
+//! them.
 
 use std::fmt::{self, Display};
 use std::io::Write;
@@ -8,32 +9,32 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 use serde::{Deserialize, Serialize};
 
-/// One thing to tell the user. It is displayed in Cargo's style, with colours.
+/// A message for the user. It is displayed in Cargo's style, with colours.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum Note {
-    /// What was done, or is being done.
+    /// A line that reports a step that is running or has finished.
     Status {
-        /// Such as "Checked".
+        /// The highlighted first word, such as "Checked".
         verb: String,
         /// The rest of the line.
         text: String,
     },
-    /// It is about the bundle's meaning, so `--quiet` does not hide it.
+    /// A warning that affects how the bundle behaves, so `--quiet` does not hide it.
     Warning(String),
     /// The answer to [`Style::why`](crate::Style::why).
     Why(String),
 }
 
 impl Note {
-    /// A status line.
+    /// Makes a status line.
     pub fn status(verb: &str, text: impl Display) -> Note {
         Note::Status { verb: verb.into(), text: text.to_string() }
     }
 
-    /// Writes it on stderr.
+    /// Writes the note to stderr.
     pub fn print(&self) {
-        // A closed stderr is no reason to lose the bundle.
+        // A write error is ignored, so that a closed stderr does not stop the bundling.
         let _ = writeln!(anstream::stderr(), "{self}");
     }
 }
@@ -50,17 +51,17 @@ impl Display for Note {
     }
 }
 
-/// Who is told of a step while it is taking long.
+/// Whether and how to report a slow step while it is still running.
 #[derive(Clone, Copy, Debug)]
 pub enum Progress {
-    /// No one.
+    /// Slow steps are not reported.
     Hidden,
-    /// This function, which is called from another thread.
+    /// Slow steps are reported to this function, which may be called from another thread.
     Shown(fn(&Note)),
 }
 
 impl Progress {
-    /// Does `work`, with a status line if that takes long.
+    /// Runs `work` and returns its result. Shows a status line if it is still running after 0.7 s.
     pub(crate) fn if_slow<T>(self, verb: &str, what: &str, work: impl FnOnce() -> T) -> T {
         const PATIENCE: Duration = Duration::from_millis(700);
         let Progress::Shown(show) = self else { return work() };

@@ -1,4 +1,5 @@
-//! What a caller can ask for. The same structs are the command's arguments.
+//! The options of a bundling run. The same structs are the command's arguments, so the doc comments
+//! on their fields are also the text of `--help`.
 
 use std::path::PathBuf;
 
@@ -81,8 +82,8 @@ pub struct Style {
     pub why: Option<String>,
 }
 
-/// Lets a flag that takes no value be given twice, as when an alias has it already. A flag with one
-/// value stays an error, since one of the two values would be dropped.
+/// Allows a flag that takes no value to be given twice, as happens when an alias already includes
+/// it. Repeating an option that takes one value stays an error, since a value would be dropped.
 pub fn allow_repeats(argument: Arg) -> Arg {
     let id = argument.get_id().clone();
     match argument.get_action() {

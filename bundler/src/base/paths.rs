@@ -1,15 +1,17 @@
-//! Paths as every platform takes and prints them.
+//! Formats paths for messages, and rejects file names that Windows reserves for devices.
 
 use std::path::{Path, MAIN_SEPARATOR_STR};
 
 use crate::base::error::{Error, Result};
 
-/// A path for a message: with the platform's slash alone, and without Windows' `\\?\`.
+/// Formats a path for a message, with only the platform's own separator and without Windows' `\\?\`
+/// prefix.
 pub fn spelled(path: &Path) -> String {
     dunce::simplified(path).to_string_lossy().replace('/', MAIN_SEPARATOR_STR)
 }
 
-/// Whether Windows takes a file of this name for a device. Some versions take `nul.txt` for one too.
+/// Returns whether Windows treats a file of this name as a device. The extension is ignored, since
+/// some versions of Windows treat `nul.txt` as a device too.
 pub fn is_device_name(name: &str) -> bool {
     let stem = name.split(['.', ':']).next().unwrap_or_default().trim_end().to_ascii_lowercase();
     match stem.strip_prefix("com").or(stem.strip_prefix("lpt")) {
@@ -18,14 +20,15 @@ pub fn is_device_name(name: &str) -> bool {
     }
 }
 
-/// Refuses to name a new file or folder after a device, on any platform, since a project may move.
+/// Fails if a part of `path` that does not exist yet has the name of a Windows device. This holds
+/// on every platform, since a project may be moved to Windows.
 pub fn check_new_path(path: &Path) -> Result<()> {
-    // On Windows the device itself is there.
+    // On Windows a device seems to exist, so every part of the path is checked there.
     let new = path.ancestors().take_while(|it| cfg!(windows) || !it.exists());
     new.filter_map(|it| it.file_name()?.to_str()).try_for_each(check_new_name)
 }
 
-/// The same for a name that a file will be given.
+/// Fails if `name`, which a new file or folder is to be given, is the name of a Windows device.
 pub fn check_new_name(name: &str) -> Result<()> {
     if is_device_name(name) {
         let message = format!("{name} is the name of a device on Windows, where it holds no file");

@@ -1,17 +1,21 @@
-//! A position in one of the user's files.
+//! Positions in source files: `Place` for use inside the bundler, and `Location` for messages.
 
 use crate::base::paths::spelled;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+/// A byte offset in a source file, as that file was when it was read.
+///
+/// A `Place` shares the file's path and text, so it is cheap to clone, and it can work out its line
+/// and column without reading the file again. `Text` keeps one for each of its pieces.
 #[derive(Clone)]
 pub struct Place {
-    file: Rc<File>,
+    file: Rc<SourceFile>,
     offset: usize,
 }
 
-struct File {
+struct SourceFile {
     path: PathBuf,
     text: String,
 }
@@ -20,21 +24,23 @@ struct File {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Location {
-    /// The file.
+    /// The path of the file.
     pub file: PathBuf,
-    /// It counts from 1.
+    /// The line number, counted from 1.
     pub line: usize,
-    /// It counts characters, from 1.
+    /// The column in characters, counted from 1.
     pub column: usize,
-    /// The text of the line, or of its nearest part if it is long.
+    /// The text of the line. A long line is cut down to the part around the column.
     pub excerpt: String,
 }
 
 impl Place {
+    /// Returns the place of the first byte of the file at `path`, whose contents are `text`.
     pub fn start_of(path: &Path, text: String) -> Place {
-        Place { file: Rc::new(File { path: path.to_owned(), text }), offset: 0 }
+        Place { file: Rc::new(SourceFile { path: path.to_owned(), text }), offset: 0 }
     }
 
+    /// Returns the place that is `bytes` further on in the same file.
     pub fn advanced(&self, bytes: usize) -> Place {
         Place { file: self.file.clone(), offset: self.offset + bytes }
     }
@@ -43,22 +49,21 @@ impl Place {
         &self.file.path
     }
 
-    /// The whole text of its file.
+    /// Returns the whole text of the file.
     pub fn file_text(&self) -> &str {
         &self.file.text
     }
 
-    /// In bytes from the start of the file.
+    /// Returns the distance in bytes from the start of the file.
     pub fn offset(&self) -> usize {
         self.offset
     }
 
-    /// The file's text up to here.
     fn text_before(&self) -> &str {
         self.halves().0
     }
 
-    /// Both count from 1.
+    /// Returns the line and the column in characters, both counted from 1.
     pub fn line_and_column(&self) -> (usize, usize) {
         let before = self.text_before();
         let line = before.matches('\n').count() + 1;
@@ -76,6 +81,7 @@ impl Place {
         Location { file: self.path().into(), line, column, excerpt: excerpt.trim().into() }
     }
 
+    /// Splits the file's text at this place, or at the nearest character boundary before it.
     fn halves(&self) -> (&str, &str) {
         let text = &self.file.text;
         let at = (0..=self.offset.min(text.len())).rfind(|&at| text.is_char_boundary(at));

@@ -1,4 +1,4 @@
-//! Tells one version of a file from another.
+//! Takes a snapshot of a file's size, timestamps and contents, to detect later changes to the file.
 
 use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
@@ -8,44 +8,49 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-/// A larger file is told by its size and times alone, unless it had to be read anyway.
-const MOST_BYTES_TO_READ: u64 = 1 << 20;
+/// `Version::of` does not hash a file larger than this, and records only its size and timestamps.
+const MAX_BYTES_TO_READ: u64 = 1 << 20;
 
-/// A file as it was at one moment, with links followed. The default is a file that is missing.
+/// A snapshot of a file at one moment, with symbolic links followed. The default value describes a
+/// missing file.
 ///
-/// The contents of a folder are the names in it, apart from hidden ones.
+/// The "contents" of a folder are the names of its entries, apart from hidden entries.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Version {
+    /// The size and modification time, or `None` if the file is missing.
     stamp: Option<Stamp>,
-    /// When the file was last written or moved. On Unix, no program can set this back.
+    /// When the file was last written or moved. On Unix this is the ctime, which a program cannot
+    /// set back. Elsewhere it is the modification time.
     touched: Option<Nanoseconds>,
-    /// A hash, if the file was read.
+    /// A hash of the contents, if the file was read.
     contents: Option<u64>,
 }
 
-/// The size and the time of a file: the part of its version that a new hard link leaves alone.
+/// The size and modification time of a file. Unlike the ctime, these stay the same when a new hard
+/// link to the file is made.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Hash, PartialEq, Serialize)]
 pub struct Stamp {
     bytes: u64,
     modified: Nanoseconds,
 }
 
-/// Since 1970. A file's time may be before that, and serde refuses such a `SystemTime`.
+/// A time in nanoseconds since 1970. A file's time may be earlier than 1970, and serde refuses to
+/// serialize such a `SystemTime`.
 type Nanoseconds = i128;
 
 impl Version {
-    /// Reads the file, unless it is large.
+    /// Takes a snapshot of the file, with a hash of its contents unless the file is large.
     pub fn of(path: &Path) -> Version {
         let version = Version::unread(path);
         match version.stamp {
-            Some(stamp) if stamp.bytes <= MOST_BYTES_TO_READ => {
+            Some(stamp) if stamp.bytes <= MAX_BYTES_TO_READ => {
                 Version { contents: contents_of(path), ..version }
             }
             _ => version,
         }
     }
 
-    /// Goes by the file's size and times alone.
+    /// Takes a snapshot of the file's size and timestamps, without reading the file.
     pub fn unread(path: &Path) -> Version {
         match path.metadata() {
             Ok(file) if file.is_file() => {
@@ -56,8 +61,9 @@ impl Version {
         }
     }
 
-    /// Adds the bytes that were read just after this version was taken.
-    pub(crate) fn holding(self, bytes: Option<&[u8]>) -> Version {
+    /// Adds the hash of `bytes`, which the caller read from the file just after taking this
+    /// snapshot.
+    pub(crate) fn with_contents(self, bytes: Option<&[u8]>) -> Version {
         Version { contents: bytes.map(hash), ..self }
     }
 
@@ -65,18 +71,20 @@ impl Version {
         self.contents
     }
 
-    /// Whether there was a file or a folder.
+    /// Returns whether a file or a folder existed when the snapshot was taken.
     pub fn exists(&self) -> bool {
         self.stamp.is_some()
     }
 
-    /// Whether nothing has written the file since. An edit that was undone counts as a write.
+    /// Returns whether the file has not been written since the snapshot. An edit that was undone
+    /// counts as a write.
     pub fn is_current(&self, path: &Path) -> bool {
         let now = Version::unread(path);
         (now.stamp, now.touched) == (self.stamp, self.touched) && self.has_same_contents(path)
     }
 
-    /// Whether the file holds what it did. If it was not read, any write counts as a difference.
+    /// Returns whether the file has the same contents as in the snapshot. If the snapshot has no
+    /// hash of the contents, any write counts as a difference.
     pub fn has_same_contents(&self, path: &Path) -> bool {
         match self.contents {
             Some(then) => contents_of(path) == Some(then),
@@ -84,12 +92,14 @@ impl Version {
         }
     }
 
-    /// Whether both come from one save. They may differ by a change of permissions or attributes.
+    /// Returns whether both snapshots show the same save of the file. A change of permissions or
+    /// attributes between them is ignored.
     pub fn is_same_save(&self, other: &Version) -> bool {
         (self.stamp, self.contents) == (other.stamp, other.contents)
     }
 
-    /// Whether the file was written between `start` and now. A time in the future tells nothing.
+    /// Returns whether the file was written between `start` and now. A timestamp in the future says
+    /// nothing about when the write happened, so it gives false.
     pub(crate) fn is_from_after(&self, start: SystemTime) -> bool {
         let (start, now) = (nanoseconds(start), nanoseconds(SystemTime::now()));
         self.touched.is_some_and(|time| start < time && time <= now)
@@ -101,7 +111,7 @@ impl Stamp {
         Version::unread(path).stamp
     }
 
-    /// The stamp of the running executable. It tells one build of this tool from another.
+    /// Returns the stamp of the running executable, which distinguishes builds of this tool.
     pub(crate) fn of_this_tool() -> Option<Stamp> {
         Stamp::of(&std::env::current_exe().ok()?)
     }
@@ -111,7 +121,8 @@ impl Stamp {
     }
 }
 
-/// A hash of what the file holds now. A pipe or a device is never opened.
+/// Returns a hash of a file's bytes or of a folder's visible names, or `None` if they cannot be
+/// read. A pipe or a device is never opened.
 pub fn contents_of(path: &Path) -> Option<u64> {
     if path.is_file() {
         return fs::read(path).ok().map(|bytes| hash(&bytes[..]));

@@ -1,4 +1,5 @@
-//! The `cargo oj-bundle` command.
+//! The `cargo oj-bundle` command. It parses the arguments, calls the library, and sends the bundle
+//! to stdout or a file, and to the clipboard if asked.
 
 use std::error::Error;
 use std::io::{ErrorKind, Write};
@@ -9,7 +10,7 @@ use anstyle::AnsiColor;
 use clap::Parser;
 use oj_bundler::{Note, Options, OutputFile};
 
-// With glibc's allocator, a third of the time goes to the small blocks of syntax trees.
+// With glibc's allocator, a third of the run time goes to allocating the nodes of syntax trees.
 #[cfg(all(feature = "mimalloc", target_os = "linux", target_env = "gnu"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -29,7 +30,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    // Cargo passes the subcommand's name first.
+    // When run as `cargo oj-bundle`, the first argument is the subcommand's name. Skip it.
     let words =
         std::env::args_os().enumerate().filter(|(at, word)| *at != 1 || word != "oj-bundle");
     match run(&Arguments::parse_from(words.map(|(_, word)| word))) {
