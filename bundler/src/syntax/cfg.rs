@@ -1,4 +1,8 @@
-//! Settles `cfg` predicates as far as Cargo decides them, and leaves the rest to the judge.
+//! Evaluates `cfg` predicates as far as Cargo decides them, and leaves the rest to the judge's
+//! rustc.
+//!
+//! To "settle" a predicate is to replace its known parts with `all()`, which is true, or `any()`,
+//! which is false. With the feature `fast` on, `all(feature = "fast", unix)` settles to `unix`.
 
 use std::collections::BTreeSet;
 
@@ -11,31 +15,35 @@ use crate::syntax::platforms::{Platform, Platforms};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{list, range_of, Token, TokenKind};
 
-/// What Cargo tells rustc about one crate.
+/// What is known about the `cfg` flags of one crate.
 #[derive(Clone, Debug, Default, Deserialize, Hash, Serialize)]
 pub struct Flags {
     /// The flags that are on.
     pub on: BTreeSet<Flag>,
-    /// Names that are off unless they are in `on`, such as those that a build script decides.
+    /// The names of flags that are known to be off unless they are in `on`, such as the flags that
+    /// a build script decides.
     pub decided: BTreeSet<String>,
+    /// The platforms that the crate's code is kept for.
     pub platforms: Platforms,
 }
 
+/// One `cfg` flag: `name`, or `name = "value"`.
 #[derive(Clone, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct Flag {
     pub name: String,
     pub value: Option<String>,
 }
 
+/// The value of a `cfg` predicate, in three-valued logic.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Truth {
     Yes,
     No,
-    /// Only the judge's compiler knows.
+    /// The value is unknown until the judge compiles the bundle.
     Open,
 }
 
-/// Never set in a release build, unless Cargo sets them.
+/// The flags that are off in a release build, unless they are in `Flags::on`.
 const OFF: [&str; 8] = ["feature", "test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt"];
 
 impl Flags {
@@ -51,7 +59,7 @@ impl Flags {
         self.settle(predicate, &mut Edits::default())
     }
 
-    /// `predicate` in its shortest form, or `None` if it always holds.
+    /// Returns `predicate` with its known parts removed, or `None` if it is always true.
     pub fn simplify(&self, predicate: &str) -> Result<Option<String>> {
         let (source, mut edits) = (Source::new(predicate.into())?, Edits::default());
         match self.settle(source.tokens(), &mut edits) {
@@ -60,14 +68,16 @@ impl Flags {
         }
     }
 
-    /// Rewrites each part of `predicate` that is known to `all()` or `any()`.
+    /// Evaluates `predicate`, and adds the edits that simplify it. A predicate whose value is known
+    /// becomes `all()` or `any()`.
     pub fn settle<'t, 'a: 't>(
         &self,
         predicate: impl IntoIterator<Item = &'t Token<'a>>,
         edits: &mut Edits,
     ) -> Truth {
         let predicate: Vec<&Token> = predicate.into_iter().collect();
-        // A predicate may have one answer on every platform, though none of its flags has.
+        // A predicate such as `any(unix, windows)` may have the same value on every listed platform
+        // although none of its flags does, so first evaluate it as a whole.
         let whole = match &self.platforms {
             Platforms::Listed(all) => self.on_each(all, &predicate),
             _ => Truth::Open,
@@ -88,7 +98,7 @@ impl Flags {
         truth
     }
 
-    /// `all(…)`, `any(…)` or `not(…)`.
+    /// Settles a predicate of the form `all(…)`, `any(…)` or `not(…)`.
     fn settle_list(&self, operator: &Token, group: &Token, edits: &mut Edits) -> Truth {
         let neutral = if operator.text == "all" { Truth::Yes } else { Truth::No };
         let ends = list(&group.inner).skip(1).map(|next| next[0].start).chain([group.end() - 1]);
@@ -96,13 +106,14 @@ impl Flags {
         for (part, end) in list(&group.inner).zip(ends) {
             let truth = self.settle(part, edits);
             truths.push(truth);
-            // What cannot change the result goes, with the comma after it.
+            // An operand that cannot change the result is deleted, with the comma after it.
             match truth == neutral {
                 true => edits.delete(part[0].start..end),
                 false => left.push(part),
             }
         }
-        // In a macro's body, one part may stand for many.
+        // `all(x)` and `any(x)` become `x`, unless there is a `$`: in a macro's body, one operand
+        // may expand to several.
         if let ([only], "all" | "any", false) = (&left[..], operator.text, group.text.contains('$'))
         {
             edits.delete(operator.start..range_of(only).start);
@@ -111,7 +122,7 @@ impl Flags {
         Truth::of_list(operator.text, &truths)
     }
 
-    /// The same flags, for only the platforms on which `predicate` may hold.
+    /// Returns these flags without the listed platforms on which `predicate` is false.
     pub fn assuming(&self, predicate: &str) -> Flags {
         let mut flags = self.clone();
         if let (Platforms::Listed(all), Ok(tokens)) = (&mut flags.platforms, lex_str(predicate)) {
@@ -120,6 +131,8 @@ impl Flags {
         flags
     }
 
+    /// Returns the predicate's value if that is the same on all of `platforms`, and otherwise
+    /// `Open`.
     fn on_each(&self, platforms: &[&Platform], predicate: &[&Token]) -> Truth {
         let truths = platforms.iter().map(|it| self.on(Some(it), predicate));
         truths
@@ -127,6 +140,7 @@ impl Flags {
             .unwrap_or(Truth::No)
     }
 
+    /// Evaluates `predicate` on one platform, or with `None`, without knowing the platform.
     fn on(&self, platform: Option<&Platform>, predicate: &[&Token]) -> Truth {
         match predicate {
             [operator, group] if group.kind == TokenKind::Parens => {
@@ -159,7 +173,7 @@ impl Flags {
 }
 
 impl Flag {
-    /// `name` or `name = "value"`.
+    /// Parses `name` or `name = "value"`.
     pub fn parse<'t, 'a: 't>(tokens: impl IntoIterator<Item = &'t Token<'a>>) -> Option<Flag> {
         let (name, value) = match Vec::from_iter(tokens)[..] {
             [name] => (name, None),

@@ -1,19 +1,22 @@
-//! The one reader of the syntax that makes code conditional: attributes, `cfg_if!` and `cfg_select!`.
+//! Parses the syntax that makes code conditional: attributes, `cfg_if!` and `cfg_select!`.
 //!
-//! Loading reads it in the lexer's tokens, and the index in what macros made, so it takes either.
+//! The loader has our lexer's tokens, and the index of names has proc-macro2's tokens from macro
+//! expansions. The parser is generic over `Tree` so that both can share it.
 
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::tokens::{Token, TokenKind};
 
+/// A token tree from either our lexer or proc-macro2.
 pub trait Tree: Clone {
     fn is(&self, word: &str) -> bool;
-    /// `None` unless it is a group.
+    /// Returns the tokens inside a group, or `None` if this is not a group.
     fn contents(&self) -> Option<Vec<Self>>;
+    /// Returns whether this is a group in braces.
     fn is_block(&self) -> bool;
 }
 
-/// What the inside of a `#[…]` says.
+/// The contents of an attribute `#[…]`, as far as they matter for conditional compilation.
 pub enum Meta<T> {
     Cfg {
         predicate: Vec<T>,
@@ -22,19 +25,20 @@ pub enum Meta<T> {
         predicate: Vec<T>,
         attributes: Vec<Vec<T>>,
     },
-    /// `unsafe(no_mangle)`
+    /// An attribute wrapped in `unsafe`, as in `#[unsafe(no_mangle)]`.
     Unsafe {
         attribute: Vec<T>,
     },
-    /// `test` or `bench`, under which a function is not compiled.
+    /// `#[test]` or `#[bench]`. A normal build leaves such a function out.
     Test,
     Other,
 }
 
-/// One branch of a `cfg_if!` or a `cfg_select!`. It is taken if all its predicates hold and no earlier one is taken.
+/// One branch of a `cfg_if!` or a `cfg_select!`. It is taken if all its predicates hold and no
+/// earlier branch is taken.
 pub struct Branch<T> {
     pub predicates: Vec<Vec<T>>,
-    /// Without its braces.
+    /// The code of the branch, without its braces.
     pub body: Vec<T>,
 }
 
@@ -58,7 +62,7 @@ impl<T: Tree> Meta<T> {
     }
 }
 
-/// The branches in the arguments of a `cfg_if!`; `None` if they are not of that form.
+/// Parses the arguments of a `cfg_if!` into branches. Returns `None` if they are malformed.
 pub fn cfg_if<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec<Branch<T>>> {
     let arguments: Vec<T> = arguments.into_iter().collect();
     let mut branches = Vec::new();
@@ -66,7 +70,7 @@ pub fn cfg_if<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec<Bra
         let (body, head) = branch.split_last().filter(|(body, _)| body.is_block())?;
         let predicates = match head {
             [word] if word.is("else") => Vec::new(),
-            // Some versions take several predicates.
+            // Some versions of cfg-if accept several predicates in one `cfg`.
             [.., word, hash, attribute] if word.is("if") && hash.is("#") => {
                 parts(&attribute.contents()?.last()?.contents()?)
             }
@@ -77,7 +81,7 @@ pub fn cfg_if<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec<Bra
     Some(branches)
 }
 
-/// The branches in the arguments of a `cfg_select!`; `None` if they are not of that form.
+/// Parses the arguments of a `cfg_select!` into branches. Returns `None` if they are malformed.
 pub fn cfg_select<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec<Branch<T>>> {
     let arguments: Vec<T> = arguments.into_iter().collect();
     let mut rest = &arguments[..];
@@ -92,7 +96,8 @@ pub fn cfg_select<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec
         let (body, length) = if rest.first()?.is_block() {
             (rest[0].contents()?, 1)
         } else {
-            // An expression may have commas of its own, and a predicate cannot.
+            // An expression may contain commas and a predicate cannot, so the branch ends at the
+            // last comma before the next `=>`.
             let next =
                 arrow_in(rest).and_then(|it| rest[..it.start].iter().rposition(|it| it.is(",")));
             let length = next.unwrap_or(rest.len() - usize::from(rest.last()?.is(",")));
@@ -104,7 +109,7 @@ pub fn cfg_select<T: Tree>(arguments: impl IntoIterator<Item = T>) -> Option<Vec
     Some(branches)
 }
 
-/// The first `=>`, which is one token to the lexer and two to proc-macro2.
+/// Returns the indices of the first `=>`, which is one token to our lexer and two to proc-macro2.
 fn arrow_in<T: Tree>(trees: &[T]) -> Option<std::ops::Range<usize>> {
     let whole = trees.iter().position(|it| it.is("=>")).map(|at| at..at + 1);
     whole.or_else(|| {
@@ -112,7 +117,7 @@ fn arrow_in<T: Tree>(trees: &[T]) -> Option<std::ops::Range<usize>> {
     })
 }
 
-/// The parts of a comma-separated list.
+/// Splits a comma-separated list into its entries.
 pub fn parts<T: Tree>(list: &[T]) -> Vec<Vec<T>> {
     list.split(|tree| tree.is(",")).filter(|part| !part.is_empty()).map(<[T]>::to_vec).collect()
 }

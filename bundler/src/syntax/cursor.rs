@@ -1,8 +1,10 @@
-//! A position among tokens, from which to look around.
+//! A cursor over a list of tokens, for looking at a token and its neighbours.
 
 use super::tokens::{Token, TokenKind};
 
-/// It may step off either end of its list, where it finds no token and the text "".
+/// A position in a list of sibling tokens. It may move past either end of the list, where `get`
+/// returns `None` and `text` returns "", so callers can look ahead and behind without bounds
+/// checks.
 #[derive(Clone, Copy)]
 pub struct Cursor<'t, 'a> {
     pub tokens: &'t [Token<'a>],
@@ -14,7 +16,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Cursor { tokens, at: 0 }
     }
 
-    /// At the token that starts at this byte, however deep in groups it is.
+    /// Returns a cursor at the token that starts at `byte`, however deep in groups that token is.
     pub fn at_byte(tokens: &'t [Token<'a>], byte: usize) -> Option<Self> {
         let cursor = Cursor { tokens, at: tokens.partition_point(|token| token.end() <= byte) };
         match cursor.get()? {
@@ -23,7 +25,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         }
     }
 
-    /// The token here, which has to exist.
+    /// Returns the token at the cursor. Panics if the cursor is outside the list.
     pub fn token(self) -> &'t Token<'a> {
         &self.tokens[self.at]
     }
@@ -62,31 +64,34 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self.text() == text
     }
 
+    /// Returns whether the previous token is `text`.
     pub fn follows(self, text: &str) -> bool {
         self.previous().is(text)
     }
 
+    /// Returns whether the next token is `text`.
     pub fn precedes(self, text: &str) -> bool {
         self.next().is(text)
     }
 
-    /// The first token from here on that `accept` takes.
+    /// Returns a cursor at the first token, from this one on, that satisfies `accept`.
     pub fn find(self, accept: impl Fn(&Token) -> bool) -> Option<Self> {
         let distance = self.tokens.get(self.at..)?.iter().position(accept)?;
         Some(Cursor { at: self.at + distance, ..self })
     }
 
-    /// At the first token of the list that starts at this byte or later.
+    /// Returns a cursor at the first token of the same list that starts at or after `byte`.
     pub fn skip_to(self, byte: usize) -> Self {
         Cursor { at: self.tokens.partition_point(|token| token.start < byte), ..self }
     }
 }
 
+/// Returns a cursor at each token of the list, without entering groups.
 pub fn cursors<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = Cursor<'t, 'a>> {
     (0..tokens.len()).map(move |at| Cursor { tokens, at })
 }
 
-/// Visits every token, a group before its contents.
+/// Visits every token at every depth. A group is visited before its contents.
 pub fn walk<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(Cursor<'t, 'a>)) {
     for (at, token) in tokens.iter().enumerate() {
         visit(Cursor { tokens, at });
@@ -96,6 +101,7 @@ pub fn walk<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(Cursor<'t, '
     }
 }
 
+/// Returns whether any token, at any depth, satisfies `accept`.
 pub fn contains(tokens: &[Token], accept: &impl Fn(Cursor) -> bool) -> bool {
     cursors(tokens).any(|cursor| accept(cursor) || contains(&cursor.token().inner, accept))
 }

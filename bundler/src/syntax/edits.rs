@@ -1,4 +1,5 @@
-//! Changes to a text by byte range. Every stage changes code this way, so the rest stays as typed.
+//! Changes a text by replacing byte ranges. Every stage changes code this way, so that the rest of
+//! the text stays as the user typed it.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -6,6 +7,8 @@ use std::ops::Range;
 use crate::base::error::Result;
 use crate::base::text::Text;
 
+/// A set of replacements that are applied together. All ranges refer to the original text, so edits
+/// can be added in any order.
 #[derive(Clone, Default)]
 pub struct Edits(Vec<Edit>);
 
@@ -15,14 +18,14 @@ struct Edit {
     with: Text,
 }
 
-/// How an edit lies to the one before it in the text.
+/// How an edit overlaps the edit that comes before it in the text.
 enum Overlap {
     None,
-    /// It changes text that the other takes away, or it is the same change again.
+    /// The edit is inside text that the earlier edit removes, or repeats that edit. It is dropped.
     Covered,
-    /// Two deletions that share some text, such as a line break.
+    /// Both edits are deletions that share some text, such as a line break. They are merged.
     Extends,
-    /// Each would spoil the other.
+    /// The two edits cannot both be made.
     Conflict,
 }
 
@@ -31,7 +34,8 @@ impl Edits {
         self.0.push(Edit { range, with: with.into() });
     }
 
-    /// Insertions at one point keep their order.
+    /// Inserts `text` at the byte `at`. Insertions at the same byte appear in the order of the
+    /// calls.
     pub fn insert(&mut self, at: usize, text: impl Into<Text>) {
         self.replace(at..at, text);
     }
@@ -56,11 +60,13 @@ impl Edits {
         Ok(self.apply(&text.into())?.into_string())
     }
 
-    /// The edited form of one part of `text`. It fails if two edits conflict.
+    /// Returns the range `part` of `text`, with the edits that lie inside it applied. Fails if two
+    /// of them conflict.
     pub fn apply_within(&self, text: &Text, part: Range<usize>) -> Result<Text> {
         let inside = |edit: &&Edit| part.start <= edit.range.start && edit.range.end <= part.end;
         let mut edits: Vec<&Edit> = self.0.iter().filter(inside).collect();
-        // At one place, insertions come first, then the longest edit, and of two a deletion.
+        // Among edits with the same start, insertions come first, and then the longest edit. If two
+        // have the same range, a deletion comes before a replacement.
         edits.sort_by_key(|edit| {
             let range = &edit.range;
             let is_replacement = !range.is_empty() && !edit.with.is_empty();

@@ -1,8 +1,10 @@
-//! Finds the variables that a format string names.
+//! Reads a format string, to find the variables that it captures and the traits that it formats
+//! with.
 
 use std::ops::Range;
 
-/// The place of `a`, `b` and `c` in `{a:b$.c$}`.
+/// Returns the byte range of each variable that `text` names, such as `a`, `b` and `c` in
+/// `{a:b$.c$}`.
 pub fn captures(text: &str) -> Vec<Range<usize>> {
     let is_word = |c: char| c == '_' || c.is_alphanumeric();
     let mut found = Vec::new();
@@ -26,7 +28,7 @@ pub fn captures(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// A way to format other than `Display`, by its trait.
+/// A formatting trait other than `Display`.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub enum Format {
     Debug,
@@ -38,7 +40,7 @@ pub enum Format {
     UpperExp,
 }
 
-/// The formats that `text` may ask for.
+/// Returns the formatting traits that `text` may use, such as `Debug` for `{:?}`.
 pub fn formats(text: &str) -> impl Iterator<Item = Format> + '_ {
     let specifications = text.split('}').filter(|before| before.contains(':'));
     specifications.filter_map(|before| match before.trim_end().chars().last()? {

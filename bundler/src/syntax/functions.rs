@@ -1,4 +1,4 @@
-//! Tells one function from another, in a way that lasts through edits and through reading again.
+//! Identifies a function in a way that survives edits, and reading the program again.
 
 use std::path::{Path, PathBuf};
 
@@ -9,19 +9,21 @@ use super::shapes::function_around;
 use super::source::Source;
 use super::tokens::Token;
 
-/// A function, by where its name stands in the user's files.
+/// Identifies a function by its name and by the position of that name in the user's files.
 #[derive(Clone, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub struct FunctionId {
     name: String,
-    /// The file and the byte. `None` if the bundler wrote the name, or a macro puts it together.
+    /// The file and byte offset of the name, or `None` if the bundler or a macro generated the
+    /// name.
     place: Option<(PathBuf, usize)>,
-    /// Whether it may also stand somewhere else: a macro's function moves to the call when that is
-    /// written out, and one under a `cfg` may have a twin for the judge's platform.
+    /// Whether the same function may also appear at another position. A function in a macro moves
+    /// to the call when that is expanded, and a function under a `cfg` may have an alternative
+    /// definition for the judge's platform.
     has_other_forms: bool,
 }
 
 impl FunctionId {
-    /// The function whose name starts at this byte.
+    /// Identifies the function whose name starts at `byte`.
     pub fn named_at(source: &Source, byte: usize) -> Option<FunctionId> {
         let name = Cursor::at_byte(source.tokens(), byte)?.token().name().to_owned();
         let place = source.text().copied_from(byte).map(|it| (it.path().to_owned(), it.offset()));
@@ -29,12 +31,12 @@ impl FunctionId {
         Some(FunctionId { name, place, has_other_forms })
     }
 
-    /// The innermost function that this byte is in.
+    /// Identifies the innermost function that contains `byte`.
     pub fn around(source: &Source, byte: usize) -> Option<FunctionId> {
         FunctionId::named_at(source, function_around(source.tokens(), byte)?.get(1)?.start)
     }
 
-    /// For a function that no text defines under this name.
+    /// Identifies a function whose name a macro generates, so that the name is in no source text.
     pub fn made_by_macro(name: &str) -> FunctionId {
         FunctionId { name: name.to_owned(), place: None, has_other_forms: true }
     }
@@ -43,18 +45,19 @@ impl FunctionId {
         &self.name
     }
 
-    /// The file in which the function is written, if that is known.
+    /// Returns the file in which the function is written, if that is known.
     pub fn file(&self) -> Option<&Path> {
         Some(&self.place.as_ref()?.0)
     }
 
-    /// Whether the two are one function, or may be forms of one.
+    /// Returns whether both ids are the same function, or may be two forms of the same function.
     pub fn is(&self, other: &FunctionId) -> bool {
         self.name == other.name
             && (self.place == other.place || self.has_other_forms && other.has_other_forms)
     }
 }
 
+/// Returns whether `byte` is inside a macro's call or definition, or an item with a `#[cfg]`.
 fn is_under_macro_or_cfg(tokens: &[Token], byte: usize) -> bool {
     let here = Cursor { tokens, at: tokens.partition_point(|token| token.end() <= byte) };
     let Some(token) = here.get() else { return false };
@@ -64,16 +67,19 @@ fn is_under_macro_or_cfg(tokens: &[Token], byte: usize) -> bool {
         || token.is_group() && (here.is_macro_group() || is_under_macro_or_cfg(&token.inner, byte))
 }
 
-/// A text that was laid out, and so has lost its places, beside the text that it was made from.
+/// Maps positions in formatted code back to functions. Formatting loses the source positions, so
+/// the formatted text is kept together with the text that it was made from.
 pub struct LaidOut {
+    /// The text after formatting.
     printed: Source,
+    /// The text before formatting, which still has its source positions.
     plain: Source,
-    /// Where each `fn` starts in the one, and where the token after it starts in the other.
+    /// For each `fn` keyword, its offset in `printed` and the offset of the next token in `plain`.
     functions: Vec<(usize, usize)>,
 }
 
 impl LaidOut {
-    /// Layout keeps the words, so the tenth `fn` of one text is the tenth of the other.
+    /// Pairs up the `fn` keywords of the two texts. Formatting keeps them in the same order.
     pub fn new(printed: Source, plain: Source) -> LaidOut {
         let (mut keywords, mut names) = (Vec::new(), Vec::new());
         walk(printed.tokens(), &mut |it| keywords.extend(it.is("fn").then(|| it.token().start)));
@@ -83,7 +89,7 @@ impl LaidOut {
         LaidOut { printed, plain, functions: keywords.into_iter().zip(names).collect() }
     }
 
-    /// The innermost function that this byte of the printed text is in.
+    /// Identifies the innermost function that contains this byte of the formatted text.
     pub fn function_around(&self, byte: usize) -> Option<FunctionId> {
         let keyword = function_around(self.printed.tokens(), byte)?[0].start;
         let number = self.functions.binary_search_by_key(&keyword, |it| it.0).ok()?;

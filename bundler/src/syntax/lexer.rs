@@ -1,23 +1,27 @@
 //! Splits text into token trees with byte ranges.
 //!
-//! proc-macro2 is not used here: the stages that edit text need doc comments and operators as
-//! whole tokens, a range for every token at no cost, and a bound on nesting before anything recurses.
+//! proc-macro2's lexer is not used, because the stages that edit text need three things that it
+//! lacks: doc comments and operators as whole tokens, a cheap byte range for every token, and a
+//! limit on nesting that is enforced before any recursive code can overflow the stack.
 
 use crate::base::error::Result;
 use crate::base::text::Text;
 use crate::syntax::tokens::{Token, TokenKind};
 
-/// The deepest nesting of brackets, and of module files.
+/// The deepest nesting that is accepted, of brackets and of module files.
 pub const NESTING_LIMIT: usize = 256;
-/// The most tokens in one expression or type. Chains such as `- - - 1` nest with no bracket.
+/// The most tokens that one expression or type may have. This limits the depth of chains such as
+/// `- - - 1`, which nest without any bracket.
 const CHAIN_LIMIT: usize = 20_000;
 
+/// The operators of several characters. Longer operators come first, so that they match first.
 const OPERATORS: [&str; 25] = [
     "...", "..=", "<<=", ">>=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", "<<",
     ">>", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<-",
 ];
 
-pub struct Fault {
+/// The reason why a string could not be lexed, and the byte at which lexing failed.
+pub struct LexError {
     at: usize,
     cause: Cause,
 }
@@ -28,8 +32,9 @@ enum Cause {
     TooLong,
 }
 
+/// Lexes `text`. An error names the user's file and line.
 pub fn lex(text: &Text) -> Result<Vec<Token<'_>>> {
-    lex_str(text.as_str()).map_err(|Fault { at, cause }| match cause {
+    lex_str(text.as_str()).map_err(|LexError { at, cause }| match cause {
         Cause::Invalid(message) => text.compile_error(at, message),
         Cause::TooDeep => {
             text.refusal(at, format!("brackets nest deeper than the limit of {NESTING_LIMIT}"))
@@ -40,13 +45,16 @@ pub fn lex(text: &Text) -> Result<Vec<Token<'_>>> {
     })
 }
 
-pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, Fault> {
+/// Lexes a plain string. Whitespace and comments are dropped, apart from doc comments.
+pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, LexError> {
+    /// A bracket that is not closed yet, with the tokens before it and the chain length at that
+    /// point.
     struct Open<'a> {
         start: usize,
         before: Vec<Token<'a>>,
         chain: usize,
     }
-    let fault = |at, message| Fault { at, cause: Cause::Invalid(message) };
+    let fault = |at, message| LexError { at, cause: Cause::Invalid(message) };
     let mut open: Vec<Open> = Vec::new();
     let mut tokens = Vec::new();
     let (mut at, mut chain) = (0, 0);
@@ -56,7 +64,7 @@ pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, Fault> {
         match lexeme {
             Lexeme::Space => {}
             Lexeme::Open if open.len() == NESTING_LIMIT => {
-                return Err(Fault { at, cause: Cause::TooDeep });
+                return Err(LexError { at, cause: Cause::TooDeep });
             }
             Lexeme::Open => {
                 open.push(Open { start: at, before: std::mem::take(&mut tokens), chain })
@@ -86,7 +94,7 @@ pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, Fault> {
             }
         }
         if chain > CHAIN_LIMIT {
-            return Err(Fault { at, cause: Cause::TooLong });
+            return Err(LexError { at, cause: Cause::TooLong });
         }
         at += length;
     }
@@ -96,23 +104,26 @@ pub fn lex_str(source: &str) -> Result<Vec<Token<'_>>, Fault> {
     }
 }
 
+/// Returns whether `text` is an operator of several characters, such as `=>`.
 pub fn is_operator(text: &str) -> bool {
     OPERATORS.contains(&text)
 }
 
-/// The length of the first token or comment of `text`.
+/// Returns the length in bytes of the token or comment that `text` starts with.
 pub fn first_length(text: &str) -> Option<usize> {
     scan(text).map(|(_, length)| length)
 }
 
 enum Lexeme {
+    /// Whitespace, or a comment that is not a doc comment.
     Space,
     Open,
     Close,
     Token(TokenKind),
 }
 
-/// What `rest` starts with, and its length; `None` for a literal or comment with no end.
+/// Returns the kind and length of the lexeme that `rest` starts with, or `None` for a literal or
+/// comment that never ends.
 fn scan(rest: &str) -> Option<(Lexeme, usize)> {
     let first = rest.chars().next()?;
     let token = |kind, length| Some((Lexeme::Token(kind), length));
@@ -170,6 +181,7 @@ fn comment(rest: &str) -> Option<(Lexeme, usize)> {
     Some((if is_doc { Lexeme::Token(TokenKind::Doc) } else { Lexeme::Space }, end))
 }
 
+/// Returns the length of a literal, with its suffix, whose opening quote is at the byte `open`.
 fn quoted(rest: &str, open: usize) -> Option<usize> {
     let bytes = rest.as_bytes();
     let mut at = open + 1;
@@ -179,12 +191,14 @@ fn quoted(rest: &str, open: usize) -> Option<usize> {
     Some(at + 1 + span(&rest[at + 1..], is_word))
 }
 
+/// Returns the length of a raw string. `prefix` is the length of its `r`, `br` or `cr`.
 fn raw(rest: &str, prefix: usize, hashes: usize) -> Option<usize> {
     let body = prefix + hashes + 1;
     let end = body + rest[body..].find(&format!("\"{}", "#".repeat(hashes)))? + 1 + hashes;
     Some(end + span(&rest[end..], is_word))
 }
 
+/// Returns the length of a number literal. The dot in `1..2` or `1.max(2)` is not part of it.
 fn number(rest: &str) -> usize {
     let mut end = span(rest, is_word);
     let is_plain = |digits: &str| digits.bytes().all(|b| b.is_ascii_digit() || b"_.".contains(&b));
@@ -202,7 +216,7 @@ fn number(rest: &str) -> usize {
     end
 }
 
-/// The length of an identifier, which may be raw.
+/// Returns the length of an identifier, which may be raw.
 fn name(rest: &str) -> usize {
     match rest.strip_prefix("r#") {
         Some(after) if after.starts_with(is_word) => 2 + span(after, is_word),
@@ -210,6 +224,7 @@ fn name(rest: &str) -> usize {
     }
 }
 
+/// Returns the length of the longest prefix whose characters all satisfy `accept`.
 fn span(text: &str, accept: impl Fn(char) -> bool) -> usize {
     text.find(|c| !accept(c)).unwrap_or(text.len())
 }

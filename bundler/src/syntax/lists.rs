@@ -1,10 +1,10 @@
-//! What goes along with an entry of a list, or with an item.
+//! Widens the range of a list entry or an item to include the comma or comments that belong to it.
 
 use std::ops::Range;
 
 use crate::base::text::Text;
 
-/// An entry of a list takes the comma after it along.
+/// Extends the range of a list entry over the comma that follows it, if there is one.
 pub fn with_comma(text: &Text, range: Range<usize>) -> Range<usize> {
     let mut rest = text.as_str()[range.end..].trim_start();
     while rest.starts_with("//") || rest.starts_with("/*") {
@@ -16,10 +16,12 @@ pub fn with_comma(text: &Text, range: Range<usize>) -> Range<usize> {
     }
 }
 
-/// Code that has its lines to itself takes along the comments just above it, and one after it.
+/// Extends `range` over the `//` comments on the lines just above it, and over a comment at the end
+/// of its last line. The range is unchanged if other code comes before it on its first line.
 pub fn with_comments(text: &Text, range: Range<usize>) -> Range<usize> {
     let (before, after) = (&text.as_str()[..range.start], &text.as_str()[range.end..]);
-    // A line with these may end a string or a block comment.
+    // A line with `"` or `*` is not taken for a comment, since it may be the end of a string or of
+    // a block comment.
     let is_comment = |line: &str| {
         line.trim_start().starts_with("//")
             && !line.trim_start().starts_with("//!")

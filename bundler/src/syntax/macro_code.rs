@@ -1,4 +1,5 @@
-//! Lets a visitor of syn's trees see the code in a macro's arguments and in a definition's rules.
+//! Lets a syn visitor see the code in a macro's arguments and in a definition's rules, which syn
+//! itself keeps as unparsed tokens.
 
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use syn::parse::Parser;
@@ -8,16 +9,19 @@ use syn::Stmt;
 
 use super::conditions::Tree;
 
-/// Stands for a macro's `$name`, and as a macro's name, for `$(…)*`.
+/// The placeholder that makes a macro's body parse as Rust. `$name` becomes this identifier, and
+/// `$(…)*` becomes a call of a macro with this name.
 pub const VARIABLE: &str = "MacroVariable";
 
-/// The same for a repetition of fields, arguments or arms. Braces round one only look like a block.
+/// The placeholder macro for a repetition of fields, arguments or match arms. It differs from
+/// `VARIABLE` because the braces around such a repetition look like a block but are not a block.
 pub const LIST: &str = "MacroList";
 
-/// How many tokens may stand before the statements in a call.
+/// How many leading tokens of a call may be skipped in the search for where its statements start.
 const HEAD_LIMIT: usize = 32;
 
-/// Visits each part that reads as statements or expressions. Its spans are those of the text.
+/// Visits each part of a macro call or definition that parses as statements or expressions. The
+/// visited nodes have their spans in the original text.
 pub fn visit(call: &syn::Macro, visitor: &mut impl for<'a> Visit<'a>) {
     if call.path.is_ident("macro_rules") {
         let groups: Vec<TokenStream> = groups_in(call.tokens.clone()).collect();
@@ -29,13 +33,13 @@ pub fn visit(call: &syn::Macro, visitor: &mut impl for<'a> Visit<'a>) {
     }
 }
 
-/// The same for any tokens.
+/// Visits each part of `tokens` that parses as statements or expressions.
 pub fn code(tokens: TokenStream, visitor: &mut impl for<'a> Visit<'a>) {
     let list = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
     if let Ok(expressions) = list.parse2(tokens.clone()) {
         return expressions.iter().for_each(|it| visitor.visit_expr(it));
     }
-    // A macro's own words may come first, as in `repeat!(i in n => …)`.
+    // The macro's own syntax may come before the statements, as in `repeat!(i in n => …)`.
     let trees: Vec<TokenTree> = tokens.into_iter().collect();
     let parse = |start: usize| {
         Some((
@@ -47,7 +51,8 @@ pub fn code(tokens: TokenStream, visitor: &mut impl for<'a> Visit<'a>) {
         (0..trees.len().min(HEAD_LIMIT)).find_map(parse).unwrap_or((trees.len(), Vec::new()));
     groups_in(trees[..start].iter().cloned().collect()).for_each(|inner| code(inner, visitor));
     match &statements[..] {
-        // They can only be meant for a block.
+        // Statements followed by a final expression only make sense in a block, so they are visited
+        // as a block.
         [.., Stmt::Local(_) | Stmt::Expr(..), Stmt::Expr(_, None) | Stmt::Macro(_)] => {
             visitor.visit_block(&syn::Block {
                 brace_token: syn::token::Brace(trees[start].span()),
@@ -62,7 +67,7 @@ fn groups_in(tokens: TokenStream) -> impl Iterator<Item = TokenStream> {
     tokens.into_iter().filter_map(|tree| Some(tree.contents()?.into_iter().collect()))
 }
 
-/// The names that a matcher captures with `$name:block`.
+/// Returns the variables that a matcher captures with `$name:block`.
 fn block_variables(matcher: TokenStream) -> Vec<String> {
     let trees: Vec<TokenTree> = matcher.clone().into_iter().collect();
     let captures = trees.windows(3).filter(|it| it[1].is(":") && it[2].is("block"));
@@ -72,7 +77,8 @@ fn block_variables(matcher: TokenStream) -> Vec<String> {
         .collect()
 }
 
-/// A rule's right-hand side, with plain Rust in the place of each variable and repetition.
+/// Returns a rule's right-hand side with a placeholder for each variable and repetition, so that it
+/// parses as Rust. The variables in `blocks` become `{}`.
 fn masked(tokens: TokenStream, blocks: &[String]) -> TokenStream {
     let trees: Vec<TokenTree> = tokens.into_iter().collect();
     let is_count = |tree: &TokenTree| ["*", "+", "?"].iter().any(|sign| tree.is(sign));
@@ -109,6 +115,7 @@ fn masked(tokens: TokenStream, blocks: &[String]) -> TokenStream {
     out.into_iter().collect()
 }
 
+/// Returns whether a repetition produces match arms or comma-separated entries.
 fn is_list(body: &Group, separator: &[TokenTree]) -> bool {
     let body: Vec<TokenTree> = body.stream().into_iter().collect();
     let has_arrow = body.windows(2).any(|it| it[0].is("=") && it[1].is(">"));

@@ -1,4 +1,5 @@
-//! The platforms whose code and dependencies a crate keeps. The facts are from cfg-expr's table.
+//! Describes target platforms by their `cfg` flags, to decide which platform-specific code and
+//! dependencies a crate keeps. The flags come from the table of targets in the crate cfg-expr.
 
 use std::env::consts::{ARCH, FAMILY, OS};
 use std::sync::LazyLock;
@@ -6,12 +7,15 @@ use std::sync::LazyLock;
 use cfg_expr::targets::{get_builtin_target_by_triple, Endian, HasAtomic, TargetInfo};
 use serde::{de, Deserialize, Deserializer, Serialize, Serializer};
 
+/// The target triples that judges compile for.
 const OF_JUDGES: [&str; 3] =
     ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-gnu", "x86_64-pc-windows-msvc"];
+/// The other target triples that count as common.
 const ALSO_COMMON: [&str; 3] =
     ["x86_64-unknown-linux-musl", "i686-unknown-linux-gnu", "aarch64-apple-darwin"];
 
-/// The flags whose uncommon values are taken to be off.
+/// The flags that tell what kind of platform a target is. Under `Platforms::Common`, a value that
+/// no common platform has is taken to be off.
 const KINDS: [&str; 6] = [
     "target_os",
     "target_arch",
@@ -21,24 +25,28 @@ const KINDS: [&str; 6] = [
     "target_pointer_width",
 ];
 
+/// The set of platforms for which a crate's code is kept.
 #[derive(Clone, Debug, Default, Deserialize, Hash, PartialEq, Serialize)]
 pub enum Platforms {
+    /// Every platform. No platform flag is known.
     #[default]
     All,
-    /// Linux, Windows and macOS on x86 and AArch64, and this machine. Published crates have code
-    /// for dozens of others.
+    /// Linux, Windows and macOS on x86 and AArch64, and this machine. This is used for published
+    /// crates, which have code for dozens of other platforms.
     Common,
-    /// Only these, with no features that their processors may lack.
+    /// Only these platforms, without any optional processor feature such as AVX2.
     Listed(Vec<&'static Platform>),
-    /// The one whose flags are on.
+    /// Exactly one platform, whose flags are all in `Flags::on`. Any other flag is off.
     Known,
 }
 
+/// A compilation target and its `cfg` flags.
 #[derive(Debug, Hash, PartialEq)]
 pub struct Platform {
     pub triple: &'static str,
-    /// The `name = "value"` flags that rustc sets there, unless it is told otherwise.
+    /// The `name = "value"` flags that rustc sets for this target by default.
     pub flags: Vec<(&'static str, String)>,
+    /// Whether cfg-expr knows this target. If it does not, `flags` is incomplete.
     is_in_table: bool,
 }
 
@@ -58,7 +66,7 @@ impl<'de> Deserialize<'de> for &'static Platform {
 }
 
 impl Platforms {
-    /// Whether a flag such as `target_os = "haiku"` holds on none of the common platforms.
+    /// Returns whether a flag such as `target_os = "haiku"` holds on none of the common platforms.
     pub fn is_rare(name: &str, value: &str) -> bool {
         static OTHERS: LazyLock<[Platform; 3]> = LazyLock::new(|| ALSO_COMMON.map(Platform::named));
         let mut common = Platform::of_judges().iter().chain(&*OTHERS).chain([Platform::here()]);
@@ -67,6 +75,7 @@ impl Platforms {
 }
 
 impl Platform {
+    /// Returns the platform of this machine.
     pub fn here() -> &'static Platform {
         static HERE: LazyLock<Platform> = LazyLock::new(|| Platform::named(env!("HOST_TRIPLE")));
         &HERE
@@ -77,14 +86,16 @@ impl Platform {
         &*ALL
     }
 
-    /// `None` if too little is known of this machine to settle a `cfg` for it.
+    /// Returns the judges' platforms and this machine's, or `None` if too little is known about
+    /// this machine to evaluate a `cfg` for it.
     pub fn of_judges_and_here() -> Option<Vec<&'static Platform>> {
         let (mut all, here) = (Vec::from_iter(Platform::of_judges()), Platform::here());
         all.extend((!all.contains(&here)).then_some(here));
         here.is_in_table.then_some(all)
     }
 
-    /// Only this machine can be missing from the table, and then std tells the most important.
+    /// Looks a target up in cfg-expr's table. Only this machine's target can be missing there, and
+    /// its main flags are then taken from `std::env::consts`.
     fn named(triple: &'static str) -> Platform {
         let target = get_builtin_target_by_triple(triple);
         let flags = target.map(flags_of).unwrap_or_else(|| {
@@ -98,12 +109,14 @@ impl Platform {
         Platform { triple, flags, is_in_table: target.is_some() }
     }
 
-    /// `None` unless the flag has one answer for every build on this platform. `panic` depends on
-    /// the build, and `target_abi` and 128-bit atomics on the compiler's version.
+    /// Returns whether a flag is on, or `None` if that can differ between builds for this platform.
+    /// `panic` depends on the build, and `target_abi` and 128-bit atomics on the compiler's
+    /// version.
     pub fn has(&self, name: &str, value: Option<&str>) -> Option<bool> {
         let is_settled = match name {
             "unix" | "windows" => return Some(self.sets("target_family", name)),
-            // The code for a processor's basic features runs on any.
+            // Optional features count as off, since code for the baseline features runs on every
+            // x86-64 processor.
             "target_feature" => self.sets("target_arch", "x86_64") && value? != "crt-static",
             "target_has_atomic" => matches!(value?, "8" | "16" | "32" | "64" | "ptr"),
             _ => name == "target_endian" || KINDS.contains(&name),
@@ -119,7 +132,8 @@ impl Platform {
         self.flags.iter().filter(move |it| it.0 == name).map(|it| it.1.as_str())
     }
 
-    /// An item that stops a bundle for the judges' platforms from compiling on another.
+    /// Returns a `compile_error!` item that fires on any platform but the judges' and this
+    /// machine's. It goes into a bundle from which the code for other platforms was removed.
     pub fn guard() -> String {
         let case = |platform: &Platform| {
             let [arch, os] =
@@ -150,7 +164,7 @@ fn flags_of(target: &TargetInfo) -> Vec<(&'static str, String)> {
     for size in target.has_atomics.iter().map(HasAtomic::to_string) {
         set("target_has_atomic", &size);
     }
-    // The table has no features. These are the ones that every such processor has.
+    // The table lists no target features. These are the baseline features of each architecture.
     let features: &[&str] = match target.arch.as_str() {
         "x86" | "x86_64" => &["fxsr", "sse", "sse2"],
         "aarch64" => &["neon"],

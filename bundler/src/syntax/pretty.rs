@@ -1,5 +1,5 @@
-//! Formats a library with prettyplease. Macros keep their author's layout, which a formatter
-//! cannot know and `stringify!` can see.
+//! Formats a library with prettyplease. Macros keep their author's layout, because a formatter
+//! cannot know how they should look, and `stringify!` can observe their spacing.
 
 use std::ops::Range;
 use std::panic::{catch_unwind, AssertUnwindSafe};
@@ -13,13 +13,16 @@ use crate::syntax::same_tokens::changed_groups;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
 
-const HOLE: &str = "__oj";
-/// Stands after a literal such as `1.`, which prettyplease would join to a following `..`.
+/// The prefix of the names of the placeholder calls that replace macros during formatting.
+const PLACEHOLDER: &str = "__oj";
+/// A temporary suffix for a literal such as `1.`, which prettyplease would otherwise join to a
+/// following `..`.
 const FLOAT_END: &str = "0__oj";
 const ITEM_STARTS: [&str; 11] =
     ["#", "pub", "fn", "impl", "mod", "struct", "enum", "trait", "type", "const", "static"];
 
-/// Indented with tabs: spaces would be a fifth of the bundle, and judges count bytes.
+/// Formats a library, or keeps its own layout if it cannot be formatted. The result is indented
+/// with tabs, because judges limit bytes and spaces would be a fifth of the bundle.
 pub fn file(library: &Source) -> Result<String> {
     let formatted: Text = match with_same_tokens(library) {
         Some(formatted) => formatted.into(),
@@ -37,14 +40,15 @@ pub fn file(library: &Source) -> Result<String> {
     edits.apply_to_str(source)
 }
 
-/// Lays out what a procedural macro made, which arrives as one line.
+/// Formats the output of a procedural macro, which arrives as one line.
 pub fn format_items(items: &str) -> String {
     let formatted = Source::new(items.into()).ok().and_then(|it| with_same_tokens(&it));
     formatted.as_deref().unwrap_or(items).trim_end().to_owned()
 }
 
-/// prettyplease adds and drops semicolons and braces, which can change when a value is dropped.
-/// So each group whose tokens it changed goes back to how it was written.
+/// Formats `original` without changing its tokens. prettyplease adds and removes semicolons and
+/// braces, which can change when a value is dropped. So each group whose tokens it changed is put
+/// back as it was written.
 fn with_same_tokens(original: &Source) -> Option<String> {
     let formatted = Source::new(with_macros(original)?.into()).ok()?;
     let mut edits = Edits::default();
@@ -58,21 +62,23 @@ fn with_same_tokens(original: &Source) -> Option<String> {
     edits.apply_to_str(formatted.as_str()).ok()
 }
 
+/// Formats `text` with placeholders for its macros, and then puts the macros back as written.
 fn with_macros(text: &Source) -> Option<String> {
-    let mut holes = Holes { macros: Vec::new(), edits: Edits::default() };
-    holes.cut(text.tokens());
-    let formatted = format(&holes.edits.apply_to_str(text.as_str()).ok()?)?;
+    let mut placeholders = Placeholders { macros: Vec::new(), edits: Edits::default() };
+    placeholders.cut(text.tokens());
+    let formatted = format(&placeholders.edits.apply_to_str(text.as_str()).ok()?)?;
     let inside = formatted.as_str();
     let mut edits = Edits::default();
     walk(&lex_str(inside).ok()?, &mut |cursor| {
         let token = cursor.token();
         let number = token
             .text
-            .strip_prefix(HOLE)
+            .strip_prefix(PLACEHOLDER)
             .and_then(|rest| rest.trim_end_matches('_').parse::<usize>().ok());
-        if let (Some(original), Some(group)) =
-            (number.and_then(|it| holes.macros.get(it)), cursor.call().map(|call| call.arguments))
-        {
+        if let (Some(original), Some(group)) = (
+            number.and_then(|it| placeholders.macros.get(it)),
+            cursor.call().map(|call| call.arguments),
+        ) {
             edits.replace(
                 token.start..group.end(),
                 as_written(original, text.as_str(), indent_at(inside, token.start)),
@@ -84,7 +90,7 @@ fn with_macros(text: &Source) -> Option<String> {
             let gap = if inside[token.end()..].starts_with('.') { " " } else { "" };
             edits.replace(token.range(), format!("{float}{gap}"));
         }
-        // prettyplease puts no blank line between items.
+        // prettyplease puts no blank line between items, so add one.
         let starts_item = token.kind == TokenKind::Doc || ITEM_STARTS.contains(&token.text);
         let ends_imports = || {
             let is_use = |tokens: &[Token]| {
@@ -110,7 +116,8 @@ fn with_macros(text: &Source) -> Option<String> {
     edits.apply_to_str(inside).ok()
 }
 
-/// `None` for syntax that syn or prettyplease does not know, on which the latter panics.
+/// Runs prettyplease. Returns `None` for syntax that syn or prettyplease does not know, on which
+/// prettyplease would panic.
 fn format(source: &str) -> Option<String> {
     let file = syn::parse_str::<syn::File>(source).ok().filter(|file| !has_unknown_syntax(file))?;
     catch_unwind(AssertUnwindSafe(|| prettyplease::unparse(&file))).ok()
@@ -136,13 +143,15 @@ fn has_unknown_syntax(file: &syn::File) -> bool {
     finder.0
 }
 
-struct Holes<'t, 'a> {
+/// The macros of a text, and the edits that replace each with a numbered placeholder call.
+struct Placeholders<'t, 'a> {
     macros: Vec<&'t [Token<'a>]>,
     edits: Edits,
 }
 
-impl<'t, 'a> Holes<'t, 'a> {
-    /// Puts an empty call of the same width in the place of each macro.
+impl<'t, 'a> Placeholders<'t, 'a> {
+    /// Replaces each macro call and definition with an empty call as wide as its first line, so
+    /// that the formatter breaks the lines around it in the right places.
     fn cut(&mut self, tokens: &'t [Token<'a>]) {
         let mut done = 0;
         for cursor in cursors(tokens) {
@@ -153,7 +162,7 @@ impl<'t, 'a> Holes<'t, 'a> {
                     let (start, group) = (cursor.token().start, call.arguments);
                     let columns =
                         group.start - start + group.text.lines().next().map_or(0, str::len);
-                    let name = format!("{HOLE}{}", self.macros.len());
+                    let name = format!("{PLACEHOLDER}{}", self.macros.len());
                     let brackets = [&group.text[..1], &group.text[group.text.len() - 1..]].concat();
                     self.edits.replace(
                         start..group.end(),
@@ -173,7 +182,7 @@ impl<'t, 'a> Holes<'t, 'a> {
     }
 }
 
-/// The tokens with their own line breaks and without comments, moved to a new indentation.
+/// Prints `tokens` with their original line breaks and without comments, re-indented to `indent`.
 fn as_written(tokens: &[Token], source: &str, indent: usize) -> String {
     let mut done = tokens.first().map_or(0, |first| first.start);
     let base = indent_at(source, done);
@@ -192,7 +201,7 @@ fn as_written(tokens: &[Token], source: &str, indent: usize) -> String {
     out
 }
 
-/// The range of each token and of each bracket, in order.
+/// Returns the range of each token and of each bracket, in order.
 fn pieces(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     for token in tokens {
@@ -207,6 +216,7 @@ fn pieces(tokens: &[Token]) -> Vec<Range<usize>> {
     found
 }
 
+/// Returns the indentation, in columns, of the line that contains the byte `at`.
 fn indent_at(text: &str, at: usize) -> usize {
     let line = &text[text[..at].rfind('\n').map_or(0, |newline| newline + 1)..];
     line.chars()

@@ -3,8 +3,8 @@
 use super::cursor::Cursor;
 use super::tokens::{Token, TokenKind};
 
-/// The outermost groups whose own tokens differ, each as it was and as it is. `None` if the two
-/// lists themselves differ.
+/// Returns the outermost groups whose direct tokens differ between `before` and `after`, each as a
+/// pair of the old and the new group. Returns `None` if the top-level tokens themselves differ.
 pub fn changed_groups<'t, 'a>(
     before: &'t [Token<'a>],
     after: &'t [Token<'a>],
@@ -22,7 +22,7 @@ pub fn changed_groups<'t, 'a>(
     Some(changed)
 }
 
-/// All but commas, docs and imports, which a formatter may respell.
+/// Returns the tokens to compare: all but commas, docs and imports, which a formatter may rewrite.
 fn meaningful<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
     let mut kept = Vec::new();
     let mut cursor = Cursor::first(tokens);
@@ -41,7 +41,8 @@ fn meaningful<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
     kept
 }
 
-/// One string, since `>>` may have been `> >`. A group gives only its first bracket.
+/// Joins the tokens into one string, so that `>>` equals `> >`. A group contributes only its
+/// opening bracket.
 fn spelling(tokens: &[&Token]) -> String {
     tokens.iter().map(|it| if it.is_group() { &it.text[..1] } else { it.text }).collect()
 }

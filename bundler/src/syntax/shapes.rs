@@ -1,52 +1,58 @@
-//! The shapes that several stages look for among tokens: macros, attributes, paths and functions.
+//! Recognises common syntax in token lists: macro calls and definitions, attributes, items and
+//! paths.
+//!
+//! Most functions here are methods of `Cursor`, and "here" means the token that the cursor is at.
 
 use std::ops::Range;
 
 use super::cursor::{contains, cursors, walk, Cursor};
 use super::tokens::{angle_change, is_keyword, Token, TokenKind};
 
-/// `path::name!(…)`, or with `macro_rules! name {…}`, the definition.
+/// A macro call `path::name!(…)`, or a definition `macro_rules! name {…}`.
 pub struct Call<'t, 'a> {
     pub start: usize,
     pub name: &'a str,
+    /// The group that holds a call's arguments or a definition's rules.
     pub arguments: &'t Token<'a>,
 }
 
-/// `$name:specifier` in a macro's matcher.
+/// A capture `$name:specifier` in a macro's matcher.
 pub struct Capture<'t, 'a> {
     pub start: usize,
     pub name: &'a str,
     pub specifier: &'t Token<'a>,
 }
 
-/// `mod name;` or `mod name {…}`.
+/// A module declaration: `mod name;` or `mod name {…}`.
 pub struct Module<'t, 'a> {
-    /// Its first token after the attributes.
+    /// The declaration's first token after its attributes: `pub` or `mod`.
     pub head: Cursor<'t, 'a>,
     pub name: &'t Token<'a>,
-    /// The braces or the semicolon.
+    /// The module's braces, or the semicolon if its code is in another file.
     pub body: &'t Token<'a>,
 }
 
-/// `#[…]` or `#![…]`.
+/// An attribute: `#[…]` or `#![…]`.
 pub struct Attribute<'t, 'a> {
     pub range: Range<usize>,
     pub is_inner: bool,
+    /// The tokens between the square brackets.
     pub meta: &'t [Token<'a>],
 }
 
 impl<'t, 'a> Call<'t, 'a> {
-    /// The right-hand side of each rule of a definition.
+    /// Returns the right-hand side of each rule of a definition.
     pub fn transcribers(&self) -> impl Iterator<Item = &'t Token<'a>> {
         cursors(&self.arguments.inner).filter(|cursor| cursor.follows("=>")).map(Cursor::token)
     }
 
-    /// The left-hand side of each rule of a definition.
+    /// Returns the left-hand side of each rule of a definition.
     pub fn matchers(&self) -> impl Iterator<Item = &'t Token<'a>> {
         cursors(&self.arguments.inner).filter(|cursor| cursor.precedes("=>")).map(Cursor::token)
     }
 
-    /// The `expr` of each `$name:expr` in a definition's matchers, and likewise for other fragments.
+    /// Returns every fragment specifier in a definition's matchers, such as the `expr` of
+    /// `$e:expr`.
     pub fn specifiers(&self) -> Vec<&'t Token<'a>> {
         let mut found = Vec::new();
         for matcher in self.matchers() {
@@ -66,9 +72,9 @@ impl<'a> Attribute<'_, 'a> {
     }
 }
 
-/// Macros.
+/// Methods that recognise macro calls and definitions.
 impl<'t, 'a> Cursor<'t, 'a> {
-    /// The macro call whose name is here.
+    /// Returns the macro call whose name is here.
     pub fn call(self) -> Option<Call<'t, 'a>> {
         let (name, bang) = (self.of_kind(TokenKind::Ident)?, self.next());
         let arguments = bang.next().get()?;
@@ -80,7 +86,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Some(Call { start: first.token().start, name: name.name(), arguments })
     }
 
-    /// The definition whose `macro_rules` is here.
+    /// Returns the macro definition whose `macro_rules` keyword is here.
     pub fn definition(self) -> Option<Call<'t, 'a>> {
         if !self.is("macro_rules") || !self.precedes("!") {
             return None;
@@ -92,18 +98,18 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Some(Call { start: self.token().start, name: name.token().name(), arguments })
     }
 
-    /// The name of the call whose arguments are the group here.
+    /// Moves from the arguments of a macro call back to its name.
     pub fn name_of_call(self) -> Self {
         let bang = self.previous();
         bang.previous()
     }
 
-    /// The call whose arguments are the group here.
+    /// Returns the macro call whose arguments are the group here.
     pub fn call_of_group(self) -> Option<Call<'t, 'a>> {
         self.name_of_call().call()
     }
 
-    /// The `macro_rules` of the definition whose rules are the group here.
+    /// If the group here holds a definition's rules, returns a cursor at its `macro_rules` keyword.
     pub fn definition_of_group(self) -> Option<Self> {
         let name = self.previous();
         let bang = if name.follows("$") { name.previous().previous() } else { name.previous() };
@@ -111,7 +117,8 @@ impl<'t, 'a> Cursor<'t, 'a> {
         (definition.arguments.start == self.token().start).then_some(bang.previous())
     }
 
-    /// The contents of the group here, or of a definition's only the right-hand sides.
+    /// Returns the lists of tokens in the group here that may be code. For a macro definition these
+    /// are the right-hand sides of its rules, and for any other group its whole contents.
     pub fn code_inside(self) -> Vec<&'t [Token<'a>]> {
         if !self.token().is_group() {
             return Vec::new();
@@ -122,23 +129,24 @@ impl<'t, 'a> Cursor<'t, 'a> {
         }
     }
 
-    /// Whether the group here belongs to a macro, which can tell how its tokens are written.
+    /// Returns whether the group here is a macro's arguments or rules, where the exact tokens
+    /// matter.
     pub fn is_macro_group(self) -> bool {
         self.call_of_group().is_some() || self.definition_of_group().is_some()
     }
 
-    /// Whether the group here is the arguments of `stringify!`.
+    /// Returns whether the group here is the arguments of `stringify!`.
     pub fn is_stringified(self) -> bool {
         self.follows("!") && self.name_of_call().is("stringify")
     }
 
-    /// Whether the definition here has `#[macro_export]`.
+    /// Returns whether the macro definition here has `#[macro_export]`.
     pub fn is_exported(self) -> bool {
         let is_export = |cursor: Cursor| cursor.is("macro_export");
         self.attributes_before().iter().any(|attribute| contains(attribute.meta, &is_export))
     }
 
-    /// The capture whose `$` is here.
+    /// Returns the capture whose `$` is here.
     pub fn capture(self) -> Option<Capture<'t, 'a>> {
         let name = self.next();
         if !self.is("$") || !name.precedes(":") {
@@ -148,15 +156,15 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Some(Capture { start: self.token().start, name: name.text(), specifier })
     }
 
-    /// Whether the group here is the `(…)` of `$(…)*`.
+    /// Returns whether the group here is the `(…)` of `$(…)*`.
     pub fn is_repetition(self) -> bool {
         self.follows("$") && self.has_kind(TokenKind::Parens)
     }
 }
 
-/// Attributes.
+/// Methods that recognise attributes.
 impl<'t, 'a> Cursor<'t, 'a> {
-    /// The attribute whose `#` is here.
+    /// Returns the attribute whose `#` is here.
     pub fn attribute(self) -> Option<Attribute<'t, 'a>> {
         if !self.is("#") {
             return None;
@@ -167,7 +175,8 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Some(Attribute { range: self.token().start..body.end(), is_inner, meta: &body.inner })
     }
 
-    /// The outer attributes that stand just before this token, nearest first.
+    /// Returns the outer attributes just before this token, nearest first. Doc comments are
+    /// skipped.
     pub fn attributes_before(self) -> Vec<Attribute<'t, 'a>> {
         let mut found = Vec::new();
         let mut before = self.previous();
@@ -182,7 +191,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         }
     }
 
-    /// The attributes that start here, in order.
+    /// Returns the attributes that start here, in order. Doc comments are skipped.
     pub fn attributes_from(mut self) -> Vec<Attribute<'t, 'a>> {
         let mut found = Vec::new();
         loop {
@@ -197,15 +206,15 @@ impl<'t, 'a> Cursor<'t, 'a> {
         }
     }
 
-    /// The `cfg`s among the attributes before this token.
+    /// Returns the `#[cfg]` attributes just before this token.
     pub fn conditions_before(self) -> impl Iterator<Item = Attribute<'t, 'a>> {
         self.attributes_before().into_iter().filter(|attribute| attribute.name() == "cfg")
     }
 }
 
-/// Items, paths and expressions.
+/// Methods that recognise items, paths and expressions.
 impl<'t, 'a> Cursor<'t, 'a> {
-    /// The `pub` of the item whose keyword is here, or else the keyword.
+    /// Moves from an item's keyword back to its `pub`, if it has one.
     pub fn with_visibility(self) -> Self {
         let before = self.previous();
         if before.is("pub") {
@@ -217,7 +226,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         }
     }
 
-    /// The module whose `mod` is here.
+    /// Returns the module declaration whose `mod` keyword is here.
     pub fn module(self) -> Option<Module<'t, 'a>> {
         let (name, body) = (self.next(), self.next().next());
         if !self.is("mod") || !name.has_kind(TokenKind::Ident) || !body.ends_item() {
@@ -226,12 +235,12 @@ impl<'t, 'a> Cursor<'t, 'a> {
         Some(Module { head: self.with_visibility(), name: name.token(), body: body.token() })
     }
 
-    /// Whether this is the `{…}` of `mod name {…}`.
+    /// Returns whether the group here is the `{…}` of `mod name {…}`.
     pub fn is_module_body(self) -> bool {
         self.previous().follows("mod")
     }
 
-    /// The braces of the `extern` block whose `extern` is here.
+    /// Returns the braces of the `extern` block whose keyword is here.
     pub fn extern_block(self) -> Option<&'t Token<'a>> {
         if !self.is("extern") {
             return None;
@@ -241,17 +250,17 @@ impl<'t, 'a> Cursor<'t, 'a> {
         block.of_kind(TokenKind::Braces)
     }
 
-    /// Whether an item or a statement can end with this token.
+    /// Returns whether an item or a statement can end with this token.
     pub fn ends_item(self) -> bool {
         self.is(";") || self.has_kind(TokenKind::Braces)
     }
 
-    /// From an item's keyword or name, at its braces, or at its `;` if it has none.
+    /// Moves from an item's keyword or name to its body in braces, or to its `;` if it has no body.
     pub fn item_end(self) -> Option<Self> {
         self.find(|it| it.text == ";" || it.kind == TokenKind::Braces)
     }
 
-    /// The parameter list of the function whose `fn` is here.
+    /// Returns the parameter list of the function whose `fn` keyword is here.
     pub fn parameters(self) -> Option<&'t Token<'a>> {
         let is_named = self.next().has_kind(TokenKind::Ident) || self.precedes("$");
         if !self.is("fn") || !is_named {
@@ -264,7 +273,8 @@ impl<'t, 'a> Cursor<'t, 'a> {
         })
     }
 
-    /// Whether this is the name of a method called on `[…]`, where that is no index or macro.
+    /// Returns whether this is the name of a method that is called on an array literal, as in
+    /// `[1, 2].iter()`. It is false for `a[0].iter()` and `vec![1].iter()`.
     pub fn follows_array_literal(self) -> bool {
         let receiver = self.previous().previous();
         let is_index = receiver.previous().get().is_some_and(|before| match before.kind {
@@ -275,7 +285,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self.follows(".") && receiver.has_kind(TokenKind::Brackets) && !is_index
     }
 
-    /// The first token of the path that ends here.
+    /// Moves from the last segment of a path to the path's first token.
     pub fn path_start(mut self) -> Self {
         while self.follows("::") {
             let colons = self.previous();
@@ -284,7 +294,8 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self
     }
 
-    /// The last token of the path that starts here, as an expression or a pattern writes it.
+    /// Moves from the start of a path to its last token. Generic arguments are expected after `::`,
+    /// as in an expression or a pattern.
     pub fn path_end(mut self) -> Option<Self> {
         loop {
             while matches!(self.text(), "::" | "$") {
@@ -305,14 +316,15 @@ impl<'t, 'a> Cursor<'t, 'a> {
         }
     }
 
-    /// Whether the `::` here continues a path, where another would start one.
+    /// Returns whether the `::` here continues a path, as in `a::b`, instead of starting a path.
     pub fn follows_path(self) -> bool {
         let before = self.previous();
         before.has_kind(TokenKind::Ident) && (!is_keyword(before.text()) || before.follows("$"))
     }
 }
 
-/// The tokens of the innermost function around the byte `at`, from its `fn` on.
+/// Returns the tokens of the innermost function that contains the byte `at`, from its `fn` keyword
+/// to the group that contains that byte.
 pub fn function_around<'t, 'a>(tokens: &'t [Token<'a>], at: usize) -> Option<&'t [Token<'a>]> {
     let index = tokens.partition_point(|token| token.end() <= at);
     let group = tokens.get(index).filter(|token| token.is_group() && token.start < at)?;

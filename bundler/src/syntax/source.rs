@@ -1,4 +1,4 @@
-//! A text together with its tokens, so that it is lexed again only when it changes.
+//! Keeps a text together with its tokens, so that it is lexed again only when it changes.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use super::tokens::Token;
 use crate::base::error::Result;
 use crate::base::text::Text;
 
-/// Cheap to clone.
+/// A `Text` and its tokens. Both are shared, so a clone is cheap.
 #[derive(Clone)]
 pub struct Source(Rc<Lexed>);
 
@@ -39,17 +39,20 @@ impl Source {
         self.0.borrow_dependent()
     }
 
-    /// Whether one is a clone of the other. An edit that changes nothing gives a clone.
+    /// Returns whether the two are clones of each other. `edited` returns a clone if nothing
+    /// changed, so this tells whether edits had any effect.
     pub fn is(&self, other: &Source) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
+    /// Applies `edits` and lexes the result. Returns a clone if the text stays the same.
     pub fn edited(&self, edits: &Edits) -> Result<Source> {
         if edits.is_empty() {
             return Ok(self.clone());
         }
         let text = edits.apply(self.text())?;
-        // A loop that runs until nothing changes must see that these changed nothing.
+        // Loops that run until nothing changes test with `is`, so edits with no effect must give a
+        // clone.
         if text.as_str() == self.as_str() {
             return Ok(self.clone());
         }

@@ -1,4 +1,7 @@
-//! Items written in a macro's body. One can go from the body when it is dead in every expansion.
+//! Finds and removes "templates": the items that are written in the body of a `macro_rules` macro.
+//!
+//! All calls of the macro share a template, so it can be removed only if it is unused in every
+//! expansion.
 
 use std::ops::Range;
 
@@ -17,7 +20,7 @@ use crate::syntax::tokens::{Token, TokenKind};
 const ITEM_STARTS: [&str; 11] =
     ["pub", "mod", "fn", "impl", "const", "unsafe", "type", "static", "struct", "enum", "trait"];
 
-/// The items in the bodies of a crate's macros, by where they end.
+/// Returns the range of each item in the bodies of a crate's macros, keyed by the item's end.
 pub fn find(tokens: &[Token]) -> FxHashMap<usize, Range<usize>> {
     let mut found = FxHashMap::default();
     outside_macros(tokens, &mut |cursor| {
@@ -28,11 +31,11 @@ pub fn find(tokens: &[Token]) -> FxHashMap<usize, Range<usize>> {
     found
 }
 
-/// The items in the bodies of a crate's macros that only tests have.
+/// Returns the ranges of the items in macro bodies that are compiled only for tests.
 pub fn tests(tokens: &[Token]) -> Vec<Range<usize>> {
     let is_for_tests = |attribute: &Attribute| match Meta::read(attribute.meta) {
         Meta::Test => true,
-        // In a macro's body, a feature is the caller's.
+        // A `feature` in a macro's body is that of the calling crate, so its value is unknown here.
         Meta::Cfg { predicate } => {
             !contains(attribute.meta, &|it| it.is("feature"))
                 && Flags::default().evaluate(predicate) == Truth::No
@@ -58,7 +61,8 @@ fn items(tokens: &[Token], found: &mut FxHashMap<usize, Range<usize>>) {
     });
 }
 
-/// Like `walk`, but not into the arguments of macros, which may need all that they are given.
+/// Visits tokens as `walk` does, but does not enter a macro's arguments or rules, since a macro may
+/// need all the tokens that it is given.
 fn outside_macros<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(Cursor<'t, 'a>)) {
     for cursor in cursors(tokens) {
         visit(cursor);
@@ -68,7 +72,8 @@ fn outside_macros<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(Cursor
     }
 }
 
-/// Whether one item starts here. After a `$name` that is not certain: it may hold other items.
+/// Returns whether a single item certainly starts here, after any attributes and doc comments. A
+/// leading `$name` gives false, since it may expand to other items.
 fn starts_item(mut cursor: Cursor) -> bool {
     loop {
         let is_outer_doc = cursor.has_kind(TokenKind::Doc) && !cursor.text()[2..].starts_with('!');
@@ -87,7 +92,8 @@ fn starts_item(mut cursor: Cursor) -> bool {
     }
 }
 
-/// Takes the `dead` items out of the macro defined at `definition`.
+/// Adds the edits that delete the `dead` items from the macro at `definition`. If that would leave
+/// a repetition with no variable to repeat over, the items get `#[cfg(any())]` instead.
 pub fn remove(
     text: &Text,
     definition: Range<usize>,
@@ -98,9 +104,9 @@ pub fn remove(
     dead.iter().for_each(|range| deletions.delete(range.clone()));
     let base = definition.start;
     let tokens = lex_str(&text.as_str()[definition.clone()]).unwrap_or_default();
-    // A repetition of nothing is an error, so it goes with its last item.
+    // An empty repetition is an error, so a repetition is deleted together with its last item.
     let mut gone = dead.to_vec();
-    empty_repetitions(&tokens, base, &mut gone);
+    add_empty_repetitions(&tokens, base, &mut gone);
     gone.iter().for_each(|range| deletions.delete(range.clone()));
     let left = deletions.apply_within(text, definition)?;
     match lex_str(left.as_str()).is_ok_and(|tokens| repetitions_are_driven(&tokens)) {
@@ -110,10 +116,12 @@ pub fn remove(
     Ok(())
 }
 
-fn empty_repetitions(tokens: &[Token], base: usize, gone: &mut Vec<Range<usize>>) {
+/// Adds to `gone` each `$(…)*` whose tokens are all in `gone`. `base` is the offset of the
+/// definition in the crate's text.
+fn add_empty_repetitions(tokens: &[Token], base: usize, gone: &mut Vec<Range<usize>>) {
     for cursor in cursors(tokens) {
         let group = cursor.token();
-        empty_repetitions(&group.inner, base, gone);
+        add_empty_repetitions(&group.inner, base, gone);
         let is_gone =
             |token: &Token| gone.iter().any(|range| range.contains(&(base + token.start)));
         let sign = cursor.next().get().filter(|sign| matches!(sign.text, "*" | "+" | "?"));
@@ -125,7 +133,8 @@ fn empty_repetitions(tokens: &[Token], base: usize, gone: &mut Vec<Range<usize>>
     }
 }
 
-/// Whether each repetition still has a variable that says how often to repeat.
+/// Returns whether each repetition in the macro's bodies still has a variable that repeats at its
+/// depth. rustc needs such a variable to know how many times to repeat.
 fn repetitions_are_driven(definition: &[Token]) -> bool {
     fn depths<'a>(tokens: &[Token<'a>], depth: usize, found: &mut FxHashMap<&'a str, usize>) {
         for cursor in cursors(tokens) {

@@ -1,4 +1,5 @@
-//! Finds the macros that can tell how their arguments are written, so that those stay as they are.
+//! Finds the macros whose result depends on the spacing or the doc comments in their arguments. The
+//! bundler must leave the arguments of these macros as they are written.
 
 use rustc_hash::FxHashSet;
 
@@ -6,10 +7,11 @@ use crate::syntax::cursor::{contains, cursors, walk, Cursor};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, TokenKind};
 
+/// The names of the token-sensitive macros, including their callers and their `as` aliases.
 pub struct TokenSensitiveMacros {
-    /// They pass tokens to `stringify!`.
+    /// The macros that may pass tokens to `stringify!`, which shows their spacing.
     of_spacing: FxHashSet<String>,
-    /// They do that, or match on doc comments.
+    /// The macros that may pass tokens to `stringify!`, or whose rules match on doc comments.
     of_docs: FxHashSet<String>,
 }
 
@@ -48,19 +50,22 @@ impl TokenSensitiveMacros {
         }
     }
 
-    /// Whether the group here is the arguments of a macro that sees spacing.
+    /// Returns whether `group` is the arguments of a macro that can observe their spacing.
     pub fn see_spacing(&self, group: Cursor) -> bool {
-        is_watched(group, &self.of_spacing)
+        may_reach(group, &self.of_spacing)
     }
 
+    /// Returns whether `group` is the arguments of a macro that can observe their doc comments.
     pub fn see_docs(&self, group: Cursor) -> bool {
-        is_watched(group, &self.of_docs)
+        may_reach(group, &self.of_docs)
     }
 }
 
-fn is_watched(group: Cursor, names: &FxHashSet<String>) -> bool {
+/// Returns whether `group` is the arguments of a call that may reach one of the macros in `names`.
+fn may_reach(group: Cursor, names: &FxHashSet<String>) -> bool {
     let Some(call) = group.call_of_group() else { return false };
-    // A macro's name can be an argument too, or a variable.
+    // The macro may also be called indirectly: its name can be passed as an argument, and the name
+    // in a call can be a `$variable`.
     let is_passed = |cursor: Cursor| {
         names.contains(cursor.text()) && !cursor.precedes("!") && !cursor.follows(".")
     };
@@ -69,7 +74,8 @@ fn is_watched(group: Cursor, names: &FxHashSet<String>) -> bool {
         || contains(&call.arguments.inner, &is_passed)
 }
 
-/// The words of a definition, except in docs, where `stringify!` is common and harmless.
+/// Adds the identifiers in `tokens` to `words`. `#[doc …]` attributes are skipped, since
+/// `stringify!` is common and harmless there.
 fn collect_words<'a>(tokens: &[Token<'a>], words: &mut FxHashSet<&'a str>) {
     for token in tokens.iter().filter(|token| !token.text.starts_with("[doc")) {
         words.extend((token.kind == TokenKind::Ident).then(|| token.name()));
@@ -77,7 +83,8 @@ fn collect_words<'a>(tokens: &[Token<'a>], words: &mut FxHashSet<&'a str>) {
     }
 }
 
-/// Whether a matcher tells docs from their absence: anything but `$(#[$name:meta])*` may.
+/// Returns whether a matcher may behave differently when doc comments are removed. Any attribute or
+/// doc comment in it counts, except the catch-all `$(#[$name:meta])*`.
 fn needs_attribute(matcher: &[Token]) -> bool {
     cursors(matcher).any(|cursor| {
         let inner = &cursor.token().inner;

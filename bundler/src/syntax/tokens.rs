@@ -1,14 +1,17 @@
-//! The lexer's token trees.
+//! The token trees that the lexer produces, and small helpers for them.
 
 use std::borrow::Borrow;
 use std::ops::Range;
 
+/// A single token, or a bracketed group with the tokens inside it.
 #[derive(Debug)]
 pub struct Token<'a> {
     pub kind: TokenKind,
+    /// The byte offset of the token in the text that was lexed.
     pub start: usize,
-    /// For a group, this includes the brackets.
+    /// The token's source text. For a group, this includes the brackets and all between them.
     pub text: &'a str,
+    /// The tokens inside a group. It is empty for any other token.
     pub inner: Vec<Token<'a>>,
 }
 
@@ -33,7 +36,7 @@ impl<'a> Token<'a> {
         self.start..self.end()
     }
 
-    /// A group's range without its brackets.
+    /// Returns the range of a group without its brackets.
     pub fn inside(&self) -> Range<usize> {
         self.start + 1..self.end() - 1
     }
@@ -42,12 +45,12 @@ impl<'a> Token<'a> {
         matches!(self.kind, TokenKind::Parens | TokenKind::Brackets | TokenKind::Braces)
     }
 
-    /// An identifier without its `r#`.
+    /// Returns an identifier without its `r#` prefix.
     pub fn name(&self) -> &'a str {
         self.text.strip_prefix("r#").unwrap_or(self.text)
     }
 
-    /// The value of a string literal.
+    /// Returns the value of a string literal, or `None` for any other token.
     pub fn string(&self) -> Option<String> {
         let literal =
             (self.kind == TokenKind::Literal).then(|| syn::parse_str::<syn::LitStr>(self.text));
@@ -55,11 +58,12 @@ impl<'a> Token<'a> {
     }
 }
 
-/// The parts of a comma-separated list.
+/// Splits a comma-separated list into its entries.
 pub fn list<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
     tokens.split(|token| token.text == ",").filter(|part| !part.is_empty())
 }
 
+/// Returns the byte range from the first of `tokens` to the last.
 pub fn range_of<'a>(tokens: &[impl Borrow<Token<'a>>]) -> Range<usize> {
     match (tokens.first(), tokens.last()) {
         (Some(first), Some(last)) => first.borrow().start..last.borrow().end(),
@@ -67,7 +71,7 @@ pub fn range_of<'a>(tokens: &[impl Borrow<Token<'a>>]) -> Range<usize> {
     }
 }
 
-/// Whether `word` is a keyword that cannot be part of a path.
+/// Returns whether `word` is a keyword that cannot be part of a path, unlike `self` or `crate`.
 pub fn is_keyword(word: &str) -> bool {
     const KEYWORDS: [&str; 32] = [
         "as", "break", "const", "continue", "dyn", "else", "enum", "extern", "false", "fn", "for",
@@ -77,13 +81,13 @@ pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
-/// `name`, written so that it is an identifier in every edition.
+/// Returns `name` as an identifier for any edition, with `r#` before it if it is a reserved word.
 pub fn identifier(name: &str) -> String {
     let is_reserved = is_keyword(name) || ["async", "await", "gen", "try", "box"].contains(&name);
     format!("{}{name}", if is_reserved { "r#" } else { "" })
 }
 
-/// How many `<` a token opens, or closes.
+/// Returns the number of angle brackets that a token opens, or a negative number if it closes them.
 pub fn angle_change(token: &Token) -> isize {
     match token.text {
         "<" => 1,

@@ -1,4 +1,4 @@
-//! Parses what `$name:expr` and its kin capture.
+//! Parses the piece of syntax, or "fragment", that a capture such as `$name:expr` matches.
 
 use proc_macro2::{Delimiter, Group, Span, TokenTree};
 use syn::parse::ParseStream;
@@ -7,6 +7,7 @@ use syn::{Expr, Pat, Token};
 use super::pattern;
 use crate::base::edition::Edition;
 
+/// A fragment specifier: the `expr` in `$name:expr`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fragment {
     Block,
@@ -48,8 +49,11 @@ impl Fragment {
         })
     }
 
-    /// Takes one fragment from `input`. Most come back in an invisible group, which has the span
-    /// of the specifier so that a later macro can tell what kind it is.
+    /// Consumes one fragment of this kind from `input`, or returns `None` if there is none.
+    ///
+    /// As in rustc, every kind but `tt`, `ident` and `lifetime` is wrapped in an invisible group.
+    /// The group gets the span of the specifier, so that a macro that receives it can tell its
+    /// kind.
     pub fn take(
         self,
         input: ParseStream,
@@ -89,7 +93,8 @@ impl Fragment {
             trees.push(tree);
             cursor = rest;
         }
-        // The end of `Vec<Vec<u8>>` may be joined to what followed it.
+        // The last `>` of `Vec<Vec<u8>>` may be marked as joined to the token after it. Separate
+        // it, so that it does not join another token in the expansion.
         if let Some(TokenTree::Punct(last)) = trees.last_mut() {
             let span = last.span();
             *last = proc_macro2::Punct::new(last.as_char(), proc_macro2::Spacing::Alone);
@@ -101,6 +106,8 @@ impl Fragment {
         Some(vec![wrap(trees, specifier)])
     }
 
+    /// Returns whether a fragment of this kind can begin with a fragment of the kind `earlier`,
+    /// which an outer macro captured and passed on.
     fn can_start_with(self, earlier: Fragment) -> bool {
         use Fragment::*;
         match self {
@@ -116,6 +123,7 @@ impl Fragment {
         }
     }
 
+    /// Advances `input` past one fragment of this kind, by parsing it with syn.
     fn skip(self, input: ParseStream, edition: Edition) -> syn::Result<()> {
         let is_new_expression = input.peek(Token![_]) || input.peek(Token![const]);
         match self {
@@ -145,7 +153,7 @@ impl Fragment {
     }
 }
 
-/// The kind of fragment that an invisible group holds.
+/// Returns the kind of fragment in an invisible group, by reading the specifier at its span.
 pub fn kind_of(group: &Group) -> Option<Fragment> {
     let specifier = (group.delimiter() == Delimiter::None).then(|| group.span().source_text());
     Fragment::parse(&specifier??)
@@ -157,7 +165,7 @@ fn wrap(trees: Vec<TokenTree>, specifier: Span) -> TokenTree {
     group.into()
 }
 
-/// A statement without its semicolon.
+/// Advances `input` past a statement, but not past the semicolon of a `let` or an expression.
 fn skip_statement(input: ParseStream) -> syn::Result<()> {
     if input.parse::<Option<Token![let]>>()?.is_some() {
         Pat::parse_single(input)?;

@@ -1,4 +1,4 @@
-//! Matches a call's tokens against one rule.
+//! Matches the tokens of a macro call against the left-hand sides of its rules.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::parse::discouraged::Speculative;
@@ -7,15 +7,17 @@ use syn::parse::{ParseStream, Parser};
 use super::pattern::{self, Count, Pattern, Repeat, Token};
 use crate::base::edition::Edition;
 
+/// What each variable of a matcher captured, by the variable's name.
 pub type Bindings = Vec<(String, Binding)>;
 
 pub enum Binding {
+    /// The tokens that the variable captured.
     One(Vec<TokenTree>),
-    /// One for each round of a repetition.
+    /// The variable is inside a `$(…)*`, and has a binding for each repetition.
     Many(Vec<Binding>),
 }
 
-/// The number of the first matcher that takes all of `input`, with what it captured.
+/// Returns the index of the first matcher that matches all of `input`, and what it captured.
 pub fn first_match<'a>(
     matchers: impl Iterator<Item = &'a [Pattern]>,
     input: TokenStream,
@@ -36,25 +38,26 @@ pub fn first_match<'a>(
     whole.parse2(input).ok()
 }
 
-/// Matches `patterns` again and again to the end of `input`, and gives the span of each match.
-pub fn rounds(
+/// Matches `patterns` repeatedly up to the end of `input`, and returns the span and the bindings of
+/// each repetition.
+pub fn repetitions(
     patterns: &[Pattern],
     input: TokenStream,
     edition: Edition,
 ) -> Option<Vec<(Span, Bindings)>> {
     let all = |input: ParseStream| {
-        let mut rounds = Vec::new();
+        let mut repetitions = Vec::new();
         while !input.is_empty() {
             let start = input.cursor();
             let bindings = (Matcher { edition }).sequence(patterns, input, Rest::Anything);
             match (start.span().join(input.cursor().prev_span()), bindings) {
                 (Some(span), Some(bindings)) if input.cursor() != start => {
-                    rounds.push((span, bindings))
+                    repetitions.push((span, bindings))
                 }
                 _ => return Err(input.error("no match")),
             }
         }
-        Ok(rounds)
+        Ok(repetitions)
     };
     all.parse2(input).ok()
 }
@@ -64,7 +67,7 @@ struct Matcher {
     edition: Edition,
 }
 
-/// What may follow a sequence.
+/// Which tokens may be left in the input after a sequence of patterns has matched.
 #[derive(Clone, Copy, PartialEq)]
 enum Rest {
     Nothing,
@@ -72,6 +75,7 @@ enum Rest {
 }
 
 impl Matcher {
+    /// Matches `patterns` in order, and advances `input` past what they matched.
     fn sequence(self, patterns: &[Pattern], input: ParseStream, rest: Rest) -> Option<Bindings> {
         let mut bindings = Vec::new();
         for (index, pattern) in patterns.iter().enumerate() {
@@ -106,7 +110,8 @@ impl Matcher {
         (rest == Rest::Anything || input.cursor().token_tree().is_none()).then_some(bindings)
     }
 
-    /// Takes as many rounds as leave a match for the patterns after them.
+    /// Matches a `$(…)*` and the patterns `after` it. It takes as many repetitions as it can, and
+    /// then gives them back one at a time until `after` matches.
     fn repetition(
         self,
         repeat: &Repeat,
@@ -114,38 +119,39 @@ impl Matcher {
         input: ParseStream,
         rest: Rest,
     ) -> Option<Bindings> {
-        let mut rounds: Vec<Bindings> = Vec::new();
+        let mut repetitions: Vec<Bindings> = Vec::new();
         let mut stops = vec![input.fork()];
-        while repeat.count != Count::AtMostOne || rounds.is_empty() {
+        while repeat.count != Count::AtMostOne || repetitions.is_empty() {
             let ahead = stops.last()?.fork();
-            let separator = repeat.separator.as_ref().filter(|_| !rounds.is_empty());
+            let separator = repeat.separator.as_ref().filter(|_| !repetitions.is_empty());
             let before = ahead.cursor();
-            let round = separator.map_or(Some(()), |separator| expect(separator, &ahead));
-            match round.and_then(|()| self.sequence(&repeat.body, &ahead, Rest::Anything)) {
-                Some(round) if ahead.cursor() != before => rounds.push(round),
+            let separated = separator.map_or(Some(()), |separator| expect(separator, &ahead));
+            match separated.and_then(|()| self.sequence(&repeat.body, &ahead, Rest::Anything)) {
+                Some(bindings) if ahead.cursor() != before => repetitions.push(bindings),
                 _ => break,
             }
             stops.push(ahead);
         }
         while let Some(stop) =
-            stops.pop().filter(|_| repeat.count != Count::AtLeastOne || !rounds.is_empty())
+            stops.pop().filter(|_| repeat.count != Count::AtLeastOne || !repetitions.is_empty())
         {
             if let Some(mut bindings) = self.sequence(after, &stop, rest) {
                 input.advance_to(&stop);
-                bindings.extend(by_name(repeat, rounds));
+                bindings.extend(by_name(repeat, repetitions));
                 return Some(bindings);
             }
-            rounds.pop();
+            repetitions.pop();
         }
         None
     }
 }
 
-fn by_name(repeat: &Repeat, rounds: Vec<Bindings>) -> Bindings {
+/// Regroups the bindings of each repetition into one `Binding::Many` for each variable.
+fn by_name(repeat: &Repeat, repetitions: Vec<Bindings>) -> Bindings {
     let mut names = Vec::new();
     pattern::names(&repeat.body, &mut names);
     let mut columns: Vec<Vec<Binding>> = names.iter().map(|_| Vec::new()).collect();
-    for (name, binding) in rounds.into_iter().flatten() {
+    for (name, binding) in repetitions.into_iter().flatten() {
         if let Some(column) = names.iter().position(|it| *it == name) {
             columns[column].push(binding);
         }
@@ -153,6 +159,7 @@ fn by_name(repeat: &Repeat, rounds: Vec<Bindings>) -> Bindings {
     names.into_iter().zip(columns.into_iter().map(Binding::Many)).collect()
 }
 
+/// Consumes the next token if it is `expected`, and otherwise returns `None`.
 fn expect(expected: &Token, input: ParseStream) -> Option<()> {
     let stepped = input.step(|cursor| match Token::next(*cursor) {
         Some((token, rest)) if token.is(expected) => Ok((true, rest)),

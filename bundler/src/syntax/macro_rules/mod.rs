@@ -1,5 +1,21 @@
-//! Expands `macro_rules` macros, so that the index can see what a call defines and uses.
-//! The bundle still gets the call as it was written.
+//! Expands `macro_rules` macros, so that the index of names can see what a call defines and uses.
+//! The bundle normally still has the call as it was written.
+//!
+//! A definition's body goes in and becomes `Rules`. Each call's arguments then give the tokens of
+//! one step of expansion. The bundler does this itself because stable rustc cannot show an
+//! expansion.
+//!
+//! ```text
+//! rule       ($($t:ty)*) => { $(impl Zero for $t {})* }
+//! call       zero!(u8 i32)
+//! bindings   t = Many([One(u8), One(i32)])
+//! result     impl Zero for u8 {} impl Zero for i32 {}
+//! ```
+//!
+//! - `pattern` parses the two sides of a rule: the matcher and the transcriber.
+//! - `matcher` matches a call against a matcher, which gives the bindings.
+//! - `fragment` parses what one `$name:kind` captures.
+//! - `transcribe` substitutes the bindings into the transcriber.
 
 mod fragment;
 mod matcher;
@@ -12,10 +28,12 @@ use self::pattern::Pattern;
 use crate::base::edition::Edition;
 use crate::base::ids::CrateId;
 
-/// The most tokens that one written call may expand to. Past it, the call counts as unknown.
+/// The most tokens that one call in the source may expand to. The expansion of a call that needs
+/// more is treated as unknown.
 pub const BUDGET: usize = 4_000_000;
 const CRATE_PREFIX: &str = "__oj_crate_";
 
+/// The parsed rules of one `macro_rules` definition.
 pub struct Rules {
     rules: Vec<Rule>,
     edition: Edition,
@@ -26,21 +44,24 @@ struct Rule {
     transcriber: Vec<Pattern>,
 }
 
-/// One step of a call's expansion.
+/// The result of one step of expansion. Macro calls inside it are not expanded yet.
 pub struct Transcription {
     pub tokens: TokenStream,
-    /// The number of the rule that matched.
+    /// The index of the rule that matched.
     rule: usize,
 }
 
-/// One of the things that a call lists.
+/// One entry in a call whose arguments are a list, such as `u8` in `zero!(u8 i32)`.
 pub struct Entry {
+    /// The position of the entry in the call.
     pub span: Span,
+    /// The tokens that the entry expands to.
     pub tokens: TokenStream,
 }
 
 impl Rules {
-    /// Reads the body of a definition in `krate`. A rule that cannot be read ends the list.
+    /// Parses the body of a definition in `krate`. If a rule cannot be parsed, that rule and all
+    /// later rules are left out.
     pub fn parse(body: TokenStream, krate: CrateId, edition: Edition) -> Rules {
         let groups: Vec<TokenStream> = body
             .into_iter()
@@ -60,22 +81,23 @@ impl Rules {
         Rules { rules: rules.collect(), edition }
     }
 
-    /// `None` if no rule is seen to match. Each token made costs one unit of `budget`.
+    /// Expands a call by one step. Each token produced is subtracted from `budget`. Returns `None`
+    /// if no rule matches, the rule cannot be transcribed, or the budget runs out.
     pub fn expand(&self, input: &TokenStream, budget: &mut usize) -> Option<Transcription> {
         let (rule, bindings) = matcher::first_match(self.matchers(), input.clone(), self.edition)?;
         let tokens = transcribe::transcribe(&self.rules[rule].transcriber, &bindings, budget)?;
         Some(Transcription { tokens, rule })
     }
 
-    /// If the rule only repeats one pattern for each entry of a list, the output for each entry.
-    /// Those do not depend on each other, so an entry can be taken out of the call.
+    /// If the matched rule has the form `($(…)*) => { $(…)* }`, returns the expansion of each entry
+    /// of the call. These are independent of each other, so an entry can be removed from the call.
     pub fn entries(&self, input: &TokenStream, step: &Transcription) -> Option<Vec<Entry>> {
         let Rule { matcher, transcriber } = &self.rules[step.rule];
         let ([Pattern::Repeat(list)], [Pattern::Repeat(output)]) = (&matcher[..], &transcriber[..])
         else {
             return None;
         };
-        // With fewer entries, an earlier rule might match.
+        // Only the first rule qualifies, since with fewer entries an earlier rule might match.
         if list.separator.is_some() || output.separator.is_some() || step.rule > 0 {
             return None;
         }
@@ -85,10 +107,14 @@ impl Rules {
                 tokens: transcribe::transcribe(&output.body, &bindings, &mut { BUDGET })?,
             })
         };
-        matcher::rounds(&list.body, input.clone(), self.edition)?.into_iter().map(each).collect()
+        matcher::repetitions(&list.body, input.clone(), self.edition)?
+            .into_iter()
+            .map(each)
+            .collect()
     }
 
-    /// Whether `step` would take another rule before 2024, when `$e:expr` took neither `const {}` nor `_`.
+    /// Returns whether this call would not match the same rule before edition 2024, when `$e:expr`
+    /// matched neither `const {}` nor `_`.
     pub fn needs_2024(&self, input: &TokenStream, step: &Transcription) -> bool {
         let older = || matcher::first_match(self.matchers(), input.clone(), Edition::E2021);
         self.edition >= Edition::E2024 && older().is_none_or(|(rule, _)| rule != step.rule)
@@ -99,16 +125,17 @@ impl Rules {
     }
 }
 
-/// What `$crate` expands to.
+/// Returns the identifier that `$crate` expands to.
 fn crate_ident(krate: CrateId, span: Span) -> Ident {
     Ident::new(&crate_name(krate), span)
 }
 
+/// Returns the placeholder name that stands for `$crate` of `krate` in an expansion.
 pub fn crate_name(krate: CrateId) -> String {
     format!("{CRATE_PREFIX}{}", krate.index())
 }
 
-/// The crate that an expanded `$crate` stands for.
+/// Returns the crate that `name` stands for, if it is a placeholder from `crate_name`.
 pub fn crate_of(name: &str) -> Option<CrateId> {
     name.strip_prefix(CRATE_PREFIX)?.parse::<u32>().ok().map(CrateId::from_raw)
 }

@@ -1,4 +1,4 @@
-//! The two sides of a rule, as trees.
+//! Parses either side of a `macro_rules` rule into a tree of patterns.
 
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use syn::buffer::{Cursor, TokenBuffer};
@@ -7,22 +7,28 @@ use super::fragment::Fragment;
 use crate::base::ids::CrateId;
 use crate::syntax::lexer;
 
+/// One element of a rule's matcher or transcriber.
 pub enum Pattern {
+    /// A token that is matched or emitted literally.
     Token(Token),
+    /// A bracketed group, and the patterns inside it.
     Group(Group, Vec<Pattern>),
-    /// `$name:fragment`. The span is the specifier's.
+    /// `$name:fragment` in a matcher. The span is that of the fragment specifier.
     Capture(String, Fragment, Span),
-    /// `$name`, with the tokens to print if it belongs to a macro that this one defines.
+    /// `$name` in a transcriber. The `$` is kept so that both tokens can be emitted unchanged if
+    /// the variable belongs to a macro that this macro defines.
     Variable(Ident, Punct),
     Repeat(Repeat),
 }
 
+/// A repetition, such as `$(body),*`.
 pub struct Repeat {
     pub body: Vec<Pattern>,
     pub separator: Option<Token>,
     pub count: Count,
 }
 
+/// The operator of a repetition: `*`, `+` or `?`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Count {
     Any,
@@ -30,10 +36,12 @@ pub enum Count {
     AtMostOne,
 }
 
-/// One token as rustc counts them: `=>` and `'a` are one each, and two to proc-macro2.
+/// One token as rustc counts them. `=>` and `'a` are one token each, though proc-macro2 splits
+/// them.
 #[derive(Clone)]
 pub struct Token(pub Vec<TokenTree>);
 
+/// The side of a rule: the matcher is left of the `=>`, and the transcriber is right of it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
     Matcher,
@@ -41,6 +49,7 @@ pub enum Side {
 }
 
 impl Token {
+    /// Returns the token at `cursor`, and the cursor after it.
     pub fn next(cursor: Cursor) -> Option<(Token, Cursor)> {
         let (first, mut rest) = cursor.token_tree()?;
         let TokenTree::Punct(mut last) = first else { return Some((Token(vec![first]), rest)) };
@@ -60,7 +69,8 @@ impl Token {
             trees.push(std::mem::replace(&mut last, next).into());
             rest = after;
         }
-        // It must not join whatever follows it in an expansion.
+        // The last character is marked as alone, so that it cannot join what follows it in an
+        // expansion.
         let mut alone = Punct::new(last.as_char(), Spacing::Alone);
         alone.set_span(last.span());
         trees.push(alone.into());
@@ -87,6 +97,7 @@ impl Token {
     }
 }
 
+/// Parses one side of a rule of a macro that `krate` defines. Returns `None` if it is malformed.
 pub fn parse(stream: TokenStream, side: Side, krate: CrateId) -> Option<Vec<Pattern>> {
     let buffer = TokenBuffer::new2(stream);
     let mut cursor = buffer.begin();
@@ -127,7 +138,8 @@ pub fn parse(stream: TokenStream, side: Side, krate: CrateId) -> Option<Vec<Patt
                     count: sign.count()?,
                 })
             }
-            // A fragment from an outer macro is already parsed, and holds no variables.
+            // An invisible group is a fragment from an outer macro. It has no variables, so it is
+            // left to the next arm as one token.
             ([TokenTree::Group(group)], _) if group.delimiter() != Delimiter::None => {
                 Pattern::Group(group.clone(), parse(group.stream(), side, krate)?)
             }
@@ -138,7 +150,7 @@ pub fn parse(stream: TokenStream, side: Side, krate: CrateId) -> Option<Vec<Patt
     Some(patterns)
 }
 
-/// The names that `patterns` capture or use, at any depth.
+/// Adds to `found` the variables that `patterns` capture or use, at any depth.
 pub fn names(patterns: &[Pattern], found: &mut Vec<String>) {
     for pattern in patterns {
         match pattern {

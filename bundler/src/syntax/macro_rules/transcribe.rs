@@ -1,4 +1,4 @@
-//! Writes a rule's right-hand side with what the left-hand side captured.
+//! Produces a macro's expansion, by substituting the captured tokens into a rule's right-hand side.
 
 use proc_macro2::{Group, TokenStream, TokenTree};
 
@@ -6,6 +6,8 @@ use super::matcher::{Binding, Bindings};
 use super::pattern::{self, Pattern};
 use crate::syntax::trees;
 
+/// Returns the expansion, and subtracts its size from `budget`. Returns `None` if the budget runs
+/// out, or if the repetitions in `patterns` do not fit the bindings.
 pub fn transcribe(
     patterns: &[Pattern],
     bindings: &Bindings,
@@ -17,6 +19,8 @@ pub fn transcribe(
     Some(trees.into_iter().collect())
 }
 
+/// Appends the expansion of `patterns` to `out`. `visible` has each variable's binding for the
+/// current pass through the enclosing repetitions.
 fn write(
     patterns: &[Pattern],
     visible: &[(&str, &Binding)],
@@ -53,11 +57,11 @@ fn write(
                         None
                     }
                 };
-                for round in 0..names.iter().find_map(length)? {
-                    let separator = repeat.separator.iter().filter(|_| round > 0);
+                for index in 0..names.iter().find_map(length)? {
+                    let separator = repeat.separator.iter().filter(|_| index > 0);
                     out.extend(separator.flat_map(|token| token.0.iter().cloned()));
                     let narrowed = visible.iter().map(|&(name, binding)| match binding {
-                        Binding::Many(all) => (name, all.get(round).unwrap_or(binding)),
+                        Binding::Many(all) => (name, all.get(index).unwrap_or(binding)),
                         one => (name, one),
                     });
                     write(&repeat.body, &narrowed.collect::<Vec<_>>(), out, budget)?;
@@ -69,6 +73,7 @@ fn write(
     Some(())
 }
 
+/// Counts the tokens in `tree`, including those inside groups.
 fn size(tree: &TokenTree) -> usize {
     match tree {
         TokenTree::Group(group) => {
