@@ -1,4 +1,4 @@
-//! What one run of Cargo made, as its messages tell.
+//! Parses the JSON messages of one run of Cargo into the files that it built and the way it failed.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -13,26 +13,31 @@ use crate::base::inputs::Inputs;
 use crate::base::process::complaint;
 use crate::tools::rustc::{tells_of_full_disk, tells_of_missing_std, DISK_FULL, STD_MISSING};
 
-/// What one run of Cargo made.
-// It has what was made before a failure too. A crate that a build script or a macro also uses is
-// built twice, maybe with other features. In both lists, what is for the program comes first.
+/// The files and warnings that one run of Cargo produced.
+// After a failure it still lists what was built up to then. A crate that both the program and a
+// build script or procedural macro use is built twice, maybe with different features. In
+// `artifacts` and `scripts`, the copy that is for the program comes first.
 #[derive(Default)]
 pub struct Build {
     pub(crate) artifacts: Vec<Artifact>,
     warnings: String,
+    /// The results of the build scripts that were run.
     pub(crate) scripts: Vec<BuildScript>,
     pub(crate) failure: Option<Failure>,
     /// The user's files that went into the program's own crates.
     pub(crate) sources: Inputs,
-    /// The user's files that went into build scripts and macros, and those that the scripts read.
+    /// The user's files that went into build scripts and procedural macros, and the files that the
+    /// build scripts read.
     pub(crate) inputs_of_tools: Inputs,
 }
 
+/// The reason why a run of Cargo failed.
 pub enum Failure {
-    /// With the compiler's messages.
+    /// The binary does not compile. The string holds the compiler's messages.
     InBinary(String),
+    /// Another crate does not compile. The string holds the compiler's messages.
     InLibrary(String),
-    /// With Cargo's own, or the compiler's if they name no line.
+    /// The string holds Cargo's own error, or the compiler's messages if they point at no line.
     Other(String),
     DiskFull,
     /// The compiler has no standard library, as after an interrupted install.
@@ -40,7 +45,7 @@ pub enum Failure {
 }
 
 impl Build {
-    /// The binary that was asked for.
+    /// Returns the path of the binary that was built.
     pub fn executable(&self) -> Option<&Path> {
         self.artifacts.iter().find_map(|it| Some(it.executable.as_ref()?.as_std_path()))
     }
@@ -52,17 +57,19 @@ impl Build {
         inputs.extend(&self.inputs_of_tools);
     }
 
-    /// Whether a build script has made this file in its `OUT_DIR`.
+    /// Returns whether `path` is in the `OUT_DIR` of a build script.
     pub(crate) fn has_generated(&self, path: &Path) -> bool {
         self.scripts.iter().any(|script| path.starts_with(&script.out_dir))
     }
 
-    /// As the compiler words them. Cargo passes on none for a published crate.
+    /// Returns the compiler's warnings as it rendered them. Cargo reports none for published
+    /// crates.
     pub fn warnings(&self) -> &str {
         &self.warnings
     }
 
-    /// `target` is the host's triple, which a check is given as `--target`.
+    /// Parses the output of a Cargo command that ran with `--message-format=json`. `target` is the
+    /// host's triple, which some commands, such as `Cargo::check`, pass as `--target`.
     pub(crate) fn read(output: &Output, target: &str) -> Build {
         let mut build = Build::default();
         let (mut errors, mut is_in_binary, mut is_in_library) = (String::new(), false, false);
@@ -82,13 +89,14 @@ impl Build {
                 _ => {}
             }
         }
-        // Without `--target`, only the program's are optimised.
+        // Put the program's copy of each crate first. Without `--target`, it is the optimised copy.
         build.artifacts.sort_by_key(|artifact| artifact.profile.opt_level == "0");
-        // With it, only the program's files are in a folder with that name.
+        // With `--target`, it is the copy in a folder that is named after the target.
         let rank = |path: &Utf8Path| Reverse(path.iter().filter(|&part| part == target).count());
         build.scripts.sort_by_key(|script| rank(&script.out_dir));
         build.artifacts.sort_by_key(|artifact| artifact.filenames.first().map(|it| rank(it)));
-        // Of a macro or a build script, "panicked" would read as a crash of the bundler.
+        // When a macro or a build script panics, the word "panicked" would look like a crash of the
+        // bundler, so it is reworded.
         let tidy = |said: &str| {
             said.trim_start_matches("error: ").trim_end().replace("panicked", "raised a panic")
         };
@@ -127,7 +135,8 @@ impl Build {
         }
     }
 
-    /// Where the MIR of the crate with this root is, if Cargo built that crate for the program.
+    /// Returns the MIR file of the crate whose root is `root_file`, if Cargo built that crate for
+    /// the program.
     pub(crate) fn mir(&self, package: &PackageId, root_file: &Path) -> Option<PathBuf> {
         let is_it = |it: &&Artifact| it.package_id == *package && it.target.src_path == root_file;
         let artifact = self.artifacts.iter().find(is_it)?;
@@ -141,18 +150,20 @@ impl Build {
         Some(file.with_extension("mir")).filter(|it| it.exists())
     }
 
-    /// The copy of this package that the program uses.
+    /// Returns the build of this package's library that the program uses.
     pub(crate) fn library(&self, package: &PackageId) -> Option<&Artifact> {
         self.libraries(package).next()
     }
 
-    /// The copy of this package that a procedural macro is, or is linked with.
+    /// Returns the build of this package's library that runs at compile time: a procedural macro
+    /// itself, or a library that a procedural macro links with.
     pub(crate) fn library_for_macros(&self, package: &PackageId) -> Option<&Artifact> {
         let has_code =
             |it: &&Artifact| it.filenames.iter().any(|it| it.extension() != Some("rmeta"));
         self.libraries(package).filter(has_code).last()
     }
 
+    /// Returns every build of this package's library, with the program's first.
     fn libraries<'a>(&'a self, package: &PackageId) -> impl Iterator<Item = &'a Artifact> {
         let package = package.clone();
         self.artifacts.iter().filter(move |Artifact { package_id, target, filenames, .. }| {
@@ -164,7 +175,8 @@ impl Build {
         })
     }
 
-    /// Gives `rustc` these packages under these names, and lets it find what they depend on.
+    /// Returns the rustc arguments that link each package in `externs` under its name (`--extern`),
+    /// and that let rustc find their dependencies (`-L`).
     pub(crate) fn extern_arguments<'a>(
         &self,
         externs: impl Iterator<Item = (&'a str, &'a PackageId)>,
@@ -182,15 +194,16 @@ impl Build {
     }
 }
 
-/// All that a build script printed, some of which Cargo's messages leave out.
+/// Returns everything that a build script printed. Cargo's JSON messages leave some of it out.
 pub fn printed_by(script: &BuildScript) -> String {
-    // Where Cargo keeps that depends on its version.
+    // The file in which Cargo saves the output depends on Cargo's version.
     let files = ["output", "run/stdout"].map(|name| script.out_dir.with_file_name(name));
     files.iter().find_map(|it| std::fs::read_to_string(it).ok()).unwrap_or_default()
 }
 
-/// A newer Cargo keeps a crate's code and its metadata in two files, and both are needed. The other
-/// files hold debug information, or are for a linker.
+/// Returns the `--extern` arguments for one library. A newer Cargo keeps a crate's code and its
+/// metadata in two files, and rustc needs both. The library's other files hold debug information or
+/// are for a linker, and are left out.
 pub fn extern_files(name: &str, library: &Artifact) -> Vec<String> {
     let is_needed = |file: &&Utf8PathBuf| {
         matches!(file.extension(), Some("rlib" | "rmeta" | std::env::consts::DLL_EXTENSION))
@@ -203,7 +216,8 @@ pub fn extern_files(name: &str, library: &Artifact) -> Vec<String> {
         .collect()
 }
 
-/// Cargo names only its copy of an executable. The MIR is beside the one that rustc wrote.
+/// Finds the executable that rustc wrote, which has the MIR file beside it. Cargo reports only its
+/// own copy, so the original is recognised by having the same bytes.
 fn original_of(executable: &Utf8Path) -> Option<PathBuf> {
     let (folder, bytes) = (executable.parent()?, std::fs::read(executable).ok()?);
     let files = [folder.join("deps"), folder.to_owned()].into_iter().flat_map(std::fs::read_dir);

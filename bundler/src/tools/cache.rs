@@ -1,4 +1,4 @@
-//! Keeps the results of slow steps in a folder, by a hash of their inputs.
+//! A cache on disk for the results of slow steps, keyed by a hash of their inputs.
 
 mod limit;
 
@@ -35,7 +35,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// The folder is created when the first entry is written.
+    /// Opens the cache in `folder`. The folder is created when the first entry is written.
     pub fn new(folder: impl Into<PathBuf>) -> Cache {
         Cache { folder: folder.into(), limit: None }
     }
@@ -48,30 +48,32 @@ impl Cache {
         Cache { limit: Some(Limit::of_bytes(bytes)), ..self }
     }
 
+    /// Opens the bundler's general cache, which has no size limit.
     pub(crate) fn of_bundler(target_folder: &Path) -> Cache {
         Cache::new(target_folder.join("oj-bundle"))
     }
 
+    /// Opens the cache of processed library code. Its entries are large, so it has a size limit.
     pub(crate) fn of_libraries(target_folder: &Path) -> Cache {
         Cache::new(Cache::of_bundler(target_folder).folder.join("libraries")).limited_to(256 << 20)
     }
 
-    /// Where the entries are.
+    /// Returns the folder that holds the entries.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// Reads an entry. `None` if it is missing or damaged.
+    /// Reads an entry. Returns `None` if it is missing or damaged.
     pub fn get_bytes(&self, kind: &str, key: impl Hash) -> Option<Vec<u8>> {
         let path = self.path(kind, key).with_extension("data");
-        let bytes = read_sound(&path)?;
+        let bytes = read_verified(&path)?;
         if self.limit.is_some() {
             limit::mark_as_used(&path);
         }
         Some(bytes)
     }
 
-    /// Writes or replaces an entry. A failure only costs time later, so it is no error.
+    /// Writes or replaces an entry. A failed write only costs time later, so it is just logged.
     pub fn set_bytes(&self, kind: &str, key: impl Hash, bytes: &[u8]) {
         let (path, size) = (self.path(kind, key).with_extension("data"), bytes.len() as u64);
         if self.limit.is_some_and(|limit| !limit.admits(size)) {
@@ -87,6 +89,7 @@ impl Cache {
         }
     }
 
+    /// Returns the cached value, or else calls `make` and caches its result if it succeeds.
     pub(crate) fn get_or_make<T: Serialize + DeserializeOwned>(
         &self,
         kind: &str,
@@ -109,8 +112,9 @@ impl Cache {
         }
     }
 
-    /// The path of a file called `name`, whose bytes `make` gives. The caller goes on using the
-    /// path, so the file is in a subfolder, where the limit never deletes it.
+    /// Returns the path of a cached file called `name`, and first writes the bytes from `make` to
+    /// it if it is missing or damaged. The caller goes on using the path, so the file is put in a
+    /// subfolder, where the size limit never deletes it.
     pub(crate) fn file(
         &self,
         kind: &str,
@@ -119,7 +123,7 @@ impl Cache {
         make: impl FnOnce() -> Result<Vec<u8>>,
     ) -> Result<PathBuf> {
         let path = self.path(kind, inputs).join(name);
-        if read_sound(&path).is_none() {
+        if read_verified(&path).is_none() {
             write_with_sum(&path, &make()?)?;
         }
         Ok(path)
@@ -136,8 +140,8 @@ impl Cache {
     }
 }
 
-/// `None` if the file is missing or damaged.
-fn read_sound(path: &Path) -> Option<Vec<u8>> {
+/// Reads a file and verifies its checksum. Returns `None` if it is missing or damaged.
+fn read_verified(path: &Path) -> Option<Vec<u8>> {
     let bytes = std::fs::read(path).ok()?;
     let sum = std::fs::read_to_string(path.with_extension("sum")).ok()?;
     (sum == hash(&bytes[..]).to_string()).then_some(bytes)
@@ -149,12 +153,13 @@ fn write_with_sum(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn remove_with_sum(path: &Path) {
-    // The limit looks for the data, so a checksum without its data would stay for ever.
+    // The checksum goes first. A sweep lists only data files, so it would never delete a checksum
+    // that was left without its data.
     let _ = std::fs::remove_file(path.with_extension("sum"));
     let _ = std::fs::remove_file(path);
 }
 
-/// It is the same in every run of one build of the tool.
+/// Hashes `value`. The result is the same in every run of one build of the tool.
 pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);

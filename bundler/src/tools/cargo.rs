@@ -1,4 +1,7 @@
-//! Runs Cargo on the user's project.
+//! Runs Cargo on the user's project, to check it or to build it.
+//!
+//! "The check" is a `cargo check` of the original project. It runs build scripts, builds procedural
+//! macros, and writes the MIR that the bundle is later compared with.
 
 mod dispatcher;
 
@@ -17,14 +20,15 @@ use crate::base::options::Project;
 use crate::base::process;
 use crate::tools::build::{Build, Failure};
 use crate::tools::cache::{hash, Cache};
-use crate::tools::freshness::Freshness;
+use crate::tools::freshness::{BuildState, Freshness};
 use crate::tools::rustc::{Rustc, MIR_FLAGS};
 
-/// One more is enough for a stale build, unless another run gets in between.
-const MOST_BUILDS: usize = 4;
+/// How many times Cargo is run before a stale build becomes an error. One rebuild is enough, unless
+/// another process builds in between.
+const MAX_BUILDS: usize = 4;
 
-/// What `rustc -O` does, as settings of a profile.
-const OF_RUSTC_O: [&str; 6] = [
+/// The profile settings that make Cargo compile as a plain `rustc -O` does.
+const RUSTC_O_SETTINGS: [&str; 6] = [
     "opt-level=3",
     "lto=false",
     "panic='unwind'",
@@ -33,25 +37,25 @@ const OF_RUSTC_O: [&str; 6] = [
     "overflow-checks=false",
 ];
 
-/// Cargo, aimed at one binary.
+/// Runs Cargo commands for one binary of the project.
 pub struct Cargo {
     pub project: Project,
     pub progress: Progress,
-    /// The workspace's folder.
+    /// The root folder of the workspace.
     pub root: PathBuf,
     pub target: Target,
     /// The judge's `--cfg` arguments.
     pub conditions: Vec<String>,
-    /// The compiler that it uses.
+    /// The compiler that Cargo uses.
     pub rustc: Rustc,
     pub cache: Cache,
-    pub checked: Checked,
+    pub checked: CheckState,
 }
 
-/// The check of the original project, which is made once.
+/// The state of the check of the original project, which runs at most once.
 #[derive(Default)]
-pub struct Checked {
-    /// The compiler that build scripts should see, if it is not the one that Cargo uses.
+pub struct CheckState {
+    /// The compiler that build scripts should see, if it differs from the compiler that Cargo uses.
     scripts_rustc: OnceLock<Rustc>,
     build: OnceLock<Build>,
 }
@@ -59,17 +63,18 @@ pub struct Checked {
 /// The kind of build that Cargo is asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Profile {
-    /// An optimised one, whose libraries rustc can link a bundle with.
+    /// An optimised build, whose libraries rustc can link into a bundle.
     Release,
-    /// One that checks for overflow, and has lines for a backtrace.
+    /// A debug build, with overflow checks and with line numbers for backtraces.
     Debug,
-    /// One whose every crate has a judge's settings, whatever the project's are.
+    /// A build in which every crate has a judge's settings, whatever the project's profile says.
     LikeJudge,
 }
 
 impl Cargo {
-    /// A command with the packages and features that the user's `cargo run` would have.
-    /// Cargo joins the features of all the packages that it selects.
+    /// Returns a Cargo command that selects the same packages and features as the user's
+    /// `cargo run` would. The selection matters, since Cargo unifies the features of all selected
+    /// packages.
     pub fn command(&self, subcommand: &str) -> Command {
         let mut command = command(subcommand, &self.project);
         if let Some(package) = &self.project.package {
@@ -83,7 +88,8 @@ impl Cargo {
         command
     }
 
-    /// Lets the build scripts of the check choose their code for this compiler.
+    /// Arranges for build scripts to see the compiler `judges` during the check, so that they
+    /// choose code for it. Does nothing if it has the local rustc's version, or a different host.
     pub fn show_to_scripts(&self, judges: Rustc) -> Result<()> {
         // A script compiles its samples for Cargo's target, so the compiler needs that target's std.
         if judges.version()? != self.rustc.version()? && judges.host()? == self.rustc.host()? {
@@ -92,7 +98,8 @@ impl Cargo {
         Ok(())
     }
 
-    /// Checks the original project, once, and has rustc write out the MIR of each crate.
+    /// Checks the original project and has rustc write the MIR of each crate. Later calls return
+    /// the same result. A compile error is reported in the `Build`, and not as an `Err`.
     pub fn check(&self) -> Result<&Build> {
         if let Some(build) = self.checked.build.get() {
             return Ok(build);
@@ -100,8 +107,9 @@ impl Cargo {
         if let Some(judges) = self.checked.scripts_rustc.get() {
             match self.check_for(judges) {
                 Ok(build) => return Ok(self.checked.build.get_or_init(|| build)),
-                // A script may turn down an old compiler, or hide an item that the solution uses.
-                // The bundle may still compile at the judge, since it has only the code in use.
+                // A build script may reject an old compiler, or hide an item that the solution
+                // uses. The bundle may still compile at the judge, since it has only the code in
+                // use. So the check is repeated with the local rustc.
                 Err(cause) => {
                     log::debug(format_args!("build scripts get the local rustc: {cause}"))
                 }
@@ -109,18 +117,19 @@ impl Cargo {
         }
         let mut build = self.check_with_mir(None)?;
         if matches!(build.failure, Some(Failure::InLibrary(_) | Failure::Other(_))) {
-            // Our flags may be the cause, and then only the comparison is lost.
+            // The MIR flags may have caused the failure, so try without them. If that works, only
+            // the comparison with Cargo's build is lost.
             build = self.run_check(|| self.command("check"))?;
         }
         Ok(self.checked.build.get_or_init(|| build))
     }
 
-    /// The check of the original project, if it has been made.
+    /// Returns the result of `check` if that has run, without starting it.
     pub fn finished_check(&self) -> Option<&Build> {
         self.checked.build.get()
     }
 
-    /// A check that succeeds, and whose build scripts have seen the judge's compiler.
+    /// Runs a check in which build scripts see the compiler `judges`. Fails if the check does.
     fn check_for(&self, judges: &Rustc) -> Result<Build> {
         let dispatcher = Dispatcher::new(&self.rustc, judges, &self.cache)?;
         let build = self.check_with_mir(Some(&dispatcher))?;
@@ -143,24 +152,26 @@ impl Cargo {
         Ok(build)
     }
 
-    /// Builds the binary. `arguments` go to its compiler alone.
+    /// Builds the binary. `arguments` are passed to rustc for the binary only, not for its
+    /// libraries.
     pub fn build(&self, profile: Profile, arguments: &[String]) -> Result<Build> {
-        // The settings are Cargo's defaults, so only a project that changes them is built twice.
+        // These settings are Cargo's defaults, so the user's own build is reused unless the project
+        // overrides them.
         let (name, settings): (_, &[_]) = match profile {
             Profile::Release => ("release", &["lto=false", "panic='unwind'"]),
             Profile::Debug => ("dev", &["debug=true", "overflow-checks=true"]),
-            Profile::LikeJudge => ("release", &OF_RUSTC_O),
+            Profile::LikeJudge => ("release", &RUSTC_O_SETTINGS),
         };
         let mut settings =
             Vec::from_iter(settings.iter().map(|it| format!("--config=profile.{name}.{it}")));
         if profile == Profile::LikeJudge {
-            // In a folder of its own, it need not wait for a check.
+            // With its own target folder, this build need not wait for the lock that a check holds.
             settings
                 .push(format!("--target-dir={}", self.cache.folder().join("like-judge").display()));
         }
         let has_flags = profile == Profile::Debug && !self.conditions.is_empty();
         let build = if has_flags || profile == Profile::LikeJudge {
-            // It stands for the bundle, in which the libraries have the judge's flags too.
+            // This build stands in for the bundle, where library code gets the judge's flags too.
             settings.push(self.for_host()?);
             self.run(|| self.with_flags("rustc", &[]), name, &settings, arguments)?
         } else {
@@ -170,21 +181,24 @@ impl Cargo {
         build.succeeded().map(|()| build)
     }
 
+    /// Returns a Cargo command that compiles every crate with `flags` and the judge's `--cfg`s.
     fn with_flags(&self, subcommand: &str, flags: &[&str]) -> Command {
-        // These replace the user's own flags, which a judge does not have either.
+        // The variable replaces the user's own rustflags, which a judge does not have either.
         let flags = flags.iter().copied().chain(self.conditions.iter().map(String::as_str));
         let mut command = self.command(subcommand);
         command.env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(flags).join("\x1f"));
         command
     }
 
-    /// With `--target`, flags stay off build scripts and macros, and off the user's own builds.
+    /// Returns `--target=<host>`. With an explicit target, Cargo does not pass rustflags to build
+    /// scripts and procedural macros, and keeps the output apart from the user's own builds.
     fn for_host(&self) -> Result<String> {
         Ok(format!("--target={}", self.rustc.host()?))
     }
 
-    /// Checks several binaries at once, and goes on after an error. `selection` are the arguments
-    /// that name them. It shares its built files with [`Cargo::check`]. `None` if the result is stale.
+    /// Checks several binaries in one run of Cargo, and keeps going after an error. `selection` is
+    /// the arguments that name the binaries. [`Cargo::check`] can reuse the built files. Returns
+    /// `None` if the build is stale.
     pub fn check_together(
         &self,
         selection: impl IntoIterator<Item = String>,
@@ -200,8 +214,9 @@ impl Cargo {
 
     fn settings_of_check(&self) -> Result<Vec<String>> {
         let mut settings = vec![self.for_host()?];
-        // Workspaces that share a target folder would overwrite each other's files for a package of
-        // one name. A setting that differs for each, and does nothing in a check, keeps them apart.
+        // Workspaces that share a target folder would overwrite each other's files for packages of
+        // the same name. A different `codegen-units` for each workspace keeps the files apart, and
+        // has no other effect on a check.
         let own = 1 + hash(&self.root) % 1_000_000;
         for (table, units) in [("", own), (".build-override", own), (".package.\"*\"", 16)] {
             settings.push(format!("--config=profile.release{table}.codegen-units={units}"));
@@ -209,7 +224,7 @@ impl Cargo {
         Ok(settings)
     }
 
-    /// Runs the command that `start` makes, and again if its result is stale.
+    /// Runs the command that `start` makes on the binary, and repeats it while the build is stale.
     fn run(
         &self,
         start: impl Fn() -> Command,
@@ -218,7 +233,7 @@ impl Cargo {
         for_rustc: &[String],
     ) -> Result<Build> {
         let kind = if self.target.is_example() { "--example" } else { "--bin" };
-        for _ in 0..MOST_BUILDS {
+        for _ in 0..MAX_BUILDS {
             let mut command = start();
             command.args([kind, &self.target.name]);
             if let Some(build) = self.run_once(command, profile, settings, for_rustc)? {
@@ -229,7 +244,8 @@ impl Cargo {
             .help("see that the target folder can be written to, or run `cargo clean`"))
     }
 
-    /// `None` if Cargo has reused a file that is older than its sources. The next run will not.
+    /// Runs Cargo once. Returns `None` if Cargo reused a file whose sources have changed, in which
+    /// case the next run will rebuild that file.
     fn run_once(
         &self,
         mut command: Command,
@@ -246,7 +262,7 @@ impl Cargo {
         let (what, start) = ("the project with Cargo", SystemTime::now());
         let output = self.progress.if_slow("Building", what, || process::run(&mut command))?;
         let build = Build::read(&output, self.rustc.host()?);
-        if freshness.is_stale(&build, profile) {
+        if freshness.record_and_invalidate(&build, profile) == BuildState::Stale {
             return Ok(None);
         }
         freshness.note_inputs(&build, self.rustc.host()?, start);
@@ -254,6 +270,7 @@ impl Cargo {
     }
 }
 
+/// Returns a Cargo command with the project's manifest path, `--offline` and `--locked`.
 pub fn command(subcommand: &str, project: &Project) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.args([subcommand, "--color=never"]);

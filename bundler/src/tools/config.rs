@@ -1,7 +1,7 @@
-//! Reads Cargo's configuration files, from every place that Cargo does.
+//! Reads Cargo's configuration files (`.cargo/config.toml`), from every place that Cargo does.
 //!
-//! cargo-config2 cannot do this: it follows no `include`, so `env!` would get wrong values, and it
-//! reads no profiles.
+//! The crate cargo-config2 is not enough for this. It does not follow `include`, so `env!` would
+//! get wrong values, and it does not read profiles.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,18 +10,20 @@ use toml::{Table, Value};
 
 use crate::base::inputs::Inputs;
 
-/// Files that include each other deeper than this are in a cycle, which Cargo reports.
+/// The deepest chain of `include`s that is followed. A deeper chain is taken to be a cycle, which
+/// Cargo reports.
 const INCLUDE_LIMIT: usize = 16;
 
+/// Cargo's configuration for the current directory.
 pub struct Config {
-    /// The one that wins is last.
-    files: Vec<File>,
-    /// Those files, and the places where there was none.
+    /// The files in order of precedence. A later file overrides an earlier file.
+    files: Vec<ConfigFile>,
+    /// The files that were read, and the paths that were tried and had no file.
     pub inputs: Inputs,
 }
 
-struct File {
-    /// What a relative path in it starts from: the folder above its own.
+struct ConfigFile {
+    /// The folder that relative paths in this file start from: the parent of the file's folder.
     base: PathBuf,
     table: Table,
 }
@@ -45,7 +47,8 @@ impl Config {
         config
     }
 
-    /// Cargo itself reports a file that cannot be read.
+    /// Adds the file at `path`, after the files that it includes. A file that cannot be read or
+    /// parsed is skipped, since Cargo itself reports it.
     fn add(&mut self, path: &Path, depth: usize) {
         let text = self.inputs.read(path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
         let table = text.and_then(|text| text.parse::<Table>().ok());
@@ -56,10 +59,10 @@ impl Config {
                 _ => {}
             }
         }
-        self.files.push(File { base: folder.parent().unwrap_or(folder).to_owned(), table });
+        self.files.push(ConfigFile { base: folder.parent().unwrap_or(folder).to_owned(), table });
     }
 
-    /// The compiler that `build.rustc` names.
+    /// Returns the compiler that the setting `build.rustc` names.
     pub fn rustc(&self) -> Option<PathBuf> {
         let (value, base) = self.find(&["build", "rustc"])?;
         let program = value.as_str()?;
@@ -70,7 +73,8 @@ impl Config {
         })
     }
 
-    /// Whether Cargo is told to stay off the network, other than by its flag.
+    /// Returns whether `CARGO_NET_OFFLINE` or the setting `net.offline` keeps Cargo off the
+    /// network.
     pub fn is_offline(&self) -> bool {
         match std::env::var("CARGO_NET_OFFLINE") {
             Ok(value) => value == "true",
@@ -78,19 +82,20 @@ impl Config {
         }
     }
 
-    /// A setting of the release profile, which wins over the manifest's.
+    /// Returns a setting of the release profile. It overrides the same setting in the manifest.
     pub fn release_setting(&self, name: &str) -> Option<&Value> {
         Some(self.find(&["profile", "release", name])?.0)
     }
 
-    /// The variables that the `[env]` tables give to the compiler.
+    /// Returns the variables that the `[env]` tables give to the compiler.
     pub fn env(&self) -> BTreeMap<String, String> {
         let tables = self.files.iter().filter_map(|file| file.table.get("env")?.as_table());
         let names = tables.flat_map(Table::keys);
         names.filter_map(|name| Some((name.clone(), self.variable(name)?))).collect()
     }
 
-    /// An entry is a string, or a table whose keys may come from different files.
+    /// Returns the value of one `[env]` entry. An entry is a string, or a table with the keys
+    /// `value`, `force` and `relative`, which may come from different files.
     fn variable(&self, name: &str) -> Option<String> {
         let is_set =
             |key| self.find(&["env", name, key]).and_then(|it| it.0.as_bool()) == Some(true);
@@ -102,7 +107,8 @@ impl Config {
         })
     }
 
-    /// The value, and the base of the file that has it.
+    /// Returns the value at the path `keys` in the file of highest precedence that has it, and that
+    /// file's `base`.
     fn find(&self, keys: &[&str]) -> Option<(&Value, &Path)> {
         self.files.iter().rev().find_map(|file| {
             let value = keys[1..].iter().try_fold(file.table.get(keys[0])?, Value::get)?;

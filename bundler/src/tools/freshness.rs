@@ -1,8 +1,12 @@
-//! Makes Cargo go by the contents of the user's files, where by itself it goes by their times.
+//! Makes Cargo rebuild when the contents of the user's files change. By itself, Cargo looks only at
+//! modification times, so it misses a change such as `mv older.rs lib.rs`.
 //!
-//! After each build, we note what the sources of each new file held. If Cargo later calls such a file
-//! fresh though they hold something else, as after `mv` of an older file, its package gets a new salt.
-//! That is a setting which makes no difference but that Cargo builds the package anew.
+//! After each build, a hash of the sources of each newly built file is cached. If Cargo later calls
+//! that file fresh although its sources hash differently, the build is stale. The package is then
+//! given a new, arbitrary `codegen-units` setting. That does not change what the code does, but
+//! Cargo rebuilds a package whose settings have changed.
+//!
+//! This module also records which of the user's files went into a build.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,53 +22,66 @@ use crate::base::version::{contents_of, Stamp, Version};
 use crate::tools::build::{printed_by, Build};
 use crate::tools::cache::{hash, Cache};
 
-/// Builds with different settings take turns at an executable's path.
+/// How many hashes are remembered for each built file. Several are needed because builds with
+/// different settings put their executables at the same path.
 const VERSIONS_KEPT: usize = 8;
 
+/// Whether a build matches the sources as they are now.
+#[derive(PartialEq)]
+pub enum BuildState {
+    Current,
+    /// Cargo reused a file whose sources have changed.
+    Stale,
+}
+
+/// Detects stale builds in one workspace, and forces Cargo to redo them.
 pub struct Freshness<'a> {
     pub cache: &'a Cache,
-    /// The workspace's folder.
+    /// The root folder of the workspace.
     pub root: &'a Path,
 }
 
-/// By a package's name.
-type Salts = BTreeMap<String, u64>;
+/// The `codegen-units` value of each package that was forced to rebuild, by package name.
+type CodegenUnits = BTreeMap<String, u64>;
 
 impl Freshness<'_> {
-    /// The arguments that give Cargo the salts.
+    /// Returns the `--config` arguments that give each rebuilt package its `codegen-units`. Every
+    /// later run of Cargo needs them, or it would go back to the stale files.
     pub fn arguments(&self, profile: &str) -> Vec<String> {
-        let setting = |(name, salt)| {
-            format!("--config=profile.{profile}.package.\"{name}\".codegen-units={salt}")
+        let setting = |(name, units)| {
+            format!("--config=profile.{profile}.package.\"{name}\".codegen-units={units}")
         };
-        self.salts(profile).into_iter().map(setting).collect()
+        self.codegen_units(profile).into_iter().map(setting).collect()
     }
 
-    /// Takes note of a build. If it has anything stale, the next one will not.
-    pub fn is_stale(&self, build: &Build, profile: &str) -> bool {
+    /// Records the sources of the files that `build` made, and returns whether it reused a stale
+    /// file. If so, changes the result of `arguments` so that the next run rebuilds that package.
+    pub fn record_and_invalidate(&self, build: &Build, profile: &str) -> BuildState {
         let stale: Vec<&Artifact> =
-            own_artifacts(build).filter(|it| !self.is_as_noted(it, build)).collect();
+            own_artifacts(build).filter(|it| !self.record_or_verify(it, build)).collect();
         if stale.is_empty() {
-            return false;
+            return BuildState::Current;
         }
-        let mut salts = self.salts(profile);
+        let mut overrides = self.codegen_units(profile);
         for name in stale.iter().filter_map(|it| package_name(it)) {
             log::debug(format_args!("Cargo's build of `{name}` may be stale, and is made again"));
-            salts.insert(name, 1000 + hash(SystemTime::now()) % 1_000_000);
+            overrides.insert(name, 1000 + hash(SystemTime::now()) % 1_000_000);
         }
-        self.cache.set("salts", (self.root, profile), &salts);
-        true
+        self.cache.set("salts", (self.root, profile), &overrides);
+        BuildState::Stale
     }
 
-    /// Fills in which of the user's files went into a build that began at `start`.
+    /// Records in `build` which of the user's files went into it. The build began at `start`.
     pub fn note_inputs(&self, build: &Build, host: &str, start: SystemTime) {
         for artifact in own_artifacts(build) {
             let Some(file) = artifact.executable.as_ref().or(artifact.filenames.first()) else {
                 continue;
             };
-            // A check has `--target`, so only the program's own crates are in a folder of that name.
+            // Checks run with `--target`, so the program's own crates are in a folder named after
+            // the host triple, and build scripts and procedural macros are not.
             let is_tool = !file.iter().any(|part| part == host);
             let inputs = if is_tool { &build.inputs_of_tools } else { &build.sources };
-            let mut sources = self.listed_beside(artifact, file.as_std_path());
+            let mut sources = self.dep_info_sources(artifact, file.as_std_path());
             sources.retain(|path| !path.is_dir() && !build.has_generated(path));
             sources.iter().for_each(|path| inputs.note_since(path, start));
             inputs.note_since(artifact.manifest_path.as_std_path(), start);
@@ -74,15 +91,17 @@ impl Freshness<'_> {
         }
     }
 
-    fn salts(&self, profile: &str) -> Salts {
+    fn codegen_units(&self, profile: &str) -> CodegenUnits {
         self.cache.get("salts", (self.root, profile)).unwrap_or_default()
     }
 
-    fn is_as_noted(&self, artifact: &Artifact, build: &Build) -> bool {
+    /// If Cargo reused `artifact`, returns whether it was built from the sources as they are now.
+    /// If Cargo has just built it, caches the hash of its sources and returns true.
+    fn record_or_verify(&self, artifact: &Artifact, build: &Build) -> bool {
         let Some(file) = artifact.executable.as_ref().or(artifact.filenames.first()) else {
             return true;
         };
-        let mut sources = self.listed_beside(artifact, file.as_std_path());
+        let mut sources = self.dep_info_sources(artifact, file.as_std_path());
         if !artifact.target.is_custom_build() {
             let script = build.scripts.iter().find(|it| it.package_id == artifact.package_id);
             sources.extend(script.map(|it| read_by(it, artifact)).unwrap_or_default());
@@ -99,8 +118,8 @@ impl Freshness<'_> {
         true
     }
 
-    /// The sources in the `.d` file that rustc or Cargo has written beside a file.
-    fn listed_beside(&self, artifact: &Artifact, file: &Path) -> Vec<PathBuf> {
+    /// Returns the sources in the dependency (`.d`) file that rustc or Cargo wrote beside `file`.
+    fn dep_info_sources(&self, artifact: &Artifact, file: &Path) -> Vec<PathBuf> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let list = if artifact.target.is_custom_build() {
             let folder = file.parent().into_iter().flat_map(std::fs::read_dir).flatten().flatten();
@@ -121,14 +140,16 @@ impl Freshness<'_> {
     }
 }
 
+/// Returns the artifacts of packages on the user's disk, leaving out registry and git packages.
 fn own_artifacts(build: &Build) -> impl Iterator<Item = &Artifact> {
     build.artifacts.iter().filter(|it| it.package_id.repr.contains("path+file:"))
 }
 
-/// Notes what a build script asks to be run again for, and the files that its `sources` name.
+/// Notes a build script's `rerun-if-changed` paths, and the files that strings in its `sources`
+/// name.
 ///
-/// For a script that asks for nothing, Cargo goes by the whole package. That would not do here,
-/// since a log or another solution may be written during any run.
+/// If a script declares no paths, Cargo watches the whole package. That would report false changes
+/// here, since a log or another solution in the package may be written during any run.
 fn note_script_inputs(build: &Build, script: &Artifact, sources: &[PathBuf], start: SystemTime) {
     let package = script.manifest_path.with_file_name("").into_std_path_buf();
     let runs = build.scripts.iter().filter(|it| it.package_id == script.package_id);
@@ -143,7 +164,8 @@ fn note_script_inputs(build: &Build, script: &Artifact, sources: &[PathBuf], sta
     }
 }
 
-/// The files that the strings in a source lead to, and those in the package's folders that they do.
+/// Guesses which files the code in `source` reads, by treating its strings as paths relative to
+/// `package`. A string that names a folder inside the package stands for all the files in it.
 fn named_in(source: &Path, package: &Path) -> Vec<PathBuf> {
     let code = std::fs::read_to_string(source).unwrap_or_default();
     let mut files = Vec::new();
@@ -159,7 +181,8 @@ fn named_in(source: &Path, package: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The files that a build script asks to be run again for, or else all of its package's.
+/// Returns the files whose change makes Cargo rerun a build script: its `rerun-if-changed` paths,
+/// or the whole package if it prints no `rerun-if` line.
 fn read_by(script: &BuildScript, artifact: &Artifact) -> Vec<PathBuf> {
     let package = artifact.manifest_path.with_file_name("").into_std_path_buf();
     let printed = printed_by(script);
@@ -170,12 +193,13 @@ fn read_by(script: &BuildScript, artifact: &Artifact) -> Vec<PathBuf> {
     places.iter().flat_map(|place| files_at(place)).collect()
 }
 
+/// Returns the `rerun-if-changed` paths in the output of a build script.
 fn declared_in(printed: &str, package: &Path) -> Vec<PathBuf> {
     let named = printed.lines().filter_map(|line| line.split_once(":rerun-if-changed="));
     named.map(|(_, path)| package.join(path)).collect()
 }
 
-/// The place itself, and all that is below it.
+/// Returns `place` itself and every path below it, apart from hidden files and build output.
 fn files_at(place: &Path) -> impl Iterator<Item = PathBuf> {
     let walk = WalkDir::new(place).follow_links(true).sort_by_file_name().into_iter();
     walk.filter_entry(|it| !is_hidden_or_built(it)).flatten().map(walkdir::DirEntry::into_path)

@@ -1,4 +1,4 @@
-//! A compiler that is started before its source is ready, since loading it takes a while.
+//! Starts rustc before its source is ready, so that its start-up time overlaps with other work.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,14 +9,16 @@ use crate::base::files::read_text;
 use crate::base::log;
 use crate::tools::rustc::{Diagnosis, Product, Scratch};
 
+/// A rustc process that waits for its source on stdin.
 pub struct PrestartedRustc {
+    /// The process, or `None` once it has been waited for.
     child: Option<Child>,
     program: PathBuf,
     scratch: Scratch,
 }
 
 impl PrestartedRustc {
-    /// `command` reads the source from stdin, and writes in `scratch`.
+    /// Spawns `command`, which must read its source from stdin and write its output in `scratch`.
     pub fn start(mut command: Command, scratch: Scratch) -> Result<PrestartedRustc> {
         let program = Path::new(command.get_program()).to_owned();
         log::debug(format_args!("starting {command:?}"));
@@ -26,7 +28,7 @@ impl PrestartedRustc {
         Ok(PrestartedRustc { child: Some(child), program, scratch })
     }
 
-    /// Lets it begin, without waiting for it.
+    /// Writes `source` to rustc's stdin and closes it. Does not wait for the compilation to end.
     pub fn feed(&mut self, source: &str) {
         if let Some(mut stdin) = self.child.as_mut().and_then(|child| child.stdin.take()) {
             // A compiler that stops reading has failed, and its output says why.
@@ -34,13 +36,15 @@ impl PrestartedRustc {
         }
     }
 
+    /// Waits for rustc to exit and returns its diagnostics. Panics if it was already waited for.
     pub fn finish(&mut self) -> Result<Diagnosis> {
         let child = self.child.take().expect("a compiler is waited for only once");
         let output = child.wait_with_output();
         Diagnosis::read(&output.map_err(|cause| Error::io("run", &self.program, cause))?)
     }
 
-    /// Waits for it to succeed, and returns the text of the file of this kind that it made.
+    /// Waits for rustc if it is still running, and returns the text of its output file of the kind
+    /// `product`. Fails if this wait ends in a compile error.
     pub fn output(&mut self, product: Product) -> Result<String> {
         if self.child.is_some() {
             if let Some(error) = self.finish()?.errors().next() {
@@ -52,7 +56,9 @@ impl PrestartedRustc {
 }
 
 impl Drop for PrestartedRustc {
-    /// An empty source ends it. Killing would miss the real compiler behind rustup on Windows.
+    /// Closes rustc's stdin and waits, so that an unused rustc exits on an empty source. On
+    /// Windows, killing the child would kill only rustup's proxy and leave the real compiler
+    /// running.
     fn drop(&mut self) {
         let _ = self.child.take().map(Child::wait_with_output);
     }

@@ -1,8 +1,9 @@
-//! Keeps a cache's folder within a size, by deleting the entries that were used longest ago.
+//! Keeps a cache's folder within a size limit, by deleting the least recently used entries.
 //!
-//! The time of an entry's file says when it was last used. Listing thousands of entries after each
-//! write would be slow. So a sweep leaves an eighth of the space free, and the next sweep comes
-//! when that much has been written, by any process.
+//! The modification time of an entry's file records when it was last used. A "sweep" lists the
+//! entries and deletes the oldest. Listing thousands of entries after each write would be slow, so
+//! a sweep leaves an eighth of the space free, and the next sweep comes when that much has been
+//! written, by any process.
 
 use std::cmp::Reverse;
 use std::fs::{self, DirEntry, File};
@@ -13,10 +14,11 @@ use std::time::SystemTime;
 /// Space is counted in blocks of this size, since even a tiny file takes one on most disks.
 const BLOCK_BYTES: u64 = 4096;
 
-/// This file has a byte for each block that was written since the last sweep. Several processes
-/// can append to a file at once without a lock.
+/// The name of a file whose length is the number of blocks written since the last sweep. Counting
+/// by appending bytes lets several processes count at once without a lock.
 const COUNTER: &str = "written-since-sweep";
 
+/// A cache's size limit, in blocks.
 #[derive(Clone, Copy)]
 pub struct Limit {
     /// How many blocks a sweep leaves in use.
@@ -25,7 +27,7 @@ pub struct Limit {
     spare: u64,
 }
 
-struct Entry {
+struct CachedFile {
     path: PathBuf,
     blocks: u64,
     last_used: SystemTime,
@@ -37,7 +39,7 @@ impl Limit {
         Limit { kept: blocks - blocks / 8, spare: blocks / 8 }
     }
 
-    /// Whether an entry of this size would outlast a sweep.
+    /// Returns whether an entry of this size is small enough to survive a sweep.
     pub fn admits(self, bytes: u64) -> bool {
         blocks_of_entry(bytes) <= self.kept
     }
@@ -45,13 +47,13 @@ impl Limit {
     /// Counts an entry that was just written, and sweeps the folder if that is due.
     pub fn enforce_after_write(self, folder: &Path, bytes: u64) {
         let counter = folder.join(COUNTER);
-        // Without a counter, nothing is known about the size of the folder.
+        // If the counter is missing, the size of the folder is unknown, so a sweep is due.
         if add_to(&counter, blocks_of_entry(bytes)).is_ok_and(|written| written <= self.spare) {
             return;
         }
         let _ = fs::write(&counter, "");
         let files = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut entries = Vec::from_iter(files.filter_map(|file| Entry::of(&file)));
+        let mut entries = Vec::from_iter(files.filter_map(|file| CachedFile::of(&file)));
         entries.sort_by_key(|entry| Reverse(entry.last_used));
         let mut total = 0;
         for entry in entries {
@@ -63,9 +65,10 @@ impl Limit {
     }
 }
 
-impl Entry {
-    /// `None` unless this is a plain file with a name such as `kind-0123456789abcdef.data`.
-    fn of(file: &DirEntry) -> Option<Entry> {
+impl CachedFile {
+    /// Describes a cache entry. Returns `None` unless `file` is a regular file with a name such as
+    /// `kind-0123456789abcdef.data`.
+    fn of(file: &DirEntry) -> Option<CachedFile> {
         let name = file.file_name();
         let (_, key) = name.to_str()?.strip_suffix(".data")?.rsplit_once('-')?;
         if key.len() != 16 || !key.bytes().all(|byte| byte.is_ascii_hexdigit()) {
@@ -73,21 +76,22 @@ impl Entry {
         }
         let metadata = file.metadata().ok().filter(|it| it.is_file())?;
         let (blocks, last_used) = (blocks_of_entry(metadata.len()), metadata.modified().ok()?);
-        Some(Entry { path: file.path(), blocks, last_used })
+        Some(CachedFile { path: file.path(), blocks, last_used })
     }
 }
 
+/// Sets the file's modification time to now, so that a sweep deletes it last.
 pub fn mark_as_used(path: &Path) {
     let file = File::options().write(true).open(path);
     let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
 }
 
-/// One block is for the file with the checksum.
+/// Returns the disk space that an entry takes, including one block for its checksum file.
 fn blocks_of_entry(bytes: u64) -> u64 {
     bytes.div_ceil(BLOCK_BYTES) + 1
 }
 
-/// Returns the counter's new value.
+/// Adds `blocks` to the counter file, and returns its new value. Fails if the file is missing.
 fn add_to(counter: &Path, blocks: u64) -> io::Result<u64> {
     File::options().append(true).open(counter)?.write_all(&vec![b'.'; blocks as usize])?;
     Ok(counter.metadata()?.len())
@@ -107,7 +111,7 @@ mod tests {
     #[test]
     fn the_folder_stays_within_the_limit_and_keeps_what_is_in_use() {
         let folder = tempfile::tempdir().unwrap();
-        // Each run of a tool makes its own.
+        // Each use gets a new `Cache`, as each run of a tool does.
         let cache = || Cache::new(folder.path()).limited_to(LIMIT);
         let mut random = fastrand::Rng::with_seed(1);
         cache().set_bytes("kind", "favourite", b"often read");

@@ -1,8 +1,9 @@
-//! Shows build scripts the judge's compiler, while the local one compiles the crates.
+//! Makes build scripts see the judge's compiler, while the local compiler compiles the crates.
 //!
-//! A build script often chooses code by asking rustc for its version, or by compiling a sample. Cargo
-//! gives a script the rustc that it uses itself, and a new Cargo cannot use an old rustc. So Cargo gets
-//! a small program in the place of rustc, which runs one compiler or the other by who is calling.
+//! A build script often chooses code by asking rustc for its version, or by compiling a sample.
+//! Cargo gives a script the rustc that Cargo itself uses, and a new Cargo cannot use an old rustc.
+//! So Cargo is given a small program, the dispatcher, in place of rustc. The dispatcher runs the
+//! judge's compiler when a build script calls it, and the local compiler otherwise.
 
 use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsString;
@@ -16,17 +17,19 @@ use crate::tools::rustc::{self, Rustc, Scratch};
 
 const SOURCE: &str = include_str!("dispatcher.rs.in");
 
-/// The variables that make Cargo use the dispatcher.
+/// The environment variables that make Cargo use the dispatcher as its rustc.
 pub struct Dispatcher {
     variables: Vec<(&'static str, OsString)>,
 }
 
 impl Dispatcher {
-    /// Compiles the program, unless the cache has it.
+    /// Compiles the dispatcher, unless it is cached, and prepares the variables for this pair of
+    /// compilers.
     pub fn new(local: &Rustc, judges: &Rustc, cache: &Cache) -> Result<Dispatcher> {
         let program = build(local, cache)?;
         let folder = program.parent().unwrap_or(&program).to_owned();
-        // Some scripts run plain `rustc`, and not the one that Cargo names.
+        // Some scripts run `rustc` from the PATH instead of `$RUSTC`, so the dispatcher goes first
+        // in the PATH too.
         let path = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths([folder.clone()].into_iter().chain(env::split_paths(&path)));
         let path = path.map_err(|cause| Error::io("add to the PATH", &folder, cause))?;
@@ -42,20 +45,24 @@ impl Dispatcher {
             ("OJ_JUDGES_RUSTC", judges.path().into()),
             ("CARGO_TARGET_DIR", target.clone().into()),
             ("CARGO_BUILD_BUILD_DIR", target.into()),
-            // A wrapper such as sccache would take the two compilers for one.
+            // Wrappers are turned off, since a wrapper such as sccache would confuse the two
+            // compilers.
             ("RUSTC_WRAPPER", OsString::new()),
             ("RUSTC_WORKSPACE_WRAPPER", OsString::new()),
         ];
         Ok(Dispatcher { variables })
     }
 
+    /// Sets the environment of a Cargo command so that it uses the dispatcher.
     pub fn apply_to(&self, cargo: &mut Command) {
         cargo.envs(self.variables.iter().cloned());
-        // The program tells its callers apart by these, so they must come from this run of Cargo.
+        // The dispatcher recognises its caller by these variables, so they must not be inherited
+        // from an outer run of Cargo.
         cargo.env_remove("CARGO_CFG_TARGET_OS").env_remove("CARGO_CRATE_NAME");
     }
 }
 
+/// Returns the path of the dispatcher's executable, and compiles it first if it is not cached.
 fn build(local: &Rustc, cache: &Cache) -> Result<PathBuf> {
     let name = format!("rustc{EXE_SUFFIX}");
     let program = cache.file("dispatcher", &name, (SOURCE, local.identity()?), || {
