@@ -13,29 +13,32 @@ use crate::base::notes::Progress;
 use crate::base::process;
 use crate::tools::rustc::Rustc;
 
-/// The compilers on this machine. Each is looked for once.
+/// The compilers on this machine. The search for each judge's compiler is done only once.
 pub struct Compilers {
-    /// The one that Cargo uses.
+    /// The compiler that Cargo uses.
     pub local: Rustc,
-    /// By a judge's variables and version.
-    judges: Mutex<BTreeMap<String, Search>>,
+    /// The results of the searches so far. `key` makes the key for a judge.
+    judges: Mutex<BTreeMap<String, SearchResult>>,
     has_clippy: OnceLock<bool>,
 }
 
-/// What came of looking for a judge's own compiler.
+/// The result of looking for a judge's own version of rustc.
 #[derive(Clone)]
-struct Search {
+struct SearchResult {
     found: Option<Rustc>,
-    /// Why the one that its variable names is not used.
+    /// Says why the compiler that a variable such as `BOJ_RUSTC` names was not used.
     warning: Option<String>,
 }
 
 /// The compiler that checks a bundle.
 #[derive(Clone, Debug)]
 pub enum Compiler {
+    /// The compiler that Cargo uses.
     Local,
+    /// The same version of rustc as the judge has.
     Judges(Rustc),
-    /// The local compiler, with clippy's check for calls newer than this version.
+    /// `clippy-driver`, which is the local compiler with a lint for uses of std that are newer than
+    /// the given version.
     Clippy(Rustc, String),
 }
 
@@ -44,6 +47,7 @@ impl Compilers {
         Compilers { local, judges: Mutex::default(), has_clippy: OnceLock::new() }
     }
 
+    /// Returns the judge's version of rustc if it is installed, and otherwise `nearest_local`.
     pub fn nearest(&self, judge: Option<&Judge>) -> Result<Compiler> {
         match judge.map(|judge| self.judges_own(judge)).transpose()?.flatten() {
             Some(rustc) => Ok(Compiler::Judges(rustc)),
@@ -51,6 +55,8 @@ impl Compilers {
         }
     }
 
+    /// Returns clippy if it is installed and the local rustc is newer than the judge's, and
+    /// otherwise the local rustc.
     pub fn nearest_local(&self, judge: Option<&Judge>) -> Result<Compiler> {
         let Some(wanted) = judge.and_then(|judge| judge.rustc.as_ref()) else {
             return Ok(Compiler::Local);
@@ -65,7 +71,7 @@ impl Compilers {
         })
     }
 
-    /// The judge's own version, at a path that the user set or through rustup.
+    /// Returns the judge's version of rustc, if a variable names it or rustup has it installed.
     pub fn judges_own(&self, judge: &Judge) -> Result<Option<Rustc>> {
         let mut judges = self.judges.lock().unwrap_or_else(PoisonError::into_inner);
         let search = match judges.entry(key(judge)) {
@@ -75,7 +81,8 @@ impl Compilers {
         Ok(search.found.clone())
     }
 
-    /// Installs the judge's compiler if it is missing. `folder` is where a failure is remembered.
+    /// Installs the judge's version of rustc with rustup, unless it is already here. A failure is
+    /// recorded in `folder`, so that the install is not tried again.
     pub fn install(&self, judge: &Judge, folder: &Path, progress: Progress) -> Result<()> {
         if self.judges_own(judge)?.is_some()
             || self.missed_version(&Compiler::Local, judge)?.is_none()
@@ -89,13 +96,14 @@ impl Compilers {
         Ok(())
     }
 
-    /// A warning, if the judge's compiler was looked for and its variable named another.
+    /// Returns a warning if the search for the judge's compiler found that a variable such as
+    /// `BOJ_RUSTC` names the wrong version.
     pub fn unused_variable(&self, judge: &Judge) -> Option<String> {
         let judges = self.judges.lock().unwrap_or_else(PoisonError::into_inner);
         judges.get(&key(judge))?.warning.clone()
     }
 
-    /// The rustc that `compiler` is, or is built on.
+    /// Returns the rustc behind `compiler`. For clippy that is the local rustc.
     pub fn rustc<'a>(&'a self, compiler: &'a Compiler) -> &'a Rustc {
         match compiler {
             Compiler::Judges(rustc) => rustc,
@@ -103,14 +111,15 @@ impl Compilers {
         }
     }
 
-    /// The judge's version, if `compiler` has another.
+    /// Returns the judge's version of rustc if `compiler` is a different release, and else `None`.
     pub fn missed_version(&self, compiler: &Compiler, judge: &Judge) -> Result<Option<String>> {
         let used = release(self.rustc(compiler).version()?);
         let missed = judge.rustc.as_ref().filter(|wanted| release(&wanted.version) != used);
         Ok(missed.map(|wanted| wanted.text.clone()))
     }
 
-    /// One line that says which check this is.
+    /// Returns the part of a status line that says which compiler checked the bundle, and how to
+    /// get the judge's own compiler if that was not used.
     pub fn describe(&self, compiler: &Compiler, judge: &Judge) -> Result<String> {
         let (name, version) = (&judge.name, self.rustc(compiler).version()?);
         let Some(wanted) = self.missed_version(compiler, judge)? else {
@@ -134,7 +143,9 @@ impl Compilers {
         ))
     }
 
-    fn search(&self, judge: &Judge) -> Result<Search> {
+    /// Looks for the judge's compiler in its environment variables, and then among rustup's
+    /// toolchains.
+    fn search(&self, judge: &Judge) -> Result<SearchResult> {
         let mut warning = None;
         for variable in judge.rustc_variables() {
             let Some(path) = std::env::var_os(&variable).filter(|it| !it.is_empty()) else {
@@ -144,9 +155,10 @@ impl Compilers {
             let version = rustc.version().map_err(|cause| {
                 Error::of_kind(ErrorKind::Io, format!("{variable} is set, but {cause}"))
             })?;
-            // After the setting changes, the variable may still name the old compiler.
+            // The version is checked because the variable may be left over from before the judge's
+            // `rustc` setting changed.
             if judge.rustc.as_ref().is_none_or(|it| release(&it.version) == release(version)) {
-                return Ok(Search { found: Some(rustc), warning });
+                return Ok(SearchResult { found: Some(rustc), warning });
             }
             warning = Some(format!(
                 "{variable} is rustc {version}, which is not {}'s version; it is not used",
@@ -154,15 +166,17 @@ impl Compilers {
             ));
         }
         let found = judge.rustc.as_ref().and_then(rustup::find);
-        Ok(Search { found, warning })
+        Ok(SearchResult { found, warning })
     }
 }
 
-/// Packages may give one judge different versions.
+/// Returns the key of a judge's search. It includes the version, since two packages may give the
+/// same judge different versions.
 fn key(judge: &Judge) -> String {
     format!("{:?} {:?}", judge.rustc_variables(), judge.rustc)
 }
 
+/// Returns the major and minor numbers. Patch releases count as the same compiler.
 fn release(version: &Version) -> [u64; 2] {
     [version.major, version.minor]
 }

@@ -1,4 +1,4 @@
-//! The crates of one build: the value that passes from stage to stage.
+//! Defines `Crates`, the list of the crates in one build, which is passed from stage to stage.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
@@ -18,58 +18,66 @@ pub use crate::base::ids::{CrateId, PerCrate, SOLUTION};
 
 pub type Crates = PerCrate<Crate>;
 
+/// One crate of the program: what Cargo says about it and, once it is read, its source.
 #[derive(Clone)]
 pub struct Crate {
-    /// The name that it has for itself, with underscores.
+    /// The crate's own name, with underscores. A dependent may use another name for it.
     pub name: String,
     pub package: Rc<Package>,
     pub role: Role,
     pub edition: Edition,
     pub root_file: PathBuf,
+    /// The `cfg` flags that are known for the crate, such as its features.
     pub flags: Flags,
-    /// What Cargo and the build script give to `env!`.
+    /// The variables that Cargo and the build script set, which `env!` can read.
     pub env: BTreeMap<String, String>,
     pub dependencies: Vec<Dependency>,
-    /// The whole crate with its modules inlined. It is empty until the crate is read.
+    /// The text of the whole crate, with its modules inlined. It is empty until the crate is read.
     pub source: Source,
     pub is_read: bool,
-    /// The procedural macros that it defines, once it is loaded.
+    /// The procedural macros that the crate defines. The list is empty until the crate is loaded.
     pub macros: Vec<ProcMacro>,
 }
 
+/// The part that a crate plays, which decides whether its code goes into the bundle.
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub enum Role {
+    /// The binary or example that is being bundled.
     Solution,
-    /// A library that the user has on disk.
+    /// A library on the user's disk: a workspace member or a path dependency.
     Own,
     /// A library from a registry or from git.
     ThirdParty,
-    /// Runs while bundling, and never enters the bundle.
+    /// A procedural macro crate. It runs while bundling, and never enters the bundle.
     ProcMacro,
-    /// The judge has it, so it stays out.
+    /// A library that the judge has, so it is left out of the bundle.
     Provided,
-    /// No code names it, so it stays out. Only a finished `Program` has such crates.
+    /// A dependency that no code refers to, so it is left out of the bundle. Crates get this role
+    /// only in a finished `Program`.
     Unnamed,
 }
 
+/// An edge from a crate to a crate that it can use.
 #[derive(Clone, Deserialize, Hash, Serialize)]
 pub struct Dependency {
     /// The name that the dependent's code uses.
     pub name: String,
     pub target: CrateId,
-    /// A `cfg` predicate, if only some platforms have it.
+    /// The `cfg` predicate under which the dependency exists, or `None` if every platform has it.
     pub platform: Option<String>,
 }
 
+/// One macro that a procedural macro crate exports.
 #[derive(Clone)]
 pub struct ProcMacro {
-    /// What users call it.
+    /// The name by which code calls the macro.
     pub name: String,
+    /// The name of the function that implements the macro.
     pub function: String,
     pub is_attribute: bool,
-    /// The `cfg` attributes that the function is under.
+    /// The `cfg` attributes that apply to that function.
     pub conditions: String,
-    /// The attributes that a derive lets its input have.
+    /// The helper attributes that a derive macro allows on its input.
     pub helpers: Vec<String>,
 }
 
@@ -97,7 +105,7 @@ impl StoredCrate {
     }
 }
 
-/// Covers all that decides what the crate compiles to: its settings, and its text once it is read.
+/// Hashes everything that decides what the crate compiles to: its settings, and its text once read.
 impl Hash for Crate {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.package.id, self.package.metadata.to_string(), &self.root_file).hash(hasher);
@@ -106,27 +114,27 @@ impl Hash for Crate {
     }
 }
 
-/// Whether a third-party crate depends on a package on the user's disk, as `[patch]` can arrange.
-/// What the bundler makes of such a crate can change with an edit, so it is not cached.
+/// Returns whether a third-party crate depends on a package on the user's disk, as `[patch]` can
+/// arrange. The user's edits can then change how that crate is processed, so it is not cached.
 pub fn has_patched_dependency(crates: &Crates) -> bool {
     let third_party = crates.iter().filter(|it| it.package.source.is_some());
     let mut dependencies = third_party.flat_map(|it| &it.dependencies);
     dependencies.any(|it| crates[it.target].package.source.is_none())
 }
 
-/// Whether a package comes from a registry, and not from git or a path.
+/// Returns whether a package comes from a registry, and not from git or a path.
 pub fn is_published(package: &Package) -> bool {
     package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"))
 }
 
-/// Adds a line for each third-party crate that the error points into, which names the dependency
-/// in the user's own manifest that brings the crate in.
+/// Adds a note to `error` for each third-party crate that it points into. The note names the
+/// dependency in the user's own manifest that brings the crate in.
 pub fn name_dependencies(mut error: Error, crates: &Crates) -> Error {
     let places = error.details().iter().chain([&error]).filter_map(Error::place);
     let home = |file: &PathBuf| {
         let is_home = |it: &Crate| file.starts_with(it.package.manifest_path.with_file_name(""));
         let homes = crates.iter_enumerated().filter(|(_, it)| is_home(it));
-        // One package's folder may be inside another's.
+        // One package's folder may be inside another's, so take the innermost.
         homes.max_by_key(|(_, it)| it.package.manifest_path.as_str().len()).map(|(id, _)| id)
     };
     let blamed: BTreeSet<CrateId> = places.filter_map(|it| home(&it.file)).collect();
@@ -149,7 +157,7 @@ pub fn name_dependencies(mut error: Error, crates: &Crates) -> Error {
     error
 }
 
-/// Whether `user` depends on `needed`, directly or through other crates.
+/// Returns whether `user` depends on `needed`, directly or through other crates.
 fn needs(crates: &Crates, user: CrateId, needed: CrateId) -> bool {
     let (mut seen, mut queue) = (BTreeSet::new(), vec![user]);
     while let Some(id) = queue.pop() {
@@ -160,10 +168,12 @@ fn needs(crates: &Crates, user: CrateId, needed: CrateId) -> bool {
 }
 
 impl Crate {
+    /// Returns whether this is a library whose code can go into the bundle.
     pub fn is_library(&self) -> bool {
         matches!(self.role, Role::Own | Role::ThirdParty)
     }
 
+    /// Returns whether the crate has been read and its code goes into the bundle.
     pub fn is_bundled(&self) -> bool {
         self.is_read && (self.is_library() || self.role == Role::Solution)
     }

@@ -1,4 +1,5 @@
-//! The judges' table: the built-in one, with a project's own settings laid over it.
+//! Reads the table of judges: the built-in `judges.toml`, overridden by the settings under
+//! `metadata.oj-bundle` in the project's manifests.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
@@ -13,27 +14,29 @@ use crate::base::edition::Edition;
 use crate::base::error::{Error, Result};
 use crate::project::crates::is_published;
 
-/// The judges that a project knows: the built-in ones, with its own settings laid over them.
+/// The judges that a project knows: the built-in judges, overridden by the project's own settings.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Judges {
-    /// The project's default.
+    /// The name of the project's default judge.
     judge: Option<String>,
-    /// Each is read only when it is needed, so a mistake in one does not stop the others.
+    /// The settings of each judge, by name. They are parsed only when that judge is needed, so a
+    /// mistake in one judge's settings does not affect the others.
     judges: BTreeMap<String, Value>,
 }
 
-/// All that differs between judges. The public fields are for a tool that runs programs.
+/// The settings of one online judge. The public fields are for a tool that runs programs.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Judge {
-    /// Its key in the table.
+    /// The judge's key in the table, such as `boj`.
     #[serde(skip)]
     pub name: String,
-    /// The version of rustc for each edition. A setting of one version stands for all editions.
+    /// The version of rustc for each edition. A single version in the settings applies to all.
     #[serde(rename = "rustc")]
     pub(super) compilers: BTreeMap<Edition, LooseVersion>,
-    /// The editions in its menu of languages. Empty if any will do.
+    /// The editions that the judge's language menu offers. Empty means that any edition is
+    /// accepted.
     pub(super) editions: Vec<Edition>,
     /// The edition that [`Judge::in_edition`] has chosen.
     #[serde(skip)]
@@ -41,41 +44,43 @@ pub struct Judge {
     /// The version of rustc for the chosen edition, or for the oldest edition until one is chosen.
     #[serde(skip)]
     pub(crate) rustc: Option<LooseVersion>,
-    /// In bytes.
+    /// The largest source that the judge accepts, in bytes.
     pub(crate) source_limit: Option<usize>,
-    /// Arguments for rustc.
+    /// Extra arguments that the judge passes to rustc.
     pub flags: Vec<String>,
+    /// The published crates that the judge provides, by package name.
     crates: BTreeMap<String, JudgesCrate>,
-    /// `None` if it is not known.
+    /// The judge's operating system, or `None` if it is not known.
     pub(crate) platform: Option<System>,
-    /// Regular expressions, by name, for text that its site may turn away.
+    /// Regular expressions, by name, for text that the judge's website may reject in a submission.
     pub(crate) blocked_text: BTreeMap<String, String>,
-    /// `None` if it is not known.
+    /// The size of the stack that a program gets, or `None` if it is not known.
     pub stack_mb: Option<Stack>,
-    /// The memory that it gives a Rust program beyond a problem's limit, in units of 2^20 bytes.
+    /// The memory that a Rust program gets on top of a problem's limit, in units of 2^20 bytes.
     pub extra_memory_mb: u32,
-    /// How it compares output, unless a problem says otherwise.
+    /// How the judge compares output, unless a problem says otherwise.
     pub compare: Compare,
-    /// Whether words are equal in any letter case.
+    /// Whether the comparison of output ignores letter case.
     pub ignore_case: bool,
-    /// Patterns of its problems' addresses, each with the pattern of a solution's name.
+    /// Maps a pattern for a problem's URL to a pattern for its solution's name, such as
+    /// `boj.kr/{number}` to `boj{number}`.
     pub addresses: BTreeMap<String, String>,
-    /// Other hosts of its site, each with the one that `addresses` has.
+    /// Maps each alternative host name of the site to the host name that `addresses` uses.
     pub mirrors: BTreeMap<String, String>,
-    /// Regular expressions for solutions' names, each with the address of such a problem.
+    /// Maps a regular expression for a solution's name to the URL of its problem.
     names: BTreeMap<String, String>,
-    /// The same, with the page to submit at.
+    /// Maps a regular expression for a solution's name to the URL of the page for submitting it.
     submit_pages: BTreeMap<String, String>,
-    /// Its own words for each verdict, by codes such as `AC`.
+    /// The judge's own wording of each verdict, keyed by a code such as `AC`.
     pub verdicts: BTreeMap<String, String>,
 }
 
-/// A published crate, as a judge asks for it.
+/// The version and features of a published crate that a judge provides.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct JudgesCrate {
     version: LooseVersion,
-    /// Besides its default ones.
+    /// The features that are on in addition to the crate's default features.
     #[serde(default)]
     features: Vec<String>,
 }
@@ -88,29 +93,29 @@ pub enum System {
     Windows,
 }
 
-/// A way to compare a program's output with the expected one.
+/// A way to compare a program's output with the expected output.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Compare {
     /// BOJ's rule, which forgives only a few differences in whitespace.
     Boj,
-    /// Whitespace only separates words.
+    /// The words must be the same. Whitespace only separates them.
     #[default]
     Words,
     /// As `Words`, but each line must have the same words. Blank lines do not count.
     WordsByLine,
-    /// Byte for byte.
+    /// The output must be the same byte for byte.
     Exact,
 }
 
-/// The stack that a judge gives a program.
+/// The size of the stack that a judge gives a program.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(try_from = "Value")]
 pub enum Stack {
-    /// In units of 2^20 bytes.
+    /// A fixed size, in units of 2^20 bytes.
     Megabytes(NonZeroU32),
-    /// Only the memory limit holds.
+    /// The stack is bounded only by the memory limit.
     Unlimited,
 }
 
@@ -118,30 +123,34 @@ pub enum Stack {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct LooseVersion {
+    /// The version as it was written.
     pub text: String,
+    /// The version with zeros for the missing parts.
     pub version: Version,
 }
 
 impl Judges {
-    /// `metadata` holds Cargo's `workspace.metadata` and then `package.metadata`, which wins.
+    /// Applies a project's settings to the built-in judges. `metadata` is Cargo's
+    /// `workspace.metadata` followed by `package.metadata`, which takes precedence.
     pub fn read(metadata: [&Value; 2]) -> Result<Judges> {
         let mut settings = json!({ "judges": built_in() });
         let [workspace, mut package] = metadata.map(|table| table.get("oj-bundle").cloned());
-        // That key is about the package's library, and not about judges.
+        // The key `docs` is a setting for the package's library, and is not about judges.
         if let Some(Value::Object(table)) = &mut package {
             table.remove("docs");
         }
         for mut table in workspace.into_iter().chain(package) {
             if let Some(judges) = table.get_mut("judges") {
-                spell_out(judges);
+                expand_short_forms(judges);
             }
-            respell(&mut settings, &table);
+            match_letter_case(&mut settings, &table);
             overlay(&mut settings, &table);
         }
         Judges::deserialize(settings).map_err(|cause| invalid("", cause))
     }
 
-    /// The judge that is asked for, in any letter case, or else the project's default.
+    /// Returns the judge named `asked`, in any letter case. Without a name it returns the project's
+    /// default judge, if there is one. An unknown name is an error.
     pub fn choose(&self, asked: Option<&str>) -> Result<Option<Judge>> {
         let Some(name) = asked.or(self.judge.as_deref()) else { return Ok(None) };
         let Some(known) = self.names().find(|known| known.eq_ignore_ascii_case(name)) else {
@@ -153,12 +162,12 @@ impl Judges {
         self.get(known).map(Some)
     }
 
-    /// Every judge, in order of name.
+    /// Returns every judge, sorted by name.
     pub fn all(&self) -> Result<Vec<Judge>> {
         self.names().map(|name| self.get(name)).collect()
     }
 
-    /// The name of every judge.
+    /// Returns the name of every judge.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.judges.keys().map(String::as_str)
     }
@@ -172,17 +181,20 @@ impl Judges {
 }
 
 impl Judge {
-    /// The address of the problem that a name such as `abc401_a` stands for, if it is this judge's.
+    /// Returns the URL of the problem that a name such as `abc401_a` stands for, or `None` if the
+    /// name does not have the form of this judge's problems.
     pub fn url_of(&self, name: &str) -> Result<Option<String>> {
         self.look_up(&self.names, name)
     }
 
-    /// Where the problem with this usual name is submitted, if that is not on its own page.
+    /// Returns the URL at which the problem with a name such as `boj2447` is submitted, if the
+    /// judge has a separate page for that.
     pub fn submit_page(&self, name: &str) -> Result<Option<String>> {
         self.look_up(&self.submit_pages, name)
     }
 
-    /// A pattern's letter case is the one in which the address gets the pieces of the name.
+    /// Returns the URL for the first pattern in `table` that matches `name`. The name is tried in
+    /// lower and in upper case, so the pattern decides the case of the parts that go into the URL.
     fn look_up(&self, table: &BTreeMap<String, String>, name: &str) -> Result<Option<String>> {
         let spellings = [name.to_ascii_lowercase(), name.to_ascii_uppercase()];
         for (pattern, address) in table {
@@ -196,7 +208,7 @@ impl Judge {
         Ok(None)
     }
 
-    /// The `--cfg` arguments among its flags.
+    /// Returns the `--cfg` arguments among the judge's flags, each in the form `--cfg=flag`.
     pub(crate) fn conditions(&self) -> Vec<String> {
         let after_flag =
             self.flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| &pair[1][..]);
@@ -204,11 +216,12 @@ impl Judge {
         after_flag.chain(joined).map(|flag| format!("--cfg={flag}")).collect()
     }
 
+    /// Returns whether `package` is from a registry and the judge has a compatible version of it.
     pub(crate) fn provides(&self, package: &Package) -> bool {
         is_published(package) && self.has_crate(&package.name, &package.version.to_string())
     }
 
-    /// The features that it asks of one of its crates, with all that those imply.
+    /// Returns the features that the judge turns on for `package`, with all that they imply.
     pub(crate) fn features_of(&self, package: &Package) -> BTreeSet<String> {
         let asked = self.crates.get(package.name.as_str()).into_iter().flat_map(|it| &it.features);
         let mut queue: Vec<&str> = asked.map(String::as_str).chain(["default"]).collect();
@@ -223,18 +236,20 @@ impl Judge {
         found
     }
 
-    /// A version such as "0.8" stands for any of its releases.
+    /// Returns whether the judge's version of `package` is older than the project's. A partial
+    /// version such as "0.8" stands for any of its releases, so it never counts as older.
     pub(crate) fn has_older(&self, package: &Package) -> bool {
         let its = self.crates.get(package.name.as_str()).map(|it| &it.version);
         its.is_some_and(|it| it.text.matches('.').count() == 2 && it.version < package.version)
     }
 
-    /// Whether it provides any published crates.
+    /// Returns whether the judge provides any published crates.
     pub fn has_crates(&self) -> bool {
         !self.crates.is_empty()
     }
 
-    /// Whether it has a release of a published crate that Cargo would call compatible.
+    /// Returns whether the judge has the crate `name` in a version that is semver-compatible with
+    /// `version`.
     pub fn has_crate(&self, name: &str, version: &str) -> bool {
         let series = |version: &Version| match (version.major, version.minor) {
             (0, 0) => [0, 0, version.patch],
@@ -249,7 +264,7 @@ impl Judge {
 }
 
 impl System {
-    /// The modules of `std::os` that a user's machine may have, and that it lacks.
+    /// Returns the modules of `std::os` that this system lacks and a user's machine may have.
     pub fn absent_modules(self) -> &'static [&'static str] {
         match self {
             System::Linux => &["windows", "macos", "darwin"],
@@ -284,7 +299,8 @@ impl TryFrom<String> for LooseVersion {
     }
 }
 
-/// The words in the `--cfg` flags of this judge and of all in the table, such as the `name` of `--cfg name`.
+/// Returns the words in the `--cfg` flags of `judge` and of every built-in judge, such as
+/// `ONLINE_JUDGE`. Callers use them to avoid assuming that such a flag is off.
 pub fn flag_names(judge: Option<&Judge>) -> BTreeSet<String> {
     let table = BTreeMap::<String, Judge>::deserialize(built_in()).unwrap_or_default();
     let flags = table.values().chain(judge).flat_map(Judge::conditions);
@@ -294,13 +310,14 @@ pub fn flag_names(judge: Option<&Judge>) -> BTreeSet<String> {
 
 fn built_in() -> Value {
     let mut judges = toml::from_str(include_str!("judges.toml")).unwrap_or_default();
-    spell_out(&mut judges);
+    expand_short_forms(&mut judges);
     judges
 }
 
 /// Turns the short forms of settings into tables, so that a project can change one entry of them.
-/// `rustc = "1.73"` becomes that version for each edition, and a crate's `"1.0"` gets a `version` key.
-fn spell_out(judges: &mut Value) {
+/// `rustc = "1.73"` becomes that version for each edition, and a crate's `"1.0"` gets a
+/// `version` key.
+fn expand_short_forms(judges: &mut Value) {
     for judge in judges.as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
         if let Some(rustc) = judge.get_mut("rustc").filter(|it| it.is_string()) {
             *rustc = Value::from_iter(Edition::ALL.map(|it| (it.to_string(), rustc.clone())));
@@ -317,7 +334,7 @@ fn invalid(table: &str, cause: serde_json::Error) -> Error {
 }
 
 /// Renames each judge in `base` that `top` spells in another letter case, so that the two merge.
-fn respell(base: &mut Value, top: &Value) {
+fn match_letter_case(base: &mut Value, top: &Value) {
     let judges = base.get_mut("judges").and_then(Value::as_object_mut);
     let (Some(judges), Some(theirs)) = (judges, top["judges"].as_object()) else { return };
     for name in theirs.keys() {
@@ -328,7 +345,8 @@ fn respell(base: &mut Value, top: &Value) {
     }
 }
 
-/// Tables merge, `false` removes an entry, and any other value replaces it.
+/// Applies the settings `top` to `base`. Tables are merged, `false` removes an entry, and any other
+/// value replaces the entry.
 fn overlay(base: &mut Value, top: &Value) {
     let (Some(base), Some(top)) = (base.as_object_mut(), top.as_object()) else {
         return *base = top.clone();

@@ -1,14 +1,16 @@
-//! A judge's languages, such as "Rust 2021" and "Rust 2024". Each is an edition with a compiler.
+//! Chooses among a judge's languages, such as "Rust 2021" and "Rust 2024". Each language is an
+//! edition together with the version of rustc that the judge compiles it with.
 
 use super::judge::Judge;
 use crate::base::edition::Edition;
 
 impl Judge {
-    /// The editions in which a solution may be submitted, in the order in which they are tried.
+    /// Returns the editions in which a solution may be submitted, in the order in which to try
+    /// them.
     ///
-    /// The first is the solution's own. If the judge lacks that, it is the nearest older edition, or
-    /// else the judge's oldest. The judge's other editions from 2021 on follow; an edition before
-    /// 2021 accepts nothing that is worth another try.
+    /// The first is the solution's own edition. If the judge lacks that, it is the nearest older
+    /// edition, or else the judge's oldest. The judge's other editions from 2021 on follow. An
+    /// edition before 2021 accepts nothing that is worth another try.
     pub(crate) fn editions_for(&self, solution: Edition) -> Vec<Edition> {
         let offered = self.offered_editions();
         let usable =
@@ -19,7 +21,8 @@ impl Judge {
         [first].into_iter().chain(others).collect()
     }
 
-    /// This judge, with `rustc` set to its compiler for one edition.
+    /// Returns a copy of this judge with `edition` chosen, and `rustc` set to that edition's
+    /// version.
     pub(crate) fn in_edition(&self, edition: Edition) -> Judge {
         let mut judge = self.clone();
         judge.edition = Some(edition);
@@ -27,13 +30,14 @@ impl Judge {
         judge
     }
 
-    /// Whether the user has to choose among several editions when submitting.
+    /// Returns whether the user has to choose among several editions when submitting.
     pub(crate) fn has_several_editions(&self) -> bool {
         self.offered_editions().len() > 1
     }
 
-    /// The environment variables that may name the chosen edition's compiler. The first that names
-    /// the right version wins, and the last is the one to suggest.
+    /// Returns the environment variables that may name the chosen edition's compiler, such as
+    /// `BOJ_2021_RUSTC` and `BOJ_RUSTC`. The first that names the right version is used, and the
+    /// last is the variable that messages suggest.
     pub(super) fn rustc_variables(&self) -> Vec<String> {
         let name = self.name.to_uppercase().replace(|c: char| !c.is_alphanumeric(), "_");
         let of_edition = self.edition.map(|edition| format!("{name}_{edition}_RUSTC"));
@@ -43,7 +47,7 @@ impl Judge {
         of_edition.into_iter().chain(is_oldest.then(|| format!("{name}_RUSTC"))).collect()
     }
 
-    /// What to tell a user whose program is too new for the chosen edition's compiler.
+    /// Returns the advice for a user whose program is too new for the chosen edition's compiler.
     pub(crate) fn advice_on_version(&self) -> Option<String> {
         let (name, rustc) = (&self.name, self.rustc.as_ref()?);
         let has_one_compiler = self.compilers.values().all(|it| it.version == rustc.version);
@@ -62,7 +66,7 @@ impl Judge {
         self.compilable(&self.editions)
     }
 
-    /// Those of `editions` that the judge's compiler is new enough for, oldest first.
+    /// Returns the `editions` that the judge's compiler is new enough for, oldest first.
     fn compilable(&self, editions: &[Edition]) -> Vec<Edition> {
         let is_compilable = |edition: &Edition| {
             let rustc = self.compilers.get(edition).map(|it| &it.version);
@@ -85,7 +89,7 @@ mod tests {
         Judges::read([&metadata, &Value::Null]).unwrap().choose(Some(name)).unwrap().unwrap()
     }
 
-    /// Each edition that is tried, with its compiler, as in "2021/1.73".
+    /// Lists each edition that is tried with its compiler, as in "2021/1.73".
     fn tried(judge: &Judge, solution: Edition) -> String {
         let version = |it| judge.in_edition(it).rustc.map_or("any".into(), |rustc| rustc.text);
         let editions = judge.editions_for(solution).into_iter();

@@ -1,4 +1,5 @@
-//! The published crates that a judge provides. A bundle leaves them out, so Cargo builds them.
+//! Tracks the published crates that a judge provides, such as `proconio` on AtCoder. A bundle
+//! leaves their code out, so they have to be built separately and linked when it is compiled here.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,26 +11,29 @@ use super::judge::Judge;
 use crate::syntax::cursor::walk;
 use crate::tools::build::Build;
 
-/// Those that a bundle may use.
+/// The judge's crates that a bundle may use, by package.
 #[derive(Clone, Default)]
 pub struct Provided(BTreeMap<PackageId, Library>);
 
+/// A crate that the judge provides, in the version that the project has.
 #[derive(Clone)]
 pub struct Library {
-    /// As the judge's code spells it.
+    /// The name by which code refers to the crate on the judge.
     name: String,
     pub package_name: String,
     pub version: Version,
-    /// The features in the project's build that the judge asks for too.
+    /// The features that are on in the project's build and that the judge asks for too.
     pub shared_features: BTreeSet<String>,
-    /// The rest. The judge has one of these only if another of its crates turns it on.
+    /// The features that are on in the project's build and that the judge does not ask for. The
+    /// judge has such a feature only if another of its crates turns it on.
     other_features: BTreeSet<String>,
-    /// Whether the code names it, and the judge has an earlier version.
+    /// Whether the bundled code names this crate and the judge has an older version of it.
     is_newer: bool,
 }
 
 impl Provided {
-    /// None, unless the code names one. If it does, that one's macros may name any other.
+    /// Returns the provided crates that the bundled crates depend on, or an empty set if their code
+    /// names none of them. Once one is named all are included, since its macros may use the others.
     pub fn in_use(crates: &Crates, judge: Option<&Judge>) -> Provided {
         let Some(judge) = judge else { return Provided::default() };
         let bundled = || crates.iter().filter(|it| it.is_bundled());
@@ -55,7 +59,8 @@ impl Provided {
         Provided(provided.iter().map(|it| library(it.target)).collect())
     }
 
-    /// Those that the code names in a later version than the judge's, each as `name version`.
+    /// Returns the crates that the code uses in a newer version than the judge's, as
+    /// `name version`.
     pub fn newer(&self) -> Vec<String> {
         let newer = self.libraries().filter(|it| it.is_newer);
         newer.map(|it| format!("{} {}", it.package_name, it.version)).collect()
@@ -69,12 +74,12 @@ impl Provided {
         self.0.values()
     }
 
-    /// Whether the project's build has a feature that the judge does not ask for.
+    /// Returns whether the project turns on a feature that the judge does not ask for.
     pub fn has_other_features(&self) -> bool {
         self.libraries().any(|it| !it.other_features.is_empty())
     }
 
-    /// The project's features that this build does not have, each as `crate/feature`.
+    /// Returns the features that the project turns on and `build` lacks, as `crate/feature`.
     pub fn lacking_in(&self, build: &Build) -> Vec<String> {
         let mut lacking = Vec::new();
         for (id, library) in &self.0 {
@@ -85,7 +90,7 @@ impl Provided {
         lacking
     }
 
-    /// The arguments that give rustc the copies in this build.
+    /// Returns the rustc arguments that link these crates from the files that `build` made.
     pub fn arguments(&self, build: &Build) -> Vec<String> {
         build.extern_arguments(self.0.iter().map(|(id, it)| (it.name.as_str(), id)))
     }

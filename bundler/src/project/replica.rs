@@ -1,4 +1,6 @@
-//! Builds the crates that a judge provides as it has them: with its features, and by a given rustc.
+//! Builds the crates that a judge provides the way the judge has them: with the judge's features,
+//! and with a given rustc. The project's own build cannot be used if it has other features or was
+//! made by another version of rustc.
 
 use std::path::Path;
 
@@ -14,20 +16,22 @@ use crate::tools::cache::hash;
 use crate::tools::cargo::{self, Cargo};
 use crate::tools::rustc::Rustc;
 
+/// The start of the manifest of the empty package that depends on the judge's crates.
 const HEAD: &str = "[workspace]\n[package]\nname = \"oj-replica\"\nversion = \"0.0.0\"\n\
     edition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[dependencies]\n";
 
-/// Such a build.
+/// The judge's crates, built with the judge's features and a given compiler.
 #[derive(Clone)]
 pub struct Replica {
-    /// The arguments that give it to the rustc that made it.
+    /// The arguments that link these crates. They work only with the rustc that built them.
     pub externs: Vec<String>,
-    /// The features that only the project's build has, each as `crate/feature`.
+    /// The features that the project's build has and this build lacks, each as `crate/feature`.
     pub lacking: Vec<String>,
 }
 
 impl Replica {
-    /// It is an empty package in `folder` that depends on the crates, at the project's versions.
+    /// Writes an empty package in `folder` that depends on the provided crates, at the versions in
+    /// the project's `Cargo.lock`, and builds it with `rustc`.
     pub fn build(
         provided: &Provided,
         rustc: &Rustc,
@@ -44,7 +48,7 @@ impl Replica {
             write_atomically(&package.join("lib.rs"), b"")?;
         }
 
-        // It needs no package that the project does not.
+        // The project already depends on every package that is needed, so Cargo can run offline.
         let manifest_path = Some(package.join("Cargo.toml"));
         let project = Project { manifest_path, offline: true, ..Project::default() };
         let mut command = cargo::command("build", &project);

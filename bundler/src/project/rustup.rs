@@ -11,25 +11,25 @@ use crate::base::notes::{Note, Progress};
 use crate::base::process;
 use crate::tools::rustc::Rustc;
 
-/// The compiler of an installed toolchain of this release. A toolchain that cannot compile is passed
-/// over: Ctrl-C during an install can leave rustc without its standard library.
+/// Returns the rustc of an installed toolchain with the wanted major and minor version. A toolchain
+/// that cannot compile is skipped: Ctrl-C during an install can leave rustc without its std.
 pub fn find(wanted: &LooseVersion) -> Option<Rustc> {
     let prefix = format!("{}.{}", wanted.version.major, wanted.version.minor);
     let is_wanted = |name: &&str| {
         name.strip_prefix(&prefix)
             .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    let installed = ask(&["toolchain", "list"]).ok()?;
+    let installed = run(&["toolchain", "list"]).ok()?;
     installed.split_whitespace().filter(is_wanted).find_map(|name| {
-        let rustc = Rustc::at(ask(&["which", "--toolchain", name, "rustc"]).ok()?.trim());
+        let rustc = Rustc::at(run(&["which", "--toolchain", name, "rustc"]).ok()?.trim());
         rustc.can_compile().then_some(rustc)
     })
 }
 
-/// Installs the judge's compiler, or finishes an install that was interrupted. It does nothing if
-/// the user forbids installs, or if `folder` remembers that this one has failed.
+/// Installs the judge's compiler, or finishes an interrupted install, and returns the compiler.
+/// Does nothing if the user forbids installs, or if a file in `folder` records an earlier failure.
 pub fn install(judge: &Judge, folder: &Path, progress: Progress) -> Option<Rustc> {
-    // A version does not tell which day's nightly it is.
+    // A pre-release is not installed, since a version does not say which day's nightly it is.
     let wanted = judge.rustc.as_ref().filter(|it| it.version.pre.is_empty())?;
     let name = &wanted.text;
     let failure = folder.join(format!("rustc-{name}-not-installed.txt"));
@@ -43,16 +43,18 @@ pub fn install(judge: &Judge, folder: &Path, progress: Progress) -> Option<Rustc
     let had_default = default_toolchain().is_some();
     let words = ["toolchain", "install", name, "--profile", "minimal", "--no-self-update"];
     let output = process::run(&mut command(&words)).ok()?;
-    // rustup makes a new toolchain the default if there is none.
+    // rustup makes a new toolchain the default if there was none. Undo that.
     if !had_default && default_toolchain().is_some_and(|it| it.starts_with(name)) {
-        let _ = ask(&["default", "none"]);
+        let _ = run(&["default", "none"]);
     }
     let found = find(wanted).or_else(|| {
-        // An install changes nothing in a toolchain that rustup takes to be complete.
-        ask(&["component", "add", "--toolchain", name, "rust-std"]).ok()?;
+        // `toolchain install` does not repair a toolchain that rustup believes to be complete, so
+        // the standard library is added explicitly.
+        run(&["component", "add", "--toolchain", name, "rust-std"]).ok()?;
         find(wanted)
     });
-    // A signal, such as that of Ctrl-C, does not show that the toolchain cannot be had.
+    // The failure is not recorded if rustup was ended by a signal such as Ctrl-C, since the next
+    // attempt may succeed.
     if found.is_none() && output.status.code().is_some() {
         // If this cannot be written, the next run tries again.
         let _ = write_atomically(&failure, process::complaint(&output).as_bytes());
@@ -60,8 +62,8 @@ pub fn install(judge: &Judge, folder: &Path, progress: Progress) -> Option<Rustc
     found
 }
 
-/// Whether the user has turned rustup's automatic installs off. As in rustup, the variable
-/// `RUSTUP_AUTO_INSTALL` wins over the setting that `rustup set auto-install disable` stores.
+/// Returns whether the user has turned rustup's automatic installs off. As in rustup, the variable
+/// `RUSTUP_AUTO_INSTALL` overrides the setting that `rustup set auto-install disable` stores.
 fn is_forbidden() -> bool {
     if let Some(value) = env::var_os("RUSTUP_AUTO_INSTALL").filter(|it| !it.is_empty()) {
         return value == "0";
@@ -76,18 +78,19 @@ fn is_forbidden() -> bool {
 }
 
 fn default_toolchain() -> Option<String> {
-    ask(&["default"]).ok().filter(|it| !it.is_empty() && !it.starts_with("no default"))
+    run(&["default"]).ok().filter(|it| !it.is_empty() && !it.starts_with("no default"))
 }
 
-fn ask(words: &[&str]) -> Result<String> {
+/// Runs rustup with these arguments, and returns its stdout.
+fn run(words: &[&str]) -> Result<String> {
     process::output_of(&mut command(words))
 }
 
 fn command(words: &[&str]) -> Command {
     let mut command = Command::new("rustup");
-    // Or rustup might also install the toolchain that a `rust-toolchain.toml` names.
+    // Without this, rustup might also install the toolchain that a `rust-toolchain.toml` names.
     command.args(words).env("RUSTUP_AUTO_INSTALL", "0");
-    // Escape codes would become part of the toolchains' names.
+    // Colour codes would be read as part of the toolchains' names.
     command.env("RUSTUP_TERM_COLOR", "never");
     command
 }

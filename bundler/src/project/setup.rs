@@ -1,4 +1,5 @@
-//! All that is known of one binary's build, in one edition, before its code is read.
+//! Gathers everything that is known about one binary's build, in one edition, before its code is
+//! read.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -25,38 +26,41 @@ use crate::tools::cache::Cache;
 use crate::tools::cargo::Cargo;
 use crate::tools::rustc::Rustc;
 
-/// What every later stage may need to run a tool or to read a file.
+/// The context of bundling one binary in one edition. Later stages use it to run a tool or to read
+/// a file.
 pub struct Setup<'a> {
     pub workspace: &'a Workspace,
     pub cargo: Cargo,
     pub cache: Cache,
-    /// The cache for what is made of libraries. Its entries are large, so it has a size limit.
+    /// The cache of processed library code. Its entries are large, so it has a size limit.
     pub library_cache: Cache,
-    /// The bundle's.
+    /// The edition of the bundle, which may differ from the solution's.
     pub edition: Edition,
-    /// With its compiler for that edition.
+    /// The judge, with its version of rustc chosen for `edition`.
     pub judge: Option<Judge>,
     pub progress: Progress,
+    /// The record of the files that have been read.
     pub inputs: Inputs,
     /// The variables that `env!` has taken from this process.
     pub environment: Environment,
-    /// None of them is read yet.
+    /// The crates as Cargo describes them, with no source read yet.
     pub crates: Crates,
     metadata: Rc<Cow<'a, Metadata>>,
-    /// Whether the judge's compiler is installed if it is missing.
+    /// Whether the judge's compiler may be installed if it is missing.
     may_install: bool,
     toolchain: OnceCell<Toolchain>,
 }
 
-/// What stands in for the judge.
+/// The compiler and crates that stand in for the judge's on this machine.
 pub struct Toolchain {
     pub compiler: Compiler,
-    /// The judge's crates. `None` if the project's own build of them will do.
+    /// A separate build of the judge's crates, or `None` if the project's own build can be used.
     pub replica: Option<Replica>,
 }
 
 impl<'a> Setup<'a> {
-    /// One for each edition that the bundle may be in, in the order in which they are tried.
+    /// Returns a `Setup` for each edition that the bundle may be in, in the order in which to try
+    /// them.
     pub fn for_each_edition(workspace: &'a Workspace, options: &Options) -> Result<Vec<Self>> {
         let metadata = Rc::new(workspace.resolved(&options.project)?);
         let binary = select::binary(&metadata, &options.project)?;
@@ -89,7 +93,8 @@ impl<'a> Setup<'a> {
         Ok(editions.into_iter().map(in_edition).collect())
     }
 
-    /// Lets build scripts see the judge's compiler, if it is at hand. Call it before Cargo's check.
+    /// Arranges for build scripts to see the judge's compiler, and installs that first if it is
+    /// missing and installs are allowed. This must be called before `Cargo::check`.
     pub fn prepare_build_scripts(&self) -> Result<()> {
         let has_script = self.crates.iter().any(Crate::has_build_script);
         let Some(judge) = self.judge.as_ref().filter(|_| has_script) else { return Ok(()) };
@@ -97,12 +102,15 @@ impl<'a> Setup<'a> {
         if self.may_install {
             compilers.install(judge, &self.folder(), self.progress)?;
         }
-        // A broken compiler is for the check to report. `--no-check` can do without it.
+        // An error is ignored here. The check of the bundle reports a broken compiler, and
+        // `--no-check` does not need it.
         let rustc = compilers.judges_own(judge).ok().flatten();
         rustc.map_or(Ok(()), |rustc| self.cargo.show_to_scripts(rustc))
     }
 
-    /// What checks and builds the bundle. `provided` must be the same at each call.
+    /// Returns the toolchain that checks and builds the bundle. The first call chooses it, which
+    /// may install a compiler and build the judge's crates. `provided` must be the same in every
+    /// call.
     pub fn toolchain(&self, provided: &Provided) -> Result<&Toolchain> {
         if let Some(known) = self.toolchain.get() {
             return Ok(known);
@@ -120,7 +128,8 @@ impl<'a> Setup<'a> {
         if provided.is_empty() {
             return Ok(Toolchain { compiler, replica: None });
         }
-        // Only the compiler that built those crates can read them.
+        // rustc can link only crates that the same version built. So another version needs its own
+        // build of the judge's crates, and if that fails, the local rustc is used.
         let rustc = compilers.rustc(&compiler);
         if rustc.version()? != compilers.local.version()? {
             match self.replica(provided, rustc) {
@@ -133,6 +142,7 @@ impl<'a> Setup<'a> {
         Ok(Toolchain { compiler: compilers.nearest_local(judge)?, replica: replica.transpose()? })
     }
 
+    /// Builds the judge's crates with `rustc` and the judge's features.
     pub fn replica(&self, provided: &Provided, rustc: &Rustc) -> Result<Replica> {
         Replica::build(provided, rustc, &self.cargo, &self.folder().join("crates"))
     }
@@ -145,7 +155,7 @@ impl<'a> Setup<'a> {
         self.metadata.resolve.as_ref().map_or(&[], |resolve| &resolve[package].deps)
     }
 
-    /// Of the settings that have no effect on the bundle, though they look as if they had.
+    /// Returns warnings about settings that look as if they affect the bundle, but do not.
     pub fn warnings(&self) -> Vec<Note> {
         let Workspace { config, compilers, .. } = self.workspace;
         let lost = profile::lost_settings(self.workspace.root(), config);

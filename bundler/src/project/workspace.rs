@@ -1,4 +1,5 @@
-//! A Cargo workspace, with its compilers and judges. Both commands load it here, once.
+//! Loads a Cargo workspace, with its compilers and judges. `cargo oj-bundle` and `cargo oj-judge`
+//! both load it here, once for each run.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -22,12 +23,12 @@ use crate::tools::cargo::{self, Cargo, Profile};
 use crate::tools::config::Config;
 use crate::tools::rustc::Rustc;
 
-/// What Cargo says of a workspace. Any number of its binaries can be bundled from it.
+/// A loaded Cargo workspace. Any number of its binaries can be bundled from it.
 pub struct Workspace {
     metadata: Metadata,
-    /// Whether `metadata` has the dependencies that only a feature brings in.
+    /// Whether `metadata` was fetched with `--all-features`, and so has the optional dependencies.
     has_all_features: bool,
-    /// When Cargo was started to read the manifests.
+    /// The time just before Cargo read the manifests.
     loaded: SystemTime,
     pub(crate) config: Config,
     pub(crate) compilers: Compilers,
@@ -37,9 +38,9 @@ pub struct Workspace {
 /// How much of a workspace to load at once. The rest is loaded when a binary is opened.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {
-    /// Its own packages, which needs no network.
+    /// Only the workspace's own packages. This needs no network.
     Members,
-    /// Also all that they depend on.
+    /// The workspace's packages and everything that they depend on.
     Dependencies,
 }
 
@@ -53,17 +54,17 @@ impl Workspace {
         Ok(Workspace { metadata, has_all_features, loaded, config, compilers, progress })
     }
 
-    /// What `cargo metadata` printed.
+    /// Returns the parsed output of `cargo metadata`.
     pub fn metadata(&self) -> &Metadata {
         &self.metadata
     }
 
-    /// The folder of its root manifest.
+    /// Returns the folder of the workspace's root manifest.
     pub fn root(&self) -> &Path {
         self.metadata.workspace_root.as_std_path()
     }
 
-    /// The judges that it knows, or that one of its packages does.
+    /// Returns the built-in judges, with the workspace's settings and then `package`'s applied.
     pub fn judges(&self, package: Option<&Package>) -> Result<Judges> {
         let own = package.map_or(&Value::Null, |package| &package.metadata);
         Judges::read([&self.metadata.workspace_metadata, own])
@@ -83,7 +84,8 @@ impl Workspace {
             }
             if package.source.is_none() {
                 files.insert(package.manifest_path.clone());
-                // The graph lacks a dependency that only a feature brings in.
+                // The resolved graph omits an optional dependency whose feature is off, so the
+                // manifests of path dependencies are added from the declarations.
                 let folders = package.dependencies.iter().filter_map(|it| it.path.as_ref());
                 files.extend(folders.map(|folder| folder.join("Cargo.toml")));
             }
@@ -93,13 +95,13 @@ impl Workspace {
         files.iter().for_each(|file| inputs.note_since(file.as_std_path(), self.loaded));
     }
 
-    /// The target triple of the compiler that Cargo uses.
+    /// Returns the target triple of the compiler that Cargo uses.
     pub fn host(&self) -> Result<&str> {
         self.compilers.local.host()
     }
 
-    /// Builds a binary with Cargo, and with a judge's `--cfg` flags. `arguments` go to the compiler
-    /// of that binary alone.
+    /// Builds a binary with Cargo, using the judge's `--cfg` flags. `arguments` are passed to rustc
+    /// for that binary only, not for its libraries.
     pub fn build(
         &self,
         project: &Project,
@@ -112,6 +114,7 @@ impl Workspace {
         self.cargo(project, &binary, conditions).build(profile, arguments)
     }
 
+    /// Returns a runner of Cargo commands for `binary`. `conditions` are the judge's `--cfg` flags.
     pub(crate) fn cargo(
         &self,
         project: &Project,
@@ -130,7 +133,8 @@ impl Workspace {
         }
     }
 
-    /// Metadata that has every package that `project` may need.
+    /// Returns metadata that has every package that `project` may need. Runs `cargo metadata` again
+    /// if the loaded metadata lacks dependencies or features.
     pub(crate) fn resolved(&self, project: &Project) -> Result<Cow<'_, Metadata>> {
         let lacks_features = adds_features(project) && !self.has_all_features;
         if self.metadata.resolve.is_some() && !lacks_features {
@@ -139,7 +143,7 @@ impl Workspace {
         fetch(project, Depth::Dependencies, &self.compilers.local, self.progress).map(Cow::Owned)
     }
 
-    /// The manifests, and the root file of each target.
+    /// Returns `Cargo.lock`, and the manifests and target root files of the user's own packages.
     pub(crate) fn own_files(&self) -> Vec<PathBuf> {
         let root = ["Cargo.toml", "Cargo.lock"].map(|name| self.metadata.workspace_root.join(name));
         let packages = self.metadata.packages.iter().filter(|package| package.source.is_none());
@@ -154,18 +158,21 @@ fn adds_features(project: &Project) -> bool {
     project.all_features || !project.features.is_empty()
 }
 
+/// Runs `cargo metadata` and parses its output.
 fn fetch(project: &Project, depth: Depth, rustc: &Rustc, progress: Progress) -> Result<Metadata> {
     let attempt = |more: &[&str]| {
         let mut command = cargo::command("metadata", project);
         command.arg("--format-version=1").args(more);
         command.args((depth == Depth::Members).then_some("--no-deps"));
-        // This only has to find every package that may be needed: `features` has the last word.
+        // The result only has to include every package that may be needed. Which features are
+        // really on is worked out later, in `metadata::features`.
         command.args(adds_features(project).then_some("--all-features"));
         progress.if_slow("Resolving", "dependencies", || process::run(&mut command))
     };
     let mut output = attempt(&[])?;
     if !output.status.success() && process::complaint(&output).contains("download") {
-        // `cargo build` fetches only this platform's packages, so the others may be out of reach.
+        // `cargo build` downloads only this platform's packages, so a project that builds offline
+        // may lack the others. Ask again for this platform only.
         output = attempt(&["--filter-platform", rustc.host()?])?;
     }
     if !output.status.success() {

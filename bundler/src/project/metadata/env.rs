@@ -1,9 +1,10 @@
-//! The variables that Cargo sets for `env!`.
+//! Reproduces the `CARGO_*` variables that Cargo sets for the compiler, which `env!` can read.
 
 use std::collections::BTreeMap;
 
 use cargo_metadata::{Package, Target};
 
+/// Returns the variables that Cargo sets when it compiles `target`, by name.
 pub fn of_target(package: &Package, target: &Target) -> BTreeMap<String, String> {
     fn optional(value: &Option<impl ToString>) -> String {
         value.as_ref().map(ToString::to_string).unwrap_or_default()

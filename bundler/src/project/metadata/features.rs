@@ -1,4 +1,5 @@
-//! The features that a build of one binary gets. `cargo metadata` gives the whole workspace's.
+//! Finds the features that each package has in a build of one binary. It asks `cargo tree`, because
+//! `cargo metadata` reports the union of the features over the whole workspace.
 
 use std::cell::OnceCell;
 
@@ -10,7 +11,8 @@ use crate::tools::cargo::Cargo;
 
 pub struct Features<'a> {
     cargo: &'a Cargo,
-    /// Most small projects have no features at all, and need not wait for `cargo tree`.
+    /// The output of `cargo tree`. It is fetched on first use, since most small projects have no
+    /// features at all and need not wait for it.
     tree: OnceCell<String>,
 }
 
@@ -19,6 +21,8 @@ impl<'a> Features<'a> {
         Features { cargo, tree: OnceCell::new() }
     }
 
+    /// Returns the features that are on for `package`. `node` is its entry in Cargo's resolved
+    /// graph.
     pub fn of(&self, package: &Package, node: &Node) -> Result<Vec<String>> {
         if package.features.is_empty() && self.cargo.project.features.is_empty() {
             return Ok(Vec::new());
@@ -37,11 +41,13 @@ impl<'a> Features<'a> {
         });
         Ok(match same_name.first() {
             Some((on, _)) => on.split_terminator(',').map(String::from).collect(),
-            // Another platform's dependency, or a procedural macro.
+            // The tree omits procedural macros and other platforms' dependencies. For these, use
+            // the features that `cargo metadata` reported.
             None => node.features.iter().map(ToString::to_string).collect(),
         })
     }
 
+    /// Returns the output of `cargo tree`, in which each line has the form `features|package`.
     fn tree(&self) -> Result<&str> {
         if let Some(tree) = self.tree.get() {
             return Ok(tree);
@@ -54,7 +60,7 @@ impl<'a> Features<'a> {
     }
 }
 
-/// Whether `package`, with the features in `on`, has this dependency.
+/// Returns whether `package` has this dependency when the features in `on` are enabled.
 pub fn enables(package: &Package, on: &[String], dependency: &Dependency) -> bool {
     let name = dependency.rename.as_ref().unwrap_or(&dependency.name);
     let mut effects = on.iter().filter_map(|feature| package.features.get(feature)).flatten();

@@ -21,6 +21,7 @@ use crate::syntax::source::Source;
 use crate::tools::cargo::Cargo;
 use crate::tools::config::Config;
 
+/// Lists the crates that `binary` can reach, with the binary itself first. No source is read yet.
 pub fn crates(
     metadata: &Metadata,
     binary: &Binary,
@@ -49,18 +50,24 @@ pub fn crates(
     Ok(graph.crates)
 }
 
+/// The state of the walk over Cargo's resolved dependency graph.
 struct Graph<'a> {
     packages: FxHashMap<&'a PackageId, &'a Package>,
     nodes: FxHashMap<&'a PackageId, &'a Node>,
+    /// The packages that Cargo builds for the binary on this machine's platform.
     built_here: FxHashSet<&'a PackageId>,
     features: Features<'a>,
+    /// The variables from the `[env]` tables of Cargo's configuration.
     configured: BTreeMap<String, String>,
     judge: Option<&'a Judge>,
+    /// The library crate of each package that has been added so far.
     libraries: FxHashMap<&'a PackageId, CrateId>,
     crates: Crates,
 }
 
 impl<'a> Graph<'a> {
+    /// Returns the library crate of `package`, and adds it on first use. Returns `None` if the
+    /// package has no library.
     fn library(&mut self, package: &'a Package) -> Result<Option<CrateId>> {
         if let Some(&id) = self.libraries.get(&package.id) {
             return Ok(Some(id));
@@ -72,6 +79,7 @@ impl<'a> Graph<'a> {
         self.add(package, target).map(Some)
     }
 
+    /// Adds the crate for `target`, and then the crates that it depends on.
     fn add(&mut self, package: &'a Package, target: &Target) -> Result<CrateId> {
         let node = self.nodes.get(&package.id).copied();
         let node =
@@ -89,7 +97,8 @@ impl<'a> Graph<'a> {
 
         let platforms = if is_published(package) { Platforms::Common } else { Platforms::All };
         let mut flags = Flags { platforms, ..Flags::of_features(&features) };
-        // Code for Windows would only make the paste longer if neither the judge nor this machine runs it.
+        // If neither the judge nor this machine runs Windows, `cfg(windows)` is taken to be false
+        // in the user's libraries. That code would only make the bundle longer.
         let is_for_linux = self.judge.is_some_and(|judge| judge.platform == Some(System::Linux));
         if role == Role::Own && is_for_linux && !cfg!(windows) {
             flags.decided.insert("windows".into());
@@ -121,7 +130,7 @@ impl<'a> Graph<'a> {
         Ok(id)
     }
 
-    /// Cargo refuses to build a target whose `required-features` are not all on.
+    /// Fails, as Cargo does, unless all of the target's `required-features` are on.
     fn check_required_features(&self, target: &Target, on: &[String], node: &Node) -> Result<()> {
         for required in &target.required_features {
             let is_on = match required.split_once('/') {
@@ -152,6 +161,8 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// Adds `edge` to the dependencies of the crate `from`, whose features are `on`. Does nothing
+    /// if the dependency is not enabled, or is only for platforms that the bundle does not support.
     fn add_edge(
         &mut self,
         from: CrateId,
@@ -195,14 +206,16 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    /// Whether it needs a build script or a macro that Cargo does not run on this machine.
+    /// Returns whether `package` needs a build script or a procedural macro that Cargo does not
+    /// build on this machine.
     fn lacks_build_step(&self, package: &Package) -> bool {
         let needed = self.reachable(&package.id, &[DependencyKind::Normal], |_| false);
         let absent = needed.difference(&self.built_here).filter_map(|id| self.packages.get(id));
         absent.flat_map(|it| &it.targets).any(|it| it.is_custom_build() || it.is_proc_macro())
     }
 
-    /// `root` and its dependencies, with those for one platform only if `accept` takes it.
+    /// Returns `root` and all its transitive dependencies. A platform-specific dependency is
+    /// followed only if `accept` returns true for its platform.
     fn reachable(
         &self,
         root: &PackageId,
@@ -226,7 +239,7 @@ impl<'a> Graph<'a> {
     }
 }
 
-/// The kinds of dependency that a target's code can name.
+/// Returns the kinds of dependency that the target's code can use.
 fn kinds_for(target: &Target) -> &'static [DependencyKind] {
     match target.is_example() {
         true => &[DependencyKind::Normal, DependencyKind::Development],

@@ -1,13 +1,15 @@
-//! Reads the platform of a `[target.….dependencies]` table.
+//! Evaluates the condition of a `[target.<condition>.dependencies]` table in a manifest.
 
 use cargo_platform::{Cfg, Platform as Condition};
 
 use crate::syntax::platforms::Platform;
 
+/// Returns whether the condition is true on this machine.
 pub fn holds_here(condition: &Condition) -> bool {
     holds(condition, Platform::here())
 }
 
+/// Returns whether the condition is true on at least one of the platforms that judges use.
 pub fn holds_on_a_judge(condition: &Condition) -> bool {
     Platform::of_judges().iter().any(|platform| holds(condition, platform))
 }
@@ -19,7 +21,8 @@ fn holds(condition: &Condition, platform: &Platform) -> bool {
     condition.matches(platform.triple, &flags)
 }
 
-/// A target triple has no `cfg` form, so its crate is there on every platform.
+/// Returns the condition as a `cfg` predicate. A target triple has no such form and gives `None`,
+/// so its dependency is treated as present on every platform.
 pub fn predicate(condition: &Condition) -> Option<String> {
     match condition {
         Condition::Cfg(predicate) => Some(predicate.to_string()),

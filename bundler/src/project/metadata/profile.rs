@@ -1,4 +1,5 @@
-//! The settings of the release profile that change what a program does.
+//! Finds the settings of the release profile that change what a program does. A judge compiles the
+//! bundle without the profile, so the user is warned of them.
 
 use std::path::Path;
 
@@ -6,7 +7,8 @@ use toml::{Table, Value};
 
 use crate::tools::config::Config;
 
-/// `root` is the workspace's folder, whose manifest has the profiles.
+/// Returns a warning if the release profile turns on overflow checks, debug assertions or
+/// `panic = "abort"`. `root` is the workspace's folder, whose manifest has the profiles.
 pub fn lost_settings(root: &Path, config: &Config) -> Option<String> {
     let manifest = std::fs::read_to_string(root.join("Cargo.toml")).unwrap_or_default();
     let manifest: Table = manifest.parse().unwrap_or_default();

@@ -1,15 +1,17 @@
-//! Picks the binary or example that `cargo run` would.
+//! Picks the binary or example that `cargo run` would run with the same options.
 
 use cargo_metadata::{CrateType, Metadata, Package, Target, TargetKind};
 
 use crate::base::error::{Error, Result};
 use crate::base::options::Project;
 
+/// A binary or example target, and the package that it is in.
 pub struct Binary<'a> {
     pub package: &'a Package,
     pub target: &'a Target,
 }
 
+/// Returns the one target that `project` selects. Fails if there is none, or more than one.
 pub fn binary<'a>(metadata: &'a Metadata, project: &Project) -> Result<Binary<'a>> {
     let packages = packages(metadata, project)?;
     let default = if let [only] = packages[..] { only.default_run.as_ref() } else { None };
@@ -43,6 +45,7 @@ pub fn binary<'a>(metadata: &'a Metadata, project: &Project) -> Result<Binary<'a
     }
 }
 
+/// Returns the package that `--package` names, or else the workspace's default members.
 fn packages<'a>(metadata: &'a Metadata, project: &Project) -> Result<Vec<&'a Package>> {
     let members = metadata.workspace_packages();
     let Some(spec) = &project.package else {
@@ -61,6 +64,7 @@ fn packages<'a>(metadata: &'a Metadata, project: &Project) -> Result<Vec<&'a Pac
     }
 }
 
+/// Formats names for a message, in backticks and separated by commas.
 fn names<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
