@@ -1,4 +1,5 @@
-//! The file that `-o` names. It may hold the user's work, and must never hold a stale bundle.
+//! Guards the file that `-o` names. The file is overwritten only if it holds an earlier bundle or
+//! nothing, and after a failure an earlier bundle is moved away so that it is not submitted.
 
 use std::fs;
 use std::io::Read;
@@ -11,29 +12,32 @@ use crate::base::notes::Note;
 use crate::base::paths::{check_new_path, spelled};
 use crate::emit::HEADER;
 
-/// A file that the user has named for a bundle.
+/// The file to which the user asked for the bundle to be written.
 pub struct OutputFile {
     path: PathBuf,
-    /// The workspace's folder.
+    /// The root folder of the workspace.
     root: PathBuf,
 }
 
+/// What is at the output path now.
 enum Holds {
-    /// It is missing or empty, or it is a device.
+    /// The file is missing or empty, or is a device.
     Nothing,
     EarlierBundle,
+    /// The file is one of the project's sources.
     Source,
     SomethingElse,
 }
 
 impl OutputFile {
-    /// `place` is any file or folder of the project that is being bundled.
+    /// Wraps `path` without touching the file. `place` is any file or folder of the project that is
+    /// being bundled, and is used to find the workspace.
     pub fn new(path: &Path, place: &Path) -> OutputFile {
         OutputFile { path: path.into(), root: sources::enclosing_workspace_root(place) }
     }
 
-    /// Fails unless the file is missing, empty, a device or an earlier bundle.
-    /// A name that Windows keeps for a device, such as `nul`, is refused.
+    /// Fails unless the file is missing, empty, a device or an earlier bundle. A name that Windows
+    /// reserves for a device, such as `nul`, is refused too.
     pub fn check(&self) -> Result<()> {
         check_new_path(&self.path)?;
         let why = match self.holds() {
@@ -45,10 +49,12 @@ impl OutputFile {
         Err(Error::new(message).help("choose another file, or remove that one first"))
     }
 
-    /// Writes the bundle if [`check`](Self::check) allows it, and creates its folder.
+    /// Writes the bundle if [`check`](Self::check) allows it, and creates the folder if it is
+    /// missing. If writing fails, an earlier bundle is [withdrawn](Self::withdraw).
     pub fn write(&self, bundle: &Bundle) -> Result<()> {
         check_new_path(&self.path)?;
-        // Until its folders exist, `new/../notes.txt` would not be seen for what it is.
+        // Create the folder first: until `new` exists, a path such as `new/../notes.txt` cannot be
+        // resolved, and would look like a missing file.
         let folder = self.path.parent().unwrap_or(&self.path);
         fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
         self.check()?;
@@ -61,8 +67,10 @@ impl OutputFile {
         })
     }
 
-    /// For when bundling has failed: moves an earlier bundle under `target`, so that it is not
-    /// pasted by mistake. It is not deleted, since it may have been edited.
+    /// Moves an earlier bundle to `target/earlier-bundles`, so that it is not pasted by mistake
+    /// after bundling has failed. It is not deleted, since the user may have edited it.
+    ///
+    /// Returns a warning that says what happened, or `None` if the file holds no earlier bundle.
     pub fn withdraw(&self) -> Option<Note> {
         if !matches!(self.holds(), Holds::EarlierBundle) {
             return None;
@@ -74,6 +82,7 @@ impl OutputFile {
         }))
     }
 
+    /// Moves the file to an unused name in `target/earlier-bundles`, and returns the new path.
     fn move_away(&self) -> Result<PathBuf> {
         let old = self.path.canonicalize().map_err(|cause| Error::io("find", &self.path, cause))?;
         let folder = self.root.join("target").join("earlier-bundles");
@@ -82,7 +91,7 @@ impl OutputFile {
         let new = numbered.find(|it| it.symlink_metadata().is_err()).expect("some number is free");
         let _ = fs::create_dir_all(&folder);
         if fs::rename(&old, &new).is_err() {
-            // It may be on another disk.
+            // A rename cannot cross file systems, so copy the file and then remove it.
             write_atomically(
                 &new,
                 &fs::read(&old).map_err(|cause| Error::io("read", &old, cause))?,
@@ -110,6 +119,7 @@ impl OutputFile {
     }
 }
 
+/// Returns whether the file's first line is the header that the bundler writes.
 fn starts_as_a_bundle(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));

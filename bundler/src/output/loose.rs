@@ -11,7 +11,7 @@ use crate::base::inputs::Inputs;
 use crate::project::workspace::Workspace;
 use crate::tools::rustc::{self, Rustc, Scratch};
 
-/// A loose file does not say what its edition is, so these are tried in order.
+/// A file with no manifest does not state its edition, so these editions are tried in order.
 const EDITIONS: [Edition; 4] = [Edition::E2021, Edition::E2024, Edition::E2018, Edition::E2015];
 
 /// A Rust program outside any package. It can use std and its own modules, but no other crate.
@@ -21,17 +21,17 @@ pub struct LooseProgram<'a> {
 }
 
 impl<'a> LooseProgram<'a> {
-    /// The program whose `main` is in `source`, to be built by the workspace's compiler.
+    /// Describes the program whose `main` is in `source`. The workspace's rustc will build it.
     pub fn new(source: &'a Path, workspace: &'a Workspace) -> Self {
         Self { source, rustc: &workspace.compilers.local }
     }
 
-    /// A number that differs for another compiler, for use in a cache's key.
+    /// Returns a hash that identifies the compiler, for use in a cache key.
     pub fn compiler_identity(&self) -> Result<u64> {
         self.rustc.identity()
     }
 
-    /// Builds an executable with `rustc -O` and more `arguments`, in the first edition that
+    /// Builds an executable with `rustc -O` and extra `arguments`, in the first edition that
     /// accepts the source. The files that rustc reads are noted in `read`, even if it fails.
     pub fn build(&self, arguments: &[String], executable: &Path, read: &Inputs) -> Result<()> {
         let minor_version = self.rustc.version()?.minor;
@@ -41,7 +41,7 @@ impl<'a> LooseProgram<'a> {
             let built = scratch.path().join(format!("main{EXE_SUFFIX}"));
             let mut command = self.rustc.command();
             command.arg(self.source).arg(format!("--edition={edition}")).args(arguments);
-            // The file's name need not be a valid name for a crate.
+            // The crate is named explicitly, since the file's name may not be a valid crate name.
             command.args(["-O", "--crate-name=main", "--error-format=json"]);
             let diagnosis = rustc::run(command.args(["--emit=link,dep-info", "-o"]).arg(&built))?;
             let rules = fs::read_to_string(built.with_extension("d")).unwrap_or_default();
@@ -57,7 +57,8 @@ impl<'a> LooseProgram<'a> {
     }
 }
 
-/// The files that Makefile rules depend on, as rustc and C compilers list them. Paths are absolute.
+/// Parses the Makefile rules in a dependency (`.d`) file from rustc or a C compiler, and returns
+/// the absolute paths of the files that they depend on.
 pub fn prerequisites(rules: &str) -> Vec<PathBuf> {
     // A NUL stands for a space within a path until the line has been split.
     let rules = rules.replace("\r\n", "\n").replace("\\\n", " ").replace("\\ ", "\0");

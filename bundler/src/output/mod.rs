@@ -1,4 +1,11 @@
-//! A finished bundle, and the places that it can go.
+//! A finished `Bundle`, and what a caller can do with it: save it, copy it, or build it into an
+//! executable with a `Builder`.
+//!
+//! Saving is careful, because a mistyped path must not destroy the user's work.
+//!
+//! - `file` guards the file that `-o` names.
+//! - `sources` tells whether a path is one of the project's own source files.
+//! - `loose` builds a Rust file that is in no package, such as a test generator.
 
 mod file;
 mod loose;
@@ -24,40 +31,43 @@ pub use self::file::OutputFile;
 pub use self::loose::{prerequisites, LooseProgram};
 pub use self::sources::enclosing_workspace_root;
 
-/// One standalone source file.
+/// The result of bundling: one standalone source file.
 #[derive(Debug)]
 pub struct Bundle {
     pub(crate) source: String,
     pub(crate) check: Check,
     pub(crate) edition: Edition,
     pub(crate) judge: Option<Judge>,
-    /// Set if the bundler has changed its edition, so that a `Builder` may have the wrong compiler.
+    /// The tools for this bundle's edition. They are set only if the bundler fell back to another
+    /// edition, since a `Builder` made earlier may then have the wrong compiler.
     pub(crate) tools: Option<BuildTools>,
     pub(crate) sources: Sources,
-    /// What was read for each edition.
+    /// The files that were read, with one record for each edition.
     pub(crate) seen: Vec<Inputs>,
 }
 
-/// Builds a binary's bundles as its judge would, as nearly as this machine can.
+/// Compiles a binary's bundles as the judge would, as nearly as this machine can.
 pub struct Builder<'a> {
     pub(crate) tools: BuildTools,
     pub(crate) provided: Provided,
     pub(crate) cargo: &'a Cargo,
 }
 
-/// What builds the bundles of one edition.
+/// The compiler and the judge's crates with which the bundles of one edition are built.
 #[derive(Debug)]
 pub(crate) struct BuildTools {
     pub rustc: Rustc,
-    /// The arguments that give rustc the judge's crates. `None` if the project's own build will do.
+    /// The rustc arguments that link the judge's crates, or `None` if the project's own build of
+    /// those crates can be used.
     pub externs: Option<Vec<String>>,
 }
 
-/// The files that a bundle must not replace.
+/// The project's files, which saving a bundle must not overwrite.
 #[derive(Debug)]
 pub(crate) struct Sources {
+    /// The files that were read to make the bundle.
     pub read: Vec<PathBuf>,
-    /// Manifests and the roots of other targets.
+    /// The manifests, and the root files of the other targets.
     pub others: Vec<PathBuf>,
 }
 
@@ -69,43 +79,44 @@ impl Sources {
 }
 
 impl Bundle {
-    /// The text to submit.
+    /// Returns the text to submit.
     pub fn source(&self) -> &str {
         &self.source
     }
 
-    /// The edition that it must be compiled in, such as 2021.
+    /// Returns the edition that the bundle must be compiled in, such as 2021.
     pub fn edition(&self) -> u16 {
         self.edition as u16
     }
 
-    /// The language to choose when submitting it, such as "Rust 2024". `None` unless its judge
-    /// offers several editions.
+    /// Returns the language to choose when submitting, such as "Rust 2024". Returns `None` unless
+    /// the judge offers several editions.
     pub fn language(&self) -> Option<String> {
         let has_choice = self.judge.as_ref().is_some_and(Judge::has_several_editions);
         has_choice.then(|| format!("Rust {}", self.edition))
     }
 
-    /// How far it was checked.
+    /// Returns how thoroughly the bundle was checked.
     pub fn check(&self) -> &Check {
         &self.check
     }
 
-    /// The source files and manifests that it was made from.
+    /// Returns the source files and manifests that the bundle was made from.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let manifests = self.sources.others.iter().filter(|path| path.ends_with("Cargo.toml"));
         self.sources.read.iter().chain(manifests).map(PathBuf::as_path)
     }
 
-    /// Whether no source that it was made from has been saved since it was read.
+    /// Returns whether none of the bundle's source files has been written since it was read.
     pub fn is_current(&self) -> bool {
         self.seen.iter().all(|inputs| inputs.changed().is_empty())
     }
 
-    /// Writes the file whole or not at all, and creates its folder.
-    /// Refuses to replace a file that the bundle was made from.
+    /// Writes the bundle to `path` atomically, and creates the folder if it is missing. Refuses to
+    /// replace a file that the bundle was made from.
     pub fn save(&self, path: &Path) -> Result<()> {
-        // Until its folders exist, `new/../src/main.rs` would not be seen for what it is.
+        // Create the folder first: until `new` exists, a path such as `new/../src/main.rs` cannot
+        // be resolved, and would not be recognised as a source.
         let folder = path.parent().unwrap_or(path);
         std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
         if self.sources.contains(path) {
@@ -118,19 +129,20 @@ impl Bundle {
         write_atomically(path, self.source.as_bytes())
     }
 
-    /// Puts the text on the clipboard, or says why there is none.
+    /// Puts the bundle on the clipboard. The error says why it could not be copied.
     pub fn copy(&self) -> Result<()> {
         clipboard::copy(&self.source)
     }
 
-    /// Builds an executable with `rustc -O`, using the judge's flags and, if it is here, its compiler.
+    /// Builds an executable with `rustc -O` and the judge's flags. It uses the judge's version of
+    /// rustc if that is installed, and the local rustc otherwise.
     pub fn compile(&self, executable: &Path) -> Result<()> {
         let compilers = Compilers::new(Rustc::of_cargo(&Config::read()));
         let compiler = compilers.nearest(self.judge.as_ref())?;
         self.compile_with(compilers.rustc(&compiler).path(), &[], executable)
     }
 
-    /// As [`compile`](Self::compile), with a given compiler and more arguments for it.
+    /// Does the same as [`compile`](Self::compile), with a given compiler and extra `arguments`.
     pub fn compile_with(
         &self,
         rustc: &Path,
@@ -147,34 +159,36 @@ impl Bundle {
 }
 
 impl Builder<'_> {
-    /// Builds an executable with `rustc -O`, the judge's flags and crates, and more `arguments`.
+    /// Builds an executable with `rustc -O`, the judge's flags and crates, and extra `arguments`.
     pub fn build(&self, bundle: &Bundle, arguments: &[String], executable: &Path) -> Result<()> {
         let mut arguments = arguments.to_vec();
         let tools = bundle.tools.as_ref().unwrap_or(&self.tools);
         if let Some(externs) = &tools.externs {
             arguments.extend_from_slice(externs);
         } else if !self.provided.is_empty() {
-            // Asked only to print, rustc skips the binary itself, and its dependencies are left built.
+            // Only the dependencies are needed. With `--print`, Cargo builds them, and rustc exits
+            // without compiling the binary itself.
             let build = self.cargo.build(Profile::Release, &["--print=sysroot".into()])?;
             arguments.extend(self.provided.arguments(&build));
         }
         bundle.compile_with(tools.rustc.path(), &arguments, executable)
     }
 
-    /// Its compiler's version, such as "1.73.0".
+    /// Returns the version of the compiler that this builder uses, such as "1.73.0".
     pub fn version(&self) -> Result<String> {
         Ok(self.tools.rustc.version()?.to_string())
     }
 
-    /// The target triple that it builds for.
+    /// Returns the target triple that this builder compiles for.
     pub fn host(&self) -> Result<&str> {
         self.tools.rustc.host()
     }
 }
 
 impl Judge {
-    /// Its version of rustc, if a variable such as `BOJ_RUSTC` names that or rustup has it. Where
-    /// its editions have different compilers, this is the oldest edition's.
+    /// Returns the path of the judge's version of rustc, if a variable such as `BOJ_RUSTC` names it
+    /// or rustup has it installed. If the judge's editions have different compilers, this looks for
+    /// the compiler of the oldest edition.
     pub fn find_rustc(&self) -> Result<Option<PathBuf>> {
         let found = Compilers::new(Rustc::of_cargo(&Config::read())).judges_own(self)?;
         Ok(found.map(|rustc| rustc.path().into()))

@@ -1,7 +1,8 @@
 //! Tells whether a file is a source of any of a project's programs.
 //!
-//! This asks no Cargo and follows no module tree, since it has to work while the project is broken.
-//! A file is a source if its place makes it one, or if a manifest or a Rust file names it.
+//! This neither runs Cargo nor follows the module tree, since it has to work while the project is
+//! broken. A file is a source if it is at a conventional path such as `src/main.rs`, or if a
+//! manifest or a Rust file refers to it.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,8 @@ use crate::base::files::is_hidden_or_built;
 use crate::syntax::cursor::{contains, Cursor};
 use crate::syntax::lexer::lex_str;
 
-/// The folder of the workspace that `place` is in, as far as its manifests' text tells.
+/// Returns the root folder of the workspace that `place` is in, judging by the text of the
+/// manifests above it. Falls back to the nearest package, and then to the nearest existing folder.
 pub fn enclosing_workspace_root(place: &Path) -> PathBuf {
     let place = std::path::absolute(place).unwrap_or(place.into());
     let mut packages = place.ancestors().filter(|it| is_package(it));
@@ -27,7 +29,8 @@ pub fn enclosing_workspace_root(place: &Path) -> PathBuf {
     root.or(place.ancestors().find(|it| it.is_dir())).unwrap_or(&place).into()
 }
 
-/// It may belong to the project in `root`, or to one that it lies in.
+/// Returns whether `file` is a source of the project at `root`, or of the project that contains
+/// `file`.
 pub fn is_source(file: &Path, root: &Path) -> bool {
     let Ok(file) = file.canonicalize() else { return false };
     let mut roots = vec![enclosing_workspace_root(root), enclosing_workspace_root(&file)];
@@ -35,15 +38,15 @@ pub fn is_source(file: &Path, root: &Path) -> bool {
     roots.dedup_by(|a, b| is_same_file(a, b).unwrap_or(false));
     let walk = |root| WalkDir::new(root).into_iter().filter_entry(|it| !is_hidden_or_built(it));
     let mut others = roots.iter().flat_map(walk).flatten();
-    has_a_sources_place(&file) || others.any(|other| names(other.path(), &file))
+    is_at_conventional_path(&file) || others.any(|other| refers_to(other.path(), &file))
 }
 
 fn is_package(folder: &Path) -> bool {
     folder.join("Cargo.toml").is_file()
 }
 
-/// Cargo and oj-judge find these with no mention anywhere.
-fn has_a_sources_place(file: &Path) -> bool {
+/// Returns whether `file` is at a path where Cargo or oj-judge finds it without being told.
+fn is_at_conventional_path(file: &Path) -> bool {
     let package = file.ancestors().find(|it| is_package(it));
     let within = package.and_then(|package| file.strip_prefix(package).ok());
     let parts: Vec<&str> = within.into_iter().flatten().filter_map(OsStr::to_str).collect();
@@ -58,7 +61,9 @@ fn has_a_sources_place(file: &Path) -> bool {
     }
 }
 
-fn names(other: &Path, file: &Path) -> bool {
+/// Returns whether `other` is a manifest or a Rust file that refers to `file`, by a quoted path or
+/// a `mod` declaration.
+fn refers_to(other: &Path, file: &Path) -> bool {
     let is_manifest = other.ends_with("Cargo.toml");
     if !is_manifest && other.extension() != Some("rs".as_ref()) {
         return false;
@@ -71,7 +76,8 @@ fn names(other: &Path, file: &Path) -> bool {
     if !text.contains(&*module) {
         return false;
     }
-    // As in `path = "…"` and `include!("…")`, also after `env!("CARGO_MANIFEST_DIR")`.
+    // Look for a quoted path, as in `path = "…"` or `include!("…")`. A path that starts with `/`
+    // may follow `env!("CARGO_MANIFEST_DIR")`, so it is also tried from the package's folder.
     let package = folder.ancestors().find(|it| is_package(it)).unwrap_or(&folder);
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let mut quoted = text.split(['"', '\'']).filter(|it| it.ends_with(&*name));
@@ -83,7 +89,8 @@ fn names(other: &Path, file: &Path) -> bool {
     quoted.any(leads_there) || !is_manifest && file.starts_with(&folder) && declares(&text, &module)
 }
 
-/// Code that does not lex, and code whose macros declare modules, may declare any name that it has.
+/// Returns whether `code` may contain `mod <module>;`. To be safe, the answer is yes if the code
+/// cannot be lexed, or if it has a macro with `mod $name` and mentions the module's name anywhere.
 fn declares(code: &str, module: &str) -> bool {
     let Ok(tokens) = lex_str(code.trim_start_matches('\u{feff}')) else { return true };
     let is_named = |it: Cursor| it.get().is_some_and(|token| token.name() == module);
