@@ -91,7 +91,8 @@ impl Cargo {
     /// Arranges for build scripts to see the compiler `judges` during the check, so that they
     /// choose code for it. Does nothing if it has the local rustc's version, or a different host.
     pub fn show_to_scripts(&self, judges: Rustc) -> Result<()> {
-        // A script compiles its samples for Cargo's target, so the compiler needs that target's std.
+        // A build script compiles its samples for Cargo's target, so the judge's compiler must have
+        // that target's standard library.
         if judges.version()? != self.rustc.version()? && judges.host()? == self.rustc.host()? {
             self.checked.scripts_rustc.get_or_init(|| judges);
         }
