@@ -1,7 +1,8 @@
 //! Stores a problem that Competitive Companion sent.
 
 use crate::judge::without_trailing_spaces;
-use crate::project::{note_arrival, Address, FileName, Settings, Stored, SETTINGS_FILE};
+use crate::project::{note_arrival, older_format};
+use crate::project::{Address, FileName, Settings, Stored, SETTINGS_FILE};
 use crate::store::{edit, settings_of, Home, LastClick, Layout};
 use crate::suite::samples::{self, Sample};
 use crate::text::{count, printable, shown};
@@ -216,7 +217,8 @@ fn last_click(home: &Home, sent: &Stored, judges: &Judges) -> Result<LastClick> 
     let was_received = stored.title == sent.title
         || stored.time_limit_seconds.is_some()
             && samples::saved_in(dir)?.iter().any(|sample| sample.is_received(judges));
-    Ok(if was_received { LastClick::default() } else { LastClick::none_yet() })
+    let has_placeholders = older_format::is_in(dir) && !was_received;
+    Ok(if has_placeholders { LastClick::of_default_limits() } else { LastClick::default() })
 }
 
 /// What the user should know about the settings that the problem has now.

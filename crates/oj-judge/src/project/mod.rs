@@ -5,6 +5,7 @@
 
 mod address;
 mod files;
+pub mod older_format;
 mod other_tools;
 mod recent;
 mod record;
@@ -28,7 +29,7 @@ pub use select::nearest;
 pub use selection::{NoTests, Problem, Purpose, Selection};
 pub use settings::{
     ArchivedProgram, CheckerStyle, MayScoreZero, Naming, Settings, Stored, Tolerance,
-    FILE as SETTINGS_FILE, NEW_FILES_COMMENT,
+    FILE as SETTINGS_FILE, HINTS_HEADING,
 };
 pub use solution::Solution;
 pub use work_dir::{usual_work_dir, work_dir};

@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "problem.toml";
 
-/// What a file that the tool has started ends with.
-pub const NEW_FILES_COMMENT: &str = "# tolerance = 1e-6";
+/// The line above the commented-out settings in a new `problem.toml`. Do not reword it: it also
+/// tells such a file from one in the older format (see `older_format.rs`).
+pub const HINTS_HEADING: &str = "# To use a setting below, remove the # before it.";
 
 /// What a run is judged by.
 #[derive(Clone, Debug)]
@@ -255,18 +256,6 @@ impl Stored {
             text => Self::parse(&text?),
         };
         read().with_context(|| format!("cannot use {}", shown(&path)))
-    }
-
-    /// Without the default limits that `new` wrote for the user to edit, which are not the user's
-    /// own choice. `dir` is the folder that they were read from.
-    pub(super) fn without_placeholders(mut self, dir: &Path) -> Self {
-        let text = fs::read_to_string(dir.join(FILE)).unwrap_or_default();
-        // A click brings a title, and the page's own limits.
-        if self.title.is_none() && text.contains(NEW_FILES_COMMENT) {
-            self.time_limit_seconds.take_if(|it| *it == Settings::DEFAULT_SECONDS);
-            self.memory_limit_mb.take_if(|it| *it == Settings::DEFAULT_MEGABYTES);
-        }
-        self
     }
 
     /// A quick way through many folders: it parses only a file that has the lower-case `clue`.

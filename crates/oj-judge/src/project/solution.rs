@@ -1,6 +1,7 @@
 //! One problem's program and judge, and the way from its sources to a bundle.
 
-use super::{saved, Address, Record, Repository, Runnable, Settings, Stored, SETTINGS_FILE};
+use super::{older_format, saved};
+use super::{Address, Record, Repository, Runnable, Settings, Stored, SETTINGS_FILE};
 use crate::progress::{self, Step};
 use crate::session;
 use crate::text::shown;
@@ -39,7 +40,7 @@ impl Solution {
         record.files.note(&dir.join(SETTINGS_FILE));
         let mut stored = Stored::read(&dir)?;
         if !target.has_older_table() {
-            stored = stored.without_placeholders(&dir);
+            older_format::remove_placeholders(&mut stored, &dir);
         }
         stored.url = stored.url.or(target.competed().and_then(|it| it.url).map(String::from));
         if let Some(verification) = target.verification() {

@@ -1,19 +1,29 @@
 //! Changes a TOML file, and keeps its comments, layout and line ends.
 
-use crate::project::{Stored, NEW_FILES_COMMENT, SETTINGS_FILE};
+use crate::project::{Settings, Stored, HINTS_HEADING, SETTINGS_FILE};
 use crate::text::shown;
 use anyhow::{Context, Result};
 use oj_bundler::Compare;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, TableLike, Value};
 
-/// Stores the settings that `new` has. The user's choice of judge and comparison stays.
+/// The value is not spelled `1e-6`, since that comment marks a file in the older format.
+const TOLERANCE_HINT: &str = "# tolerance = 0.000001";
+
+/// Writes the settings that `new` has into the `problem.toml` in `dir`. A judge, a URL or a
+/// comparison that the file already has is kept.
+///
+/// A missing file is created, with the usual settings commented out for the user to fill in. When
+/// a limit gets a value, its commented-out default is removed.
 pub fn store_settings(dir: &Path, new: &Stored) -> Result<()> {
+    let time_hint = format!("# time-limit-seconds = {}", Settings::DEFAULT_SECONDS);
+    let memory_hint = format!("# memory-limit-mb = {}", Settings::DEFAULT_MEGABYTES);
     change(&dir.join(SETTINGS_FILE), |document| {
         if document.to_string().is_empty() {
-            document.set_trailing(format!("{NEW_FILES_COMMENT}\n"));
+            let hints = [HINTS_HEADING, &time_hint, &memory_hint, TOLERANCE_HINT];
+            document.set_trailing(hints.join("\n") + "\n");
         }
         if let Some(judge) = &new.judge {
             document.entry("judge").or_insert(judge.into());
@@ -27,9 +37,11 @@ pub fn store_settings(dir: &Path, new: &Stored) -> Result<()> {
         if let Some(seconds) = new.time_limit_seconds {
             // Parsed from text, so that whole seconds have no `.0`.
             set(document, "time-limit-seconds", seconds.to_string().parse()?);
+            remove_comment(document, &time_hint);
         }
         if let Some(megabytes) = new.memory_limit_mb {
             set(document, "memory-limit-mb", i64::from(megabytes).into());
+            remove_comment(document, &memory_hint);
         }
         for (key, name) in [("input-file", &new.input_file), ("output-file", &new.output_file)] {
             if let Some(name) = name {
@@ -44,19 +56,6 @@ pub fn store_settings(dir: &Path, new: &Stored) -> Result<()> {
         }
         Ok(())
     })
-}
-
-/// Gives a new solution its `problem.toml`, where the limits can be seen and changed.
-///
-/// Git does not track a folder with no file, so it would leave one behind on a change of branch.
-pub fn start_settings(dir: &Path, new: &Stored) -> Result<()> {
-    let old = Stored::read(dir)?;
-    let with_limits = Stored {
-        time_limit_seconds: new.time_limit_seconds.or(Some(old.seconds())),
-        memory_limit_mb: new.memory_limit_mb.or(Some(old.megabytes())),
-        ..new.clone()
-    };
-    store_settings(dir, &with_limits)
 }
 
 /// Edits a file, which need not exist, and writes it whole or not at all.
@@ -107,6 +106,21 @@ fn set(table: &mut Table, key: &str, mut value: Value) {
     }
 }
 
+/// Removes each line that is exactly `comment`, above a top-level key or at the end of the file.
+fn remove_comment(document: &mut DocumentMut, comment: &str) {
+    let without_comment = |text: &RawString| {
+        let lines = text.as_str().unwrap_or_default().split_inclusive('\n');
+        String::from_iter(lines.filter(|line| line.trim() != comment))
+    };
+    for (mut key, _) in document.iter_mut() {
+        if let Some(prefix) = key.leaf_decor().prefix().map(without_comment) {
+            key.leaf_decor_mut().set_prefix(prefix);
+        }
+    }
+    let trailing = without_comment(document.trailing());
+    document.set_trailing(trailing);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -126,5 +140,27 @@ mod tests {
         fs::write(&path, old).unwrap();
         store_settings(dir.path(), &new).unwrap();
         assert_eq!(fs::read_to_string(path).unwrap(), old.replace('9', "2"));
+    }
+
+    #[test]
+    fn a_stored_limit_replaces_its_commented_out_default_and_no_other_comment() {
+        let new = Stored { time_limit_seconds: Some(3.0), ..Stored::default() };
+        for (old, expected) in [
+            (
+                "# time-limit-seconds = 2\n# memory-limit-mb = 256\n",
+                "time-limit-seconds = 3\n# memory-limit-mb = 256\n",
+            ),
+            (
+                "# mine\r\n# time-limit-seconds = 2\r\nmemory-limit-mb = 64\r\n",
+                "# mine\r\nmemory-limit-mb = 64\r\ntime-limit-seconds = 3\r\n",
+            ),
+            ("# time-limit-seconds = 20\n", "time-limit-seconds = 3\n# time-limit-seconds = 20\n"),
+        ] {
+            let dir = tempfile::tempdir().unwrap();
+            let path = dir.path().join(SETTINGS_FILE);
+            fs::write(&path, old).unwrap();
+            store_settings(dir.path(), &new).unwrap();
+            assert_eq!(fs::read_to_string(path).unwrap(), expected);
+        }
     }
 }

@@ -31,8 +31,9 @@ impl LastClick {
         serde_json::from_slice(&fs::read(dir.join(FILE)).ok()?).ok()
     }
 
-    /// For a problem that has had no click: the limits that `new` writes.
-    pub fn none_yet() -> Self {
+    /// Returns a record in which the default limits count as written by the tool, so that a click
+    /// replaces them. It is for a `problem.toml` in the older format that has had no click.
+    pub fn of_default_limits() -> Self {
         Self {
             seconds: Some(Settings::DEFAULT_SECONDS),
             megabytes: Some(Settings::DEFAULT_MEGABYTES),

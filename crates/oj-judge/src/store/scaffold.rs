@@ -53,7 +53,9 @@ impl Layout {
         dependencies: &Table,
         settings: &Stored,
     ) -> Result<()> {
-        edit::start_settings(&home.samples_dir, settings)?;
+        // The folder may already have a settings file. If that is invalid, nothing is created.
+        Stored::read(&home.samples_dir)?;
+        edit::store_settings(&home.samples_dir, settings)?;
         create_file(&home.source, source)?;
         edit::change(&self.repository.root.join("Cargo.toml"), |manifest| {
             add_dependencies(manifest, dependencies)?;
@@ -81,7 +83,7 @@ impl Layout {
         add_dependencies(&mut manifest, dependencies)?;
         create_file(&draft.join("Cargo.toml"), manifest.to_string())?;
         create_file(&draft.join("src/main.rs"), source)?;
-        edit::start_settings(&draft.join("samples"), settings)?;
+        edit::store_settings(&draft.join("samples"), settings)?;
         let place = root.join(dir);
         fs::create_dir_all(place.parent().unwrap_or(root))?;
         fs::rename(draft, place)?;

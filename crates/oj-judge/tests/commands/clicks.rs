@@ -35,14 +35,28 @@ fn a_deleted_sample_does_not_come_back() {
     assert_reply(&listener.post(more), 200, "1 new sample");
 }
 
-#[slow]
 #[test]
-fn the_first_click_replaces_only_the_limits_that_new_wrote() {
+fn the_first_click_fills_in_only_the_limits_that_are_commented_out() {
     let project = Project::new();
     project.run("new 1074").succeeds();
-    project.replace(SETTINGS, "mb = 256", "mb = 100\ntitle = 'Mine'");
-    assert_reply(&project.listen().post(problem()), 200, "0.5 s, 100 MB");
-    assert!(project.read(SETTINGS).contains("'Mine'"));
+    project.replace(SETTINGS, "# memory-limit-mb = 256", "memory-limit-mb = 256\ntitle = 'Mine'");
+    assert_reply(&project.listen().post(problem()), 200, "0.5 s, 256 MB");
+    let settings = project.read(SETTINGS);
+    assert!(settings.contains("'Mine'") && !settings.contains("# time"), "{settings}");
+}
+
+#[test]
+fn a_limit_that_the_page_lacks_stays_commented_out() {
+    let project = Project::new();
+    let listener = project.listen();
+    assert_reply(&listener.post(problem_with("memoryLimit", 0)), 200, "the default 256 MB");
+    let limits = || {
+        let settings = project.read(SETTINGS);
+        Vec::from_iter(settings.lines().filter(|line| line.contains("-limit-"))).join("; ")
+    };
+    assert_eq!(limits(), "time-limit-seconds = 0.5; # memory-limit-mb = 256");
+    listener.post(problem());
+    assert_eq!(limits(), "time-limit-seconds = 0.5; memory-limit-mb = 512");
 }
 
 #[slow]

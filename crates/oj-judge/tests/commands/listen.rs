@@ -93,7 +93,7 @@ fn a_limit_that_is_missing_null_or_zero_gets_the_default() {
     assert_reply(&response, 200, "no time limit came with it, so it has the default 2 s");
     assert_reply(&response, 200, "no memory limit came with it, so it has the default 256 MB");
 
-    project.replace(SETTINGS, "mb = 256", "mb = 64");
+    project.replace(SETTINGS, "# memory-limit-mb = 256", "memory-limit-mb = 64");
     assert_reply(&listener.post(problem_with("memoryLimit", 0)), 200, "0.5 s, 64 MB");
 }
 

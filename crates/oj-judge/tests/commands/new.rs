@@ -14,8 +14,9 @@ fn a_package_gets_a_binary_that_needs_only_std() {
         assert_eq!(
             project.read("samples/abc300_a/problem.toml"),
             format!(
-                "judge = \"atcoder\"\nurl = \"{url}\"\ntime-limit-seconds = 2\n\
-                 memory-limit-mb = 256\n# tolerance = 1e-6\n"
+                "judge = \"atcoder\"\nurl = \"{url}\"\n\
+                 # To use a setting below, remove the # before it.\n\
+                 # time-limit-seconds = 2\n# memory-limit-mb = 256\n# tolerance = 0.000001\n"
             )
         );
         project.write("samples/abc300_a/1.in", "a b");
@@ -50,6 +51,21 @@ fn the_user_sets_the_template_and_the_dependencies() {
 }
 
 #[test]
+fn a_packages_limits_win_over_the_defaults_but_not_over_a_limit_that_is_set() {
+    let project = Project::new();
+    project.run("new a").succeeds();
+    project.write("t/problem.yaml", "limits: {time_limit: 3, memory: 512}");
+    project.write("t/data/secret/1.in", "");
+    project.write("t/data/secret/1.ans", "");
+    project.run("test a --tests t").succeeds().says("1 test, 3 s, 512 MB");
+
+    // The limit is the user's even though it equals the default, whatever comments the file has.
+    project.replace("samples/a/problem.toml", "# time", "time");
+    project.replace("samples/a/problem.toml", "0.000001", "1e-6");
+    project.run("test a --tests t").succeeds().says("1 test, 2 s, 512 MB").says("win over 3 s");
+}
+
+#[test]
 fn a_usual_name_brings_its_judge_and_its_address() {
     let project = Project::new();
     let settings = |arguments: &str| {
@@ -59,8 +75,8 @@ fn a_usual_name_brings_its_judge_and_its_address() {
     let url = "https://atcoder.jp/contests/abc401/tasks/abc401_a";
     assert!(settings("abc401_a").starts_with(&format!("judge = \"atcoder\"\nurl = \"{url}\"")));
     assert!(settings("cf4_a").contains("codeforces.com/contest/4/problem/A"));
-    assert!(settings("abc401_b --judge boj").starts_with("judge = \"boj\"\ntime"));
-    assert!(settings("abc_tool").starts_with("time"));
+    assert!(settings("abc401_b --judge boj").starts_with("judge = \"boj\"\n#"));
+    assert!(settings("abc_tool").starts_with('#'));
     project.listen().post(crate::support::problem_with("url", url));
     assert_eq!(project.list("src/bin").len(), 4);
 }

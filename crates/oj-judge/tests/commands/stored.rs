@@ -60,3 +60,29 @@ fn a_project_of_the_third_release_still_opens() {
     // The record tells that the time limit is the user's edit, and that the memory limit is not.
     assert_reply(&project.listen().post(problem()), 200, "3 s, 512 MB, 2 new samples");
 }
+
+/// In formats 2 and 3, `new` wrote the default limits as real keys.
+#[test]
+fn the_default_limits_that_earlier_releases_wrote_still_give_way() {
+    const SETTINGS: &str = "samples/boj1074/problem.toml";
+    let written = "judge = \"boj\"\nurl = \"https://www.acmicpc.net/problem/1074\"\n\
+                   time-limit-seconds = 2\nmemory-limit-mb = 256\n# tolerance = 1e-6\n";
+    let project = Project::new();
+    project.write("src/bin/boj1074.rs", "fn main() {}");
+    project.write("t/problem.yaml", "limits: {time_limit: 3, memory: 512}");
+    project.write("t/data/secret/1.in", "");
+    project.write("t/data/secret/1.ans", "");
+    let listener = project.listen();
+    for (settings, with_package, after_click) in [
+        (written.to_owned(), "3 s, 512 MB", "0.5 s, 512 MB"),
+        (written.replace("256", "100"), "3 s, 100 MB", "0.5 s, 100 MB"),
+        (written.replace("# tol", "tol"), "2 s, 256 MB", "0.5 s, 512 MB"),
+        (format!("title = 'Z'\n{written}"), "2 s, 256 MB", "2 s, 256 MB"),
+    ] {
+        project.write(SETTINGS, &settings);
+        project.run("test 1074 --tests t").succeeds().says(&format!("1 test, {with_package}"));
+        assert_eq!(project.read(SETTINGS), settings);
+        assert_reply(&listener.post(problem()), 200, &format!("): {after_click}"));
+        std::fs::remove_dir_all(project.path("samples/boj1074")).unwrap();
+    }
+}
