@@ -1,9 +1,10 @@
-//! Each module of the judge imports only from those before it, so there are no cycles.
+//! Checks that each module of the judge imports only from the layers before it, so that there are
+//! no cycles.
 
 use std::path::Path;
 use walkdir::WalkDir;
 
-/// The modules of one row may import each other.
+/// The layers, from the lowest. The modules in one row may import each other.
 const LAYERS: &[&[&str]] = &[
     &["text", "files", "environment", "ExitsWith"],
     &["terminal", "session"],
@@ -29,7 +30,7 @@ const LAYERS: &[&[&str]] = &[
     &["commands", "bundle_only", "main"],
 ];
 
-/// The first name of each path that starts with `crate::`, also within braces.
+/// Returns the first name of each path that starts with `crate::`, including those within braces.
 fn imports(code: &str) -> Vec<&str> {
     fn first_name(path: &str) -> Option<&str> {
         path.trim_start().split(|c: char| c != '_' && !c.is_alphanumeric()).next()

@@ -1,4 +1,4 @@
-//! `cargo xtask bundle`
+//! Tests `cargo xtask bundle`.
 
 use crate::scratch::{run, Scratch};
 
@@ -97,7 +97,7 @@ fn a_call_that_is_too_new_for_boj_is_refused_until_the_setting_changes() {
     set_rustc("1.73");
     scratch.xtask("bundle 1").fails().says("unbounded_shl").says("1.73").says("main.rs:2");
 
-    // A version that is not installed leaves the check to clippy.
+    // If the judge's version of rustc is not installed, clippy does the check instead.
     let bundle = || run(scratch.command("bundle 1").env_remove("BOJ_RUSTC"), "");
     set_rustc("1.86");
     bundle().fails().says("unbounded_shl").says("1.86").says("main.rs:2");

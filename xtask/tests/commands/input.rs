@@ -1,4 +1,4 @@
-//! How the solutions treat their input and their output stream.
+//! Tests how the solutions treat their input and their output stream.
 
 use crate::scratch::{run, spawn, without_hanging, Run, Scratch};
 use std::fs::File;
@@ -6,7 +6,8 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::Command;
 
-/// What every solution must do. `small` and `large` are valid inputs.
+/// Checks the handling of input and output that every solution must have. `small` and `large` are
+/// valid inputs.
 pub fn check(program: &Path, small: &str, large: &str) {
     let answer = run(&mut Command::new(program), small).succeeds().stdout;
     let bare = small.trim_end();
@@ -33,7 +34,8 @@ pub fn check(program: &Path, small: &str, large: &str) {
     assert_reports_a_full_disk(program, small);
 }
 
-/// Faults that come after a good start, or that only one problem has.
+/// Checks that a solution refuses input that starts well and then goes wrong, or that breaks a rule
+/// of its own problem.
 pub fn check_refusals(program: &Path, problem: &str) {
     let refusals = [
         ("1074", "2 4 0", "r from 0 to 3, found 4"),
@@ -57,7 +59,8 @@ pub fn check_refusals(program: &Path, problem: &str) {
     }
 }
 
-/// Mixes the readers with a writer. A marker on standard error shows what was still buffered.
+/// A program that mixes the readers with a writer. A marker on standard error shows what was still
+/// buffered.
 const ECHO: &str = r#"
 use fractal_core::{read_number, run, Numbers};
 
@@ -116,7 +119,7 @@ fn small_writes_are_buffered_but_appear_before_a_wait_or_an_error() {
     child.wait().unwrap();
 }
 
-/// Takes each reader that its argument lists, and prints in each way that there is.
+/// A program that calls each reader that its argument lists, and prints in every available way.
 const MIXED: &str = r#"
 use fractal_core::{read_number, Numbers};
 use oj_io::{print, println, run, Input};
@@ -173,7 +176,7 @@ fn any_reader_may_follow_any_other_and_output_keeps_its_order() {
     assert_eq!(run("abx", "1 2").stdout, "1 2 ");
     assert_eq!(run("ab!", "1 2").stdout, "1 2 ");
 
-    // Once `Input` has taken the lines that std had read ahead, the next wait is a real one.
+    // Once `Input` has consumed the lines that std had buffered, the next read really blocks.
     let mut child = spawn(Command::new(&program).arg("rarr"));
     let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     stdin.write_all(b"1\n2\n3\n").unwrap();

@@ -1,4 +1,4 @@
-//! `cargo xtask test` and `listen`, on this workspace's own solutions.
+//! Tests `cargo xtask test` and `listen` on this workspace's own solutions.
 
 use crate::scratch::{names, real_root, Scratch};
 use crate::support::{assert_reply, problem_with, Listener};
@@ -41,7 +41,7 @@ fn a_padded_picture_passes_on_the_trimmed_sample_that_the_extension_sends() {
     scratch.xtask("test 2448").fails().gives("boj-1", "AC").gives("2", "PE");
 }
 
-/// Format 1: the files are as the first release wrote them.
+/// The files are in storage format 1, exactly as the first release wrote them.
 #[test]
 fn a_workspace_of_the_first_release_still_opens() {
     let scratch = Scratch::with(&[]);

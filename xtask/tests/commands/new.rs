@@ -1,4 +1,4 @@
-//! `cargo xtask new`
+//! Tests `cargo xtask new`.
 
 use crate::scratch::{run, Scratch};
 use std::process::Command;
@@ -44,7 +44,7 @@ fn another_judges_problem_is_a_package_that_the_glob_finds() {
     assert_eq!(scratch.read("Cargo.toml"), manifest);
     scratch.xtask("bundle cf4_a").succeeds().says("Checked for codeforces");
 
-    // A workspace from before there were other judges has a narrower glob.
+    // A workspace may have a narrower glob of members, which does not match the new package.
     scratch.replace("Cargo.toml", "solutions/*", "solutions/cf*");
     scratch.xtask("new https://cses.fi/problemset/task/1068").succeeds();
     assert!(scratch.read("Cargo.toml").contains("\"solutions/cses1068\""));

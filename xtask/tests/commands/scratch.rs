@@ -1,4 +1,4 @@
-//! A workspace that a test may change.
+//! A temporary copy of the workspace, which a test may change.
 
 use crate::support::Folder;
 use std::env::{self, consts::EXE_SUFFIX};
@@ -21,7 +21,7 @@ impl Deref for Scratch {
 }
 
 impl Scratch {
-    /// The real manifest, libraries and templates, and the real solutions to `problems`.
+    /// Copies the real manifest, libraries and templates, and the real solutions to `problems`.
     pub fn with(problems: &[&str]) -> Self {
         let scratch = Self(Folder::new());
         let manifest = fs::read_to_string(real_root().join("Cargo.toml")).unwrap();
@@ -40,7 +40,7 @@ impl Scratch {
         scratch
     }
 
-    /// A workspace whose one solution, to problem 1, is `main`.
+    /// Creates a workspace with one solution, to problem 1, whose source is `main`.
     pub fn solving(main: &str) -> Self {
         let scratch = Self::with(&[]);
         scratch.xtask("new 1").succeeds();
@@ -66,7 +66,8 @@ impl Scratch {
         program
     }
 
-    /// Bare rustc on a saved bundle: BOJ's version if `BOJ_RUSTC` names it.
+    /// Returns a plain rustc command for a saved bundle. It uses BOJ's version if `BOJ_RUSTC` is
+    /// set.
     pub fn rustc(&self, problem: &str) -> Command {
         let mut command = Command::new(env::var_os("BOJ_RUSTC").unwrap_or("rustc".into()));
         command.current_dir(self.path(&format!("target/bundle/boj{problem}")));

@@ -1,4 +1,4 @@
-//! Every solution's bundle, compiled with bare rustc.
+//! Compiles every solution's bundle with plain rustc, and checks it against the known answers.
 
 mod naive;
 
@@ -102,7 +102,7 @@ fn windows_of_1030_follow_the_rule_as_stated() {
     }
 }
 
-/// The rows of `expected.tsv`, by problem.
+/// Reads the rows of `expected.tsv`, grouped by problem.
 fn answers() -> BTreeMap<&'static str, Vec<Answer>> {
     let mut answers = BTreeMap::<_, Vec<_>>::new();
     for row in include_str!("../fixtures/expected.tsv").lines().skip(1) {
@@ -120,7 +120,8 @@ fn sha256(text: &str) -> String {
     format!("{:x}", Sha256::digest(text))
 }
 
-/// What rustc finds unused in a saved bundle. Fields and variants stay with their type.
+/// Returns what rustc finds unused in a saved bundle. Fields and variants are not counted, since
+/// they stay with their type.
 fn dead_code(scratch: &Scratch, problem: &str) -> Vec<String> {
     let mut rustc = scratch.rustc(problem);
     rustc.args(["--force-warn=dead_code", "--emit=metadata", "--error-format=json"]);

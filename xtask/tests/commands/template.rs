@@ -1,11 +1,11 @@
-//! Solutions that start from this workspace's template.
+//! Tests solutions that start from this workspace's template.
 
 use crate::scratch::{run, Scratch};
 use std::process::Command;
 
 const MAIN: &str = "solutions/boj1/src/main.rs";
 
-/// A new solution, with `body` in place of the template's `main`.
+/// Creates a new solution, with `body` in place of the template's `main`.
 fn from_template(body: &str) -> Scratch {
     let scratch = Scratch::with(&[]);
     scratch.xtask("new 1").succeeds();

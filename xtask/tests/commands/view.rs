@@ -1,10 +1,10 @@
-//! `cargo xtask view`
+//! Tests `cargo xtask view`.
 
 use crate::scratch::{run, Scratch};
 use std::fs;
 use std::io::Cursor;
 
-/// The picture as text, read from the centre of each cell.
+/// Converts a PNG picture to text, by reading the centre of each cell.
 fn cells(scratch: &Scratch, path: &str, columns: usize) -> String {
     let file = Cursor::new(fs::read(scratch.path(path)).unwrap());
     let mut reader = png::Decoder::new(file).read_info().unwrap();

@@ -1,4 +1,4 @@
-//! A problem's folder in a clone of testcase.ac. The task is to double a number from 1 to 1000.
+//! Tests the use of a clone of testcase.ac. The problem is to double a number from 1 to 1000.
 
 use crate::project::{printing, Project};
 use crate::support::run;
@@ -10,7 +10,7 @@ const READ: &str =
 const RIGHT: &str = "print(2 * int(input()))";
 const FAILING: &str = "raise SystemExit(3)";
 
-/// Accepts any numbers whose sum is the answer, and fails if there is no answer.
+/// A checker that accepts any numbers whose sum is the answer, and fails if there is no answer.
 const CHECKER: &str = r#"#include <cstdio>
 #include "testlib.h"
 int main(int, char **paths) {
@@ -46,7 +46,7 @@ fn wrong_when(project: &Project, condition: &str) {
     solve(project, &format!("println!(\"{{}}\", if {condition} {{ 0 }} else {{ n * 2 }});"));
 }
 
-/// Python code that adds a letter to the file `log` in each run.
+/// Returns Python code that appends a letter to the file `log` whenever it runs.
 fn logging(project: &Project, letter: char) -> String {
     format!("open({:?}, 'a').write('{letter}')\n", project.path("log"))
 }
@@ -205,7 +205,7 @@ fn a_folder_can_be_named_and_no_archive_is_used_unasked() {
 #[test]
 fn cpp_gets_the_sites_flags_and_what_an_older_compiler_lacks() {
     let project = archive();
-    // This compiler does not know C++23, and finds our headers before its own.
+    // This mock compiler does not know C++23, and finds the tool's headers before its own.
     project.write_script(
         "cxx",
         r#"for word; do shift; case $word in

@@ -1,4 +1,4 @@
-//! `bundle`, and the places that a bundle can go.
+//! Tests `bundle`, and the places that a bundle can be written to.
 
 use crate::project::{printing, Project};
 
@@ -61,7 +61,7 @@ fn copying_uses_the_first_clipboard_that_works_or_says_that_there_is_none() {
 fn windows_own_clipboard_gets_the_bundle_and_nothing_else() {
     let project = Project::solving(&printing("별"));
     let mut command = project.command("bundle a --copy");
-    // Wine starts a desktop for the clipboard, which would hold a pipe open.
+    // Log to a file: Wine starts a desktop for the clipboard, which would hold a pipe open.
     let log = std::fs::File::create(project.path("log.txt")).unwrap();
     command.env_remove("OJ_CLIPBOARD").stdout(log.try_clone().unwrap()).stderr(log);
     assert!(command.status().unwrap().success() && project.read("log.txt").contains("copied to"));

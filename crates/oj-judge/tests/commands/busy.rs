@@ -1,4 +1,4 @@
-//! A program is charged for its work and its sleep, and not for waiting for a processor.
+//! Tests that a program is charged for its work and its sleep, but not for waiting for a processor.
 #![cfg(target_os = "linux")]
 
 use crate::project::Project;
@@ -15,7 +15,7 @@ fn worker(settings: &str, moods: &[&str]) -> Project {
     project
 }
 
-/// Runs `test` on one processor, which seven other programs want too.
+/// Runs `test` on one processor, in competition with seven other programs.
 fn test_in_a_crowd(project: &Project) -> Run {
     project.run("test a");
     let status = std::fs::read_to_string("/proc/self/status").unwrap();

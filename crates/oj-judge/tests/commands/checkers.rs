@@ -1,4 +1,5 @@
-//! Checkers and interactors of each style, as contests publish them. The task is to print 6.
+//! Tests checkers and interactors of each style, as contests publish them. The problem is to print
+//! 6.
 
 use crate::project::{printing, Project};
 use crate::support::run;
@@ -101,11 +102,11 @@ fn a_checker_in_testlibs_order_may_accept_another_output_than_the_answer() {
     let project = printing_six();
     project.set("checker = 'check.sh'");
     for (answer, script) in [
-        // It reads only the output.
+        // This checker reads only the output.
         ("8", "grep -q '[68]' \"$2\""),
-        // The answer is a hint, and no valid output.
+        // For this checker the answer file is a hint, and is not itself a valid output.
         ("3", "[ \"$(cat \"$2\")\" = $((2 * $(cat \"$3\"))) ]"),
-        // The output may be better than the answer.
+        // This checker allows an output that is better than the answer.
         ("8", "[ -s \"$3\" ] || exit 3; [ -s \"$2\" ] && [ $(cat \"$2\") -le $(cat \"$3\") ]"),
     ] {
         project.sample("1", "3", answer);

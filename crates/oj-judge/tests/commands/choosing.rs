@@ -1,4 +1,4 @@
-//! Which solutions a command takes, and where it keeps their builds.
+//! Tests which solutions a command selects, and where it keeps their builds.
 
 use crate::project::{printing, Project, MANIFEST};
 use crate::support::run;

@@ -1,11 +1,11 @@
-//! No process and no temporary folder outlives a command.
+//! Tests that no process and no temporary folder outlives a command.
 
 use crate::project::Project;
 use std::fs;
 use std::path::Path;
 use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
 
-/// Whether a process that is named in the file is still running.
+/// Returns whether any process whose id is in the file is still running.
 fn any_alive(pids: &Path) -> bool {
     let mut system = System::new();
     system.refresh_processes(ProcessesToUpdate::All, true);
@@ -46,7 +46,8 @@ mod signals {
     use std::os::unix::process::CommandExt;
     use std::process::Command;
 
-    /// Sends a signal to the command's whole group, as a terminal does, once `file` is written.
+    /// Waits until `file` is written, and then sends a signal to the command's whole process group,
+    /// as a terminal does.
     fn signal_at(
         project: &Project,
         mut command: Command,
@@ -93,7 +94,8 @@ mod signals {
         }
     }
 
-    /// Presses Ctrl-C while the judge's compiler runs `script`, which has to write `pids`.
+    /// Simulates Ctrl-C while a mock of the judge's compiler runs `script`, which must write
+    /// `pids`.
     fn interrupt_compiler(project: &Project, script: &str) {
         project.sample("1", "quiet\n", "");
         let version = "[ \"$1\" = -vV ] && rustc -vV | sed 's/^release.*/release: 1.73.0/' && exit";

@@ -1,4 +1,4 @@
-//! A click keeps what the user has edited, and says what it changed.
+//! Tests that a click on Competitive Companion keeps the user's edits, and says what it changed.
 
 use crate::project::{Project, MANIFEST};
 use crate::support::{assert_reply, problem, problem_with};

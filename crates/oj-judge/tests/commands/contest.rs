@@ -1,4 +1,4 @@
-//! `contest`
+//! Tests `contest`.
 
 use crate::project::{printing, Project, MANIFEST};
 use crate::support::{assert_reply, problem_with, until, Killed, Listener};
@@ -9,20 +9,20 @@ use std::time::Duration;
 use test_gates::slow;
 
 struct Contest {
-    // It ends before its folder goes.
+    // This field comes first, so that the process is stopped before its folder is removed.
     listener: Listener,
     project: Project,
-    /// How much of the log has been looked at.
+    /// How many bytes of the log have been checked.
     read: Cell<usize>,
 }
 
-/// A right solution, which its bundle can be told by.
+/// Returns a correct solution with the comment `mark`, by which its bundle can be recognised.
 fn right(mark: &str) -> String {
     format!("// {mark}\nfn main() {{ println!(\"{{}}\", mine::ONE); }}")
 }
 
 impl Contest {
-    /// `abc1_a` and `abc1_b` are there, and right.
+    /// Starts `contest` in a project that has correct solutions `abc1_a` and `abc1_b`.
     fn start(prepare: impl FnOnce(&Project)) -> Self {
         let project = Project::new();
         project.write("src/lib.rs", "pub const ONE: u8 = 1;");
@@ -58,7 +58,7 @@ impl Contest {
         self.listener.post(problem)
     }
 
-    /// Waits for this line of states, and returns all that was printed since the last wait.
+    /// Waits for this status line, and returns everything that was printed since the last wait.
     #[track_caller]
     fn shows(&self, states: &str) -> String {
         let line = format!("[ {states} ]\n");
@@ -70,7 +70,7 @@ impl Contest {
         news
     }
 
-    /// The first comment of each bundle that was copied.
+    /// Returns the marking comment of each bundle that was copied.
     fn copies(&self) -> Vec<String> {
         let mark = |run: &Vec<String>| {
             let mut comments = run.last()?.lines().filter_map(|line| line.strip_prefix("// "));
@@ -98,7 +98,8 @@ fn the_saved_solution_is_judged_and_copied_and_no_error_ends_it() {
     contest.save("abc1_b", &printing("2"));
     assert!(contest.shows("abc1_a AC | abc1_b WA").contains("last copy here was of abc1_a"));
 
-    // Vim moves the file away and writes a new one. Others write a new one and move it in.
+    // Vim saves by moving the file away and writing a new one. Other editors write a new file and
+    // move it in.
     fs::rename(project.path("src/bin/abc1_b.rs"), project.path("src/bin/abc1_b.rs~")).unwrap();
     contest.save("abc1_b", "fn main() { unfinished }");
     contest.shows("abc1_a AC | abc1_b CE");
@@ -130,7 +131,7 @@ fn an_arrival_is_no_save_and_the_first_of_a_batch_is_opened() {
     let contest = Contest::start(|project| {
         project.add_recorder("edit");
         project.write(".oj-judge/settings.toml", "open = ['bin/edit', '%file%']");
-        // Each new solution passes as it is, and the first one changes the manifest.
+        // Each new solution passes unedited, and creating the first one changes the manifest.
         project.write(".oj-judge/template.rs", right("template"));
         project.write("kit/Cargo.toml", MANIFEST.replace("mine", "kit"));
         project.write("kit/src/lib.rs", "");
@@ -142,7 +143,7 @@ fn an_arrival_is_no_save_and_the_first_of_a_batch_is_opened() {
         assert_reply(&contest.click(task, "one"), 200, "created");
     }
     let mut said = contest.shows("abc2_a - | arc9_a -");
-    // This brings a sample on which the solution has not been judged.
+    // This click adds a sample on which the solution has not been judged.
     contest.click("abc1_a", "two");
     said += &contest.shows("abc1_a changed | abc1_b -");
     assert!(!said.contains(" KB "), "{said}");
@@ -154,7 +155,7 @@ fn an_arrival_is_no_save_and_the_first_of_a_batch_is_opened() {
         );
     }
 
-    // The extension sends to every port that listens.
+    // The extension sends to every port that listens, so a `listen` may store the problem too.
     let mut problem = problem_with("url", "https://atcoder.jp/contests/x/tasks/abc3_a");
     problem["tests"] = json!([{ "input": "", "output": "1" }]);
     contest.project.listen().post(problem);
@@ -170,13 +171,13 @@ fn only_a_save_of_one_solution_takes_the_clipboard() {
     let project = &contest.project;
     contest.save("abc1_a", &right("first"));
     contest.shows("abc1_a AC | abc1_b -");
-    // As `cargo fmt` does.
+    // Save two solutions in quick succession, as `cargo fmt` does.
     contest.save("abc1_a", &right("formatted"));
     std::thread::sleep(Duration::from_millis(80));
     contest.save("abc1_b", &right("formatted"));
     assert!(contest.shows("abc1_a AC | abc1_b AC").contains("none is copied"));
 
-    // As `stress`, `bundle -o` and a shell do.
+    // Write files as `stress`, `bundle -o` and a shell's redirection do.
     project.write("samples/abc1_b/2.in", "");
     contest.shows("abc1_a AC | abc1_b AC");
     project.write("submit.rs", right("bundled"));

@@ -1,10 +1,12 @@
-//! A verdict comes before the check has ended, and a pass still rests on the checked bundle.
+//! Tests that a verdict comes before the bundle's check has ended, and that a pass still rests on
+//! the checked bundle.
 
 use crate::project::{Project, MANIFEST};
 use crate::support::{run, Run};
 use test_gates::slow;
 
-/// Its judge's compiler does not check a bundle until some build of the solution has run.
+/// Creates a project whose compiler delays the check of a bundle until some build of the solution
+/// has run.
 fn with_late_check(manifest: &str, body: &str) -> Project {
     let project = Project::new();
     let judge = "[package.metadata.oj-bundle.judges.own]\nflags = ['--cfg', 'judged']";
@@ -18,7 +20,7 @@ fn with_late_check(manifest: &str, body: &str) -> Project {
     project.write("src/bin/a.rs", format!("fn main() {{ {count} {body} }}"));
     let wait =
         "for _ in $(seq 1200); do [ -f runs ] && break; sleep 0.1; done; [ -f runs ] || exit 9";
-    // With a published crate, the draft must not be what comes first.
+    // With a published crate, the draft's build is delayed too, so that it does not finish first.
     let late = if manifest.is_empty() { "*metadata*" } else { "*metadata*|*' -O'" };
     project.write_script(
         "wrapper",
@@ -28,7 +30,7 @@ fn with_late_check(manifest: &str, body: &str) -> Project {
     project
 }
 
-/// Cargo takes `kit` for a crate from its registry.
+/// Creates a project in which Cargo takes `kit` for a crate from its registry.
 fn on_published_crate(body: &str) -> Project {
     let manifest = "[dependencies]\nkit = '1'\n[profile.release]\noverflow-checks = true";
     let project = with_late_check(manifest, body);

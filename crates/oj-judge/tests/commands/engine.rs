@@ -1,4 +1,4 @@
-//! The judge and the bundler work from one reading of the project.
+//! Tests that the judge and the bundler work from one reading of the project.
 
 use crate::project::{printing, Project, MANIFEST};
 use crate::support::run;

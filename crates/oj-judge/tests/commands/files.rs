@@ -1,11 +1,12 @@
-//! Problems that read and write files.
+//! Tests problems that read and write named files.
 
 use crate::project::Project;
 use crate::support::{assert_reply, problem_with};
 use serde_json::json;
 use test_gates::slow;
 
-/// It copies its input, unless that says otherwise. The files are named as the tool's own are.
+/// A solution that copies its input, unless the input says otherwise. Its files have the same names
+/// as the tool's own.
 const COPIER: &str = r#"use std::io::Write;
 fn main() {
     assert_eq!(std::io::read_to_string(std::io::stdin()).unwrap(), "");

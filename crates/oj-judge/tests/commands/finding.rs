@@ -1,4 +1,5 @@
-//! Tests as people download them: in folders, zip files and packages. The task is to double a number.
+//! Tests finding tests as people download them: in folders, zip files and packages. The problem is
+//! to double a number.
 
 use crate::project::{Project, MANIFEST};
 use crate::support::{problem_with, Run};
@@ -6,7 +7,7 @@ use std::io::Write;
 use test_gates::slow;
 use zip::write::SimpleFileOptions;
 
-/// It is wrong for 5 alone.
+/// A solution that is wrong only for the input 5.
 const SOLUTION: &str = "fn main() {
     let n: f64 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
     println!(\"{}\", if n == 5.0 { 0.0 } else { 2.0 * n });
@@ -18,7 +19,7 @@ pub fn doubling(files: &[(&str, &str)]) -> Project {
     project
 }
 
-/// A text that starts with `->` makes a link.
+/// Writes a zip file. An entry whose text starts with `->` becomes a symbolic link.
 pub fn write_zip(project: &Project, path: &str, files: &[(&str, &str)]) {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in files {
@@ -33,7 +34,7 @@ pub fn write_zip(project: &Project, path: &str, files: &[(&str, &str)]) {
     project.write(path, zip.finish().unwrap().into_inner());
 }
 
-/// Each test with its verdict, in the order that they were shown.
+/// Lists each test with its verdict, in the order in which they were shown.
 pub fn verdicts(run: &Run) -> String {
     let rows = run.stdout.lines().map(|line| Vec::from_iter(line.split_whitespace()));
     let rows = rows.filter(|row| row.len() > 5 && row[2] == "ms" && row[4] == "KB");
@@ -116,7 +117,7 @@ fn a_zip_file_stays_in_its_folder_and_within_the_limit() {
 
     write_zip(&project, "t.zip", &[("1.in", "1"), ("2.in", "1"), ("3.in", "1")]);
     let mut bytes = std::fs::read(project.path("t.zip")).unwrap();
-    // In the list at its end, each file is given a size of 4 GB.
+    // Give each file a size of 4 GB in the zip file's central directory.
     for at in 0..bytes.len() - 28 {
         if bytes[at..].starts_with(b"PK\x01\x02") {
             bytes[at + 24..at + 28].copy_from_slice(&4_000_000_000_u32.to_le_bytes());

@@ -1,4 +1,4 @@
-//! A full disk is reported as that, and is never a verdict.
+//! Tests that a full disk is reported as an error, and never becomes a verdict.
 
 use crate::project::{printing, Project};
 use crate::support::{run, Run};
@@ -50,7 +50,7 @@ fn output_that_does_not_fit_gets_no_verdict_and_a_flood_gets_ole() {
 
     project.write_script("say", "echo checked");
     project.write_script("fill", "head -c 50000000 /dev/zero > \"$2\"");
-    // One run may free the room that another lacked.
+    // Repeat this, since one parallel run may free the space that another lacked.
     for _ in 0..10 {
         assert_full(test("stress a --generator ./say --jobs 4"));
     }

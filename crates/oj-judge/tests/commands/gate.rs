@@ -1,11 +1,11 @@
-//! Nothing passes, is copied or is submitted once something that its run read has changed.
+//! Tests that nothing passes, is copied or is submitted once a file that its run read has changed.
 
 use crate::project::{printing, Project, MANIFEST};
 use crate::support::{until, Killed};
 use std::fs::File;
 use test_gates::slow;
 
-/// A right solution, which first replaces the texts of files, as a save during its run would.
+/// Returns a correct solution that first overwrites files, as a save during its run would.
 fn editing(project: &Project, edits: &[(&str, &str)]) -> String {
     let write = |(path, text): &(&str, &str)| {
         format!("std::fs::write({:?}, {text:?}).unwrap();", project.path(path))

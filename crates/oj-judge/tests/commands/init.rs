@@ -1,4 +1,4 @@
-//! `init`, and helpers that are loose Rust files.
+//! Tests `init`, and helpers that are single Rust files outside any Cargo target.
 
 use crate::project::{printing, Project};
 use test_gates::slow;

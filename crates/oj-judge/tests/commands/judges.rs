@@ -1,4 +1,4 @@
-//! Each problem is built for the judge that it remembers.
+//! Tests that each problem is built for the judge that its settings name.
 
 use crate::project::{printing, Project, MANIFEST};
 use crate::support::run;

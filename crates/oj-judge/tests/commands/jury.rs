@@ -1,4 +1,4 @@
-//! Checkers and interactors.
+//! Tests checkers and interactors.
 
 use crate::project::Project;
 
@@ -70,7 +70,7 @@ fn an_interactive_failure_is_blamed_on_whoever_caused_it() {
     let output = output.gives("buffered", "TLE").gives("broken", "not").says("no such test");
     assert_eq!(output.stdout.matches("flush the output").count(), 1);
     let output = output.says("interactor: out of range").says("> 999999\n        < -1");
-    // The panic on the rejection is its result, and explains nothing.
+    // A panic that follows the interactor's rejection is only a consequence, so it is not shown.
     assert_eq!(output.stdout.matches("the debug build panics").count(), 1);
     output.says("lost count at src/bin/a.rs:12");
 }

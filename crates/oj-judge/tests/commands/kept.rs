@@ -1,4 +1,4 @@
-//! What the tool keeps under the target folder, and for how long.
+//! Tests what the tool keeps under the target folder, and for how long.
 
 use crate::project::{printing, Project};
 use crate::support::run;

@@ -1,4 +1,4 @@
-//! What is left when every process of the tool gets a signal.
+//! Tests what is left behind when every process of the tool gets a signal.
 #![cfg(target_os = "linux")]
 
 use crate::project::{printing, Project};
@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::process::Command;
 use test_gates::slow;
 
-/// A process's state and its parent, if it exists.
+/// Returns a process's state and its parent's id, or `None` if it does not exist.
 fn state_and_parent(pid: Pid) -> Option<(String, Pid)> {
     let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
     let mut fields = stat.rsplit(") ").next()?.split(' ');
@@ -20,7 +20,7 @@ fn has_ended(pid: Pid) -> bool {
     state_and_parent(pid).is_none_or(|(state, _)| state == "Z")
 }
 
-/// Waits for the moody solution to start, and returns its id and its child's.
+/// Waits for the solution from `fixtures/moody.rs` to start, and returns its id and its child's.
 fn started(project: &Project) -> [Pid; 2] {
     until(|| fs::read_to_string(project.path("pids")).is_ok_and(|it| it.ends_with('\n')));
     let text = project.read("pids");
@@ -48,7 +48,8 @@ fn no_solution_loops_on_and_the_folder_goes_by_the_next_run() {
         assert!(limits.lines().any(|it| it.starts_with("Max cpu time") && it.contains(" 103 ")));
         let (_, supervisor) = state_and_parent(solution).unwrap();
         let both = [supervisor, Pid::from_raw(tool.id() as i32)];
-        // Stopped first, so that neither clears up for the other before its own signal comes.
+        // Stop both processes first, so that neither cleans up for the other before its own signal
+        // comes.
         for signal in [Signal::SIGSTOP, signal, Signal::SIGCONT] {
             both.into_iter().for_each(|pid| _ = kill(pid, signal));
         }

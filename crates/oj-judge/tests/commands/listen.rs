@@ -1,4 +1,4 @@
-//! `listen`, with real requests on loopback.
+//! Tests `listen`, with real requests on loopback.
 
 use crate::project::Project;
 use crate::support::{assert_reply, problem, problem_with, until};
@@ -140,7 +140,7 @@ fn every_refusal_shows_in_the_terminal_and_listening_goes_on() {
 fn localhost_may_mean_either_address() {
     let project = Project::new();
     let mut listener = project.listen();
-    // A machine with no IPv6 still has the other.
+    // Use IPv6 if the machine has it. Otherwise the request goes over IPv4.
     if let Ok(other) = std::net::TcpListener::bind("[::1]:0") {
         let taken = other.local_addr().unwrap();
         project.run(&format!("listen --port {}", taken.port())).fails().says("cannot listen");

@@ -1,10 +1,10 @@
-//! Runs of many tests: their order, their summary, their JSON, and their neighbours.
+//! Tests runs of many tests: their order, their summary, their JSON, and running them in parallel.
 
 use crate::project::Project;
 use crate::support::Run;
 use serde_json::{json, Value};
 
-/// Tests `1` to `count`, which fail from `first_wrong` on.
+/// Creates a project with tests `1` to `count`, which fail from `first_wrong` on.
 fn echoes(count: u32, first_wrong: u32) -> Project {
     let project = Project::moody();
     for number in 1..=count {
@@ -87,7 +87,8 @@ fn a_bad_limit_is_named_by_its_flag() {
     }
 }
 
-/// It logs its run. With a neighbour, it does what its input says; `always` needs no neighbour.
+/// A solution that logs each run. If another copy runs at the same time, it does what its input
+/// says. With the input `always`, it needs no other copy.
 #[cfg(unix)]
 const JEALOUS: &str = r#"use std::{fs, io::Write, thread::sleep, time::Duration};
 fn main() {
@@ -95,7 +96,7 @@ fn main() {
     let (mood, dir) = input.trim().split_once(' ').unwrap();
     let log = fs::File::options().append(true).open(format!("{dir}/log"));
     log.unwrap().write_all(b"x").unwrap();
-    // The link leads nowhere once this run's folder has gone.
+    // The link breaks once this run's folder is removed, so a working link means a running copy.
     fs::write("mine", "").unwrap();
     let mine = format!("{dir}/running/{}", std::process::id());
     std::os::unix::fs::symlink(fs::canonicalize("mine").unwrap(), &mine).unwrap();
@@ -129,7 +130,7 @@ fn only_what_a_neighbour_may_have_caused_is_run_again() {
     assert!(runs("spin", "11 AC") > 11);
     assert!(runs("abort", "11 AC") > 11);
     assert!(runs("always", "11 TLE") < 20);
-    // Three of them are debug runs.
+    // Three of the runs are of the debug build.
     assert_eq!(runs("wrong", "11 WA"), 11 + 3);
 }
 

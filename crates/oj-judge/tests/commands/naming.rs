@@ -1,9 +1,9 @@
-//! The ways to name a problem, and where its samples are.
+//! Tests the ways to name a problem, and where its samples are looked for.
 
 use crate::project::{printing, Project};
 use crate::support::run;
 
-/// Which solution `test` picks, which it tells while it finds no samples.
+/// Checks which solution `test` picks, by its error about missing samples.
 #[track_caller]
 fn assert_picks(project: &Project, dir: &str, arguments: &str, name: &str, samples: &str) {
     let output = run(project.command(arguments).current_dir(project.path(dir)), "").fails();

@@ -1,4 +1,4 @@
-//! `new`
+//! Tests `new`.
 
 use crate::project::{Project, MANIFEST};
 

@@ -1,4 +1,5 @@
-//! Packages of Kattis, DOMjudge and Polygon. The task is to double a number, and the solution is wrong for 5.
+//! Tests packages of Kattis, DOMjudge and Polygon. The problem is to double a number, and the
+//! solution is wrong for 5.
 
 use crate::finding::{doubling, verdicts, write_zip};
 use crate::project::Project;
@@ -147,7 +148,7 @@ constants: {wanted: {value: 6, words: half a dozen}}";
     project.replace("t/problem.yaml", "value: 6", "value: 7");
     project.run("test a --tests t").fails().gives("secret/1", "WA");
 
-    // The run is of a copy, but an edit to the original must still void its result.
+    // A copy of the validator is run, but an edit to the original must still void the result.
     let edit = format!(
         "open({:?}, 'a').write('#')\nexit(42) # {{{{wanted}}}}",
         project.path("t/output_validator/check.py")

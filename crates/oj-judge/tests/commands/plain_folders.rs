@@ -1,4 +1,4 @@
-//! Tests whose names look like something else.
+//! Checks that test files are found even if their names look like something else.
 
 use crate::project::{printing, Project};
 

@@ -1,4 +1,4 @@
-//! A solver's own repository: one package, with a binary for each problem.
+//! A temporary project like a solver's own: one package, with a binary for each problem.
 
 use crate::support::{run, Folder, Listener, Run};
 use std::env::consts::EXE_SUFFIX;
@@ -25,14 +25,14 @@ impl Project {
         project
     }
 
-    /// A project whose problem `a` has this source.
+    /// Creates a project whose problem `a` has this source.
     pub fn solving(source: &str) -> Self {
         let project = Self::new();
         project.write("src/bin/a.rs", source);
         project
     }
 
-    /// Problem `a` is for BOJ, and its solution does what its input says.
+    /// Creates a project whose problem `a` is for BOJ, and whose solution does what its input says.
     pub fn moody() -> Self {
         let project = Self::solving(include_str!("../fixtures/moody.rs"));
         project.set("judge = 'boj'");
@@ -54,14 +54,14 @@ impl Project {
         self.command_for(env!("CARGO_BIN_EXE_cargo-oj-judge"), &format!("oj-judge {arguments}"))
     }
 
-    /// Builds `bin/NAME`, which stands in for a command of the user's or for the clipboard's.
+    /// Builds `bin/NAME`, a mock for a user's command or for the clipboard, which logs its calls.
     pub fn add_recorder(&self, name: &str) {
         self.write("bin/recorder.txt", include_str!("../fixtures/recorder.rs"));
         let arguments = format!("bin/recorder.txt --edition 2021 -o bin/{name}{EXE_SUFFIX}");
         run(&mut self.command_for("rustc", &arguments), "").succeeds();
     }
 
-    /// What the recorder of this name got in each of its runs: its arguments, and then its input.
+    /// Returns what the mock of this name received in each run: its arguments, and then its input.
     pub fn recorded(&self, name: &str) -> Vec<Vec<String>> {
         let log = std::fs::read_to_string(self.path(&format!("bin/{name}.log")));
         let fields = |run: &str| Vec::from_iter(run.split('\x1f').map(String::from));
@@ -77,7 +77,7 @@ impl Project {
     }
 }
 
-/// A program that prints one line.
+/// Returns the source of a program that prints one line.
 pub fn printing(line: &str) -> String {
     format!("fn main() {{\n    println!({line:?});\n}}\n")
 }

@@ -1,4 +1,4 @@
-//! The kept build is never stale, and `--watch` sees each save.
+//! Tests that a kept build is never outdated, and that `--watch` sees each save.
 
 use crate::project::{printing, Project, MANIFEST};
 use crate::support::{run, until, Killed};
@@ -6,7 +6,7 @@ use std::fs::{self, File};
 
 const FRESH: &str = "Fresh";
 
-/// Changes a file, and keeps its size and its time.
+/// Changes a file, but keeps its size and its modification time.
 fn edit_unseen(project: &Project, path: &str, old: &str, new: &str) {
     let modified = fs::metadata(project.path(path)).unwrap().modified().unwrap();
     project.replace(path, old, new);
@@ -50,13 +50,13 @@ fn every_kind_of_edit_is_seen() {
     run(project.command("test a").env("WORD", "set"), "").succeeds();
     prints("2 b true true unset");
 
-    // These need no new build.
+    // Changes to the comparison and to the samples need no new build.
     project.set("judge = 'codeforces'\ncompare = 'exact'");
     project.sample("1", "", " 2 b true true unset");
     project.run("test a -v").fails().says(FRESH).gives("1", "PE");
     project.run("test a --why mine::word").says("-> mine::word");
 
-    // The bundle stays the same, as it leaves this function out.
+    // The bundle would stay the same, since it leaves this function out.
     project.replace("src/lib.rs", "{ 0 }", "{ \"\" }");
     project.run("test a").fails().says("CE").says("lib.rs:2");
     assert!(!project.path("target/bundle/a/main.rs").exists());

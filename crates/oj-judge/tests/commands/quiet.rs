@@ -1,4 +1,4 @@
-//! A pass says little, and a terminal sees progress.
+//! Tests that a pass prints little, and that a terminal shows progress.
 
 use crate::project::{printing, Project};
 

@@ -1,4 +1,4 @@
-//! `run`
+//! Tests `run`.
 
 use crate::project::Project;
 use crate::support::run;
@@ -9,7 +9,7 @@ fn the_program_has_our_streams_and_the_judges_stack_and_gives_its_status() {
     let given = |input: &str| run(&mut project.command("run a"), input);
     let ran = given("echo\none two").succeeds();
     assert_eq!((&*ran.stdout, &*ran.stderr), ("one two", ""));
-    // That takes over 40 MB of stack.
+    // This recursion takes over 40 MB of stack.
     assert_eq!(given("dive\n200000").succeeds().stdout, "200000\n");
     assert_eq!(given("exit\n").says("a failed").code, Some(3));
     assert_eq!(given("panic\n").says("out of stars").code, Some(101));

@@ -1,4 +1,4 @@
-//! What `test` shows of a failure, and its debug build.
+//! Tests what `test` shows of a failure, and its debug build.
 
 use crate::project::{Project, MANIFEST};
 use crate::support::run;

@@ -1,4 +1,4 @@
-//! Settings and samples that would make a verdict mislead.
+//! Tests settings and samples that could make a verdict misleading.
 
 use crate::project::{printing, Project, MANIFEST};
 use test_gates::slow;

@@ -1,11 +1,11 @@
-//! A command with no name, or with only a problem's letter.
+//! Tests commands that are given no name, or only a problem's letter.
 
 use crate::project::{Project, MANIFEST};
 use crate::support::{problem_with, run};
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
-/// Problems with no samples, each saved after the one before it.
+/// Creates a project whose problems have no samples, and were saved in the order given.
 fn with_problems(names: &[&str]) -> Project {
     let project = Project::new();
     for (index, name) in names.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! Nothing of the user's is lost, and nothing stale is run, left to be pasted, or copied.
+//! Tests that nothing of the user's is lost, and that nothing outdated is run, left to be pasted,
+//! or copied.
 
 use crate::project::{printing, Project, MANIFEST};
 use std::fs::File;
@@ -7,7 +8,7 @@ use test_gates::slow;
 
 const BUNDLE: &str = "target/bundle/a/main.rs";
 
-/// As `mv` of an older file does.
+/// Writes a file with an old modification time, as moving an older file into place does.
 fn write_older(project: &Project, path: &str, text: &str) {
     project.write(path, text);
     let file = File::options().write(true).open(project.path(path)).unwrap();
@@ -76,7 +77,7 @@ fn cargos_builds_go_by_contents() {
     project.sample("1", "", "1");
     project.write("src/bin/gen.rs", printing(""));
     let stress = "stress a --generator gen --reference brute --runs 2";
-    // Cargo's own build comes first, and ours must not trust it.
+    // Let Cargo build first. The tool must not trust that build after the edit below.
     crate::support::run(&mut project.command_for("cargo", "build"), "").succeeds();
     write_older(&project, "src/inner.rs", "pub fn word() -> u8 { 2 }");
     project.run("test a --debug").fails().gives("1", "WA");
@@ -165,7 +166,8 @@ fn a_watcher_runs_and_copies_only_for_its_own_solution() {
         until(|| rounds().len() > number);
         rounds().remove(number - 1)
     };
-    // A round that these started would take the place of the one that is expected next.
+    // These saves must start no round. If one did, it would take the place of the round that is
+    // expected next.
     let work_on_another = |name: &str| {
         project.write(&format!("src/bin/{name}.rs"), printing("2"));
         project.write(&format!("samples/{name}/1.in"), "");

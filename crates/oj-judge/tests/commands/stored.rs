@@ -1,4 +1,5 @@
-//! What users have on disk still opens. The test of format 1 is among xtask's, which wrote it.
+//! Tests that files from earlier releases still open. The test of storage format 1 is among xtask's
+//! tests, since xtask wrote that format.
 
 use crate::project::{printing, Project};
 use crate::support::{assert_reply, problem};

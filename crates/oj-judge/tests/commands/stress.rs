@@ -1,14 +1,14 @@
-//! `stress`
+//! Tests `stress`.
 
 use crate::project::Project;
 
-/// Prints as many ones as its seed says, in a scrambled order of sizes.
+/// A generator that prints a line of ones. Its length jumps around as the seed grows.
 const GENERATOR: &str = "fn main() {
     let seed: usize = std::env::args().nth(1).unwrap().parse().unwrap();
     println!(\"{}\", \"1\".repeat(seed * 37 % 101));
 }";
 
-/// Counts the ones, wrongly from 50 up, and panics at 100.
+/// A solution that counts the ones. It is wrong from 50 up, and panics at 100.
 const SOLUTION: &str = "fn main() {
     let ones = std::io::read_to_string(std::io::stdin()).unwrap().trim().len();
     assert!(ones != 100);
@@ -19,7 +19,7 @@ const SOLUTION: &str = "fn main() {
 #[test]
 fn the_shortest_failing_input_is_saved_with_the_references_answer() {
     let project = Project::solving(SOLUTION);
-    // A binary wins over the command of its name.
+    // A binary of the project wins over a system command of the same name.
     project.write("src/bin/echo.rs", GENERATOR);
     project.write("src/bin/brute.rs", SOLUTION.replace(".min(49)", "").replace("100", "999"));
     project.write("samples/a/stress-1.out", "mine");

@@ -1,4 +1,4 @@
-//! `stress --init`
+//! Tests `stress --init`.
 
 use crate::project::{printing, Project, MANIFEST};
 use crate::support::run;
@@ -21,7 +21,7 @@ fn the_helpers_work_and_cargo_still_runs_each_solution() {
     let [first, second] = ["run --example one_gen 1", "run --example one_gen 2"];
     assert!(input(first) == input(first) && input(first) != input(second));
 
-    // Its answer would be saved as the right one.
+    // The unedited brute force must fail, or its output would be saved as the right answer.
     project.run("stress one").fails().says("write the brute force in");
     assert_eq!(project.list("solutions/one/samples"), ["problem.toml"]);
     project.write("solutions/one/examples/one_brute.rs", printing("1"));

@@ -1,9 +1,9 @@
-//! `submit`
+//! Tests `submit`.
 
 use crate::project::{printing, Project};
 use crate::support::run;
 
-/// `abc400_a` passes.
+/// Creates a project whose solution `abc400_a` passes.
 fn project(settings: &str) -> Project {
     let project = Project::new();
     project.write("src/bin/abc400_a.rs", printing("1"));
@@ -52,7 +52,8 @@ fn a_solution_that_is_saved_while_it_is_judged_is_not_submitted() {
     let project = project("submit = ['bin/send']");
     project.add_recorder("send");
     let (path, draft) = (project.path("src/bin/abc400_a.rs"), project.path("draft"));
-    // The program may run before its check has ended, so what it saves must still pass that.
+    // The program may run before its bundle's check has ended, so the source that it saves must
+    // still pass that check.
     let saving = format!(
         "fn main() {{
             let source = std::fs::read_to_string({path:?}).unwrap();

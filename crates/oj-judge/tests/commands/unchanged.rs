@@ -1,4 +1,4 @@
-//! `test --all` runs only what a change can affect.
+//! Tests that `test --all` runs only the solutions that a change can affect.
 
 use crate::project::{Project, MANIFEST};
 use crate::support::{run, Run};
@@ -8,7 +8,8 @@ use test_gates::slow;
 
 const LIBRARY: &str = "pub fn a() -> u32 { 1 }\npub fn b() -> u32 { 1 }\n";
 
-/// Solutions `a` and `b` each print what the library's function of their name returns.
+/// Creates solutions `a` and `b`, which have passed once. Each prints the result of the library
+/// function with its name.
 fn passed_once() -> Project {
     let project = Project::new();
     project.write("src/lib.rs", LIBRARY);
@@ -21,13 +22,13 @@ fn passed_once() -> Project {
     project
 }
 
-/// The solution leaves a file in `ran` whenever it runs.
+/// Writes a solution that leaves a file in `ran` whenever it runs.
 fn solve(project: &Project, name: &str, body: &str) {
     let mark = format!("std::fs::write({:?}, \"\").unwrap();", project.path("ran").join(name));
     project.write(&format!("src/bin/{name}.rs"), format!("fn main() {{ {mark} {body} }}"));
 }
 
-/// The names of the solutions that ran in a command which passes.
+/// Runs a command that must pass, and returns the names of the solutions that ran.
 fn runs_of(project: &Project, command: impl FnOnce() -> Run) -> String {
     let _ = fs::remove_dir_all(project.path("ran"));
     fs::create_dir(project.path("ran")).unwrap();

@@ -1,4 +1,4 @@
-//! `test` gives each run its verdict.
+//! Tests that `test` gives each run the right verdict.
 
 use crate::project::Project;
 
@@ -57,12 +57,12 @@ fn memory_is_the_programs_own() {
     let project = Project::moody();
     project.sample("hold", "hold\n", "");
     project.sample("hoard", "hoard\n", "");
-    // The judge holds this input in memory, which must not count.
+    // The tool holds this input in memory, which must not count as the solution's.
     project.sample("unread", &format!("quiet\n{}", "\n".repeat(20 << 20)), "");
     project.sample("quiet", "quiet\n", "");
     let output = project.run("test a").succeeds();
     let kb = |name| output.row(name)[3].parse::<u32>().unwrap();
-    // The smallest programs read as large as the supervisor's fork, which varies by a megabyte.
+    // A very small program measures as large as the supervisor's fork, which varies by a megabyte.
     assert!((7000..9500).contains(&(kb("hoard") - kb("hold"))), "{}", output.stdout);
     assert!(kb("quiet") < kb("hold") / 2 && kb("hold") < 12_000, "{}", output.stdout);
 }

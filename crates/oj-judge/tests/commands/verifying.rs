@@ -1,10 +1,10 @@
-//! Programs that a comment marks as verifying a library.
+//! Tests programs that a comment marks as verifying a library.
 
 use crate::project::{printing, Project};
 
 const LIBRARY_CHECKER: &str = "https://judge.yosupo.jp/problem";
 
-/// A library, and a clone of Library Checker in which only `twice` has its tests.
+/// Creates a library, and a clone of Library Checker in which only `twice` has its tests.
 fn library() -> Project {
     let project = Project::new();
     project.write("src/lib.rs", "pub fn twice(n: i64) -> i64 { n * 2 }");

@@ -15,13 +15,13 @@ impl Folder {
         Self(TempDir::with_prefix(prefix).unwrap())
     }
 
-    /// A command that runs here. `arguments` are split at spaces.
+    /// Returns a command that runs in this folder. `arguments` are split at spaces.
     pub fn command_for(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.env("RUSTUP_AUTO_INSTALL", "0");
         command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1");
         command.env_remove("CARGO_TARGET_DIR").env_remove("RUST_BACKTRACE");
-        // No test may take the clipboard of whoever runs it.
+        // No test may overwrite the clipboard of the person who runs it.
         command.env("OJ_CLIPBOARD", self.path("bin/clipboard"));
         command
     }
@@ -46,12 +46,12 @@ impl Folder {
         self.write(path, text.replace(old, new));
     }
 
-    /// The names in a folder, sorted.
+    /// Returns the names in a folder, sorted.
     pub fn list(&self, dir: &str) -> Vec<String> {
         names(&self.path(dir))
     }
 
-    /// Writes a script that can be run.
+    /// Writes an executable shell script.
     #[cfg(unix)]
     pub fn write_script(&self, path: &str, lines: &str) {
         use std::os::unix::fs::PermissionsExt;
@@ -59,7 +59,7 @@ impl Folder {
         fs::set_permissions(self.path(path), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
-    /// `PATH` with this folder's `bin` first.
+    /// Returns `PATH` with this folder's `bin` added at the front.
     pub fn search_path(&self) -> std::ffi::OsString {
         let inherited = std::env::var_os("PATH").unwrap();
         let folders = [self.path("bin")].into_iter().chain(std::env::split_paths(&inherited));

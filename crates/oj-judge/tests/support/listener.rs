@@ -12,7 +12,7 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// `command` is `listen --port 0`.
+    /// Starts `command`, which must be `listen --port 0`, and reads the address that it prints.
     pub fn start(mut command: Command) -> Self {
         let mut child = spawn(&mut command);
         let mut stdout = BufReader::new(child.stdout.as_mut().unwrap());
@@ -22,7 +22,7 @@ impl Listener {
         Self { child: Killed(child), address }
     }
 
-    /// For a command whose output goes elsewhere.
+    /// Wraps a process that has been started already, with its output sent elsewhere.
     pub fn of(child: Killed, address: SocketAddr) -> Self {
         Self { child, address }
     }
@@ -32,7 +32,7 @@ impl Listener {
         self.send_raw(&format!("{head}\r\n{headers}\r\n\r\n{body}"))
     }
 
-    /// Stops it, and returns what it has printed on standard error.
+    /// Kills the process, and returns what it has printed on standard error.
     pub fn stop(mut self) -> String {
         self.child.0.kill().unwrap();
         std::io::read_to_string(self.child.0.stderr.take().unwrap()).unwrap()

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// A program that has ended.
+/// The exit code and the output of a program that has ended.
 #[derive(Debug)]
 pub struct Run {
     pub code: Option<i32>,
@@ -23,7 +23,7 @@ impl Run {
         self
     }
 
-    /// Ended with an error of its own, where a panic gives 101 and a usage error 2.
+    /// Asserts exit code 1, which is an ordinary error. A panic gives 101, and a usage error 2.
     #[track_caller]
     pub fn fails(self) -> Self {
         assert_eq!(self.code, Some(1), "{}{}", self.stdout, self.stderr);
@@ -44,7 +44,7 @@ impl Run {
         self
     }
 
-    /// The words of a sample's line: its name, time, `ms`, memory, `KB` and verdict.
+    /// Returns the words of a sample's line: its name, time, `ms`, memory, `KB` and verdict.
     #[track_caller]
     pub fn row(&self, sample: &str) -> Vec<&str> {
         let start = format!("  {sample} ");
@@ -61,7 +61,8 @@ impl Run {
     }
 }
 
-/// A path in `words` may have the platform's slash, but then all through.
+/// Returns whether `text` contains `words`, either as written or with every `/` replaced by the
+/// platform's separator.
 fn has(text: &str, words: &str) -> bool {
     text.contains(words) || text.contains(&words.replace('/', std::path::MAIN_SEPARATOR_STR))
 }
@@ -98,7 +99,7 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
     child.wait_with_output().unwrap().into()
 }
 
-/// Turns a hang into a failure.
+/// Runs `work` on another thread, and panics if it takes too long.
 #[track_caller]
 pub fn without_hanging<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     let (sender, receiver) = mpsc::channel();
@@ -106,7 +107,7 @@ pub fn without_hanging<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'sta
     receiver.recv_timeout(PATIENCE).unwrap()
 }
 
-/// Waits for something that another process brings about.
+/// Waits until `holds` returns true, and panics if that takes too long.
 #[track_caller]
 pub fn until(mut holds: impl FnMut() -> bool) {
     let started = Instant::now();

@@ -1,4 +1,5 @@
-//! Seeded inputs for the problems that have no digests, answered by each rule as it is stated.
+//! Seeded inputs for the problems that `expected.tsv` does not cover. Their answers come from naive
+//! code that follows each problem's statement.
 
 use fastrand::Rng;
 
@@ -7,7 +8,7 @@ pub struct Case {
     pub output: String,
 }
 
-/// The cases of each problem, from small to large.
+/// Returns the cases of each problem, from small to large.
 pub fn cases() -> [(&'static str, Vec<Case>); 6] {
     let random = &mut Rng::with_seed(1);
     [
@@ -62,7 +63,7 @@ fn sums(count: usize, random: &mut Rng) -> Case {
     case
 }
 
-/// Overlapping rectangles, so that there are pieces of many sizes.
+/// Makes a grid of overlapping rectangles, so that it has uniform pieces of many sizes.
 fn grid(side: usize, values: &[i8], random: &mut Rng) -> Vec<Vec<i8>> {
     let mut grid = vec![vec![values[0]; side]; side];
     for _ in 0..6 {
@@ -82,7 +83,8 @@ fn grid_text(grid: &[Vec<i8>], separator: &str) -> String {
     text
 }
 
-/// The value of each piece, with brackets round the parts of a cut.
+/// Cuts a grid until each piece is uniform. Returns the pieces' values, with brackets around the
+/// parts of each cut.
 fn cut(grid: &[Vec<i8>], k: usize) -> Vec<String> {
     if grid.iter().flatten().all(|&cell| cell == grid[0][0]) {
         return vec![grid[0][0].to_string()];
