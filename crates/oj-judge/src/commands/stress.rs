@@ -1,4 +1,6 @@
-//! `stress`
+//! The `stress` command: runs a solution on generated inputs until one fails, and saves that input.
+//!
+//! This file finds and builds the helpers and prints the result. The search itself is in `stress/`.
 
 use crate::build;
 use crate::caveats::Caveats;
@@ -69,8 +71,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let (repository, mut solution) = args.problem.load(Purpose::NewBundle)?;
     solution.stored.checker = args.checker.clone().map(Naming::Text).or(solution.stored.checker);
-    // A package of tests may bring the limits and the checker.
-    let suite = Suite::as_it_is(&solution, args.tests.as_deref())?;
+    // The tests are not run, but their package may provide the limits and the checker.
+    let suite = Suite::find_unchecked(&solution, args.tests.as_deref())?;
     let solution = &suite.solution;
     forget_tests(solution);
     let (name, settings) = (&solution.name, &solution.settings()?);
@@ -92,7 +94,8 @@ pub fn run(args: &Args) -> Result<()> {
     if !has_generator && archive.generators.is_none() {
         bail!(no_generator(&suite)?);
     }
-    // A sample that cannot be read would stop a failure from being saved.
+    // Read the samples before the search, so that an unreadable one cannot later stop a failure
+    // from being saved.
     let known = samples::saved_in(&solution.target.samples_dir())?;
 
     let runs = count(args.runs.get() as usize, "run");
@@ -164,7 +167,8 @@ pub fn run(args: &Args) -> Result<()> {
     )
 }
 
-/// The end of the advice to run a saved failure again, if flags have changed how it was judged.
+/// Returns extra advice for running a saved failure with `test`, if `--checker` or `--tests`
+/// changed how it was judged. Otherwise returns an empty string.
 fn what_test_lacks(args: &Args) -> String {
     let checker = args.checker.as_ref().map(|_| "give it the same --checker".to_owned());
     let package = args.tests.as_ref().map(|path| {
@@ -178,7 +182,7 @@ fn what_test_lacks(args: &Args) -> String {
     format!("; to judge it as this run did, {}", steps.join(", and "))
 }
 
-/// Says that there is no generator, and how to get one.
+/// Returns a message that the solution has no generator, and how to get one.
 fn no_generator(suite: &Suite) -> Result<String> {
     let (solution, name) = (&suite.solution, &suite.solution.name);
     let lack = format!(
@@ -205,7 +209,8 @@ fn init(problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-/// Saves the failing sample, unless it is there already, and says which it was.
+/// Saves the failing sample, unless an equal one exists. Returns the saved or the existing sample,
+/// and the words with which the final message refers to it.
 fn keep(solution: &Solution, found: Sample, known: Vec<Sample>) -> Result<(Sample, &'static str)> {
     let is_twin = |it: &Sample| {
         it.input == found.input

@@ -1,6 +1,7 @@
-//! What a problem's folder in testcase.ac has beside its tests, and how those join the user's own.
+//! The programs and samples in a problem's folder of testcase.ac, and how the folder's tests are
+//! combined with the user's own.
 
-use super::listing::{Listing, Place};
+use super::listing::{Listing, Location};
 use super::package::Package;
 use super::samples::{self, Sample, STRESS_PREFIX};
 use super::{LineEnds, Test};
@@ -11,13 +12,13 @@ use std::path::Path;
 /// How many inputs are generated for a problem that has no test at all.
 const GENERATED_TESTS: u64 = 5;
 
-/// The programs of a problem's folder, apart from its checker.
+/// The programs in a problem's folder, apart from its checker.
 pub struct Programs {
-    /// What messages call the folder.
+    /// The folder's name in messages.
     pub source: String,
-    /// The limit that they were written for, whatever the user's is.
+    /// The time limit that the programs were written for, even if the user has set another.
     pub time_limit_seconds: f64,
-    /// In the order in which they are tried.
+    /// The known-correct solutions, in the order in which they are tried.
     pub right_solutions: Vec<ArchivedProgram>,
     pub generators: Vec<ArchivedProgram>,
     pub validator: Option<ArchivedProgram>,
@@ -26,17 +27,18 @@ pub struct Programs {
 /// Where a test's input comes from.
 #[derive(Clone)]
 pub enum Origin {
-    /// A file of the user's, or of a package that has no right solutions.
+    /// The input is the user's file, or is from a package that has no correct solutions to run.
     Plain,
-    /// A file of an archive, and so known to be a valid input.
+    /// The input is a file of an archive, and so is known to be valid.
     Archive,
-    /// An archive's program prints it. The test's `input` is that program's source.
+    /// A program of an archive prints the input. The test's `input` is that program's source.
     PrintedBy(ArchivedProgram),
-    /// An archive's generators print it for this seed. The test's `input` is a generator's source.
+    /// An archive's generators print the input for this seed. The test's `input` is a generator's
+    /// source.
     Seed(u64),
 }
 
-/// What a problem's page would give a new solution.
+/// The title, limits and samples that a problem's page would show. `new` copies them.
 pub struct Statement {
     pub title: Option<String>,
     pub time_limit_seconds: Option<f64>,
@@ -45,9 +47,9 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// `None` if the folder is not one of testcase.ac.
+    /// Reads a problem's folder. Returns `None` if it is not in testcase.ac's format.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
-        let Some(package) = Package::of_testcase_ac(&Place::new(folder, "")) else {
+        let Some(package) = Package::of_testcase_ac(&Location::new(folder, "")) else {
             return Ok(None);
         };
         let mut listing = Listing::default();
@@ -62,7 +64,7 @@ impl Statement {
 }
 
 impl Programs {
-    /// Whether a test needs one of these programs before it can be judged.
+    /// Returns whether one of these programs must run before a test can be judged.
     pub fn are_needed_for(&self, test: &Test) -> bool {
         let lacks_answer = test.answer.is_none() && !self.right_solutions.is_empty();
         match test.origin {
@@ -72,11 +74,13 @@ impl Programs {
         }
     }
 
-    /// Fits the archive's tests and the user's together. `stored` are the solution's settings.
+    /// Combines the archive's tests with the user's. It drops duplicates, adds generated tests if
+    /// there is no test at all, and moves those that need a program to the end. `stored` holds the
+    /// solution's settings.
     pub(super) fn arrange(&mut self, tests: &mut Vec<Test>, stored: &Stored) -> Result<()> {
         drop_copies(tests)?;
         if stored.lacks_checker() {
-            // One right answer says nothing about another.
+            // Several answers are right, so comparing with one solution's answer would mislead.
             self.right_solutions.clear();
         }
         if stored.reference.is_none() && !self.right_solutions.is_empty() {
@@ -101,7 +105,8 @@ impl Programs {
 
 /// Drops the archive's tests that the user has too, such as the samples that `new` has copied.
 ///
-/// A copy with no answer does not count, since only the archive's own input is sure to get one.
+/// A user's copy without an answer does not count, since only the archive's own input is sure to
+/// get an answer computed.
 fn drop_copies(tests: &mut Vec<Test>) -> Result<()> {
     let mut own = Vec::new();
     let is_own = |test: &&Test| matches!(test.origin, Origin::Plain) && test.answer.is_some();
@@ -122,7 +127,8 @@ fn drop_copies(tests: &mut Vec<Test>) -> Result<()> {
     Ok(())
 }
 
-/// Hashes of a test's files, without the spaces at the ends of lines, which a click removes.
+/// Hashes of a test's files. Trailing spaces are left out, since Competitive Companion removes
+/// them.
 #[derive(PartialEq)]
 struct Fingerprint {
     input: u64,

@@ -1,7 +1,7 @@
-//! Leads from a problem's address to its folder in a local clone of a public archive.
+//! Finds a problem's folder in a local clone of a public archive of tests.
 //!
-//! The user names the clones under `archives` in `.oj-judge/settings.toml`. No other folder is looked
-//! at, and nothing in a clone is ever changed.
+//! The user lists the clones under `archives` in `.oj-judge/settings.toml`. No other folder is
+//! searched, and nothing in a clone is ever changed.
 
 use super::samples;
 use crate::project::{Address, Site};
@@ -12,10 +12,10 @@ use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// The workspace's settings, as a path from its folder.
+/// The workspace's settings file, relative to its root.
 pub const WORKSPACE_SETTINGS: &str = ".oj-judge/settings.toml";
 
-/// The top folders of the clones.
+/// The root folders of the user's clones.
 #[derive(Default, Deserialize)]
 pub struct Archives {
     #[serde(default, rename = "archives")]
@@ -23,7 +23,8 @@ pub struct Archives {
 }
 
 impl Archives {
-    /// `root` is the workspace's folder, where a relative path starts.
+    /// Reads the list from the workspace at `root`. A relative path starts at `root`, and `~` is
+    /// the home folder.
     pub fn read(root: &Path) -> Result<Self> {
         let Self { clones } = read_workspace_settings(root)?;
         let resolve = |path: PathBuf| match path.strip_prefix("~") {
@@ -37,26 +38,29 @@ impl Archives {
         self.clones.is_empty()
     }
 
-    /// How to get testcase.ac's helpers, if the problem is BOJ's and no clone here is that archive.
+    /// Returns instructions for cloning testcase.ac, if the problem is on BOJ and the user has no
+    /// such clone.
     pub fn advice_for(&self, address: &Address) -> Option<String> {
         let has_clone = self.clones.iter().any(|it| it.join("testcase").join("boj").is_dir());
-        (matches!(Kind::of(address), Some(Kind::TestcaseAc)) && !has_clone).then(|| {
-            format!(
+        (matches!(ArchiveKind::of(address), Some(ArchiveKind::TestcaseAc)) && !has_clone).then(
+            || {
+                format!(
                 "testcase.ac has a generator and a right solution for about 7,000 BOJ problems; \
                  to use them, run this in your home folder:\n    \
                  git clone --depth 1 https://github.com/testcase-ac/testcase-ac\n\
                  and put this in {WORKSPACE_SETTINGS}:\n    \
                  archives = [\"~/testcase-ac\"]"
             )
-        })
+            },
+        )
     }
 
-    /// The problem's folder in the first clone that has it.
+    /// Returns the problem's folder in the first clone that has it.
     ///
-    /// If none has it and a clone is missing, that is an error: the problem may be in that clone, and
-    /// a pass would then rest on fewer tests than the user expects.
+    /// Fails if no clone has it and a listed clone is missing. The problem may be in that clone,
+    /// and a pass would then rest on fewer tests than the user expects.
     pub fn folder_of(&self, address: &Address) -> Result<Option<PathBuf>> {
-        let Some(kind) = Kind::of(address) else { return Ok(None) };
+        let Some(kind) = ArchiveKind::of(address) else { return Ok(None) };
         let found = self.clones.iter().find_map(|clone| kind.folder_in(clone, &address.clue));
         if let (None, Some(missing)) = (&found, self.clones.iter().find(|it| !it.is_dir())) {
             let missing = shown(missing);
@@ -67,22 +71,22 @@ impl Archives {
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
-    /// testcase-ac/testcase-ac, which has `testcase/boj/NUMBER`.
+enum ArchiveKind {
+    /// The repository testcase-ac/testcase-ac, which has `testcase/boj/NUMBER`.
     TestcaseAc,
-    /// yosupo06/library-checker-problems, which has `CATEGORY/NAME/info.toml`.
+    /// The repository yosupo06/library-checker-problems, which has `CATEGORY/NAME/info.toml`.
     LibraryChecker,
 }
 
-impl Kind {
+impl ArchiveKind {
     fn of(address: &Address) -> Option<Self> {
-        // The last part of the address becomes part of a path.
+        // The URL's last segment is used in a path, so only plain characters are accepted.
         let id = &address.clue;
         let is_plain =
             !id.is_empty() && id.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
         match &address.site {
             Site::Problem(_) if !is_plain => None,
-            // A problem of a BOJ contest has another kind of name, and its number is not known.
+            // This leaves out the problems of BOJ contests, whose URLs do not give their number.
             Site::Problem(_) if address.name == format!("boj{id}") => Some(Self::TestcaseAc),
             Site::Problem(judge) if judge.eq_ignore_ascii_case("library-checker") => {
                 Some(Self::LibraryChecker)
@@ -107,7 +111,7 @@ impl Kind {
     }
 }
 
-/// Reads the keys of the workspace's settings that `T` has. A workspace need not have the file.
+/// Reads the workspace's settings file as a `T`. A missing file gives the default.
 pub fn read_workspace_settings<T: Default + DeserializeOwned>(root: &Path) -> Result<T> {
     let path = root.join(WORKSPACE_SETTINGS);
     if !path.exists() {

@@ -1,8 +1,8 @@
-//! cargo-compete's file of tests, `testcases/ALIAS.yml`.
+//! Reads cargo-compete's file of tests, `testcases/ALIAS.yml`.
 
-use super::listing::{Listed, Listing, Place};
+use super::listing::{ListedFile, Listing, Location};
 use super::package::read_yaml;
-use super::{recorded, Offer};
+use super::{recorded, ProvidedSettings};
 use crate::project::{Solution, Stored, Tolerance};
 use crate::session;
 use crate::text::shown;
@@ -55,7 +55,8 @@ struct Case {
     matching: Option<Match>,
 }
 
-/// More tests: a folder, or with no path the judge's own, which cargo-compete would download.
+/// An entry of `extend`, which adds more tests. It names a folder or, with no path, the judge's
+/// system tests, which cargo-compete would download.
 #[derive(Deserialize)]
 struct Extension {
     path: Option<PathBuf>,
@@ -64,40 +65,40 @@ struct Extension {
     matching: Option<Match>,
 }
 
-/// Adds its tests to the listing, and returns its settings.
-pub fn add(path: &Path, solution: &Solution, listing: &mut Listing) -> Result<Offer> {
+/// Adds the tests of the file at `path` to the listing, and returns the file's settings.
+pub fn add(path: &Path, solution: &Solution, listing: &mut Listing) -> Result<ProvidedSettings> {
     let source = shown(path);
     let mut add = || {
         let file: File = read_yaml(path)?;
-        let offer = file.offer()?;
+        let provided = file.provided()?;
         add_cases(&file.cases, &source, listing)?;
         for extension in &file.extend {
             let folder = extension.path.as_ref().map(|it| path.with_file_name(it));
             folder.iter().for_each(|folder| recorded::note_source(solution, folder));
             match folder {
-                // Every new file names a folder for more tests, which need not exist.
+                // cargo-compete names such a folder in every new file, so it need not exist.
                 Some(folder) if !folder.exists() => {}
                 Some(folder) => {
                     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-                    listing.add(&Place::new(&folder, &name), &|_| false)?;
+                    listing.add(&Location::new(&folder, &name), &|_| false)?;
                 }
                 None => listing.unread.push(format!("the SystemTestCases of {source}")),
             }
         }
-        anyhow::Ok(offer)
+        anyhow::Ok(provided)
     };
-    let offer = add().with_context(|| format!("cannot use {source}"))?;
-    Ok(Offer { source, ..offer })
+    let provided = add().with_context(|| format!("cannot use {source}"))?;
+    Ok(ProvidedSettings { source, ..provided })
 }
 
-/// They become files, as all other tests are.
+/// Writes the inline cases to temporary files, since every test is read from files, and lists them.
 fn add_cases(cases: &[Case], source: &str, listing: &mut Listing) -> Result<()> {
     let folder = Arc::new(session::temporary_folder()?);
     listing.temporary.push(folder.clone());
     let mut names = BTreeSet::new();
     for (number, case) in (1..).zip(cases) {
         let mut name = case.name.as_deref().unwrap_or_default().replace(['/', '\\'], "_");
-        // A case that was copied may keep its name.
+        // Make the name unique, since a case that the user has copied may keep its name.
         while name.is_empty() || !names.insert(name.clone()) {
             name += &format!("#{number}");
         }
@@ -106,14 +107,14 @@ fn add_cases(cases: &[Case], source: &str, listing: &mut Listing) -> Result<()> 
             let path = folder.path().join(format!("{number}.{ending}"));
             fs::write(&path, text)?;
             let (name, title) = (format!("{name}.{ending}"), format!("`{name}` in {source}"));
-            listing.files.push(Listed { path, name, title, is_temporary: true });
+            listing.files.push(ListedFile { path, name, title, is_temporary: true });
         }
     }
     Ok(())
 }
 
 impl File {
-    fn offer(&self) -> Result<Offer> {
+    fn provided(&self) -> Result<ProvidedSettings> {
         if self.kind == Kind::Unsubmittable {
             bail!("the type Unsubmittable is not supported");
         }
@@ -132,24 +133,24 @@ impl File {
             interactive: (self.kind == Kind::Interactive).then_some(true),
             ..Stored::default()
         };
-        let mut offer = Offer { settings, ..Offer::default() };
-        offer.settings.compare = match self.matching {
+        let mut provided = ProvidedSettings { settings, ..ProvidedSettings::default() };
+        provided.settings.compare = match self.matching {
             None => None,
             Some(Match::Exact) => Some(Compare::Exact),
             Some(Match::SplitWhitespace) => Some(Compare::Words),
-            // It is written for every problem, though judges forgive a space at a line's end.
+            // cargo-compete writes `Lines` for every problem, though judges accept trailing spaces.
             Some(Match::Lines) => Some(Compare::WordsByLine),
             Some(Match::Float { relative_error, absolute_error }) => {
                 let [absolute, relative] =
                     [absolute_error, relative_error].map(Option::unwrap_or_default);
-                offer.settings.split_tolerance = Some(Tolerance { absolute, relative });
+                provided.settings.split_tolerance = Some(Tolerance { absolute, relative });
                 Some(Compare::WordsByLine)
             }
             Some(Match::Checker(_)) => {
-                offer.unsupported_jury = Some("`match: Checker` is not supported".into());
+                provided.unsupported_jury = Some("`match: Checker` is not supported".into());
                 None
             }
         };
-        Ok(offer)
+        Ok(provided)
     }
 }

@@ -1,4 +1,4 @@
-//! Lists the files that may be tests, through subfolders, zip files and packages.
+//! Lists the files that may be tests, searching subfolders, zip files and packages.
 
 use super::names::{as_text, is_never_a_test, needs_no_mention};
 use super::package::Package;
@@ -19,71 +19,78 @@ use walkdir::WalkDir;
 
 pub const MOST_TESTS: usize = 100_000;
 
-/// A zip file may hold itself.
+/// The limit on nested zip files. Without it, a zip file that contains itself would never end.
 const DEEPEST_ZIP: usize = 4;
 
-/// Archives that are not read. What they hold may be tests, so they are named as skipped.
+/// The extensions of archives that are not unpacked. They may hold tests, so the user is told that
+/// they were skipped.
 const OTHER_ARCHIVES: &str = "7z bz2 gz rar tar tgz xz zst";
 
+/// Everything that has been found so far in the places that hold a solution's tests.
 #[derive(Default)]
 pub struct Listing {
-    pub files: Vec<Listed>,
-    /// The packages that were found, and are yet to be read.
+    /// The plain files, which are yet to be paired into tests.
+    pub files: Vec<ListedFile>,
+    /// The packages that were found and have not been read yet.
     pub packages: Vec<Package>,
-    /// The tests that a package has named, which need no pairing.
+    /// The tests that a package defines itself, which need no pairing.
     pub tests: Vec<Test>,
     /// The programs that come with those tests, if they are an archive's.
     pub programs: Option<Programs>,
-    /// The answers in a package that have no input.
+    /// The answer files in a package that have no input.
     pub lone_answers: Vec<String>,
-    /// The links to nothing among the tests, with what messages call them.
+    /// The broken symbolic links among the tests, each with its name in messages.
     pub broken_links: BTreeMap<PathBuf, String>,
-    /// Whether a package shares its top folder with the solution's own samples.
+    /// Whether a package was unpacked directly into the solution's samples folder.
     pub has_package_among_samples: bool,
-    /// The files in the run's record.
+    /// A handle to the run's record, in which the files that are read get noted.
     pub recorded: Inputs,
     /// The solution's own folder of samples.
     own: PathBuf,
-    /// The empty files that stand for zip files' links to nothing.
-    stand_ins: BTreeSet<PathBuf>,
-    /// What may hold tests, and cannot be read.
+    /// The empty files that were written in place of broken links in zip files.
+    broken_link_files: BTreeSet<PathBuf>,
+    /// The names, for messages, of files that may hold tests but cannot be used.
     pub unread: Vec<String>,
-    /// The folders that zip files were unpacked in.
+    /// The temporary folders that hold listed files. Each is deleted when it is dropped.
     pub temporary: Vec<Arc<TempDir>>,
     unpacked: Unpacked,
+    /// How many of the files are named like inputs.
     inputs: usize,
 }
 
-pub struct Listed {
+pub struct ListedFile {
     pub path: PathBuf,
-    /// Its path among the tests, with `/` between the parts.
+    /// The file's path relative to the tests, with `/` as the separator.
     pub name: String,
-    /// What messages call it.
+    /// The file's name in messages.
     pub title: String,
     pub is_temporary: bool,
 }
 
-/// A file or a folder to list.
+/// A file or a folder to list, with the names that tests and messages use for it. These differ from
+/// its path when it was unpacked from a zip file.
 #[derive(Clone)]
-pub struct Place {
+pub struct Location {
     pub path: PathBuf,
-    /// What the names of its files start with.
+    /// Its path relative to the tests, which is the prefix of the names of the files in it.
     pub name: String,
     pub title: String,
-    zips_round_it: usize,
+    /// How many zip files it was unpacked from, one inside another.
+    zip_depth: usize,
 }
 
-impl Place {
+impl Location {
     pub fn new(path: &Path, name: &str) -> Self {
         let title = shown(path);
-        Self { path: path.into(), name: name.into(), title, zips_round_it: 0 }
+        Self { path: path.into(), name: name.into(), title, zip_depth: 0 }
     }
 
-    /// A folder below this one that is left out of the names of tests.
+    /// Like `below`, but the subfolder does not become part of the tests' names.
     pub fn unnamed(&self, path: &Path) -> Self {
         Self { name: self.name.clone(), ..self.below(path) }
     }
 
+    /// Returns the location of `path`, which is inside this folder.
     pub fn below(&self, path: &Path) -> Self {
         let parts = path.strip_prefix(&self.path).unwrap_or(path).iter().map(as_text);
         let parts: Vec<_> = parts.collect();
@@ -95,9 +102,9 @@ impl Place {
     }
 }
 
-impl From<Place> for Listed {
-    fn from(Place { path, name, title, zips_round_it }: Place) -> Self {
-        Self { path, name, title, is_temporary: zips_round_it > 0 }
+impl From<Location> for ListedFile {
+    fn from(Location { path, name, title, zip_depth }: Location) -> Self {
+        Self { path, name, title, is_temporary: zip_depth > 0 }
     }
 }
 
@@ -110,15 +117,16 @@ impl Listing {
         self.files.iter().all(|file| needs_no_mention(&file.path)) && self.packages.is_empty()
     }
 
-    /// Adds a folder or a zip file. `is_left_out` is asked of each thing below it.
-    pub fn add(&mut self, place: &Place, is_left_out: &dyn Fn(&Path) -> bool) -> Result<()> {
+    /// Lists a folder or a zip file recursively, skipping the paths for which `is_left_out` is
+    /// true. A package is not entered, but added to `packages`.
+    pub fn add(&mut self, place: &Location, is_left_out: &dyn Fn(&Path) -> bool) -> Result<()> {
         let walk = WalkDir::new(&place.path).follow_links(true).sort_by_file_name().into_iter();
         let mut walk = walk.filter_entry(|entry| {
             entry.depth() == 0 || !is_hidden(entry.file_name()) && !is_left_out(entry.path())
         });
         while let Some(entry) = walk.next() {
             let entry = match entry {
-                Err(error) if error.path().is_some_and(|it| self.leads_nowhere(it)) => {
+                Err(error) if error.path().is_some_and(|it| self.is_broken_link(it)) => {
                     if let Some(link) = error.path().filter(|it| !is_left_out(it)) {
                         self.add_file(place.below(link))?;
                     }
@@ -138,15 +146,16 @@ impl Listing {
         Ok(())
     }
 
-    /// Adds a test that a package names, and returns it. One with a link to nothing is left out.
+    /// Adds a test that a package defines, and returns it. If one of its files is a broken link,
+    /// notes that and returns `None`.
     pub fn add_test(
         &mut self,
         name: String,
-        input: &Place,
-        answer: Option<&Place>,
+        input: &Location,
+        answer: Option<&Location>,
     ) -> Result<Option<&mut Test>> {
         let files = [input].into_iter().chain(answer);
-        let links = Vec::from_iter(files.filter(|file| self.leads_nowhere(&file.path)));
+        let links = Vec::from_iter(files.filter(|file| self.is_broken_link(&file.path)));
         if !links.is_empty() {
             links.into_iter().for_each(|link| self.skip(link));
             return Ok(None);
@@ -161,29 +170,30 @@ impl Listing {
             answer: answer.map(|it| it.path.clone()),
             ends: LineEnds::Exact,
             origin: Origin::Plain,
-            is_temporary: input.zips_round_it > 0,
+            is_temporary: input.zip_depth > 0,
             may_score_zero: false,
         });
         Ok(self.tests.last_mut())
     }
 
-    /// Notes a file that is in no test, so that the user is told of it.
-    pub fn skip(&mut self, file: &Place) {
-        if self.leads_nowhere(&file.path) {
+    /// Notes a file that belongs to no test, so that the user is told about it.
+    pub fn skip(&mut self, file: &Location) {
+        if self.is_broken_link(&file.path) {
             self.broken_links.insert(file.path.clone(), file.title.clone());
         } else {
             self.unread.push(file.title.clone());
         }
     }
 
-    /// Whether it is a link to nothing.
-    pub fn leads_nowhere(&self, path: &Path) -> bool {
-        self.stand_ins.contains(path) || path.is_symlink() && !path.exists()
+    /// Returns whether a path is a broken symbolic link, on disk or in a zip file.
+    pub fn is_broken_link(&self, path: &Path) -> bool {
+        self.broken_link_files.contains(path) || path.is_symlink() && !path.exists()
     }
 
-    /// A package that was unpacked among the solution's own samples does not hide them.
+    /// Adds a package to be read later. If it shares its folder with the solution's samples, or
+    /// keeps its tests loose, the other files in that folder are listed too.
     fn add_package(&mut self, package: Package, is_left_out: &dyn Fn(&Path) -> bool) -> Result<()> {
-        let Place { path, title, .. } = &package.place;
+        let Location { path, title, .. } = &package.place;
         let is_among_samples = is_same_file(path, &self.own).unwrap_or(false);
         self.has_package_among_samples |= is_among_samples;
         if is_among_samples || package.has_loose_tests() {
@@ -200,12 +210,14 @@ impl Listing {
         Ok(())
     }
 
-    fn add_file(&mut self, file: Place) -> Result<()> {
-        if self.leads_nowhere(&file.path) {
-            // Some editors mark a file that is open by a hidden link to nothing.
+    fn add_file(&mut self, file: Location) -> Result<()> {
+        if self.is_broken_link(&file.path) {
+            // Some editors lock an open file with a hidden broken link, which is not worth a
+            // warning.
             if !is_never_a_test(&file.path) {
                 self.skip(&file);
-                // It is still paired, so that its partner is not taken for a stray file.
+                // The link still takes part in pairing, so that the test's other file is not
+                // reported as a stray.
                 self.files.push(file.into());
             }
             return Ok(());
@@ -229,22 +241,19 @@ impl Listing {
         Ok(())
     }
 
-    fn add_zip(&mut self, zip: &Place) -> Result<()> {
+    fn add_zip(&mut self, zip: &Location) -> Result<()> {
         let title = &zip.title;
-        ensure!(zip.zips_round_it < DEEPEST_ZIP, "{title} is inside {DEEPEST_ZIP} other zip files");
+        ensure!(zip.zip_depth < DEEPEST_ZIP, "{title} is inside {DEEPEST_ZIP} other zip files");
         let folder = Arc::new(session::temporary_folder()?);
         self.temporary.push(folder.clone());
         let links = self.unpacked.add(&zip.path, folder.path());
         let links = links.with_context(|| format!("cannot unpack {title}"))?;
-        let root = Place {
-            path: folder.path().into(),
-            zips_round_it: zip.zips_round_it + 1,
-            ..zip.clone()
-        };
+        let root =
+            Location { path: folder.path().into(), zip_depth: zip.zip_depth + 1, ..zip.clone() };
         self.unread.extend(links.to_folders.iter().map(|link| root.below(link).title));
-        self.stand_ins.extend(links.to_nothing.iter().map(|link| root.path.join(link)));
+        self.broken_link_files.extend(links.to_nothing.iter().map(|link| root.path.join(link)));
 
-        // Most have one folder round all the rest, which would only lengthen each name.
+        // Most zip files wrap everything in one folder, which would only lengthen each test's name.
         let entries: Vec<_> = root.path.read_dir()?.collect::<Result<_, _>>()?;
         let is_wrapper =
             |path: &Path| path.is_dir() && !path.ends_with("in") && !path.ends_with("out");
@@ -261,7 +270,7 @@ pub fn is_hidden(name: &OsStr) -> bool {
     name.to_string_lossy().starts_with('.') || name == "__MACOSX" || name == "__pycache__"
 }
 
-/// `endings` have spaces between them.
+/// Returns whether the path's extension, in any letter case, is in the space-separated `endings`.
 pub fn has_ending(path: &Path, endings: &str) -> bool {
     path.extension()
         .is_some_and(|found| endings.split_whitespace().any(|it| found.eq_ignore_ascii_case(it)))

@@ -1,13 +1,26 @@
 //! Finds the tests that a solution is judged on, and the settings that come with them.
+//!
+//! A solution goes in, and a `Suite` comes out: an ordered list of tests, and the solution with the
+//! tests' settings filled in under the user's own. Tests can come from the samples folder, from
+//! other folders or zip files, from a problem package, or from a local archive. A file that may be
+//! a test but is not run is always reported, so that a pass never silently rests on fewer tests.
+//!
+//! - `listing.rs` lists the files, with `unzip.rs` for zip files and `names.rs` to tell which are
+//!   not tests. `pairing.rs` matches inputs with answers.
+//! - `package/` reads problem packages, and `compete.rs` reads cargo-compete's files. `provided.rs`
+//!   merges their settings into the user's.
+//! - `archives.rs` finds a problem in a local archive, and `archived.rs` has its programs.
+//! - `samples.rs` reads and saves the solution's own samples.
+//! - `recorded.rs` notes the tests in the run's record, so that a change to them is noticed.
 
 mod archived;
 pub mod archives;
 mod compete;
 mod listing;
 mod names;
-mod offer;
 mod package;
 mod pairing;
+mod provided;
 mod recorded;
 pub mod samples;
 mod unzip;
@@ -24,65 +37,70 @@ use crate::terminal::{tool, warn};
 use crate::text::{printable, shown};
 use anyhow::{bail, ensure, Context, Result};
 use archives::{Archives, WORKSPACE_SETTINGS};
-use listing::{has_ending, Listed, Listing, Place};
-use offer::Offer;
+use listing::{has_ending, ListedFile, Listing, Location};
 use package::Package;
 use pairing::Pairing;
+use provided::ProvidedSettings;
 use same_file::is_same_file;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tempfile::TempDir;
 
-/// How many files a message names.
+/// The most files that one message names.
 const SHOWN: usize = 10;
 
-/// What the names of the tests from an archive start with.
+/// The folder name with which the names of an archive's tests start.
 const ARCHIVE_FOLDER: &str = "archive";
 
 pub struct Suite {
-    /// In natural order, with the samples first. Those that need one of `programs` come last.
+    /// The tests in natural order, with the samples first. Tests that need one of `programs` come
+    /// last.
     pub tests: Vec<Test>,
-    /// The solution, with the settings of the tests' package under its own.
+    /// The solution, with the package's settings filled in where it has none of its own.
     pub solution: Solution,
-    /// Lines that say what was taken from that package.
+    /// Lines for the user, such as which settings were taken from the package.
     pub notes: Vec<String>,
     pub leftovers: Leftovers,
-    /// Set if the package is a problem's folder in testcase.ac.
+    /// The archive's programs, if the package is a problem's folder in testcase.ac.
     pub programs: Option<Programs>,
-    /// What messages call the package that was read, if there was one.
+    /// The name in messages of the package that was read, if there was one.
     package: Option<String>,
-    /// The tests and the checker may be in these.
+    /// Keeps alive the temporary folders that may hold the tests and the checker.
     _temporary: Vec<Arc<TempDir>>,
 }
 
-/// The files that are part of no test, by what messages call them.
+/// The files that belong to no test, by their names in messages.
 pub struct Leftovers {
     lone_answers: Vec<String>,
     ambiguous: Vec<String>,
-    /// They may hold tests in a form that is not known.
+    /// Files that may hold tests in an unknown format.
     pub skipped: Vec<String>,
-    /// The links to nothing. The tests that they belong to are not run.
+    /// Broken symbolic links. The tests that they belong to are not run.
     pub broken_links: Vec<String>,
 }
 
-/// It is only read when its turn comes, so that memory does not grow with the number of tests.
+/// The paths of one test. Its files are read only when it is run, so that memory use does not grow
+/// with the number of tests.
 #[derive(Clone)]
 pub struct Test {
-    /// No other test has it. It starts with the test's folder, as in `secret/group1/3`.
+    /// A unique name, which starts with the test's folder, as in `secret/group1/3`.
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     pub ends: LineEnds,
     pub origin: Origin,
-    /// Whether its files go when the command ends, as those from a zip file do.
+    /// Whether the files are deleted when the command ends, as those from a zip file are.
     pub is_temporary: bool,
-    /// Its package says that 0 points are no failure: the test gives none, or lower is better.
+    /// Whether the package says that 0 points is not a failure, because the test gives none or
+    /// lower is better.
     pub may_score_zero: bool,
 }
 
 impl Suite {
-    /// `asked` is a folder or a zip file that takes the place of the solution's own tests.
+    /// Finds a solution's tests. It warns of skipped files, and fails if there is no test or if
+    /// files cannot be paired. `asked` is the value of `--tests`, which replaces the solution's own
+    /// tests.
     ///
     /// An interactive problem with no interactor is not run, so its tests are not checked.
     pub fn find(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
@@ -121,8 +139,9 @@ impl Suite {
         Ok(suite)
     }
 
-    /// Even with no tests or with stray files, for a command that only needs the settings.
-    pub fn as_it_is(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
+    /// Like `find`, but accepts stray files and an empty list of tests. It is for a command that
+    /// only needs the settings.
+    pub fn find_unchecked(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
         let suite = Self::read(solution, asked)?;
         suite.solution.settings()?.ensure_judgeable(&solution.name)?;
         Ok(suite)
@@ -131,7 +150,8 @@ impl Suite {
     fn read(solution: &Solution, asked: Option<&Path>) -> Result<Self> {
         let _step = Step::start("Reading the tests");
         let own = solution.target.samples_dir();
-        let (mut listing, mut offers) = (Listing::new(own.clone(), solution.inputs()), Vec::new());
+        let (mut listing, mut all_provided) =
+            (Listing::new(own.clone(), solution.inputs()), Vec::new());
         let sources = match asked {
             Some(path) => vec![path.to_owned()],
             None => sources(solution)?,
@@ -141,10 +161,10 @@ impl Suite {
         }
         for source in &sources {
             recorded::note_source(solution, source);
-            ensure!(!listing.leads_nowhere(source), "{} is a link to nothing", shown(source));
+            ensure!(!listing.is_broken_link(source), "{} is a link to nothing", shown(source));
             ensure!(source.exists(), "cannot read the tests: there is no {}", shown(source));
             if has_ending(source, "yml") {
-                offers.push(compete::add(source, solution, &mut listing)?);
+                all_provided.push(compete::add(source, solution, &mut listing)?);
                 continue;
             }
             ensure!(
@@ -152,37 +172,39 @@ impl Suite {
                 "{} is neither a folder nor a zip file; unpack any other archive first",
                 shown(source)
             );
-            // Only tests that join others need their source in their names.
+            // The source's name is put before its tests' names only if there are other tests
+            // already.
             let is_plain = *source == own || listing.is_empty();
             let name = source.file_name().filter(|_| !is_plain).unwrap_or_default();
-            let place = Place::new(source, &name.to_string_lossy());
+            let place = Location::new(source, &name.to_string_lossy());
             let is_left_out =
                 |path: &Path| *source == own && solution.target.is_anothers_samples(path);
-            match Package::round(&place) {
+            match Package::containing(&place) {
                 Some(package) => listing.packages.push(package),
                 None => listing.add(&place, &is_left_out)?,
             }
         }
         let mut ungenerated = None;
-        // A package that the user has put among the tests wins over an archive's.
+        // An archive is used only if the user has not put a package among the tests.
         if asked.is_none() && listing.packages.is_empty() {
             if let Some(folder) = folder_in_archive(solution)? {
                 recorded::note_source(solution, &folder);
-                // The user's own samples still run while the archive's tests are not generated.
+                // If the archive's tests have not been generated yet, the user's samples still run.
                 ungenerated = Ungenerated::at(&folder).filter(|_| !listing.is_empty());
                 if ungenerated.is_none() {
-                    listing.add(&Place::new(&folder, ARCHIVE_FOLDER), &|_| false)?;
+                    listing.add(&Location::new(&folder, ARCHIVE_FOLDER), &|_| false)?;
                 }
             }
         }
         let package = listing.packages.first().map(|it| it.place.title.clone());
-        offers.splice(0..0, read_package(&mut listing)?);
+        all_provided.splice(0..0, read_package(&mut listing)?);
 
         let (mut tests, leftovers) = all_tests(&mut listing, solution);
         recorded::note_tests(&solution.inputs(), &tests);
         let mut solution = solution.clone();
         solution.stored = solution.stored.over_older_table(&solution.target)?;
-        let notes = offers.into_iter().map(|offer| offer.complete(&mut solution.stored));
+        let notes =
+            all_provided.into_iter().map(|provided| provided.merge_into(&mut solution.stored));
         let mut notes: Vec<_> = notes.collect::<Result<_>>()?;
         notes.extend(ungenerated.map(|it| format!("the archive has no tests for it yet; {it}")));
         let mut programs = listing.programs;
@@ -204,7 +226,8 @@ impl Suite {
     }
 }
 
-/// The folders and files that hold a solution's own tests.
+/// Returns the folders and files that hold a solution's own tests: its samples folder, other tools'
+/// tests, and the `tests` setting.
 fn sources(solution: &Solution) -> Result<Vec<PathBuf>> {
     let target = &solution.target;
     let own = target.samples_dir();
@@ -225,11 +248,12 @@ fn sources(solution: &Solution) -> Result<Vec<PathBuf>> {
     Ok(sources)
 }
 
-/// The folder of the solution's problem in one of the user's archives.
+/// Returns the folder of the solution's problem in one of the user's archives, if any has it.
 pub fn folder_in_archive(solution: &Solution) -> Result<Option<PathBuf>> {
     solution.inputs().note(&solution.root.join(WORKSPACE_SETTINGS));
     let archives = Archives::read(&solution.root)?;
-    // An archive has no interactors, and its samples of such a problem are only transcripts.
+    // An archive has no interactors, and its samples of an interactive problem are only
+    // transcripts.
     let stored = &solution.stored;
     if archives.is_empty() || stored.interactive == Some(true) || stored.interactor.is_some() {
         return Ok(None);
@@ -242,19 +266,21 @@ fn lies_in(path: &Path, folder: &Path) -> bool {
     path.ancestors().any(|it| is_same_file(it, folder).unwrap_or(false))
 }
 
-/// Adds the tests of the package that was found, if any was, and returns its settings.
-fn read_package(listing: &mut Listing) -> Result<Option<Offer>> {
+/// Adds the tests of the package that was found, if any, and returns its settings. Fails if there
+/// are several packages.
+fn read_package(listing: &mut Listing) -> Result<Option<ProvidedSettings>> {
     let Some(package) = listing.packages.pop() else { return Ok(None) };
-    let offer = listing.packages.is_empty().then(|| package.read(listing)).transpose()?;
-    // A zip file among its tests may have held another package.
+    let provided = listing.packages.is_empty().then(|| package.read(listing)).transpose()?;
+    // Check this after reading, since a zip file among its tests may have held another package.
     if let Some(other) = listing.packages.first() {
         let (first, second) = (&other.place.title, &package.place.title);
         bail!("{first} and {second} are each a problem's package; give one to --tests");
     }
-    Ok(offer)
+    Ok(provided)
 }
 
-/// The paired files and the tests of a package, in order.
+/// Pairs the listed files and adds the package's tests. Returns all tests in order, and the files
+/// that are left over.
 fn all_tests(listing: &mut Listing, solution: &Solution) -> (Vec<Test>, Leftovers) {
     let (mut tests, mut leftovers) = paired(&listing.files, solution);
     let is_broken = |file: &PathBuf| listing.broken_links.contains_key(file);
@@ -264,7 +290,7 @@ fn all_tests(listing: &mut Listing, solution: &Solution) -> (Vec<Test>, Leftover
     leftovers.skipped.retain(|title| !links.contains(title));
     leftovers.broken_links = links.into_iter().cloned().collect();
     if listing.has_package_among_samples {
-        // A lone `a.out` there is more likely the package's scratch than the user's answer.
+        // A lone `a.out` there is more likely a leftover of the package than the user's answer.
         leftovers.skipped.append(&mut leftovers.lone_answers);
     }
     leftovers.lone_answers.append(&mut listing.lone_answers);
@@ -272,7 +298,7 @@ fn all_tests(listing: &mut Listing, solution: &Solution) -> (Vec<Test>, Leftover
 
     let mut names = BTreeSet::from_iter(tests.iter().map(|test| test.name.clone()));
     for mut test in listing.tests.drain(..) {
-        // The user's own samples may have a folder such as `secret` too.
+        // Make the name unique, since the user's samples may have a folder such as `secret` too.
         while !names.insert(test.name.clone()) {
             test.name += "#2";
         }
@@ -282,7 +308,8 @@ fn all_tests(listing: &mut Listing, solution: &Solution) -> (Vec<Test>, Leftover
     (tests, leftovers)
 }
 
-/// In natural order. The samples in the folder `own` come first, and then other samples.
+/// Sorts tests in natural order, where 2 comes before 10. The samples in the folder `own` come
+/// first, followed by other tests that are named as samples or examples.
 fn sort(tests: &mut [Test], own: &Path) {
     tests.sort_by(|a, b| {
         let by_folder = alphanumeric_sort::compare_str(a.folder(), b.folder());
@@ -295,7 +322,7 @@ fn sort(tests: &mut [Test], own: &Path) {
     });
 }
 
-fn paired(files: &[Listed], solution: &Solution) -> (Vec<Test>, Leftovers) {
+fn paired(files: &[ListedFile], solution: &Solution) -> (Vec<Test>, Leftovers) {
     let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
     let Pairing { pairs, lone_answers, ambiguous, others } = pairing::pair(&names);
     let titles = |list: &[usize]| Vec::from_iter(list.iter().map(|&it| files[it].title.clone()));
@@ -341,7 +368,7 @@ fn some_of(titles: &[String]) -> String {
 }
 
 impl Test {
-    /// A sample in the solution's own folder.
+    /// Returns the test for a sample that is saved in the solution's own folder.
     pub fn of_saved(sample: &Sample, solution: &Solution) -> Self {
         let (input, answer) = sample.paths(&solution.target.samples_dir());
         let is_received = sample.is_received(&solution.judges);
@@ -361,12 +388,12 @@ impl Test {
         Ok(Sample { name: self.name.clone(), input: samples::read(&self.input)?, expected })
     }
 
-    /// Whether its input is directly in this folder, and not in a subfolder.
+    /// Returns whether the input is directly in this folder, and not in a subfolder.
     pub fn is_in(&self, folder: &Path) -> bool {
         self.input.parent() == Some(folder)
     }
 
-    /// The start of its name. It is empty for a test in no subfolder.
+    /// Returns the folder part of the name. It is empty for a test that is in no subfolder.
     pub fn folder(&self) -> &str {
         self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
     }

@@ -1,26 +1,27 @@
-//! What a file's name alone says about whether it is a test. docs/test-data.md has the same lists.
+//! Tells from a file's name alone whether it can be a test. docs/test-data.md has the same lists.
 
 use super::listing::{has_ending, is_hidden};
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
 
-/// The endings of the copies that editors and other tools leave.
+/// The extensions of the backup and temporary files that editors and other tools leave.
 const COPIES: &str = "bak orig swp tmp";
 
-/// The endings of code, documents, pictures and settings.
+/// The extensions of code, documents, pictures and settings.
 const NOTES: &str = "bat c cc cmd cpp cs css cxx db desc doc docx exe gif go h hint hpp hs html \
     identifier ini interaction jar java jpeg jpg js json kt lock log md pas pdf pl png properties \
     py pyc rb rs sh svg tex toml webp xml yaml yml";
 
-/// Whether a file is hidden or is an editor's copy. Such a file is not a test even if it has a partner.
+/// Returns whether a file is hidden or is an editor's backup. Such a file is never a test, even if
+/// another file would pair with it.
 pub fn is_never_a_test(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     is_hidden(name) || has_ending(path, COPIES) || name.to_string_lossy().ends_with('~')
 }
 
-/// Whether a file is named like code, a document, a picture or settings. It is a test only if it
-/// pairs with another file, as `task.in.c` does with `task.out.c`.
+/// Returns whether a file is named like code, a document, a picture or settings. Such a file is a
+/// test only if it pairs with another, as `task.in.c` does with `task.out.c`.
 pub fn is_note(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_text = path.extension().is_none() || has_ending(path, "txt");
@@ -28,8 +29,8 @@ pub fn is_note(path: &Path) -> bool {
     has_ending(path, NOTES) || is_text && stems.contains(&&*stem)
 }
 
-/// Whether a path has `in`, `out` or the like as a whole folder or between dots. If such a note has
-/// no partner, the partner is probably missing, so the user is told.
+/// Returns whether a path has `in`, `out` or a similar word as its folder's name or between dots.
+/// If such a file has no partner, the partner is probably missing, so the user is told.
 pub fn is_marked_as_test(path: &Path) -> bool {
     let is_mark = |part: &str| {
         ["in", "input", "out", "output", "ans"].iter().any(|it| part.eq_ignore_ascii_case(it))
@@ -39,15 +40,16 @@ pub fn is_marked_as_test(path: &Path) -> bool {
     is_mark(&folder.to_string_lossy()) || stem.split('.').skip(1).any(is_mark)
 }
 
-/// Whether a file that pairs with nothing is passed over without a word.
+/// Returns whether a file that pairs with nothing can be ignored without a warning.
 pub fn needs_no_mention(path: &Path) -> bool {
-    // With no number and no ending, it is a program such as `checker`.
+    // A name with no digit and no extension is taken for a program, such as `checker`.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_program = !name.contains(|it: char| it == '.' || it.is_ascii_digit());
     is_never_a_test(path) || (is_note(path) || is_program) && !is_marked_as_test(path)
 }
 
-/// A name as text. A byte that is not UTF-8 becomes `%B0` or the like, so that names stay distinct.
+/// Converts a file name to text. A byte that is not UTF-8 is written like `%B0`, so that different
+/// names stay different.
 pub fn as_text(name: &OsStr) -> String {
     let mut text = String::new();
     for chunk in name.as_encoded_bytes().utf8_chunks() {

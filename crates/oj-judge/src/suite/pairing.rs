@@ -1,9 +1,18 @@
-//! The one rule that pairs inputs with answers, in any layout.
+//! Pairs input files with answer files, by one rule for every layout.
 //!
-//! A file's path has a word that says which of the two it is. Two files are a pair if their paths are
-//! the same without that word. Under twin folders such as `in` and `out`, the word is the folder's name.
-//! A file's own name may repeat it there, as in `in/input1.txt`, or only seem to, as in
-//! `in/02_in_range.txt`. So files are first paired by their whole names, and only the rest lose a word.
+//! A file's path has a word, such as `in` or `ans`, that gives its side: input or answer. Two files
+//! are a pair if their paths are the same without that word.
+//!
+//! ```text
+//! 1.in          1.out           the test `1`
+//! input1.txt    output1.txt     the test `1`
+//! in/big.txt    out/big.txt     the test `big`
+//! ```
+//!
+//! Sibling folders such as `in` and `out` are called twin folders, and there the word is the
+//! folder's name. A file's own name may repeat the word, as in `in/input1.txt`, or only seem to, as
+//! in `in/02_in_range.txt`. So these files are first paired by their whole names, and a word is
+//! removed only from those that remain.
 
 use super::names::{is_note, needs_no_mention};
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +25,8 @@ pub enum Side {
     Answer,
 }
 
-/// Where in a name a spelling counts. Short ones would be found in too many other names.
+/// Where in a name a word must stand to count. Short words such as `a` are restricted, since they
+/// would match too many other names.
 #[derive(Clone, Copy, PartialEq)]
 enum Position {
     Anywhere,
@@ -42,18 +52,18 @@ const SPELLINGS: [(&str, Side, Position); 15] = [
     ("o", Side::Answer, Position::BeforeFirstDot),
 ];
 
-/// Endings that say only that a file is text.
+/// Extensions that only say that a file is text. They are ignored when pairing.
 const PLAIN_ENDINGS: [&str; 2] = ["txt", "dat"];
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 
-/// Files are given by their place in the list that was paired.
+/// The result of pairing. Each file is an index into the list of paths that was given.
 #[derive(Debug, Default)]
 pub struct Pairing {
     pub pairs: Vec<Pair>,
     pub lone_answers: Vec<usize>,
     /// The files of each test that has two inputs or two answers.
     pub ambiguous: Vec<Vec<usize>>,
-    /// The other files that the user should be told of.
+    /// The remaining files that the user should be told about.
     pub others: Vec<usize>,
 }
 
@@ -68,21 +78,21 @@ pub struct Pair {
 struct Candidates {
     inputs: Vec<usize>,
     answers: Vec<usize>,
-    /// With no word of either side, as `01` beside `01.a`.
+    /// Files whose names give no side, such as `01` beside `01.a`.
     bare: Vec<usize>,
 }
 
-/// How much of a file's own name is left out to find its partner in a twin folder.
+/// How much of a file's own name is removed to find its partner in a twin folder.
 #[derive(Clone, Copy)]
 enum Cut {
     Nothing,
-    /// Endings such as `.in` and `.txt`.
+    /// Remove extensions such as `.in` and `.txt`.
     Endings,
-    /// A word of the folder's side, anywhere in the name.
+    /// Remove a word for the folder's side, anywhere in the name.
     Word,
 }
 
-/// The paths are relative, with `/` between their parts.
+/// Pairs the files into tests. The paths are relative, with `/` as the separator.
 pub fn pair(paths: &[&str]) -> Pairing {
     let twins = twin_folders(paths);
     let (mut pairing, mut left) = (Pairing::default(), Vec::from_iter(0..paths.len()));
@@ -109,7 +119,8 @@ pub fn pair(paths: &[&str]) -> Pairing {
     pairing
 }
 
-/// Gathers the files of each test. Until the last cut, a file outside twin folders has no side.
+/// Groups files by the name of their test. Files outside twin folders get no side until the last
+/// pass, `Cut::Word`, so they are paired only then.
 fn group(
     files: &[usize],
     paths: &[&str],
@@ -132,7 +143,7 @@ fn group(
 }
 
 impl Pairing {
-    /// Sorts out the files of one name that are not plainly one input and one answer.
+    /// Classifies a group of files that is not exactly one input and one answer.
     fn add_rest(&mut self, name: String, files: Candidates, paths: &[&str]) {
         let Candidates { mut inputs, answers, mut bare } = files;
         let is_number = |&file: &usize| last_part(paths[file]).parse::<u32>().is_ok();
@@ -165,7 +176,7 @@ impl Pairing {
     }
 }
 
-/// The side that a file's own name gives it, and that name without the word.
+/// Returns the side that a file's own name gives it, and the name without that word.
 pub fn read_name(name: &str) -> (Option<Side>, String) {
     let name = without_plain_ending(name);
     let side_of = |word: &Range<usize>| {
@@ -177,7 +188,7 @@ pub fn read_name(name: &str) -> (Option<Side>, String) {
         let mut spellings = SPELLINGS.iter().filter(|(_, _, position)| fits(*position));
         Some(spellings.find(|(text, ..)| name[word.clone()].eq_ignore_ascii_case(text))?.1)
     };
-    // The last one counts, so that `in-order.out` is an answer.
+    // The last such word counts, so that `in-order.out` is an answer.
     let Some((side, word)) = words(name).rev().find_map(|it| Some((side_of(&it)?, it))) else {
         return (None, name.into());
     };
@@ -195,14 +206,14 @@ fn without_plain_ending(name: &str) -> &str {
     name.rsplit_once('.').filter(|it| is_plain(it.1)).map_or(name, |it| it.0)
 }
 
-/// `1` for `1.in.txt`.
+/// Removes a plain extension and a side's extension, so that `1.in.txt` becomes `1`.
 fn without_endings(name: &str) -> &str {
     let name = without_plain_ending(name);
     let is_side = |ending: &str| SPELLINGS.iter().any(|it| ending.eq_ignore_ascii_case(it.0));
     name.rsplit_once('.').filter(|it| is_side(it.1)).map_or(name, |it| it.0)
 }
 
-/// The side of a file, and the name of its test.
+/// Returns a file's side and the name of its test, taking its folders into account.
 fn read_path(path: &str, twins: &BTreeSet<&str>, cut: Cut) -> (Option<Side>, String) {
     let file = last_part(path);
     let (own_side, without_word) = read_name(file);
@@ -228,7 +239,7 @@ fn read_path(path: &str, twins: &BTreeSet<&str>, cut: Cut) -> (Option<Side>, Str
     (twins_side.or(side), parts.join("/"))
 }
 
-/// The folders such as `in` that have one such as `out` beside them, and those.
+/// Returns the twin folders: siblings whose names differ only in their side, as `in` and `out` do.
 fn twin_folders<'a>(paths: &[&'a str]) -> BTreeSet<&'a str> {
     let folders: BTreeSet<&str> = paths.iter().flat_map(|path| folders_of(path)).collect();
     let mut alike = BTreeMap::<_, Vec<(Side, &str)>>::new();
@@ -242,7 +253,7 @@ fn twin_folders<'a>(paths: &[&'a str]) -> BTreeSet<&'a str> {
     alike.into_values().filter(has_both).flatten().map(|(_, folder)| folder).collect()
 }
 
-/// `a` and `a/b`, for `a/b/c`.
+/// Returns each folder above a path: `a` and `a/b` for `a/b/c`.
 fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(at, _)| &path[..at])
 }
@@ -251,7 +262,7 @@ pub fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// Each run of letters.
+/// Returns the byte range of each run of letters.
 fn words(name: &str) -> std::vec::IntoIter<Range<usize>> {
     let (mut words, mut start) = (Vec::new(), 0);
     for piece in name.split_inclusive(|it: char| !it.is_alphabetic()) {
@@ -265,7 +276,7 @@ fn words(name: &str) -> std::vec::IntoIter<Range<usize>> {
 mod tests {
     use super::*;
 
-    /// Each test as `name=input+answer`, and then what is wrong or left over.
+    /// Pairs the files, and lists each test as `name=input+answer`, followed by the leftover files.
     fn paired(files: &str) -> String {
         let paths: Vec<_> = files.split(' ').collect();
         let Pairing { pairs, lone_answers, ambiguous, others } = pair(&paths);
@@ -323,7 +334,7 @@ mod tests {
         assert_eq!(paired("task.in.c in/notes.txt"), "other:in/notes.txt other:task.in.c");
     }
 
-    /// Each makes the paths of an input and an answer from a test's name.
+    /// Patterns for the paths of an input and an answer, where `*` is the test's name.
     const LAYOUTS: [[&str; 2]; 7] = [
         ["*.in", "*.out"],
         ["*.in.txt", "*.ans.txt"],
@@ -343,7 +354,7 @@ mod tests {
         for seed in 0..2000 {
             let mut random = fastrand::Rng::with_seed(seed);
             let layout = random.choice(LAYOUTS).unwrap();
-            // Only twin folders can tell which side such a name is on.
+            // A misleading name can be paired only where twin folders give its side.
             let has_twins = layout[0].starts_with("in");
             let names = plain.iter().chain(misleading.iter().filter(|_| has_twins));
             let names = random.choose_multiple(names, 1 + seed as usize % 8);

@@ -1,6 +1,7 @@
-//! Puts the list of tests into a run's record, and later finds the tests that were added.
+//! Adds the tests to a run's record, and later finds the tests that have appeared since.
 //!
-//! Only the files that can change a verdict are recorded, so a checker may keep others among them.
+//! Only files that can change a verdict are recorded, so a checker may write scratch files among
+//! the tests.
 
 use super::listing::{has_ending, is_hidden};
 use super::names::{is_marked_as_test, is_never_a_test, is_note};
@@ -12,14 +13,16 @@ use oj_bundler::{Inputs, Version, Writer};
 use std::path::{absolute, Path, PathBuf};
 use walkdir::WalkDir;
 
-/// A folder with more files or bytes than this goes by sizes and times, so that it is read only once.
+/// The files of a folder over either limit are recorded by size and modification time instead of
+/// content, so that they are not read twice.
 const MOST_FILES_TO_READ: usize = 200;
 const MOST_BYTES_TO_READ: u64 = 1 << 20;
 
-/// The files in which a package gives its settings, beside those that end in `.yaml`.
+/// The files in which a package gives its settings, in addition to any `.yaml` file.
 const SETTINGS: [&str; 4] = ["problem.xml", "domjudge-problem.ini", ".timelimit", "info.toml"];
 
-/// Records the tests in a folder or a file. Call it before they are listed or read.
+/// Adds the tests in a folder or a file to the record. Call it before they are listed or read, so
+/// that no change in between is missed.
 pub fn note_source(solution: &Solution, source: &Path) {
     let (target, path) = (&solution.target, absolute(source).unwrap_or(source.into()));
     let programs = target.package.targets.iter().filter(|it| it.is_bin() || it.is_example());
@@ -38,7 +41,8 @@ pub fn note_source(solution: &Solution, source: &Path) {
     record.test_folders.push(folder);
 }
 
-/// Records the files that are tests only by their partners' names, as `big` is beside `big.a`.
+/// Records the test files that `note_source` missed because only their partner's name shows that
+/// they are tests, such as `big` beside `big.a`.
 pub fn note_tests(inputs: &Inputs, tests: &[Test]) {
     let files = tests.iter().flat_map(|test| test.answer.iter().chain([&test.input]));
     for file in files.filter_map(|file| absolute(file).ok()) {
@@ -48,7 +52,8 @@ pub fn note_tests(inputs: &Inputs, tests: &[Test]) {
     }
 }
 
-/// Takes the tests out of the record, for a command that uses only the settings that come with them.
+/// Removes the tests from the record, for a command that uses only the settings that come with
+/// them.
 pub fn forget_tests(solution: &Solution) {
     let mut record = lock(&solution.record);
     let folders = std::mem::take(&mut record.test_folders);
@@ -58,13 +63,13 @@ pub fn forget_tests(solution: &Solution) {
     });
 }
 
-/// The tests that have appeared since the record was made.
+/// Returns the test files that have appeared since the record was made.
 pub fn new_tests(record: &Record) -> impl Iterator<Item = PathBuf> + '_ {
     let files = record.test_folders.iter().flat_map(files_in);
     files.filter(|file| record.files.writer_of(file).is_none())
 }
 
-/// Whether a file would be one of the tests in a folder, or one of their settings.
+/// Returns whether a file would be read as one of a folder's tests, or as their settings.
 pub fn would_be_read(folder: &TestFolder, file: &Path) -> bool {
     file.strip_prefix(&folder.path).is_ok_and(|relative| {
         let mut parents = relative.ancestors().skip(1).filter(|it| it.file_name().is_some());
@@ -73,7 +78,8 @@ pub fn would_be_read(folder: &TestFolder, file: &Path) -> bool {
     })
 }
 
-/// Whether a path among tests is named as a test, an archive of tests or a package's settings.
+/// Returns whether a path, relative to a test folder, is named like a test, a zip file or a
+/// package's settings.
 pub fn may_be_test(relative: &Path) -> bool {
     let has_side = relative.iter().any(|part| read_name(&part.to_string_lossy()).0.is_some());
     let name = relative.file_name().unwrap_or_default().to_string_lossy();
@@ -103,7 +109,7 @@ fn files_in(folder: &TestFolder) -> impl Iterator<Item = PathBuf> + '_ {
     walk.flatten().filter(|it| it.path().is_file()).map(walkdir::DirEntry::into_path)
 }
 
-/// Whether a subfolder is hidden, or holds another program's samples.
+/// Returns whether a subfolder is hidden, or holds another program's samples.
 fn is_passed_over(folder: &TestFolder, relative: &Path) -> bool {
     let is_anothers = |names: &Vec<String>| {
         names.iter().any(|name| relative == Path::new(name))

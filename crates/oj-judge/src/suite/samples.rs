@@ -1,4 +1,4 @@
-//! A problem's `NAME.in` and `NAME.out` files.
+//! Reads and saves a problem's samples, the `NAME.in` and `NAME.out` files in its samples folder.
 
 use super::pairing::read_name;
 use crate::files::create_file;
@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// What the names of the samples that `stress` saves start with.
+/// The prefix of the names of the samples that `stress` saves.
 pub const STRESS_PREFIX: &str = "stress-";
 
 pub struct Sample {
@@ -21,7 +21,8 @@ pub struct Sample {
     pub expected: Option<Vec<u8>>,
 }
 
-/// The samples that were saved as `NAME.in` in `dir` itself, to tell whether a new one is there.
+/// Reads the samples that are saved as `NAME.in` directly in `dir`. Callers use this to avoid
+/// saving a sample twice.
 pub fn saved_in(dir: &Path) -> Result<Vec<Sample>> {
     let read_sample = |input: PathBuf| {
         let name = input.file_stem().unwrap_or_default().to_string_lossy().into();
@@ -43,19 +44,19 @@ pub fn inputs_in(dir: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Whether a sample's lines end as the judge's do.
+/// How far the trailing spaces in a test's answer can be trusted to match the judge's.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LineEnds {
     Exact,
-    /// Competitive Companion or an archive may have removed their trailing spaces.
+    /// Competitive Companion or an archive may have removed trailing spaces.
     Trimmed,
-    /// An archive's right solution printed the answer. Its trailing spaces may differ from the
+    /// An archive's correct solution printed the answer. Its trailing spaces may differ from the
     /// judge's, and it may round a decimal the other way.
     Computed,
 }
 
 impl Sample {
-    /// Saves the sample whole or not at all, if no file has its name yet.
+    /// Saves the sample's files, or none of them if that fails. Fails if the name is taken.
     pub fn save(&self, dir: &Path) -> Result<()> {
         let (input_path, expected_path) = self.paths(dir);
         let create = || {
@@ -63,7 +64,7 @@ impl Sample {
             let Some(expected) = &self.expected else {
                 return create_file(&input_path, &self.input);
             };
-            // The input comes last, since an answer alone is no sample.
+            // The input is written last, since an answer alone is not a sample.
             create_file(&expected_path, expected)?;
             create_file(&input_path, &self.input)
                 .inspect_err(|_| drop(fs::remove_file(&expected_path)))
@@ -71,13 +72,14 @@ impl Sample {
         create().with_context(|| format!("cannot add a sample to {}", shown(dir)))
     }
 
-    /// Names each of its files that is not UTF-8 text. Such a file still runs, as it may be meant.
+    /// Returns a warning for each of the sample's files that is not UTF-8 text. Such a sample still
+    /// runs, since the bytes may be intended.
     pub fn encoding_faults(&self, dir: &Path) -> Vec<String> {
         let (input_path, expected_path) = self.paths(dir);
         self.encoding_faults_at(&input_path, &expected_path)
     }
 
-    /// The same, for files with any names.
+    /// Like `encoding_faults`, but the warnings name the given paths.
     pub fn encoding_faults_at(&self, input_path: &Path, expected_path: &Path) -> Vec<String> {
         let files = [(input_path, Some(&self.input)), (expected_path, self.expected.as_ref())];
         let describe = |(path, text): (&Path, Option<&Vec<u8>>)| {
@@ -87,7 +89,8 @@ impl Sample {
         files.into_iter().filter_map(describe).collect()
     }
 
-    /// The files of its input and of its expected output.
+    /// Returns the paths of the input and of the expected output. An existing file with an
+    /// upper-case extension is found too.
     pub fn paths(&self, dir: &Path) -> (PathBuf, PathBuf) {
         let path = |extension: &str| {
             let file = |extension: &str| dir.join(format!("{}.{extension}", self.name));
@@ -97,13 +100,14 @@ impl Sample {
         (path("in"), path("out"))
     }
 
-    /// Whether its name says that it came from Competitive Companion, which trims every line.
+    /// Returns whether the name shows that the sample came from Competitive Companion, which trims
+    /// every line.
     pub fn is_received(&self, judges: &Judges) -> bool {
         is_received(&self.name, judges)
     }
 }
 
-/// Refuses a name that a user's new sample cannot have.
+/// Fails if the user may not give this name to a new sample.
 pub fn check_name(dir: &Path, name: &str, judges: &Judges) -> Result<()> {
     let is_plain = name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
     ensure!(
@@ -116,7 +120,7 @@ pub fn check_name(dir: &Path, name: &str, judges: &Judges) -> Result<()> {
     ensure_free(dir, name)
 }
 
-/// Whether Competitive Companion sent the sample of this name.
+/// Returns whether a name has the form that received samples get, such as `boj-1`.
 pub fn is_received(name: &str, judges: &Judges) -> bool {
     let mut prefixes = judges.names().map(Some).chain([None]).map(received_prefix);
     prefixes.any(|prefix| name.strip_prefix(&prefix).is_some_and(|it| it.parse::<u32>().is_ok()))
@@ -127,12 +131,12 @@ fn ensure_free(dir: &Path, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// What the names of the samples from a judge start with.
+/// Returns the prefix of the names of samples that are received from a judge, such as `boj-`.
 pub fn received_prefix(judge: Option<&str>) -> String {
     format!("{}-", safe_name(&judge.unwrap_or("web").to_lowercase()))
 }
 
-/// `prefix` with the first number that is free.
+/// Returns `prefix` followed by the first number that no sample in `dir` uses.
 pub fn free_name(dir: &Path, prefix: &str) -> String {
     let mut number = 1;
     while is_taken(dir, &format!("{prefix}{number}")) {
@@ -141,7 +145,8 @@ pub fn free_name(dir: &Path, prefix: &str) -> String {
     format!("{prefix}{number}")
 }
 
-/// The text as the judge would hold it: UTF-8 with no byte-order mark, and LF after every line.
+/// Converts text to the form that a judge has: UTF-8 with no byte-order mark, and LF after every
+/// line.
 pub fn clean(bytes: &[u8]) -> Result<Vec<u8>> {
     let decoded = decode(bytes).context("it is UTF-16 that is damaged; save it as UTF-8")?;
     let mut text = Vec::with_capacity(decoded.len() + 1);
@@ -162,13 +167,14 @@ pub fn clean(bytes: &[u8]) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-/// A file's [`clean`] text.
+/// Reads a file, and converts its text with [`clean`].
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || clean(&fs::read(path)?);
     read().with_context(|| format!("cannot read {}", shown(path)))
 }
 
-/// Windows PowerShell's `>` writes UTF-16. Other bytes stay as they are, even if not UTF-8.
+/// Removes a byte-order mark, and decodes UTF-16, which Windows PowerShell's `>` writes. Other
+/// bytes are kept, even if they are not UTF-8. Returns `None` for invalid UTF-16.
 fn decode(bytes: &[u8]) -> Option<Cow<'_, [u8]>> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     if encoding == UTF_8 {
@@ -189,7 +195,7 @@ fn encoding_fault(text: &[u8]) -> Option<String> {
 
 fn is_taken(dir: &Path, name: &str) -> bool {
     let exists = |extension| dir.join(format!("{name}.{extension}")).symlink_metadata().is_ok();
-    // Any other spelling of a test with this name would make it ambiguous.
+    // A file such as `NAME.ans` takes the name too, since the test would become ambiguous.
     let entries = fs::read_dir(dir).into_iter().flatten().flatten();
     let mut names = entries.map(|it| read_name(&it.file_name().to_string_lossy()));
     ["in", "out"].into_iter().any(exists)

@@ -1,4 +1,4 @@
-//! Unpacks a zip file into a folder of ours, and nowhere else.
+//! Unpacks a zip file into a temporary folder. No entry can be written outside that folder.
 
 use super::listing::{is_hidden, MOST_TESTS};
 use super::pairing::{last_part, read_name, Side};
@@ -9,36 +9,36 @@ use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 use zip::ZipArchive;
 
-/// For all the zip files of one run together.
+/// The limit on the unpacked size of all the zip files of one run together.
 const MOST_BYTES: u64 = 8 << 30;
 
-/// A test is seldom more than an input, an answer and a description.
+/// A test seldom has more files than an input, an answer and a description.
 const MOST_FILES: usize = 4 * MOST_TESTS;
 
-/// What has been unpacked so far.
+/// The totals that have been unpacked so far, to check against the limits.
 #[derive(Default)]
 pub struct Unpacked {
     bytes: u64,
     files: usize,
 }
 
-/// A symbolic link, with both paths from the archive's root.
+/// A symbolic link in a zip file. Both paths are relative to the zip file's root.
 struct Link {
     path: PathBuf,
-    /// `None` if it leads out.
+    /// `None` if the link points outside the zip file.
     target: Option<PathBuf>,
 }
 
-/// The links that lead to no file in an archive, by their paths from its root.
+/// The links in a zip file that do not lead to a file, by their paths from its root.
 #[derive(Default)]
-pub struct Unfollowed {
+pub struct UnresolvedLinks {
     pub to_folders: Vec<PathBuf>,
-    /// An empty file stands for each of these, since not every system has links.
+    /// The broken links. An empty file is written for each, since not every system has links.
     pub to_nothing: Vec<PathBuf>,
 }
 
 impl Unpacked {
-    pub fn add(&mut self, file: &Path, folder: &Path) -> Result<Unfollowed> {
+    pub fn add(&mut self, file: &Path, folder: &Path) -> Result<UnresolvedLinks> {
         let mut archive = ZipArchive::new(BufReader::new(File::open(file)?))?;
         let paths = self.admit(&mut archive)?;
         let mut links = Vec::new();
@@ -62,7 +62,8 @@ impl Unpacked {
         follow(links, folder)
     }
 
-    /// The number and the path of each file. It goes by the list alone, so a refusal is quick.
+    /// Checks the limits and the paths, and returns the index and the path of each file to unpack.
+    /// Nothing is decompressed, so a refusal is quick.
     fn admit(
         &mut self,
         archive: &mut ZipArchive<BufReader<File>>,
@@ -93,7 +94,8 @@ impl Unpacked {
     }
 }
 
-/// The path without `.` and `..`. `None` if it leaves the folder that it starts in.
+/// Removes `.` and `..` from a relative path. Returns `None` if the path leaves the folder that it
+/// starts in.
 pub fn inside(path: &Path) -> Option<PathBuf> {
     let mut plain = PathBuf::new();
     for part in path.components() {
@@ -111,9 +113,10 @@ pub fn inside(path: &Path) -> Option<PathBuf> {
     Some(plain)
 }
 
-/// Packages share a test between groups by links. Each becomes a second name of its file.
-fn follow(mut links: Vec<Link>, folder: &Path) -> Result<Unfollowed> {
-    // A link may lead to another.
+/// Creates a hard link for each symbolic link to a file, and returns the other links. Packages use
+/// links to share a test between groups.
+fn follow(mut links: Vec<Link>, folder: &Path) -> Result<UnresolvedLinks> {
+    // A link may lead to another link, so repeat until no more can be resolved.
     loop {
         let is_ready =
             |link: &Link| link.target.as_ref().is_some_and(|it| folder.join(it).is_file());
@@ -130,18 +133,18 @@ fn follow(mut links: Vec<Link>, folder: &Path) -> Result<Unfollowed> {
     }
 }
 
-fn set_aside(links: Vec<Link>, folder: &Path) -> Result<Unfollowed> {
-    let mut unfollowed = Unfollowed::default();
+fn set_aside(links: Vec<Link>, folder: &Path) -> Result<UnresolvedLinks> {
+    let mut unresolved = UnresolvedLinks::default();
     for Link { path, target } in links {
         if target.is_some_and(|it| folder.join(it).is_dir()) {
-            unfollowed.to_folders.push(path);
+            unresolved.to_folders.push(path);
         } else {
             create(&folder.join(&path))
                 .with_context(|| format!("at {}", printable(&path.to_string_lossy())))?;
-            unfollowed.to_nothing.push(path);
+            unresolved.to_nothing.push(path);
         }
     }
-    Ok(unfollowed)
+    Ok(unresolved)
 }
 
 fn create(path: &Path) -> io::Result<File> {
@@ -149,7 +152,7 @@ fn create(path: &Path) -> io::Result<File> {
     File::create_new(path)
 }
 
-/// A validator may be a script.
+/// Keeps a file executable if the zip file marks it so, since a validator may be a script.
 #[cfg(unix)]
 fn keep_runnable(file: &File, mode: Option<u32>) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;

@@ -1,4 +1,7 @@
-//! Checks the keys of a manifest against the three lists of its format, so that none is dropped unseen.
+//! Checks every key of a package's manifest, so that no setting is ignored without notice.
+//!
+//! A format lists each key as applied, as having no effect, or as refused. Any other key gets a
+//! warning.
 
 use crate::terminal::warn;
 use crate::text::printable;
@@ -6,13 +9,13 @@ use anyhow::{ensure, Result};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// Each list has spaces between its keys. A key within a table is written as `limits.memory`, and
-/// listing a table covers all that it holds.
+/// The keys that a format knows, as space-separated lists. A nested key is written as
+/// `limits.memory`, and listing a table covers everything in it.
 pub struct Keys {
     pub applied: &'static str,
-    /// These cannot change the verdict on a test.
+    /// The keys that cannot change the verdict on a test.
     pub no_effect: &'static str,
-    /// A package that sets one of these cannot be judged.
+    /// The keys that make a package impossible to judge here if they are set.
     pub refused: &'static str,
 }
 
@@ -21,7 +24,8 @@ pub struct Keys {
 pub struct UnknownKeys(BTreeMap<String, String>);
 
 impl Keys {
-    /// Fails if `table`, which was read from `file`, sets a refused key.
+    /// Fails if `table`, which was read from `file`, sets a refused key. Keys that are in no list
+    /// are added to `unknown`.
     pub fn check(&self, table: &Value, file: &str, unknown: &mut UnknownKeys) -> Result<()> {
         self.check_below("", table, file, unknown)
     }

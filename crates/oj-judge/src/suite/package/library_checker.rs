@@ -1,7 +1,7 @@
-//! A problem of Library Checker, once its script has generated the tests.
+//! Reads a problem of Library Checker. Its `generate.py` must have generated the tests first.
 
 use super::keys::{Keys, UnknownKeys};
-use super::{command, time_limit, Format, Listing, Offer, Package};
+use super::{command, time_limit, Format, Listing, Package, ProvidedSettings};
 use crate::project::{CheckerStyle, NoTests, Stored};
 use crate::suite::unzip::inside;
 use crate::text::shown;
@@ -21,7 +21,7 @@ const INFO: Keys = Keys {
 
 pub struct LibraryChecker;
 
-/// Problems of one clone whose tests its script has not made yet.
+/// Problems in one clone whose tests have not been generated yet.
 #[derive(Clone, Debug)]
 pub struct Ungenerated {
     /// The clone's `generate.py`.
@@ -30,7 +30,7 @@ pub struct Ungenerated {
 }
 
 impl Ungenerated {
-    /// `None` unless `folder` is a problem of Library Checker that lacks its tests.
+    /// Returns `Some` if `folder` is a problem of Library Checker that lacks its tests.
     pub fn at(folder: &Path) -> Option<Self> {
         let has_files = |name| folder.join(name).read_dir().is_ok_and(|mut it| it.next().is_some());
         if !folder.join("info.toml").is_file() || has_files("in") && has_files("out") {
@@ -41,7 +41,7 @@ impl Ungenerated {
         Some(Self { script, problems: vec![folder.file_name()?.to_string_lossy().into()] })
     }
 
-    /// The command line that makes the tests.
+    /// Returns the command line that generates the tests.
     pub fn command(&self) -> String {
         let script = shown(&self.script);
         let script = if script.contains(' ') { format!("\"{script}\"") } else { script };
@@ -66,7 +66,7 @@ impl Format for LibraryChecker {
         "in out gen sol grader hash.json"
     }
 
-    fn read(&self, package: &Package, listing: &mut Listing) -> Result<Offer> {
+    fn read(&self, package: &Package, listing: &mut Listing) -> Result<ProvidedSettings> {
         let folders = ["in", "out"].map(|name| package.path(name));
         if let Some(ungenerated) = Ungenerated::at(&package.place.path) {
             return Err(anyhow!(NoTests(format!("it has no tests yet; {ungenerated}"))));
@@ -95,6 +95,6 @@ impl Format for LibraryChecker {
             checker_style: Some(CheckerStyle::Testlib),
             ..Stored::default()
         };
-        Ok(Offer { settings, ..Offer::default() })
+        Ok(ProvidedSettings { settings, ..ProvidedSettings::default() })
     }
 }

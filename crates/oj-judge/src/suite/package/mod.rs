@@ -1,6 +1,11 @@
-//! A problem's package: a folder whose structure or manifest says what its tests and settings are.
+//! Reads problem packages: folders whose structure or manifest says what the tests and settings
+//! are.
 //!
-//! Each format is a module that implements [`Format`], and is listed in [`FORMATS`].
+//! Reading a package adds its tests to the listing, and returns the settings that it provides. A
+//! feature that would change verdicts and is not supported is refused rather than ignored.
+//!
+//! Each format is a module that implements [`Format`] and is listed in [`FORMATS`]: `kattis/`,
+//! `polygon.rs`, `library_checker.rs` and `testcase_ac.rs`. `keys.rs` checks their manifests' keys.
 
 mod kattis;
 mod keys;
@@ -10,8 +15,8 @@ mod testcase_ac;
 
 pub use library_checker::Ungenerated;
 
-use super::listing::{has_ending, Listing, Place};
-use super::{samples, Offer};
+use super::listing::{has_ending, Listing, Location};
+use super::{samples, ProvidedSettings};
 use crate::helper::{is_c, is_rust, is_script};
 use crate::project::{Naming, Stored};
 use crate::text::shown;
@@ -19,7 +24,7 @@ use anyhow::{ensure, Context, Result};
 use serde::de::DeserializeOwned;
 use std::path::{absolute, Path, PathBuf};
 
-/// A folder is in the first format that recognises it.
+/// The formats in the order in which they are tried. The first that recognises a folder is used.
 const FORMATS: [&dyn Format; 4] = [
     &kattis::Kattis,
     &polygon::Polygon,
@@ -28,57 +33,58 @@ const FORMATS: [&dyn Format; 4] = [
 ];
 
 trait Format {
-    /// Whether `folder` is the top of a package in this format.
+    /// Returns whether `folder` is the root of a package in this format.
     fn is_at(&self, folder: &Path) -> bool;
 
-    /// The names that the format uses at the top of a package, with spaces between them.
+    /// Returns the space-separated names that the format uses in a package's root.
     fn entries(&self) -> &'static str;
 
-    /// Whether `part`, a path from the top of the package in `folder`, is a folder of its tests.
+    /// Returns whether `part`, relative to the package in `folder`, is one of its test folders.
     fn has_tests_in(&self, _folder: &Path, _part: &Path) -> bool {
         false
     }
 
-    /// Whether the tests lie loose at the top, so that they are paired as in a plain folder.
+    /// Returns whether the tests are directly in the root, to be paired as in a plain folder.
     fn has_loose_tests(&self, _folder: &Path) -> bool {
         false
     }
 
     /// Adds the package's tests to the listing, and returns its settings.
-    fn read(&self, package: &Package, listing: &mut Listing) -> Result<Offer>;
+    fn read(&self, package: &Package, listing: &mut Listing) -> Result<ProvidedSettings>;
 }
 
 pub struct Package {
-    pub place: Place,
-    /// Set if only one folder of its tests was asked for.
+    pub place: Location,
+    /// The folder of tests that the user asked for, if not the whole package.
     part: Option<Part>,
     format: &'static dyn Format,
 }
 
 struct Part {
-    /// As the user named it.
-    place: Place,
-    /// From the top of the package, such as `data/secret`.
+    /// The folder as the user named it.
+    place: Location,
+    /// Its path relative to the package's root, such as `data/secret`.
     relative: PathBuf,
 }
 
 impl Package {
-    /// The package whose top folder is `place`.
-    pub fn at(place: &Place) -> Option<Self> {
+    /// Returns the package whose root folder is `place`, if it is one.
+    pub fn at(place: &Location) -> Option<Self> {
         let format = FORMATS.into_iter().find(|format| format.is_at(&place.path))?;
         Some(Self { place: place.clone(), part: None, format })
     }
 
-    /// The problem of testcase.ac whose folder is `place`.
-    pub fn of_testcase_ac(place: &Place) -> Option<Self> {
+    /// Like `at`, but recognises only the format of testcase.ac.
+    pub fn of_testcase_ac(place: &Location) -> Option<Self> {
         let format = &testcase_ac::TestcaseAc;
         format.is_at(&place.path).then(|| Self { place: place.clone(), part: None, format })
     }
 
-    /// The package that has `place` as a folder of its tests, as when the user names `data/secret`.
-    pub fn round(place: &Place) -> Option<Self> {
+    /// Returns the package that has `place` as a test folder, as when the user names `data/secret`.
+    pub fn containing(place: &Location) -> Option<Self> {
         let path = absolute(&place.path).ok().filter(|it| it.is_dir())?;
-        // The folder may be a link into a package, or a package's link to somewhere else.
+        // The folder may be a link into a package, or a link from a package to somewhere else. So
+        // try the path both with and without following it.
         let unfollowed = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
         [path.canonicalize().ok(), unfollowed()].into_iter().flatten().find_map(|path| {
             path.ancestors().skip(1).find_map(|top| {
@@ -86,12 +92,13 @@ impl Package {
                 let mut formats = FORMATS.into_iter();
                 let format = formats.find(|it| it.has_tests_in(top, relative) && it.is_at(top))?;
                 let part = Part { place: place.clone(), relative: relative.into() };
-                Some(Self { place: Place::new(top, ""), part: Some(part), format })
+                Some(Self { place: Location::new(top, ""), part: Some(part), format })
             })
         })
     }
 
-    /// Whether a file or folder at the top of the package is the format's, and so not the user's.
+    /// Returns whether an entry in the package's root belongs to the format, and so not to the
+    /// user.
     pub fn owns(&self, entry: &Path) -> bool {
         self.format.entries().split_whitespace().any(|name| entry.ends_with(name))
     }
@@ -100,22 +107,23 @@ impl Package {
         self.format.has_loose_tests(&self.place.path)
     }
 
-    /// Adds its tests to the listing, and returns its settings.
-    pub fn read(&self, listing: &mut Listing) -> Result<Offer> {
+    /// Adds the package's tests to the listing, and returns its settings.
+    pub fn read(&self, listing: &mut Listing) -> Result<ProvidedSettings> {
         let title = &self.place.title;
-        let offer = self.format.read(self, listing);
-        let offer = offer.with_context(|| format!("cannot use the package {title}"))?;
-        Ok(Offer { source: title.clone(), ..offer })
+        let provided = self.format.read(self, listing);
+        let provided = provided.with_context(|| format!("cannot use the package {title}"))?;
+        Ok(ProvidedSettings { source: title.clone(), ..provided })
     }
 
     fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.place.path.join(relative)
     }
 
-    /// Whether it has a file or a folder. The run's record notes one that is missing.
+    /// Returns whether the package has a file or a folder. A missing one is noted in the run's
+    /// record, so that creating it counts as a change. Fails on a broken link.
     fn has(&self, relative: impl AsRef<Path>, listing: &Listing) -> Result<bool> {
         let (relative, path) = (relative.as_ref(), self.path(&relative));
-        ensure!(!listing.leads_nowhere(&path), "{} is a link to nothing", in_words(relative));
+        ensure!(!listing.is_broken_link(&path), "{} is a link to nothing", in_words(relative));
         let exists = path.exists();
         if !exists {
             note(&path, listing)?;
@@ -123,7 +131,8 @@ impl Package {
         Ok(exists)
     }
 
-    /// The text of one of its files, which is noted in the run's record. `None` if it is missing.
+    /// Reads one of the package's files, and notes it in the run's record. Returns `None` if it is
+    /// missing.
     fn text(&self, relative: impl AsRef<Path>, listing: &Listing) -> Result<Option<String>> {
         if !self.has(&relative, listing)? {
             return Ok(None);
@@ -140,27 +149,27 @@ fn note(path: &Path, listing: &Listing) -> Result<()> {
     Ok(())
 }
 
-/// A path within a package as messages give it, with `/` between its parts.
+/// Formats a path within a package for a message, with `/` as the separator.
 fn in_words(relative: &Path) -> String {
     let parts = Vec::from_iter(relative.iter().map(|part| part.to_string_lossy()));
     crate::text::printable(&parts.join("/"))
 }
 
-/// Fails unless a run can have this time limit.
+/// Returns `seconds` if it is a valid time limit, and fails otherwise.
 fn time_limit(seconds: f64) -> Result<f64> {
     let settings = Stored { time_limit_seconds: Some(seconds), ..Stored::default() };
     ensure!(settings.validate().is_ok(), "{seconds} seconds cannot be a time limit");
     Ok(seconds)
 }
 
-/// Fails unless a run can have this memory limit.
+/// Rounds a memory limit up to whole megabytes. Fails if it is not a valid limit.
 fn memory_limit(megabytes: f64) -> Result<u32> {
     let is_possible = megabytes > 0.0 && megabytes <= f64::from(u32::MAX);
     ensure!(is_possible, "{megabytes} MB cannot be a memory limit");
     Ok(megabytes.ceil() as u32)
 }
 
-/// Whether a helper's file or folder is in a language that the judge can start.
+/// Returns whether a helper's file or folder is in a language that this tool can build or run.
 fn can_start(path: &Path) -> bool {
     let is_source =
         |file: &Path| is_c(file) || is_rust(file) || is_script(file) && !has_ending(file, "jar");
@@ -173,7 +182,7 @@ fn can_start(path: &Path) -> bool {
     }
 }
 
-/// The command of a helper that is in a package.
+/// Returns the setting that runs a package's helper: its absolute path, followed by its flags.
 fn command(path: &Path, flags: &[String]) -> Result<Naming> {
     let path = absolute(path)?;
     let path = path.to_str().with_context(|| format!("{} is not UTF-8", shown(&path)))?;
@@ -194,7 +203,7 @@ mod tests {
     use super::*;
     use std::fs;
 
-    /// The names of the tests on which a package with these files allows 0 points.
+    /// Returns the names of the tests on which a package with these files allows 0 points.
     fn may_score_zero(files: &[(&str, &str)]) -> String {
         let folder = tempfile::tempdir().unwrap();
         for (name, text) in files {
@@ -203,7 +212,7 @@ mod tests {
             fs::write(path, text).unwrap();
         }
         let mut listing = Listing::default();
-        Package::at(&Place::new(folder.path(), "")).unwrap().read(&mut listing).unwrap();
+        Package::at(&Location::new(folder.path(), "")).unwrap().read(&mut listing).unwrap();
         let tests = listing.tests.iter().filter(|test| test.may_score_zero);
         Vec::from_iter(tests.map(|test| test.name.as_str())).join(" ")
     }

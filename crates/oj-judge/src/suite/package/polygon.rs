@@ -1,8 +1,9 @@
-//! A package of Polygon, the system in which Codeforces' problems are made. Its manifest is `problem.xml`.
+//! Reads a package of Polygon, the system in which Codeforces problems are prepared. Its manifest
+//! is `problem.xml`.
 
 use super::keys::{Keys, UnknownKeys};
 use super::{can_start, command, in_words, memory_limit, note, text_of, time_limit};
-use super::{Format, Listing, Offer, Package};
+use super::{Format, Listing, Package, ProvidedSettings};
 use crate::project::{CheckerStyle, FileName, Stored};
 use crate::suite::listing::MOST_TESTS;
 use crate::suite::some_of;
@@ -16,7 +17,8 @@ use std::path::{Path, PathBuf};
 
 const MANIFEST: &str = "problem.xml";
 
-/// Elements and attributes alike. `ensure_supported` refuses some values of the applied ones.
+/// The elements and attributes of `problem.xml`. `ensure_supported` refuses some values of the
+/// applied ones.
 const KEYS: Keys = Keys {
     applied: "judging.input-file judging.output-file judging.run-count judging.testset.name
         judging.testset.time-limit judging.testset.memory-limit judging.testset.test-count
@@ -33,7 +35,7 @@ const KEYS: Keys = Keys {
 pub struct Polygon;
 
 impl Format for Polygon {
-    /// Other tools have a `problem.xml` too. That of PCMS has a `script` within `judging`.
+    /// Other tools have a `problem.xml` too. PCMS's is recognised by a `script` inside `judging`.
     fn is_at(&self, folder: &Path) -> bool {
         let manifest = folder.join(MANIFEST);
         if !manifest.is_file() {
@@ -41,7 +43,8 @@ impl Format for Polygon {
         }
         let text = text_of(&manifest).unwrap_or_default();
         let has_folders = ["files", "statements"].iter().any(|it| folder.join(it).is_dir());
-        // A download that was cut short is Polygon's too, so that it is refused.
+        // A truncated download counts as Polygon's too, so that it is refused instead of being read
+        // as a plain folder.
         let has_signs =
             text.is_empty() || text.contains(" short-name=") || text.contains("<judging");
         (has_signs || has_folders) && !text.contains("<script ")
@@ -55,7 +58,7 @@ impl Format for Polygon {
         part == Path::new("tests")
     }
 
-    fn read(&self, package: &Package, listing: &mut Listing) -> Result<Offer> {
+    fn read(&self, package: &Package, listing: &mut Listing) -> Result<ProvidedSettings> {
         let text = package.text(MANIFEST, listing)?.unwrap_or_default();
         let document = Document::parse(&text).context("cannot read problem.xml")?;
         let problem = document.root_element();
@@ -78,32 +81,32 @@ impl Format for Polygon {
             checker_style: Some(CheckerStyle::Testlib),
             ..Stored::default()
         };
-        let mut offer = Offer { settings, ..Offer::default() };
+        let mut provided = ProvidedSettings { settings, ..ProvidedSettings::default() };
         let asset = |name| child(child(problem, "assets")?, name);
         if asset("interactor").is_some() {
-            offer.settings.interactive = Some(true);
+            provided.settings.interactive = Some(true);
         } else {
-            offer.settings.input_file = file_name(judging, "input-file", "stdin")?;
-            offer.settings.output_file = file_name(judging, "output-file", "stdout")?;
+            provided.settings.input_file = file_name(judging, "input-file", "stdin")?;
+            provided.settings.output_file = file_name(judging, "output-file", "stdout")?;
         }
-        let Stored { checker, interactor, .. } = &mut offer.settings;
+        let Stored { checker, interactor, .. } = &mut provided.settings;
         for (role, setting) in [("checker", checker), ("interactor", interactor)] {
             match asset(role).map(|helper| source_of(helper, package, listing)) {
                 Some(Ok(source)) => *setting = Some(command(&source, &[])?),
                 Some(Err(why)) => {
-                    offer.unsupported_jury = Some(format!("the {role} in problem.xml {why}"));
+                    provided.unsupported_jury = Some(format!("the {role} in problem.xml {why}"));
                 }
                 None => {}
             }
         }
         for other in testsets.iter().filter(|it| **it != testset) {
             let name = printable(other.attribute("name").unwrap_or_default());
-            offer.remarks.push(format!("its testset `{name}` is not run"));
+            provided.remarks.push(format!("its testset `{name}` is not run"));
         }
         if testset.descendants().any(|it| it.has_attribute("points")) {
-            offer.remarks.push("its rules for scoring groups are not applied".into());
+            provided.remarks.push("its rules for scoring groups are not applied".into());
         }
-        Ok(offer)
+        Ok(provided)
     }
 }
 
@@ -132,7 +135,7 @@ fn ensure_supported(problem: Node, judging: Node) -> Result<()> {
     Ok(())
 }
 
-/// Adds the tests that the testset lists. Fails unless all are there, with their answers.
+/// Adds the tests that the testset lists. Fails if an input or an answer is missing.
 fn add_tests(package: &Package, testset: Node, listing: &mut Listing) -> Result<()> {
     let listed =
         Vec::from_iter(child(testset, "tests").iter().flat_map(|it| children(*it, "test")));
@@ -140,7 +143,7 @@ fn add_tests(package: &Package, testset: Node, listing: &mut Listing) -> Result<
     ensure!(count > 0, "problem.xml lists no tests");
     ensure!(count <= MOST_TESTS, "`test-count` in problem.xml is over the limit of {MOST_TESTS}");
     let scoring_groups = scoring_groups(testset, &listed);
-    // Where no test has points, they come from the checker alone, and a test's 0 says nothing.
+    // If no test has points, they come from the checker alone, and `points="0"` means nothing.
     let shares_out_points = testset.descendants().filter_map(points).any(|it| it > 0.0);
     let mut missing = Vec::new();
     for number in 1..=count {
@@ -148,7 +151,7 @@ fn add_tests(package: &Package, testset: Node, listing: &mut Listing) -> Result<
         let answer = numbered(testset, "answer-path-pattern", number)?;
         for file in [&input, &answer] {
             let path = package.path(file);
-            if !path.is_file() && !listing.leads_nowhere(&path) {
+            if !path.is_file() && !listing.is_broken_link(&path) {
                 note(&path, listing)?;
                 missing.push(in_words(file));
             }
@@ -178,7 +181,7 @@ fn add_tests(package: &Package, testset: Node, listing: &mut Listing) -> Result<
     Ok(())
 }
 
-/// The names of the groups whose points depend on every one of their tests.
+/// Returns the names of the groups whose points depend on every one of their tests.
 fn scoring_groups<'a>(testset: Node<'a, '_>, tests: &[Node<'a, '_>]) -> BTreeSet<&'a str> {
     let has_points = |node: &Node| points(*node).is_some_and(|it| it > 0.0);
     let with_points = tests.iter().filter(|it| has_points(it));
@@ -196,7 +199,7 @@ fn points(node: Node) -> Option<f64> {
     node.attribute("points")?.parse().ok()
 }
 
-/// The path of a test's file, by a pattern such as `tests/%02d.a`.
+/// Returns the path of a test's file, from a pattern such as `tests/%02d.a` in the element `key`.
 fn numbered(testset: Node, key: &str, number: usize) -> Result<PathBuf> {
     let pattern = text(testset, key).with_context(|| format!("problem.xml has no `{key}`"))?;
     let path = || {
@@ -210,7 +213,8 @@ fn numbered(testset: Node, key: &str, number: usize) -> Result<PathBuf> {
     })
 }
 
-/// The source of a checker or an interactor. An error is the end of a sentence about that helper.
+/// Returns the source file of a checker or an interactor. An error's text is worded to follow "the
+/// checker in problem.xml".
 fn source_of(helper: Node, package: &Package, listing: &Listing) -> Result<PathBuf> {
     if let Some(kind) = helper.attribute("type").filter(|it| *it != "testlib") {
         bail!("has the type `{}`, which is not supported", printable(kind));
@@ -225,14 +229,15 @@ fn source_of(helper: Node, package: &Package, listing: &Listing) -> Result<PathB
     Ok(path)
 }
 
-/// `None` if the attribute stands for the standard stream.
+/// Reads the name of the input or output file. Returns `None` if the standard stream is used.
 fn file_name(judging: Node, key: &str, stream: &str) -> Result<Option<FileName>> {
     let name = judging.attribute(key).filter(|it| !it.is_empty() && *it != stream);
     let name = name.map(|it| FileName::try_from(it.to_owned()));
     name.transpose().with_context(|| format!("bad `{key}` in problem.xml"))
 }
 
-/// The names of an element's attributes and children as a table, down to `depth` levels.
+/// Converts an element's attributes and children to a table, down to `depth` levels, so that their
+/// names can be checked as keys.
 fn outline(element: Node, depth: usize) -> Value {
     let mut table = Map::new();
     if depth > 0 {

@@ -1,14 +1,15 @@
-//! A problem's folder in the archive of testcase.ac. Its `testcase/FORMAT.en.md` has the format.
+//! Reads a problem's folder in the archive of testcase.ac, whose `testcase/FORMAT.en.md` describes
+//! it.
 //!
-//! The start of a file's name says what it is. Most inputs have no answer, since the folder has
-//! right solutions to compute one.
+//! The start of a file's name says what the file is. Most inputs have no answer file, since the
+//! folder has correct solutions that compute the answers.
 
 use super::keys::{Keys, UnknownKeys};
 use super::{memory_limit, note, text_of, time_limit};
-use super::{Format, Listing, Offer, Package};
+use super::{Format, Listing, Package, ProvidedSettings};
 use crate::project::{ArchivedProgram, CheckerStyle, Naming, Settings, Stored};
 use crate::session;
-use crate::suite::listing::Place;
+use crate::suite::listing::Location;
 use crate::suite::names::is_never_a_test;
 use crate::suite::{LineEnds, Origin, Programs};
 use anyhow::{Context, Result};
@@ -27,7 +28,7 @@ const KEYS: Keys = Keys {
     refused: "",
 };
 
-/// The endings of the languages that the site takes.
+/// The extensions of the languages that the site accepts.
 const SOURCE_ENDINGS: [&str; 9] = ["c", "cpp", "cs", "go", "java", "js", "kt", "py", "rs"];
 
 pub struct TestcaseAc;
@@ -35,7 +36,7 @@ pub struct TestcaseAc;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Metadata {
-    /// YAML takes a title such as 2048 for a number.
+    /// This is not a `String`, since YAML reads a title such as 2048 as a number.
     title: Value,
     time_limit_ms: Option<f64>,
     memory_limit_mb: Option<f64>,
@@ -44,12 +45,12 @@ struct Metadata {
     codes: Option<BTreeMap<String, String>>,
 }
 
-/// What a file is.
+/// The role of a file in a problem's folder.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum FileKind {
     RightSolution,
     Generator,
-    /// A program that prints one input.
+    /// A program that prints one fixed input.
     SingleGenerator,
     Validator,
     Checker,
@@ -59,7 +60,7 @@ enum Kind {
 }
 
 impl Format for TestcaseAc {
-    /// A user's own folder may have a `correct.cpp` too, so names alone do not make a package.
+    /// A user's own folder may have a `correct.cpp` too, so file names alone do not make a package.
     fn is_at(&self, folder: &Path) -> bool {
         if folder.parent().is_some_and(|it| it.ends_with("testcase/boj")) {
             return true;
@@ -71,29 +72,30 @@ impl Format for TestcaseAc {
         let text = text_of(&manifest).unwrap_or_default();
         let keys = ["timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly"];
         keys.iter().any(|key| text.contains(key))
-            || names_in(folder)
-                .is_ok_and(|names| names.iter().any(|it| Kind::of(it) == Kind::RightSolution))
+            || names_in(folder).is_ok_and(|names| {
+                names.iter().any(|it| FileKind::of(it) == FileKind::RightSolution)
+            })
     }
 
     fn entries(&self) -> &'static str {
         MANIFEST
     }
 
-    fn read(&self, package: &Package, listing: &mut Listing) -> Result<Offer> {
-        // The list of its files decides what runs, so a new file is a change.
+    fn read(&self, package: &Package, listing: &mut Listing) -> Result<ProvidedSettings> {
+        // Record the folder itself, since a new file in it changes what runs.
         note(&package.place.path, listing)?;
         let names = names_in(&package.place.path)?;
         let metadata = Metadata::read(package, listing)?;
         add_tests(package, &names, &metadata, listing)?;
 
         let programs = |kind| -> Result<Vec<_>> {
-            let names = names.iter().filter(|name| Kind::of(name) == kind);
+            let names = names.iter().filter(|name| FileKind::of(name) == kind);
             names.map(|name| metadata.program(package, name)).collect()
         };
-        // The site has 0 where it does not know a limit.
+        // The site writes 0 for a limit that it does not know.
         let seconds = metadata.time_limit_ms.filter(|&ms| ms != 0.0).map(|ms| ms / 1000.0);
         let megabytes = metadata.memory_limit_mb.filter(|&it| it != 0.0);
-        let checker = programs(Kind::Checker)?.pop();
+        let checker = programs(FileKind::Checker)?.pop();
         let settings = Stored {
             title: metadata.title(),
             time_limit_seconds: seconds.map(time_limit).transpose().context("bad `timeLimitMs`")?,
@@ -109,11 +111,11 @@ impl Format for TestcaseAc {
         listing.programs = Some(Programs {
             source: package.place.title.clone(),
             time_limit_seconds: seconds.unwrap_or(Settings::DEFAULT_SECONDS),
-            right_solutions: programs(Kind::RightSolution)?,
-            generators: programs(Kind::Generator)?,
-            validator: programs(Kind::Validator)?.pop(),
+            right_solutions: programs(FileKind::RightSolution)?,
+            generators: programs(FileKind::Generator)?,
+            validator: programs(FileKind::Validator)?.pop(),
         });
-        Ok(Offer { settings, ..Offer::default() })
+        Ok(ProvidedSettings { settings, ..ProvidedSettings::default() })
     }
 }
 
@@ -125,11 +127,11 @@ fn add_tests(
 ) -> Result<()> {
     let place = |name: &str| package.place.below(&package.path(name));
     let mut lone_answers =
-        BTreeSet::from_iter(names.iter().filter(|it| Kind::of(it) == Kind::Answer));
+        BTreeSet::from_iter(names.iter().filter(|it| FileKind::of(it) == FileKind::Answer));
     for name in names {
-        let (answer, origin) = match Kind::of(name) {
-            Kind::Input => (name.replacen(".in", ".out", 1), Origin::Archive),
-            Kind::SingleGenerator => {
+        let (answer, origin) = match FileKind::of(name) {
+            FileKind::Input => (name.replacen(".in", ".out", 1), Origin::Archive),
+            FileKind::SingleGenerator => {
                 (format!("{name}.out"), Origin::PrintedBy(metadata.program(package, name)?))
             }
             _ => continue,
@@ -137,7 +139,7 @@ fn add_tests(
         let answer = lone_answers.take(&answer).map(|answer| place(answer));
         let stem = name.split_once(".in").or(name.rsplit_once('.')).map_or(&**name, |it| it.0);
         if let Some(test) = listing.add_test(place(stem).name, &place(name), answer.as_ref())? {
-            // The site drops the spaces at the ends of lines, so nothing has checked them.
+            // The site ignores trailing spaces, so nothing has checked those in its answers.
             (test.origin, test.ends) = (origin, LineEnds::Trimmed);
         }
     }
@@ -145,7 +147,7 @@ fn add_tests(
 
     if metadata.output_only && listing.tests.is_empty() {
         let folder = Arc::new(session::temporary_folder()?);
-        let input = Place::new(&folder.path().join("empty"), "");
+        let input = Location::new(&folder.path().join("empty"), "");
         fs::write(&input.path, "").context("cannot write a temporary file")?;
         listing.temporary.push(folder);
         if let Some(test) = listing.add_test(place("no-input").name, &input, None)? {
@@ -155,7 +157,7 @@ fn add_tests(
     Ok(())
 }
 
-/// The names of the files in a folder, in the order in which the site tries them.
+/// Returns the names of the files in a folder, in the order in which the site tries them.
 fn names_in(folder: &Path) -> Result<BTreeSet<String>> {
     let mut names = BTreeSet::new();
     for entry in folder.read_dir()? {
@@ -197,7 +199,7 @@ impl Metadata {
     }
 }
 
-impl Kind {
+impl FileKind {
     fn of(name: &str) -> Self {
         let is_source = name.rsplit_once('.').is_some_and(|it| SOURCE_ENDINGS.contains(&it.1));
         match name {
@@ -217,7 +219,7 @@ impl Kind {
 
 #[cfg(test)]
 mod tests {
-    use super::Kind::{self, *};
+    use super::FileKind::{self, *};
 
     #[test]
     fn a_name_says_what_a_file_is() {
@@ -234,7 +236,7 @@ mod tests {
             ("rejected_slow.cpp", Other),
             ("description.md", Other),
         ] {
-            assert_eq!(Kind::of(name), kind, "{name}");
+            assert_eq!(FileKind::of(name), kind, "{name}");
         }
     }
 }

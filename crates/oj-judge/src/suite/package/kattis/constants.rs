@@ -1,4 +1,5 @@
-//! The `constants` of `problem.yaml`, which replace `{{name}}` in validators and in tests' settings.
+//! Substitutes the `constants` of `problem.yaml` for `{{name}}` in validators and in tests'
+//! settings.
 
 use super::super::{note, Listing};
 use crate::session;
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use walkdir::WalkDir;
 
-/// The text for each `name` and `name.variant`.
+/// The replacement text for each `name` and `name.variant`.
 #[derive(Default)]
 pub struct Constants(BTreeMap<String, String>);
 
@@ -36,7 +37,7 @@ impl Constants {
         Ok(Self(constants))
     }
 
-    /// Braces round anything but a constant's name stay as they are.
+    /// Substitutes the constants in a text. Braces around anything else are left as they are.
     pub fn put_into(&self, text: &str) -> String {
         let mut result = String::new();
         for piece in text.split_inclusive("}}") {
@@ -49,8 +50,8 @@ impl Constants {
         result
     }
 
-    /// Returns the program, which is a file or a folder. If it uses a constant, returns a temporary
-    /// copy that has the values, and notes the original's files in the run's record.
+    /// Substitutes the constants in a program, which is a file or a folder, and notes its files in
+    /// the run's record. Returns a temporary copy, or the original path if no constant is used.
     pub fn put_into_program(&self, program: &Path, listing: &mut Listing) -> Result<PathBuf> {
         if self.0.is_empty() {
             return Ok(program.into());
@@ -73,7 +74,7 @@ impl Constants {
                 }
                 uses_any |= bytes != original;
                 fs::write(&copy, bytes)?;
-                // A script stays executable.
+                // Copy the permissions, so that a script stays executable.
                 #[cfg(unix)]
                 fs::set_permissions(&copy, entry.metadata()?.permissions())?;
             }

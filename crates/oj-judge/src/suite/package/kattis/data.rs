@@ -1,11 +1,12 @@
-//! The tests under a Kattis package's `data`, and the settings that they inherit from their groups.
+//! Finds the tests under a Kattis package's `data`, and the settings that they inherit from their
+//! groups.
 
 use super::super::keys::UnknownKeys;
 use super::super::{in_words, Listing, Package};
 use super::manifest::{number, words, Manifest};
 use super::validator::Flags;
-use super::Problem;
-use crate::suite::listing::{has_ending, is_hidden, Place};
+use super::ProblemConfig;
+use crate::suite::listing::{has_ending, is_hidden, Location};
 use crate::suite::names::needs_no_mention;
 use anyhow::{bail, ensure, Context, Result};
 use serde_json::Value;
@@ -14,35 +15,36 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use walkdir::WalkDir;
 
-/// The endings of the files that describe a test, or that show it in the statement.
+/// The extensions of the files that describe a test, or that show it in the statement.
 const DESCRIPTIONS: &str = "desc download hint interaction jpeg jpg png statement svg yaml";
 
 /// The files of one test.
 #[derive(Default)]
 struct Case {
-    input: Option<Place>,
-    answer: Option<Place>,
-    /// An `.out` is only an example if there is an `.ans`. Some contests use it in that one's place.
-    output: Option<Place>,
+    input: Option<Location>,
+    answer: Option<Location>,
+    /// The `.out` file. It is only an example if there is an `.ans`, but some contests use it
+    /// instead of one.
+    output: Option<Location>,
     has_settings: bool,
     is_dialogue: bool,
 }
 
-/// Reads each file of settings once.
+/// Reads the settings files of test groups, and caches them so that each is read once.
 struct Groups<'a> {
     package: &'a Package,
-    problem: &'a Problem,
+    problem: &'a ProblemConfig,
     unknown: &'a mut UnknownKeys,
     read: BTreeMap<PathBuf, Option<Rc<Manifest>>>,
 }
 
-/// The files that give a test its settings, the nearest first.
+/// The settings files that apply to a test, the nearest first.
 struct Inherited(Vec<Rc<Manifest>>);
 
 /// Adds the tests to the listing. Returns the validator's flags, which all the tests must share.
 pub fn add_tests(
     package: &Package,
-    problem: &Problem,
+    problem: &ProblemConfig,
     listing: &mut Listing,
     unknown: &mut UnknownKeys,
 ) -> Result<Flags> {
@@ -57,7 +59,7 @@ pub fn add_tests(
         let answer = case.answer.as_ref().or(case.output.as_ref());
         let Some(input) = &case.input else {
             match answer {
-                Some(answer) if listing.leads_nowhere(&answer.path) => listing.skip(answer),
+                Some(answer) if listing.is_broken_link(&answer.path) => listing.skip(answer),
                 Some(answer) if case.answer.is_none() => listing.skip(answer),
                 Some(answer) if !case.is_dialogue => {
                     listing.lone_answers.push(answer.title.clone())
@@ -71,7 +73,7 @@ pub fn add_tests(
         let own_file = PathBuf::from(own_file);
         let group = own_file.parent().unwrap_or(&top_in_package);
         let mut settings = groups.settings_of(group, listing)?;
-        if case.has_settings && !listing.leads_nowhere(&input.path) {
+        if case.has_settings && !listing.is_broken_link(&input.path) {
             settings.0.splice(0..0, groups.file(&own_file, listing)?);
         }
         let name = input.name.rsplit_once('.').map_or(&*input.name, |(name, _)| name);
@@ -97,12 +99,16 @@ pub fn add_tests(
     }
 }
 
-/// The files and the links to nothing in the folders that hold tests for solutions.
-fn files_below(top: &Place, top_in_package: &Path, listing: &mut Listing) -> Result<Vec<Place>> {
+/// Lists the files and the broken links in the folders that hold tests for solutions.
+fn files_below(
+    top: &Location,
+    top_in_package: &Path,
+    listing: &mut Listing,
+) -> Result<Vec<Location>> {
     let is_data = top_in_package == Path::new("data");
     let groups = ["sample", "secret"].map(|name| top.path.join(name));
     let has_groups = is_data && groups.iter().any(|it| it.is_dir());
-    // These folders test the package's own validators and tools.
+    // These folders hold tests for the package's own validators and tools.
     let is_for_the_jury = |name: &str| {
         name.starts_with("invalid_")
             || ["valid_output", "valid_outputs", "bad", "fuzz", "testing_tool_test"].contains(&name)
@@ -130,7 +136,7 @@ fn files_below(top: &Place, top_in_package: &Path, listing: &mut Listing) -> Res
                 continue;
             }
             Ok(entry) => entry.into_path(),
-            Err(error) => match error.path().filter(|it| listing.leads_nowhere(it)) {
+            Err(error) => match error.path().filter(|it| listing.is_broken_link(it)) {
                 Some(link) if is_left_out(link) => continue,
                 Some(link) => link.to_owned(),
                 None => return Err(error).with_context(|| format!("cannot read {}", top.title)),
@@ -146,9 +152,11 @@ fn files_below(top: &Place, top_in_package: &Path, listing: &mut Listing) -> Res
     Ok(files)
 }
 
-/// Sorts files into tests, by their paths without the ending. Hands other files to the listing.
-fn cases(files: Vec<Place>, listing: &mut Listing) -> Result<BTreeMap<PathBuf, Case>> {
-    // With no `.in` at all, the tests are named in some other way, and are paired as in a plain folder.
+/// Groups files into tests by their paths without the extension. Other files are passed to the
+/// listing.
+fn cases(files: Vec<Location>, listing: &mut Listing) -> Result<BTreeMap<PathBuf, Case>> {
+    // If there is no `.in` file at all, the tests are named in some other way, and are paired as in
+    // a plain folder.
     let follows_format = files.iter().any(|file| has_ending(&file.path, "in interaction"));
     let mut cases = BTreeMap::<PathBuf, Case>::new();
     for file in files {
@@ -168,7 +176,7 @@ fn cases(files: Vec<Place>, listing: &mut Listing) -> Result<BTreeMap<PathBuf, C
             if let Some(twin) = side.replace(file) {
                 listing.skip(&twin);
             }
-        } else if !needs_no_mention(&file.path) || listing.leads_nowhere(&file.path) {
+        } else if !needs_no_mention(&file.path) || listing.is_broken_link(&file.path) {
             listing.skip(&file);
         }
     }
@@ -176,7 +184,8 @@ fn cases(files: Vec<Place>, listing: &mut Listing) -> Result<BTreeMap<PathBuf, C
 }
 
 impl Groups<'_> {
-    /// `group` is a path from the top of the package.
+    /// Returns the settings that a group has or inherits. `group` is relative to the package's
+    /// root.
     fn settings_of(&mut self, group: &Path, listing: &Listing) -> Result<Inherited> {
         let mut manifests = Vec::new();
         for folder in group.ancestors().take_while(|it| it.starts_with("data")) {
@@ -199,7 +208,7 @@ impl Groups<'_> {
 }
 
 impl Inherited {
-    /// The nearest file that has one of the keys, and its value.
+    /// Returns the nearest file that has one of the keys, and that key's value.
     fn nearest(&self, keys: &[&str]) -> Option<(&Manifest, &Value)> {
         self.0.iter().find_map(|it| Some((&**it, keys.iter().find_map(|key| it.table.get(key))?)))
     }
@@ -207,7 +216,8 @@ impl Inherited {
     fn flags(&self) -> Flags {
         let keys = ["output_validator_args", "output_validator_flags"];
         let Some((manifest, value)) = self.nearest(&keys) else { return Flags::default() };
-        // The legacy format also has a table of a validator's `name` and its `flags`.
+        // In the legacy format, the value may also be a table with a validator's `name` and
+        // `flags`.
         Flags::new(words(value.get("flags").unwrap_or(value)), &manifest.file)
     }
 
@@ -222,7 +232,8 @@ impl Inherited {
         has_no_maximum
             || highest.is_some_and(|it| it <= 0.0)
             || self.nearest(&["accept_score"]).is_some_and(|(manifest, score)| {
-                // With a range beside it, it is only the default for a validator that gives scores.
+                // If the file also has a `range`, `accept_score` is only the default for a
+                // validator that gives scores.
                 is_zero(score) && manifest.table.get("range").is_none()
             })
     }

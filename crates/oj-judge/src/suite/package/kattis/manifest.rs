@@ -1,4 +1,4 @@
-//! The files in which a Kattis package gives settings, and what becomes of each of their keys.
+//! Parses a Kattis package's settings files, and lists which keys are applied, ignored or refused.
 
 use super::super::keys::{Keys, UnknownKeys};
 use super::super::{in_words, Listing, Package};
@@ -12,8 +12,8 @@ use std::path::Path;
 pub const PROBLEM: &str = "problem.yaml";
 pub const DOMJUDGE: &str = "domjudge-problem.ini";
 
-/// Some values of `type` and `validation` are refused. `languages`, `limits.output` and
-/// `limits.code` are not enforced, and the line that says what was taken tells the user so.
+/// The keys of `problem.yaml`. Some values of `type` and `validation` are refused. `languages`,
+/// `limits.output` and `limits.code` are not enforced, and a note tells the user so.
 const PROBLEM_KEYS: Keys = Keys {
     applied: "problem_format_version type validation validator_flags constants limits.time_limit
         limits.memory grading.objective scoring.objective",
@@ -27,7 +27,7 @@ const PROBLEM_KEYS: Keys = Keys {
     refused: "libraries",
 };
 
-/// Those of `testdata.yaml`, of `test_group.yaml` and of a test's own `NAME.yaml`.
+/// The keys of `testdata.yaml`, of `test_group.yaml` and of a test's own `NAME.yaml`.
 const TEST_KEYS: Keys = Keys {
     applied: "output_validator_args output_validator_flags max_score accept_score range
         scoring.score scoring.max_score",
@@ -38,16 +38,17 @@ const TEST_KEYS: Keys = Keys {
     refused: "args static_validation static_validation_score",
 };
 
-/// `special_compare` and `special_run` are refused unless the package has the program itself.
+/// The keys of `domjudge-problem.ini`. `special_compare` and `special_run` are refused unless the
+/// package contains the program itself.
 const DOMJUDGE_KEYS: Keys = Keys {
     applied: "timelimit special_compare special_compare_args special_run",
     no_effect: "name short-name probid externalid allow_submit allow_judge points color",
     refused: "",
 };
 
-/// A file of settings whose keys have been checked.
+/// A settings file whose keys have been checked.
 pub struct Manifest {
-    /// Its path from the top of the package.
+    /// The file's path, relative to the package's root.
     pub file: String,
     pub table: Value,
 }
@@ -71,7 +72,7 @@ impl Manifest {
         Self::checked(DOMJUDGE.into(), parse_ini(&text), &DOMJUDGE_KEYS, unknown).map(Some)
     }
 
-    /// The settings of a group or of one test.
+    /// Parses the settings of a test group or of one test, after substituting the constants.
     pub fn of_tests(
         file: &Path,
         text: &str,
@@ -93,14 +94,14 @@ impl Manifest {
     }
 }
 
-/// A value by a path such as `/limits/memory`. It is null if it or the file is missing.
+/// Returns the value at a path such as `/limits/memory`, or null if it or the file is missing.
 pub fn get<'a>(manifest: Option<&'a Manifest>, path: &str) -> &'a Value {
     manifest.and_then(|it| it.table.pointer(path)).unwrap_or(&Value::Null)
 }
 
-/// A text that has only comments gives null.
+/// Parses YAML. A text that has only comments gives null.
 fn parse_yaml(text: &str) -> Result<Value> {
-    // Kattis's own reader takes both.
+    // Kattis's own reader accepts duplicate keys and values such as `.inf`.
     let options = serde_saphyr::options! {
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         non_finite_float_policy: NonFiniteFloatPolicy::AsString,
@@ -108,7 +109,7 @@ fn parse_yaml(text: &str) -> Result<Value> {
     Ok(serde_saphyr::from_str_with_options(text, options)?)
 }
 
-/// Lines of `key = value`. A value in quotes may go on over several lines.
+/// Parses lines of `key = value`. A quoted value may span several lines.
 fn parse_ini(text: &str) -> Result<Value> {
     let mut table = Map::new();
     let mut rest = text.trim_start();
@@ -136,7 +137,8 @@ fn parse_ini(text: &str) -> Result<Value> {
     Ok(table.into())
 }
 
-/// A setting that is a line of words, a list of them, or a table of words that are `true`.
+/// Returns the words of a setting, which may be a string, a list, or a table whose `true` keys
+/// count.
 pub fn words(value: &Value) -> Vec<String> {
     let word = |item: &Value| item.as_str().map_or_else(|| item.to_string(), String::from);
     match value {

@@ -1,4 +1,8 @@
-//! A package of Kattis, the ICPC or DOMjudge, in the formats legacy, 2023-07-draft and 2025-09.
+//! Reads a package of Kattis, the ICPC or DOMjudge, in the formats legacy, 2023-07-draft and
+//! 2025-09.
+//!
+//! `manifest.rs` parses the settings files, `data.rs` finds the tests, `validator.rs` chooses how
+//! output is judged, and `constants.rs` substitutes `{{name}}`.
 
 mod constants;
 mod data;
@@ -6,7 +10,7 @@ mod manifest;
 mod validator;
 
 use super::keys::UnknownKeys;
-use super::{memory_limit, time_limit, Format, Listing, Offer, Package};
+use super::{memory_limit, time_limit, Format, Listing, Package, ProvidedSettings};
 use crate::project::{CheckerStyle, MayScoreZero, Stored};
 use crate::suite::listing::has_ending;
 use crate::terminal::warn;
@@ -16,7 +20,7 @@ use constants::Constants;
 use manifest::{number, words, Manifest};
 use std::path::Path;
 
-/// For a package that names none, as at ICPC's contests.
+/// The memory limit for a package that states none. It is the usual one at ICPC contests.
 const USUAL_MEGABYTES: u32 = 2048;
 
 const VERSIONS: [&str; 7] =
@@ -24,13 +28,13 @@ const VERSIONS: [&str; 7] =
 
 pub struct Kattis;
 
-/// What the files at the top of a package say.
-struct Problem {
+/// The settings from the files in a package's root folder.
+struct ProblemConfig {
     /// `None` if there is no `problem.yaml`, as in many repositories of contests.
     yaml: Option<Manifest>,
     ini: Option<Manifest>,
     constants: Constants,
-    /// The words of `type` and of `validation`.
+    /// The words of `type` and of `validation`, such as `interactive` or `custom`.
     kinds: Vec<String>,
 }
 
@@ -41,7 +45,7 @@ impl Format for Kattis {
                 .split(' ')
                 .any(|name| folder.join(name).is_dir() || folder.join(name).is_symlink())
         };
-        // Other tools have a `problem.yaml` too.
+        // Other tools have a `problem.yaml` too, so one of Kattis's folders must be beside it.
         let has_yaml = folder.join(manifest::PROBLEM).exists()
             && has("data submissions input_validators output_validator output_validators");
         has("data/sample data/secret") || has_yaml || folder.join(manifest::DOMJUDGE).exists()
@@ -62,14 +66,14 @@ impl Format for Kattis {
             || part.starts_with("data") && has_manifest()
     }
 
-    /// DOMjudge's own older format has no `data`.
+    /// DOMjudge's older format has no `data` folder, and keeps its tests in the root.
     fn has_loose_tests(&self, folder: &Path) -> bool {
         folder.join(manifest::DOMJUDGE).exists() && !folder.join("data").exists()
     }
 
-    fn read(&self, package: &Package, listing: &mut Listing) -> Result<Offer> {
+    fn read(&self, package: &Package, listing: &mut Listing) -> Result<ProvidedSettings> {
         let mut unknown = UnknownKeys::default();
-        let problem = Problem::read(package, listing, &mut unknown)?;
+        let problem = ProblemConfig::read(package, listing, &mut unknown)?;
         for included in ["include/rust", "include/default"] {
             ensure!(!package.has(included, listing)?, "its code in {included} is not supported");
         }
@@ -83,17 +87,21 @@ impl Format for Kattis {
             memory_limit_mb: Some(megabytes.context("bad `limits.memory` in problem.yaml")?),
             interactive: problem.is("interactive").then_some(true),
             checker_style: Some(CheckerStyle::Kattis),
-            // This holds for the user's own tests too.
+            // This is a setting of the problem, so that it covers the user's own tests too.
             may_score_zero: problem.lower_is_better().then_some(MayScoreZero::All),
             ..Stored::default()
         };
-        let mut offer = Offer { settings, remarks: problem.remarks(), ..Offer::default() };
-        validator::choose(package, &problem, flags, listing, &mut offer)?;
-        Ok(offer)
+        let mut provided = ProvidedSettings {
+            settings,
+            remarks: problem.remarks(),
+            ..ProvidedSettings::default()
+        };
+        validator::choose(package, &problem, flags, listing, &mut provided)?;
+        Ok(provided)
     }
 }
 
-impl Problem {
+impl ProblemConfig {
     fn read(package: &Package, listing: &Listing, unknown: &mut UnknownKeys) -> Result<Self> {
         let yaml = Manifest::of_problem(package, listing, unknown)?;
         let ini = Manifest::of_domjudge(package, listing, unknown)?;
@@ -126,12 +134,13 @@ impl Problem {
         Ok(problem)
     }
 
-    /// A value in `problem.yaml`, by a path such as `/limits/memory`. It is null if it is missing.
+    /// Returns the value in `problem.yaml` at a path such as `/limits/memory`, or null if it is
+    /// missing.
     fn get(&self, path: &str) -> &serde_json::Value {
         manifest::get(self.yaml.as_ref(), path)
     }
 
-    /// The words of a value in `domjudge-problem.ini`.
+    /// Returns the words of a value in `domjudge-problem.ini`.
     fn in_ini(&self, key: &str) -> Vec<String> {
         words(&manifest::get(self.ini.as_ref(), "")[key])
     }
@@ -164,7 +173,7 @@ impl Problem {
         seconds.with_context(|| format!("bad {place}"))
     }
 
-    /// Where the contest's own judge may come to another result for the whole submission.
+    /// Returns notes on why the contest's own judge may give the whole submission another result.
     fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
         if self.yaml.is_none() {
@@ -186,7 +195,8 @@ impl Problem {
     }
 }
 
-/// Whether a sample is a dialogue. Without `problem.yaml`, only that shows an interactive problem.
+/// Returns whether a sample is an `.interaction` file. Without `problem.yaml`, that is the only
+/// sign of an interactive problem. Fails if a sample has several passes.
 fn has_dialogue(package: &Package, listing: &Listing) -> Result<bool> {
     let folder = Path::new("data").join("sample");
     let entries = package.path(&folder).read_dir().into_iter().flatten().flatten();

@@ -1,8 +1,8 @@
-//! Chooses what judges an output in a Kattis package: its own validator, or the default one.
+//! Chooses how output is judged in a Kattis package: by its own validator, or by the default rules.
 
-use super::super::{can_start, command, in_words, note, Listing, Offer, Package};
+use super::super::{can_start, command, in_words, note, Listing, Package, ProvidedSettings};
 use super::manifest::{words, DOMJUDGE, PROBLEM};
-use super::Problem;
+use super::ProblemConfig;
 use crate::project::{Stored, Tolerance};
 use crate::suite::listing::{has_ending, is_hidden};
 use crate::text::printable;
@@ -10,11 +10,11 @@ use anyhow::{bail, ensure, Context, Result};
 use oj_bundler::Compare;
 use std::path::{Path, PathBuf};
 
-/// The arguments for the validator.
+/// The command-line arguments for the output validator.
 #[derive(Clone, Default)]
 pub struct Flags {
     pub words: Vec<String>,
-    /// The package's files that give them.
+    /// The package's files that the arguments come from, for messages.
     pub files: Vec<String>,
 }
 
@@ -29,13 +29,14 @@ impl Flags {
     }
 }
 
-/// Sets the offer's checker, interactor or comparison, or else says why none can be used.
+/// Sets the checker, the interactor or the comparison in `provided`. If the package's way of
+/// judging is not supported, sets `unsupported_jury` to the reason instead.
 pub fn choose(
     package: &Package,
-    problem: &Problem,
+    problem: &ProblemConfig,
     flags_of_tests: Flags,
     listing: &mut Listing,
-    offer: &mut Offer,
+    provided: &mut ProvidedSettings,
 ) -> Result<()> {
     let mut flags = Flags::new(words(problem.get("/validator_flags")), PROBLEM);
     if flags.words.is_empty() {
@@ -44,13 +45,15 @@ pub fn choose(
     let flags = flags.followed_by(flags_of_tests);
     let is_interactive = problem.is("interactive");
     let is_custom = problem.is("custom") || is_interactive;
-    // Only the legacy format can have a validator that it does not use.
+    // A legacy package may contain a validator that it does not use, so there `problem.yaml` must
+    // ask for it.
     let mut validators = in_newer_place(package, listing)?;
     if validators.is_empty() && (is_custom || !problem.is_legacy()) {
         validators = in_older_place(package, listing)?;
     }
 
-    // DOMjudge's default scripts are called `run` and `compare`. A validator takes a script's place.
+    // `run` and `compare` are DOMjudge's default scripts. Any other script is on its server, and
+    // the package must have a validator to use instead.
     let script = |key: &str| {
         let name = problem.in_ini(key).join(" ");
         let is_special = !name.is_empty() && key.strip_prefix("special_") != Some(&name);
@@ -59,10 +62,10 @@ pub fn choose(
     };
     let lacking_run = script("special_run").filter(|_| !is_interactive || validators.is_empty());
     let lacking_compare = script("special_compare").filter(|_| validators.is_empty());
-    offer.unsupported_jury = match (lacking_run.or(lacking_compare), &validators[..]) {
+    provided.unsupported_jury = match (lacking_run.or(lacking_compare), &validators[..]) {
         (Some(reason), _) => Some(reason),
         (None, []) if !is_custom => {
-            read_default_flags(&flags.words, &mut offer.settings)
+            read_default_flags(&flags.words, &mut provided.settings)
                 .with_context(|| format!("bad validator flags in {}", flags.files.join(" or ")))?;
             None
         }
@@ -76,7 +79,7 @@ pub fn choose(
         (None, [validator]) => {
             package.has(validator, listing)?;
             let program = problem.constants.put_into_program(&package.path(validator), listing)?;
-            let Stored { checker, interactor, .. } = &mut offer.settings;
+            let Stored { checker, interactor, .. } = &mut provided.settings;
             let setting = if is_interactive { interactor } else { checker };
             *setting = Some(command(&program, &flags.words)?);
             None
@@ -86,7 +89,8 @@ pub fn choose(
     Ok(())
 }
 
-/// The folder `output_validator` is one program, unless all that it holds is a folder.
+/// Finds the validator in `output_validator`. That folder is the program, unless it holds nothing
+/// but one subfolder, which is then the program.
 fn in_newer_place(package: &Package, listing: &Listing) -> Result<Vec<PathBuf>> {
     let folder = Path::new("output_validator");
     Ok(match &entries(package, folder, listing)?[..] {
@@ -96,17 +100,18 @@ fn in_newer_place(package: &Package, listing: &Listing) -> Result<Vec<PathBuf>> 
     })
 }
 
-/// Each file or folder in `output_validators` is a program, but for headers and notes.
+/// Finds the validators in `output_validators`. Each entry is a program, except headers and notes.
 fn in_older_place(package: &Package, listing: &Listing) -> Result<Vec<PathBuf>> {
     let folder = Path::new("output_validators");
-    // The list of its files decides what runs, so a new file is a change.
+    // Record the folder itself, since a new file in it changes what runs.
     note(&package.path(folder), listing)?;
     let mut found = entries(package, folder, listing)?;
     found.retain(|path| !has_ending(path, "h hpp md txt"));
     Ok(found)
 }
 
-/// The paths, from the top of the package, of what a folder holds. The folder need not exist.
+/// Lists a folder's entries that are not hidden, relative to the package's root. The folder need
+/// not exist.
 fn entries(package: &Package, folder: &Path, listing: &Listing) -> Result<Vec<PathBuf>> {
     if !package.has(folder, listing)? || !package.path(folder).is_dir() {
         return Ok(Vec::new());
@@ -117,7 +122,8 @@ fn entries(package: &Package, folder: &Path, listing: &Listing) -> Result<Vec<Pa
     Ok(names.filter(|name| !is_hidden(name)).map(|name| folder.join(name)).collect())
 }
 
-/// The default validator compares words, in any letter case.
+/// Turns the flags of Kattis's default validator into comparison settings. With no flags, it
+/// compares words and ignores letter case.
 fn read_default_flags(flags: &[String], settings: &mut Stored) -> Result<()> {
     (settings.compare, settings.ignore_case) = (Some(Compare::Words), Some(true));
     let mut flags = flags.iter().flat_map(|it| it.split_whitespace());

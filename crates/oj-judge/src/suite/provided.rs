@@ -1,4 +1,4 @@
-//! The settings that come with tests. The user's own win over them.
+//! Merges the settings that come with tests into the user's settings. The user's own always win.
 
 use crate::project::{FileName, Naming, Stored, Tolerance, SETTINGS_FILE};
 use crate::terminal::tool;
@@ -7,58 +7,60 @@ use anyhow::{bail, Context, Result};
 use oj_bundler::Compare;
 use std::path::Path;
 
+/// The settings that a package, or cargo-compete's file, provides with its tests.
 #[derive(Default)]
-pub struct Offer {
-    /// The package or the file that they are from.
+pub struct ProvidedSettings {
+    /// The name in messages of the package or file that the settings come from.
     pub source: String,
     pub settings: Stored,
-    /// Why its way to judge an output cannot be used. The user may have a checker in its place.
+    /// Why the source's checker or interactor cannot be used. This is an error unless the user has
+    /// set their own.
     pub unsupported_jury: Option<String>,
-    /// What else the user should know about it.
+    /// Other things that the user should know about the source.
     pub remarks: Vec<String>,
 }
 
-/// What became of each setting, in words.
+/// Descriptions of the settings that were taken, and of those that lost to the user's own.
 #[derive(Default)]
-struct Account {
+struct MergeLog {
     taken: Vec<String>,
     declined: Vec<String>,
 }
 
-impl Offer {
-    /// Fills in what `own` lacks, and returns a line that says what that was.
-    pub fn complete(self, own: &mut Stored) -> Result<String> {
+impl ProvidedSettings {
+    /// Fills in the settings that `own` lacks. Returns a line for the user that says what was
+    /// taken.
+    pub fn merge_into(self, own: &mut Stored) -> Result<String> {
         let Self { source, settings: theirs, unsupported_jury, remarks } = self;
         theirs.validate().with_context(|| format!("cannot use {source}"))?;
-        let mut account = Account::default();
+        let mut log = MergeLog::default();
         let lacks_time = own.time_limit_seconds.or(theirs.time_limit_seconds).is_none();
-        account
-            .take(&mut own.time_limit_seconds, theirs.time_limit_seconds, |it| format!("{it} s"));
-        account.take(&mut own.memory_limit_mb, theirs.memory_limit_mb, |it| format!("{it} MB"));
-        account
-            .take(&mut own.compare, theirs.compare, |it| format!("comparison {}", in_words(*it)));
-        account.take(&mut own.ignore_case, theirs.ignore_case, |&is_ignored| {
+        log.take(&mut own.time_limit_seconds, theirs.time_limit_seconds, |it| format!("{it} s"));
+        log.take(&mut own.memory_limit_mb, theirs.memory_limit_mb, |it| format!("{it} MB"));
+        log.take(&mut own.compare, theirs.compare, |it| format!("comparison {}", in_words(*it)));
+        log.take(&mut own.ignore_case, theirs.ignore_case, |&is_ignored| {
             if is_ignored { "any letter case" } else { "exact letter case" }.into()
         });
-        // Settings prefer a tolerance of the user's, which has one figure.
+        // The user's `tolerance` is one number for both bounds, and wins over a split one.
         let mut tolerance = own.tolerance.map(Tolerance::of).or(own.split_tolerance);
-        account.take(&mut tolerance, theirs.split_tolerance, |it| format!("tolerance {it}"));
+        log.take(&mut tolerance, theirs.split_tolerance, |it| format!("tolerance {it}"));
         own.split_tolerance = tolerance;
         let from = |file: &FileName| format!("input from {}", file.as_str());
-        account.take(&mut own.input_file, theirs.input_file, from);
+        log.take(&mut own.input_file, theirs.input_file, from);
         let to = |file: &FileName| format!("output to {}", file.as_str());
-        account.take(&mut own.output_file, theirs.output_file, to);
+        log.take(&mut own.output_file, theirs.output_file, to);
         own.is_special_judge |= theirs.is_special_judge;
         own.interactive = own.interactive.or(theirs.interactive);
         own.may_score_zero = own.may_score_zero.or(theirs.may_score_zero);
 
-        // A checker and an interactor share one style, so the user's are never mixed with these.
+        // A checker and an interactor share one `checker-style`. So if the user has set either,
+        // neither of the source's is used.
         let jury = [("checker", &theirs.checker), ("interactor", &theirs.interactor)];
         let jury = jury
             .into_iter()
             .filter_map(|(role, it)| Some(format!("the {role} {}", file_of(it.as_ref()?))));
         if own.checker.is_some() || own.interactor.is_some() {
-            account.declined.extend(jury);
+            log.declined.extend(jury);
         } else if let Some(reason) = unsupported_jury {
             bail!(
                 "cannot use {source}: {reason}; set `checker` or `interactor` in {SETTINGS_FILE}, \
@@ -66,13 +68,14 @@ impl Offer {
                 tool = tool()
             );
         } else {
-            account.taken.extend(jury);
-            // The user's style may be meant for `--checker`, and would swap this checker's files.
+            log.taken.extend(jury);
+            // The source's style wins here. The user's may be meant for `--checker`, and would pass
+            // this checker its files in the wrong order.
             own.checker_style = theirs.checker_style.or(own.checker_style);
             (own.checker, own.interactor) = (theirs.checker, theirs.interactor);
         }
 
-        let Account { taken, declined } = account;
+        let MergeLog { taken, declined } = log;
         let taken = if taken.is_empty() { "nothing".into() } else { taken.join(", ") };
         let mut parts = vec![format!("took from {source}: {taken}")];
         if !declined.is_empty() {
@@ -85,7 +88,8 @@ impl Offer {
     }
 }
 
-impl Account {
+impl MergeLog {
+    /// Takes one setting unless the user has a different value, and logs which happened.
     fn take<T: PartialEq>(
         &mut self,
         own: &mut Option<T>,
@@ -110,7 +114,7 @@ fn in_words(compare: Compare) -> &'static str {
     }
 }
 
-/// The name of a package's helper, and its flags.
+/// Describes a package's helper by its file name and its flags.
 fn file_of(naming: &Naming) -> String {
     let words = match naming {
         Naming::Text(text) => std::slice::from_ref(text),
