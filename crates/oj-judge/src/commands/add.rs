@@ -1,4 +1,4 @@
-//! `add`
+//! The `add` command: saves a sample from typed or piped text.
 
 use crate::project::Problem;
 use crate::suite::samples::{self, Sample};
@@ -31,7 +31,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let solution = args.problem.solution(&args.problem.repository(oj_bundler::Depth::Members)?)?;
     let dir = solution.target.samples_dir();
-    // Whatever can be refused is refused before the user has typed anything.
+    // Check the arguments first, so that the user does not type a sample that is then refused.
     if let Some(name) = &args.name {
         samples::check_name(&dir, name, &solution.judges)?;
     }

@@ -1,11 +1,12 @@
-//! `completions`
+//! The `completions` command: prints a shell script that completes this tool's arguments.
 
 use crate::terminal::say_exactly;
 use anyhow::Result;
 use clap::Subcommand;
 use clap_complete::Shell;
 
-/// Bash has one function for `cargo`, so this one hands any other subcommand to Cargo's own.
+/// Bash allows one completion function for `cargo`, so this function passes every other subcommand
+/// on to Cargo's own.
 const UNDER_CARGO_IN_BASH: &str = r#"
 _oj_judge_under_cargo() {
     if [[ ${COMP_WORDS[1]} == oj-judge && $COMP_CWORD -gt 1 ]]; then
@@ -28,9 +29,9 @@ pub struct Args {
 
 pub fn run(&Args { shell }: &Args) -> Result<()> {
     let script = match shell {
-        // clap_complete's script for Bash finds no subcommand of a name with a hyphen.
+        // clap_complete's Bash script finds no subcommands if the program's name has a hyphen.
         Shell::Bash => script(shell, tool("oj_judge"))? + UNDER_CARGO_IN_BASH,
-        // Cargo's own script calls the function that is named after the program.
+        // Cargo's own Zsh script calls the function that is named after the program.
         Shell::Zsh => script(shell, tool("cargo-oj-judge"))?,
         _ => script(shell, clap::Command::new("cargo").subcommand(tool("oj-judge")))?,
     };

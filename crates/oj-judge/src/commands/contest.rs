@@ -1,4 +1,4 @@
-//! `contest`
+//! The `contest` command's arguments. The same command line also starts its worker processes.
 
 use crate::companion::{Port, Server};
 use crate::project::{Problem, Purpose};
@@ -40,7 +40,8 @@ pub fn run(args: &Args) -> Result<()> {
             runner::test_one(&repository, &solution, &options, runs)
         });
     }
-    // Whoever reads the first line may save at once, so the watching starts before it.
+    // The user may save as soon as the first line is printed, so `contest::run` starts watching
+    // before it calls this.
     contest::run(|| {
         let server = Server::bind(&args.port)?;
         say("click Competitive Companion on a contest's page, or save a solution; Ctrl-C stops");

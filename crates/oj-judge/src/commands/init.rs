@@ -1,19 +1,19 @@
-//! `init`
+//! The `init` command: creates a checker or an interactor from a template.
 
 use crate::project::Problem;
-use crate::store::jury::{self, Kind};
+use crate::store::checker_template::{self, HelperKind};
 use anyhow::Result;
 use oj_bundler::Depth;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// What to start
-    kind: Kind,
+    kind: HelperKind,
     #[command(flatten)]
     problem: Problem,
 }
 
 pub fn run(Args { kind, problem }: &Args) -> Result<()> {
     let repository = problem.repository(Depth::Members)?;
-    jury::start(&problem.solution(&repository)?, *kind)
+    checker_template::start(&problem.solution(&repository)?, *kind)
 }

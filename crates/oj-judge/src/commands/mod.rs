@@ -1,4 +1,8 @@
-//! One file for each command.
+//! The subcommands, with one file for each.
+//!
+//! Each file defines its command's arguments for clap and a `run` function, which calls the other
+//! modules and prints the result. The doc comments on the arguments are the `--help` text. `bundle`
+//! is in `src/bundle.rs`, since it is also built without the `all-commands` feature.
 
 mod add;
 mod completions;
@@ -47,7 +51,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// Carries the command out. Call it within [`main`](crate::main).
+    /// Runs the command. Call it within [`main`](crate::main).
     pub fn run(self) -> Result<()> {
         match self {
             Self::Bundle(args) => bundle::run(&args),

@@ -1,4 +1,4 @@
-//! `new`
+//! The `new` command: creates a solution, with its limits and samples if a local archive has them.
 
 use crate::project::{safe_name, Address, Site, Stored, SETTINGS_FILE};
 use crate::store::{self, Layout};
@@ -24,11 +24,11 @@ pub fn run(args: &Args) -> Result<()> {
     let text = args.problem.trim();
     let layout = Layout::find()?;
     let judges = layout.judges()?;
-    let (home, mut settings) = match Address::parse(text, &judges)? {
+    let (paths, mut settings) = match Address::parse(text, &judges)? {
         Some(Address { site: Site::OtherPage(judge), .. }) => {
             bail!("{text} is on {judge}, but is not the page of one problem")
         }
-        Some(address) => (layout.home_of(&address)?, store::settings_of(&address)),
+        Some(address) => (layout.locate(&address)?, store::settings_of(&address)),
         None => {
             check_new_name(text)?;
             ensure!(
@@ -42,7 +42,10 @@ pub fn run(args: &Args) -> Result<()> {
                 None => judges.all()?,
             };
             let address = Address::of_name(text, &candidates, &judges)?;
-            (layout.home(text)?, address.as_ref().map(store::settings_of).unwrap_or_default())
+            (
+                layout.locate_by_name(text)?,
+                address.as_ref().map(store::settings_of).unwrap_or_default(),
+            )
         }
     };
     if let Some(name) = &args.judge {
@@ -59,25 +62,25 @@ pub fn run(args: &Args) -> Result<()> {
         settings.time_limit_seconds = statement.time_limit_seconds;
         settings.memory_limit_mb = statement.memory_limit_mb;
     }
-    layout.create(&home, &settings)?;
-    say(format_args!("created {}", shown(&home.source)));
+    layout.create(&paths, &settings)?;
+    say(format_args!("created {}", shown(&paths.source)));
 
     if let (Some(statement), Some(folder)) = (&statement, &folder) {
         say(format_args!("  took from {}: {}", shown(folder), in_words(statement)));
     }
     match statement.filter(|it| !it.samples.is_empty()) {
-        Some(statement) => save(statement.samples, &home.samples_dir, &settings)?,
+        Some(statement) => save(statement.samples, &paths.samples_dir, &settings)?,
         None => say(format_args!(
             "  put each sample in {}, as NAME.in and NAME.out
   {SETTINGS_FILE} there has the time and memory limits",
-            shown(&home.samples_dir)
+            shown(&paths.samples_dir)
         )),
     }
-    say(format_args!("then run `{} test {}`", tool(), home.name));
+    say(format_args!("then run `{} test {}`", tool(), paths.name));
     Ok(())
 }
 
-/// Such as "A+B, 2 s, 128 MB, 1 sample".
+/// Summarises a statement for a message, such as "A+B, 2 s, 128 MB, 1 sample".
 fn in_words(statement: &Statement) -> String {
     let parts = [
         statement.title.as_deref().map(printable),
@@ -88,7 +91,7 @@ fn in_words(statement: &Statement) -> String {
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }
 
-/// Saves the samples that `dir` lacks, under the names that a click would give them.
+/// Saves the samples that `dir` does not have yet, under the names that `listen` would give them.
 fn save(new: Vec<Sample>, dir: &Path, settings: &Stored) -> Result<()> {
     let (known, prefix) =
         (samples::saved_in(dir)?, samples::received_prefix(settings.judge.as_deref()));

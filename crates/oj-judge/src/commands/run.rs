@@ -1,4 +1,4 @@
-//! `run`
+//! The `run` command: builds a solution's bundle, and runs it on the terminal's input and output.
 
 use crate::build;
 use crate::progress;
@@ -34,7 +34,7 @@ pub fn run(args: &Args) -> Result<()> {
     if status.success() {
         return Ok(());
     }
-    // A signal has no code, and Windows has codes that are no byte.
+    // Use 1 if a signal ended the program, or if its code does not fit in a byte, as on Windows.
     let code = status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1);
     Err(anyhow!(ExitsWith { code, message: format!("{name} failed ({status})") }))
 }

@@ -1,8 +1,9 @@
-//! `submit`
+//! The `submit` command: judges a solution, and if it passes, runs the user's `submit` command.
+//! Without such a command it copies the bundle, and says where to paste it.
 
 use crate::project::{Address, Problem, Purpose, Repository, Solution, SETTINGS_FILE};
 use crate::runner::{self, Options};
-use crate::store::user_commands::{Holes, UserCommands};
+use crate::store::user_commands::{Placeholders, UserCommands};
 use crate::suite::archives::WORKSPACE_SETTINGS;
 use crate::terminal::{say, warn};
 use crate::text::{printable, shown};
@@ -49,14 +50,15 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(());
     };
 
-    // A save under `contest` replaces the usual file, maybe with a bundle that has not passed.
+    // Submit a separate copy. A running `contest` may replace the usual file with a bundle that has
+    // not passed.
     let file = solution.work_dir.join("submitted").join("main.rs");
     let url = address.as_ref().map(|it| &*it.url);
     let command = |edition| {
-        let command = words.command(&solution.root, &Holes { file: &file, url, edition });
+        let command = words.command(&solution.root, &Placeholders { file: &file, url, edition });
         command.with_context(|| format!("cannot use `submit` in {WORKSPACE_SETTINGS}"))
     };
-    // A mistake in it is named before any work, though the edition is not known yet.
+    // Build the command once now, without the edition, to report a mistake in it before judging.
     command(None)?;
     let bundle = judged(&repository, &solution, args)?;
     let mut command = command(Some(bundle.edition()))?;
@@ -68,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// The bundle, if it passes and is still that of the user's files.
+/// Judges the solution. Returns its bundle if it passed and no file has changed meanwhile.
 fn judged(repository: &Repository, solution: &Solution, args: &Args) -> Result<Bundle> {
     let options = Options::plain(&args.style, args.verbose);
     let passed = runner::test_bundle(repository, solution, &options, &mut Default::default());
@@ -77,7 +79,8 @@ fn judged(repository: &Repository, solution: &Solution, args: &Args) -> Result<B
     Ok(passed.bundle)
 }
 
-/// Fails if the solution's name and its `url` stand for different problems.
+/// Returns the address to submit to. Fails if the solution's name and its `url` stand for different
+/// problems.
 fn address_of(solution: &Solution) -> Result<Option<Address>> {
     let Solution { name, judges, .. } = solution;
     let Some(address) = solution.address()? else { return Ok(None) };
@@ -94,7 +97,8 @@ fn address_of(solution: &Solution) -> Result<Option<Address>> {
     Ok(Some(address))
 }
 
-/// The judge's page for submitting, or else the problem's own, which has a form or a link.
+/// Returns the URL of the judge's submission page, or else of the problem's page, which has a form
+/// or a link.
 fn page(solution: &Solution, address: &Address) -> Result<String> {
     let judge = address.judge().map(|name| solution.judges.choose(Some(name))).transpose()?;
     let own = judge.flatten().map(|judge| judge.submit_page(&address.name)).transpose()?;

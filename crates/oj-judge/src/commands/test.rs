@@ -1,9 +1,9 @@
-//! `test`
+//! The `test` command's arguments. It judges once, or watches, or acts as a watcher's worker.
 
 use crate::project::Selection;
 use crate::report::{json, Format};
 use crate::runner::{self, Options};
-use crate::watch::{Assignment, Fixed};
+use crate::watch::{Assignment, TestPlan};
 use crate::{progress, terminal};
 use anyhow::Result;
 
@@ -28,13 +28,13 @@ pub fn run(Args { selection, watch, options, assignment }: &Args) -> Result<()> 
         terminal::reserve_stdout();
     }
     if let Some(assignment) = assignment {
-        selection.settle_on(&assignment.labels);
+        selection.select_labels(&assignment.labels);
         let options = options.without_copy();
         return assignment.carry_out(|runs| runner::test_each(selection, &options, runs));
     }
     if !watch {
         return runner::test_each(selection, options, &mut Vec::new());
     }
-    let watched = Fixed::watch(selection, options);
+    let watched = TestPlan::watch(selection, options);
     watched.inspect_err(|error| json::early_error(options.message_format, error))
 }

@@ -1,9 +1,9 @@
-//! Stores a problem that Competitive Companion sent.
+//! Parses a problem that Competitive Companion sent, and stores it in the project.
 
 use crate::judge::without_trailing_spaces;
 use crate::project::{note_arrival, older_format};
 use crate::project::{Address, FileName, Settings, Stored, SETTINGS_FILE};
-use crate::store::{edit, settings_of, Home, LastClick, Layout};
+use crate::store::{edit, settings_of, LastClick, Layout, SolutionPaths};
 use crate::suite::samples::{self, Sample};
 use crate::text::{count, printable, shown};
 use anyhow::{ensure, Context, Result};
@@ -14,45 +14,46 @@ use std::path::Path;
 
 const LONGEST_URL: usize = 4096;
 
-/// A problem whose settings have been checked.
+/// A received problem whose settings have been validated.
 pub struct Received {
     message: Message,
     settings: Stored,
 }
 
-/// The same for all the problems of one click on a contest's page.
+/// An id that is shared by all the problems from one click on a contest's page.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Batch(String);
 
-/// What came of storing a problem.
+/// The result of storing a problem.
 pub struct Arrival {
     pub effect: Effect,
-    /// In words.
+    /// A description for the user, which is also the text of the HTTP reply.
     pub summary: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
     Created,
-    /// The solution was there, and has new samples or settings.
+    /// The solution already existed, and got new samples or settings.
     Changed,
     None,
 }
 
+/// The JSON body that the extension sends.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Message {
     name: String,
     url: String,
-    /// In milliseconds.
+    /// The time limit in milliseconds.
     time_limit: Option<f64>,
-    /// In megabytes.
+    /// The memory limit in megabytes.
     memory_limit: Option<f64>,
     tests: Vec<Test>,
     interactive: Option<bool>,
     input: Option<Stream>,
     output: Option<Stream>,
-    /// A problem is welcome whatever this holds.
+    /// Any JSON is accepted here, so that an odd batch does not get the problem refused.
     #[serde(default)]
     batch: serde_json::Value,
 }
@@ -108,9 +109,9 @@ impl Received {
         &self.message.url
     }
 
-    /// Where its solution is, or is to be.
-    pub fn home(&self, layout: &Layout) -> Result<Home> {
-        layout.home_of(&self.address(layout)?)
+    /// Returns where the problem's solution is, or where it will be created.
+    pub fn locate(&self, layout: &Layout) -> Result<SolutionPaths> {
+        layout.locate(&self.address(layout)?)
     }
 
     fn address(&self, layout: &Layout) -> Result<Address> {
@@ -123,23 +124,24 @@ impl Received {
         format!("{:.200}", self.message.name)
     }
 
-    /// Creates the solution if it is missing, and stores the rest.
-    pub fn store(&self, layout: &Layout, home: &Home) -> Result<Arrival> {
+    /// Creates the solution if it is missing, and stores the settings and the samples. Settings
+    /// that the user has edited are kept.
+    pub fn store(&self, layout: &Layout, paths: &SolutionPaths) -> Result<Arrival> {
         let (title, address) = (self.title(), self.address(layout)?);
         let Stored { judge, url, compare, .. } = settings_of(&address);
         let sent =
             Stored { judge, url, compare, title: Some(title.clone()), ..self.settings.clone() };
-        let (dir, settings_path) = (&home.samples_dir, home.samples_dir.join(SETTINGS_FILE));
-        let (is_new, old_text) = (!home.source.exists(), fs::read(&settings_path).ok());
+        let (dir, settings_path) = (&paths.samples_dir, paths.samples_dir.join(SETTINGS_FILE));
+        let (is_new, old_text) = (!paths.source.exists(), fs::read(&settings_path).ok());
 
-        let last = last_click(home, &sent, &layout.judges()?)?;
-        let unedited = last.without_edits(&sent, &Stored::read(dir)?, &home.settings()?);
+        let last = last_click(paths, &sent, &layout.judges()?)?;
+        let unedited = last.without_edits(&sent, &Stored::read(dir)?, &paths.settings()?);
         if is_new {
-            layout.create(home, &unedited)?;
+            layout.create(paths, &unedited)?;
         } else {
             edit::store_settings(dir, &unedited)?;
         }
-        note_arrival(&layout.repository, &home.name, is_new.then_some(&home.source));
+        note_arrival(&layout.repository, &paths.name, is_new.then_some(&paths.source));
         let mut last = last.followed_by(&sent);
         last.save(dir)?;
         let mut notes = Vec::new();
@@ -147,16 +149,16 @@ impl Received {
         last.save(dir)?;
 
         let (effect, action) = if is_new {
-            (Effect::Created, format!("created {}", shown(&home.source)))
+            (Effect::Created, format!("created {}", shown(&paths.source)))
         } else if fs::read(&settings_path).ok() != old_text {
             (Effect::Changed, format!("updated {}", shown(&settings_path)))
         } else if added > 0 {
             (Effect::Changed, format!("added to {}", shown(dir)))
         } else {
-            (Effect::None, format!("nothing changed in {}", home.name))
+            (Effect::None, format!("nothing changed in {}", paths.name))
         };
-        let stored = home.settings()?;
-        notes.extend(remarks(&home.name, &sent, &stored));
+        let stored = paths.settings()?;
+        notes.extend(remarks(&paths.name, &sent, &stored));
         let notes: String = notes.iter().map(|note| format!("\n  note: {note}")).collect();
         let summary = format!(
             "{action} ({}): {} s, {} MB, {}{notes}",
@@ -168,8 +170,10 @@ impl Received {
         Ok(Arrival { effect, summary })
     }
 
-    /// Samples are only ever added, since any file that is here may be the user's work. A sample that
-    /// an earlier click brought is not added again, since the user has deleted it.
+    /// Saves the samples that are new, and returns their number.
+    ///
+    /// No file is overwritten, since it may be the user's work. A sample that an earlier click sent
+    /// and that is now missing is not added again, since the user has deleted it.
     fn add_samples(
         &self,
         dir: &Path,
@@ -189,7 +193,8 @@ impl Received {
             if answers.any(|it| without_trailing_spaces(it) == without_trailing_spaces(&expected)) {
                 continue;
             }
-            // If the user has edited its output, the page's own comes back, but only once.
+            // If the user has edited a sample's output, the page's version is added beside it, but
+            // only once for each edit.
             let mut answers = twins.iter().filter_map(|twin| twin.expected.as_deref());
             if !answers.any(|edited| last.add_sample(&input, edited)) && !is_new {
                 continue;
@@ -207,9 +212,10 @@ impl Received {
     }
 }
 
-/// A problem may have been received with no record of it. All of its settings then count as edits.
-fn last_click(home: &Home, sent: &Stored, judges: &Judges) -> Result<LastClick> {
-    let dir = &home.samples_dir;
+/// Returns the record of the problem's last click. Without one, all the stored settings count as
+/// the user's, except the placeholder limits of an older file that has never had a click.
+fn last_click(paths: &SolutionPaths, sent: &Stored, judges: &Judges) -> Result<LastClick> {
+    let dir = &paths.samples_dir;
     if let Some(last) = LastClick::read(dir) {
         return Ok(last);
     }
@@ -221,7 +227,8 @@ fn last_click(home: &Home, sent: &Stored, judges: &Judges) -> Result<LastClick> 
     Ok(if has_placeholders { LastClick::of_default_limits() } else { LastClick::default() })
 }
 
-/// What the user should know about the settings that the problem has now.
+/// Returns notes for the user about the problem's settings, such as a limit that differs from the
+/// page's.
 fn remarks(name: &str, sent: &Stored, stored: &Stored) -> Vec<String> {
     let mut notes = Vec::new();
     let (seconds, megabytes) = (stored.seconds(), stored.megabytes());

@@ -1,7 +1,8 @@
-//! One request and its reply on a connection.
+//! Reads one HTTP request from a connection, and writes its reply.
 //!
 //! The small server crates refuse long cookies, and answer a malformed request without telling
-//! their caller, while the extension never shows a reply. So only the parsing is left to a crate.
+//! their caller. The extension never shows a reply, so the user would see no error. That is why
+//! only the parsing is left to a crate.
 
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -23,6 +24,7 @@ struct Header {
     value: String,
 }
 
+/// The HTTP status and the reason with which a request is rejected.
 pub struct Refusal {
     pub status: Status,
     pub reason: anyhow::Error,
@@ -62,7 +64,7 @@ impl Request {
     }
 }
 
-/// `None` if the client sends nothing at all.
+/// Reads a request. Returns `None` if the client sends nothing at all.
 pub fn read(mut stream: &TcpStream) -> Result<Option<Request>, Refusal> {
     let malformed =
         |error: anyhow::Error| Status::BadRequest.because(error.context("cannot read the request"));
@@ -73,7 +75,7 @@ pub fn read(mut stream: &TcpStream) -> Result<Option<Request>, Refusal> {
     }
     let mut request = read_head(&mut reader).map_err(malformed)?;
     if request.header("expect").is_some() {
-        // If the client has gone, reading the body will say so.
+        // If the client has disconnected, reading the body reports that.
         let _ = stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
     }
     let body = read_body(&request, &mut reader).map_err(malformed)?;
@@ -82,7 +84,7 @@ pub fn read(mut stream: &TcpStream) -> Result<Option<Request>, Refusal> {
     Ok(Some(request))
 }
 
-/// Answers, if the client still listens. The extension does not.
+/// Sends the reply. Errors are ignored, since the extension does not wait for it.
 pub fn reply(mut stream: &TcpStream, status: Status, text: &str) {
     let response = format!(
         "HTTP/1.1 {}\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\n\
@@ -119,7 +121,7 @@ fn read_head(reader: &mut impl BufRead) -> Result<Request> {
     })
 }
 
-/// `None` if the body is over the limit.
+/// Reads a plain or a chunked body. Returns `None` if it is over the size limit.
 fn read_body(request: &Request, reader: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
     let is_chunked = request.header("transfer-encoding").is_some();
     let mut body = Vec::new();

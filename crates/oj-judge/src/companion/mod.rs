@@ -1,7 +1,8 @@
 //! Receives problems from the Competitive Companion browser extension.
 //!
-//! A click on a problem's page sends one HTTP request to a port on this machine. `server.rs` accepts
-//! it, `http.rs` parses it, and `click.rs` stores the problem as a solution with samples and settings.
+//! When the user clicks the extension's button on a problem's page (a "click"), it sends one HTTP
+//! request to a port on this machine. `server.rs` accepts the request, `http.rs` parses it, and
+//! `click.rs` stores the problem as a solution with samples and settings.
 
 mod click;
 mod http;

@@ -1,4 +1,4 @@
-//! Takes Competitive Companion's requests on loopback.
+//! The server that accepts Competitive Companion's requests. It listens on loopback only.
 
 use super::http::{self, Refusal, Request, Status};
 use super::Received;
@@ -18,24 +18,25 @@ pub struct Port {
     port: u16,
 }
 
-/// A browser may take `localhost` for either address.
+/// Listens on both IPv4 and IPv6, since a browser may resolve `localhost` to either.
 pub struct Server {
     v4: TcpListener,
     v6: Option<TcpListener>,
 }
 
-/// Stores a problem, and returns the text of the reply. Several threads may call it at once.
+/// A callback that stores a problem and returns the text of the reply. Several threads may call it
+/// at once.
 type Store = dyn Fn(Received) -> Result<String> + Send + Sync;
 
 impl Server {
     pub fn bind(&Port { port }: &Port) -> Result<Self> {
-        // A mistake in the project's settings is better found before the contest starts.
+        // Read the judges' settings now, so that a mistake shows before the contest starts.
         Layout::find()?.judges()?.all()?;
         let taken = || format!("cannot listen on port {port}; try another with --port");
         let v4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(taken)?;
         let address = v4.local_addr()?;
         let v6 = match TcpListener::bind((Ipv6Addr::LOCALHOST, address.port())) {
-            // The problems would go to the other program.
+            // Another program has the port on IPv6, and could receive the problems instead.
             Err(error) if error.kind() == ErrorKind::AddrInUse => {
                 return Err(error).context(taken())
             }
@@ -46,7 +47,7 @@ impl Server {
         Ok(Self { v4, v6 })
     }
 
-    /// Ends only if printing fails.
+    /// Serves requests, and passes each problem to `store`. It ends only if printing fails.
     pub fn run(self, store: Arc<Store>) -> Result<()> {
         if let Some(v6) = self.v6 {
             let store = store.clone();
@@ -60,7 +61,7 @@ fn accept_all(listener: &TcpListener, store: &Arc<Store>) -> Result<()> {
     loop {
         terminal::check()?;
         let store = store.clone();
-        // Each has a thread, since a browser may open a connection and send nothing.
+        // Each connection gets a thread, since a browser may open one and send nothing.
         let served = listener
             .accept()
             .and_then(|(stream, _)| thread::Builder::new().spawn(move || serve(&stream, &*store)));
@@ -88,7 +89,8 @@ fn problem_in(request: &Request) -> Result<Received, Refusal> {
         let reason = anyhow!("expected a POST from Competitive Companion");
         return Err(Status::MethodNotAllowed.because(reason));
     }
-    // Any page that is open can post to loopback. An extension's origin has a scheme of its own.
+    // Any open web page can post to loopback, so refuse those. An extension's origin has its own
+    // scheme, such as `chrome-extension:`.
     let is_page = |origin: &&str| origin.starts_with("http") || *origin == "null";
     if let Some(page) = request.header("origin").filter(is_page).map(printable) {
         let reason = anyhow!("it came from a web page ({page:.200}), not from the extension");

@@ -1,4 +1,5 @@
-//! The state of each problem, and what was last put on the clipboard.
+//! The status line of `contest`, such as `[ abc1_a AC | abc1_b WA | abc1_c - ]`. It also copies
+//! bundles, and remembers which was copied last.
 
 use crate::companion::Batch;
 use crate::project::Repository;
@@ -7,23 +8,25 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-/// The problems of a batch come one after another, and get one line after the last.
+/// How long the line is delayed after a problem arrives. A contest's problems come one after
+/// another, and should get one line after the last.
 const BATCH_GAP: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Board {
-    problems: BTreeMap<String, Problem>,
-    /// The contest that the line shows. Problems of no contest are shown together.
+    problems: BTreeMap<String, ProblemStatus>,
+    /// The contest that the line shows. It is empty for the problems that belong to no contest.
     contest: String,
-    /// The batch that came last, whose problems are one contest whatever their names.
+    /// The last batch that was received. Its problems count as one contest, whatever their names.
     batch: Option<Batch>,
     clipboard: Option<Copied>,
     /// Whether a verdict has come since the clipboard was last mentioned.
     has_verdict: bool,
+    /// When to print the line next, if it needs printing.
     due: Option<Instant>,
 }
 
-struct Problem {
+struct ProblemStatus {
     contest: String,
     state: State,
 }
@@ -32,11 +35,11 @@ struct Problem {
 pub enum State {
     Unjudged,
     Passed,
-    /// It compiles, and its problem needs an interactor that it does not have.
+    /// The solution compiles, but was not run, since its problem lacks an interactor.
     NotRun,
-    /// With a code such as `WA`.
+    /// The solution failed, with a verdict code such as `WA`.
     Failed(String),
-    /// Its last verdict is of files that have been saved since.
+    /// A file that the last verdict depends on has been saved since.
     Changed,
 }
 
@@ -46,17 +49,18 @@ struct Copied {
 }
 
 impl Board {
-    /// It starts with the contest that the user was working on.
+    /// Creates a board that shows the contest that the user was last working on.
     pub fn of(repository: &Repository) -> Self {
         let mut board = Self::default();
         if let Some(contest) = repository.current_contest() {
-            board.turn_to(repository, contest);
+            board.switch_to(repository, contest);
             board.due = Some(Instant::now());
         }
         board
     }
 
-    pub fn welcome(&mut self, repository: &Repository, name: &str, batch: Option<Batch>) {
+    /// Adds a problem that has just been received, and switches the line to its contest.
+    pub fn add_received(&mut self, repository: &Repository, name: &str, batch: Option<Batch>) {
         if batch.is_none() || batch != self.batch {
             self.join(repository, name);
         }
@@ -66,15 +70,16 @@ impl Board {
         self.due = Some(Instant::now() + BATCH_GAP);
     }
 
-    /// Makes the line show this solution's contest.
+    /// Adds a solution to the board if needed, and switches the line to its contest.
     pub fn join(&mut self, repository: &Repository, name: &str) {
         let target = repository.targets.iter().find(|it| it.label == name);
         let by_name = target.and_then(|it| it.contest()).unwrap_or_default();
         let contest = self.add(name, by_name).contest.clone();
-        self.turn_to(repository, &contest);
+        self.switch_to(repository, &contest);
     }
 
-    pub fn keep_those_in(&mut self, repository: &Repository) {
+    /// Removes the problems whose solutions are no longer in the project.
+    pub fn remove_deleted(&mut self, repository: &Repository) {
         self.problems.retain(|name, _| repository.targets.iter().any(|it| it.label == *name));
     }
 
@@ -85,6 +90,7 @@ impl Board {
         (self.has_verdict, self.due) = (true, Some(Instant::now()));
     }
 
+    /// Marks a solution's verdict, and its copy on the clipboard, as outdated.
     pub fn outdate(&mut self, name: &str) {
         if let Some(problem) = self.problems.get_mut(name).filter(|it| it.state != State::Unjudged)
         {
@@ -117,7 +123,8 @@ impl Board {
         }
         if let (true, Some(copied)) = (std::mem::take(&mut self.has_verdict), &self.clipboard) {
             let version = if copied.is_outdated { "an earlier version of " } else { "" };
-            // The user may have copied anything since.
+            // The message says "last copy here", since the user may have copied something else
+            // since.
             say(format_args!("not copied; the last copy here was of {version}{}", copied.name));
         }
         let mut shown =
@@ -129,7 +136,7 @@ impl Board {
         }
     }
 
-    fn turn_to(&mut self, repository: &Repository, contest: &str) {
+    fn switch_to(&mut self, repository: &Repository, contest: &str) {
         let members = repository.targets.iter().filter(|it| it.contest() == Some(contest));
         for member in members.filter(|it| it.is_problem()) {
             self.add(&member.label, contest);
@@ -137,8 +144,8 @@ impl Board {
         self.contest = contest.into();
     }
 
-    fn add(&mut self, name: &str, contest: &str) -> &mut Problem {
-        let new = Problem { contest: contest.into(), state: State::Unjudged };
+    fn add(&mut self, name: &str, contest: &str) -> &mut ProblemStatus {
+        let new = ProblemStatus { contest: contest.into(), state: State::Unjudged };
         self.problems.entry(name.into()).or_insert(new)
     }
 }

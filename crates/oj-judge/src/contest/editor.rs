@@ -1,8 +1,8 @@
-//! Opens the first problem of each batch in the user's editor.
+//! Opens the first problem of each received contest in the user's editor.
 
 use crate::companion::{Batch, Received};
 use crate::process::detach;
-use crate::store::user_commands::{Holes, UserCommands};
+use crate::store::user_commands::{Placeholders, UserCommands};
 use crate::suite::archives::WORKSPACE_SETTINGS;
 use crate::terminal::{say, warn};
 use anyhow::Result;
@@ -13,12 +13,14 @@ use std::thread;
 
 #[derive(Default)]
 pub struct Editor {
+    /// The batches whose first problem has been opened.
     batches: BTreeSet<Batch>,
+    /// Whether the user has been told how to set up an editor.
     has_advised: bool,
 }
 
 impl Editor {
-    /// A problem that came in no batch is the first of its own.
+    /// Opens `source` if the problem is the first of its batch, or came without a batch.
     pub fn open_if_first(&mut self, root: &Path, source: &Path, problem: &Received) {
         if problem.batch().is_none_or(|batch| self.batches.insert(batch)) {
             if let Err(error) = self.open(root, source, problem.url()) {
@@ -37,9 +39,9 @@ impl Editor {
             return Ok(());
         };
         let mut command =
-            words.command(root, &Holes { file: source, url: Some(url), edition: None })?;
+            words.command(root, &Placeholders { file: source, url: Some(url), edition: None })?;
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        // Ctrl-C must not take the editor with it, and what is unsaved there.
+        // Detach the editor, so that Ctrl-C does not close it and lose unsaved work.
         detach(&mut command);
         let mut editor = command.spawn()?;
         thread::spawn(move || {

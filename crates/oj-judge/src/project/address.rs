@@ -1,8 +1,8 @@
-//! A problem's URL: which judge it is on, and what its solution is called.
+//! Works out from a problem's URL which judge it is on, and what to call its solution.
 //!
-//! The judges' table maps patterns of addresses to patterns of names. A pattern's host stands for
-//! its subdomains too. In its path, `{word}` takes one segment, `{number}` takes a number, and
-//! `**` skips any number of segments.
+//! Each judge lists URL patterns, with a name pattern for each. A pattern's host also matches its
+//! subdomains. In its path, `{word}` matches one segment, `{number}` matches a number, and `**`
+//! skips any number of segments. The matched values fill the same placeholders in the name.
 
 use super::Stored;
 use anyhow::Result;
@@ -12,33 +12,38 @@ use std::num::NonZeroU64;
 
 const LONGEST_NAME: usize = 64;
 
+/// A URL, with what the judges' patterns say about it.
 #[derive(Debug)]
 pub struct Address {
     pub url: String,
     pub site: Site,
-    /// For the solution. It is safe as a file's name and as a crate's.
+    /// The name for the problem's solution. It is valid as a file name and as a crate name.
     pub name: String,
-    /// All that tells one page of an unknown site from another.
+    /// The problem's title, if known. On an unknown site, it is all that tells apart two problems
+    /// that share a URL.
     pub title: Option<String>,
-    /// A piece of text that every spelling of the URL has, in lower case.
+    /// A lower-case piece of text that every spelling of the URL contains, for a quick first
+    /// filter. It is the last path segment for a known judge's problem, and the host otherwise.
     pub clue: String,
-    /// The same for every spelling of the URL.
+    /// A key that is equal for every spelling of the same problem's URL.
     identity: String,
     /// The host and the path, in lower case.
     page: String,
 }
 
+/// What kind of page a URL leads to.
 #[derive(Debug, PartialEq)]
 pub enum Site {
-    /// A problem on the judge of this name.
+    /// The URL is a problem on the judge with this name.
     Problem(String),
-    /// Some other page of that judge.
+    /// The URL is on the judge with this name, but matches none of its problem patterns.
     OtherPage(String),
     Unknown,
 }
 
 impl Address {
-    /// Reads a URL, or a BOJ problem as `2447` or `boj2447`. `None` if the text is neither.
+    /// Parses a URL, or a BOJ problem written as `2447` or `boj2447`. Returns `None` if the text is
+    /// neither.
     pub fn parse(text: &str, judges: &Judges) -> Result<Option<Self>> {
         let lower = text.trim().to_ascii_lowercase();
         if let Some(number) = number(lower.strip_prefix("boj").unwrap_or(&lower)) {
@@ -50,7 +55,8 @@ impl Address {
         Ok((has_scheme || address.site != Site::Unknown).then_some(address))
     }
 
-    /// The problem that a name such as `abc401_a` stands for, on one of the `candidates`.
+    /// Returns the problem that a name such as `abc401_a` stands for, on the first judge among
+    /// `candidates` that names its problems that way.
     pub fn of_name(name: &str, candidates: &[Judge], judges: &Judges) -> Result<Option<Self>> {
         for judge in candidates {
             if let Some(url) = judge.url_of(name)? {
@@ -110,14 +116,16 @@ impl Address {
         }
     }
 
-    /// Whether it is known to be another problem than `named`, which a solution's name stands for.
+    /// Returns whether this URL is known to be a different problem from `named`, the address that
+    /// was derived from a solution's name.
     pub fn is_another_problem_than(&self, named: &Self) -> bool {
         if !matches!(self.site, Site::Problem(_)) || self.identity == named.identity {
             return false;
         }
         let list = |it: &Self| Some(it.page.rsplit_once('/')?.0.to_owned());
         match (self.name.split_once('_'), named.name.split_once('_')) {
-            // A contest's list may have a task that it shares with another, under that one's name.
+            // Two contests can share a task, and one then lists it under the other's name. So
+            // within one task list, only names of the same contest can be compared.
             (Some((contest, index)), Some((named_contest, named_index)))
                 if list(self) == list(named) =>
             {
@@ -127,7 +135,7 @@ impl Address {
         }
     }
 
-    /// Whether these settings are another problem's.
+    /// Returns whether the stored settings belong to a different problem than this address.
     pub fn contradicts(&self, stored: &Stored, judges: &Judges) -> Result<bool> {
         let Some(url) = &stored.url else { return Ok(false) };
         if Self::of_url(url, judges)?.identity != self.identity {
@@ -141,7 +149,8 @@ impl Address {
     }
 }
 
-/// AtCoder's oldest addresses have `1` for problem A, and its problem Ex is at `h`.
+/// Returns whether two spellings mean the same problem of a contest. AtCoder's oldest URLs have `1`
+/// for problem A, and its problem Ex is at `h`.
 fn is_same_index(in_address: &str, in_name: &str) -> bool {
     match (in_address.as_bytes(), in_name.as_bytes()) {
         (&[digit @ b'1'..=b'9'], &[letter]) => letter == b'a' + (digit - b'1'),
@@ -149,11 +158,13 @@ fn is_same_index(in_address: &str, in_name: &str) -> bool {
     }
 }
 
+/// Returns whether `host` is `domain` or one of its subdomains.
 fn is_on(host: &str, domain: &str) -> bool {
     host == domain || host.ends_with(&format!(".{domain}"))
 }
 
-/// `name` with its holes filled, if the segments match the pattern's parts.
+/// Matches a URL's path `segments` against a pattern's `parts`. On a match, returns the pattern
+/// `name` with its placeholders filled in.
 fn fill(parts: &[&str], segments: &[&str], name: &str) -> Option<String> {
     let Some((&part, later_parts)) = parts.split_first() else {
         return segments.is_empty().then(|| name.to_owned());
@@ -176,7 +187,8 @@ fn number(digits: &str) -> Option<NonZeroU64> {
     digits.parse().ok().filter(|_| is_plain)
 }
 
-/// The site's name, and the last words of the address, where a problem's number usually is.
+/// Makes a solution's name for a URL that matches no pattern. It joins the site's name and the last
+/// three words of the URL, where a problem's number usually is.
 fn name_on_any_site(host: &str, whole: &str) -> String {
     let site = site_name(host);
     let rest = whole.strip_prefix(host).unwrap_or(whole);
@@ -185,7 +197,8 @@ fn name_on_any_site(host: &str, whole: &str) -> String {
     safe_name(&format!("{site}_{}", words[words.len().saturating_sub(3)..].join("_")))
 }
 
-/// The label before the host's suffix. Under a country, that may be two labels, as in `co.kr`.
+/// Returns the domain label before the host's suffix, such as `poj` for `poj.org`. Under a country
+/// code the suffix may have two labels, as in `co.kr`.
 fn site_name(host: &str) -> &str {
     const KINDS: [&str; 19] = [
         "ac", "co", "com", "ed", "edu", "go", "gob", "gov", "hs", "ms", "ne", "net", "or", "org",
@@ -198,7 +211,8 @@ fn site_name(host: &str) -> &str {
     }
 }
 
-/// A name that Cargo and every file system accept. A name that they do is left as it is.
+/// Turns text into a name that Cargo and every file system accept. A name that is already
+/// acceptable is returned unchanged.
 pub fn safe_name(text: &str) -> String {
     const RESERVED: [&str; 14] = [
         "alloc",

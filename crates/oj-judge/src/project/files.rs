@@ -1,17 +1,17 @@
-//! The files through which some problems take their input and output.
+//! The named files that some problems use instead of standard input and output.
 
 use anyhow::{ensure, Error, Result};
 use oj_bundler::paths::is_device_name;
 use serde::{Deserialize, Serialize};
 
-/// `None` stands for the standard stream.
+/// The files that a solution must read and write. `None` means the standard stream.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Files {
     pub input: Option<FileName>,
     pub output: Option<FileName>,
 }
 
-/// A name that means a plain file in the current folder on every platform.
+/// A file name that refers to a regular file in the current folder on every platform.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct FileName(String);

@@ -1,4 +1,4 @@
-//! What cargo-compete and online-judge-tools have left in a package.
+//! Finds the problem URLs and tests that cargo-compete and online-judge-tools keep in a package.
 
 use super::{Runnable, HELPER_ENDINGS};
 use serde_json::Value;
@@ -6,28 +6,31 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A program's entry under `[package.metadata.cargo-compete]`.
-pub struct Competed<'a> {
+pub struct CompeteEntry<'a> {
     pub alias: &'a str,
     pub url: Option<&'a str>,
 }
 
 impl Runnable {
-    pub fn competed(&self) -> Option<Competed<'_>> {
+    pub fn compete_entry(&self) -> Option<CompeteEntry<'_>> {
         let tables = ["bin", "example"].map(|kind| &self.package.metadata["cargo-compete"][kind]);
         let mut entries = tables.into_iter().filter_map(Value::as_object).flatten();
         // The key is the program's name, or in older packages its alias.
         let (key, entry) =
             entries.find(|(key, it)| it["name"].as_str().unwrap_or(key) == self.name)?;
         let url = entry["problem"].as_str().or(entry["problem"]["url"].as_str());
-        Some(Competed { alias: entry["alias"].as_str().unwrap_or(key), url })
+        Some(CompeteEntry { alias: entry["alias"].as_str().unwrap_or(key), url })
     }
 
-    /// cargo-compete's file and online-judge-tools' folder, if it has them.
+    /// Returns the paths of cargo-compete's test file and online-judge-tools' test folder for this
+    /// program, where they exist.
     pub fn tests_of_other_tools(&self) -> Vec<PathBuf> {
-        let file = self.competed().and_then(|it| self.file_of_cases(it.alias));
+        let file = self.compete_entry().and_then(|it| self.file_of_cases(it.alias));
         file.into_iter().chain(self.test_folder()).collect()
     }
 
+    /// Finds cargo-compete's YAML file of tests. The `test-suite` template in a `compete.toml` is
+    /// tried first, and then the default path.
     fn file_of_cases(&self, alias: &str) -> Option<PathBuf> {
         let configured = self.dir().ancestors().find_map(|folder| {
             let settings: toml::Table =
@@ -50,7 +53,8 @@ impl Runnable {
         configured.into_iter().chain([usual]).find(|path| path.is_file())
     }
 
-    /// `oj download` makes it where it is run: beside a `main.rs`, or in a package of one program.
+    /// Finds the `test` folder that `oj download` creates in the directory where it is run. That is
+    /// beside a `main.rs`, or in the package's folder for its main or only program.
     fn test_folder(&self) -> Option<PathBuf> {
         let is_helper = |name: &str| HELPER_ENDINGS.iter().any(|it| name.ends_with(it));
         let targets = self.package.targets.iter();

@@ -1,4 +1,7 @@
-//! Which solution the user is working on, and what a short name means in its contest.
+//! Guesses which solution the user is working on, and what a short name such as `a` means.
+//!
+//! Both guesses use the modification times of source files. A file that `listen` or `contest`
+//! creates does not count as saved until the user saves it.
 
 use super::{work_dir, Repository, Runnable};
 use crate::terminal::note;
@@ -8,12 +11,15 @@ use std::time::SystemTime;
 use std::{env, fs};
 use walkdir::WalkDir;
 
-/// In a solution's work folder: the time at which the tool wrote its source.
+/// A file in a solution's work folder. It holds the modification time that the source had when the
+/// tool created it.
 pub(super) const CREATED: &str = "arrived";
-/// In a solution's work folder: an empty file that each click on its problem writes again.
+/// An empty file in a solution's work folder. It is rewritten whenever Competitive Companion sends
+/// the problem, so its modification time is that of the last click.
 pub(super) const CLICKED: &str = "clicked";
 
-/// When a solution's code was last written. Any save ranks above any arrival.
+/// When a solution's code was last written, and by whom. In the derived order, any save by the user
+/// ranks above any file that the tool created.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Written {
     OnArrival(SystemTime),
@@ -21,7 +27,8 @@ enum Written {
 }
 
 impl Repository {
-    /// What a command with no name means outside any solution's folder.
+    /// Returns the solution that was saved last, and tells the user which it is. A command uses
+    /// this when it is given no name and is run outside any solution's folder.
     pub(super) fn saved_last(&self) -> Result<&Runnable> {
         match self.newest(Runnable::written) {
             (Some(Written::ByUser(_)), newest) => match newest[..] {
@@ -35,8 +42,8 @@ impl Repository {
         }
     }
 
-    /// The contest that the user is working on: that of the current folder's solution, or else that
-    /// of the last save or arrival, whichever came later.
+    /// Returns the contest that the user is working on. That is the contest of the current folder's
+    /// solution, or else of the solution that was most recently saved or received.
     pub fn current_contest(&self) -> Option<&str> {
         let here = env::current_dir().ok().and_then(|here| self.at(&here)?.contest());
         here.or_else(|| {
@@ -46,7 +53,8 @@ impl Repository {
         })
     }
 
-    /// The solution that is `a` in the current contest. Another contest's is never taken for it.
+    /// Finds the solution that a short name such as `a` means in the current contest. If only other
+    /// contests have a problem `a`, that is an error.
     pub(super) fn by_short_name(&self, short: &str) -> Result<Option<&Runnable>> {
         let mut all = self.problems();
         all.retain(|it| it.has_short_name(short));
@@ -65,13 +73,14 @@ impl Repository {
         }
     }
 
-    /// The latest `time` of any solution, and those that have it. Within a package, only its own count.
+    /// Returns the latest `time` of any solution, and the solutions that have that time. If the
+    /// current folder is in a member package with solutions, only that package is considered.
     fn newest<T: Copy + Ord>(
         &self,
         time: fn(&Runnable) -> Option<T>,
     ) -> (Option<T>, Vec<&Runnable>) {
         let mut problems = self.problems();
-        let here = self.packaged_with(&env::current_dir().unwrap_or_default());
+        let here = self.in_package_of(&env::current_dir().unwrap_or_default());
         let package = here.first().filter(|it| it.dir() != self.root).map(|it| &it.package.id);
         let is_here = |it: &&Runnable| Some(&it.package.id) == package;
         if problems.iter().any(is_here) {
@@ -85,17 +94,18 @@ impl Repository {
 }
 
 impl Runnable {
-    /// `abc400` for `abc400_a`, for `abc400-a` and for `abc400/a`.
+    /// Returns the contest part of the label: `abc400` for `abc400_a`, `abc400-a` or `abc400/a`.
     pub fn contest(&self) -> Option<&str> {
         Some(self.label.rsplit_once(['_', '-', '/'])?.0)
     }
 
-    /// Whether `listen` or `contest` has made it, and the user has not saved it since.
-    pub fn is_as_it_arrived(&self) -> bool {
+    /// Returns whether `listen` or `contest` created the source and the user has not saved it
+    /// since.
+    pub fn is_unedited(&self) -> bool {
         matches!(self.written(), Some(Written::OnArrival(_)))
     }
 
-    /// Whether a Rust file is part of this program, and of no library or other program.
+    /// Returns whether a Rust file belongs to this program, and to no library or other program.
     pub fn has_code_in(&self, file: &Path) -> bool {
         let is_anothers = |folder: &Path| {
             file.starts_with(folder.join("bin"))
@@ -109,7 +119,8 @@ impl Runnable {
         file == self.source || self.own_folder().is_some_and(is_module)
     }
 
-    /// The folder of its modules, unless a library's may be there too.
+    /// Returns the folder of this program's modules. Returns `None` if its root is not a `main.rs`,
+    /// or if the folder may hold a library's modules too.
     fn own_folder(&self) -> Option<&Path> {
         let folder = self.source.parent().filter(|_| self.source.ends_with("main.rs"))?;
         let mut libraries = self.package.targets.iter().filter(|it| it.is_lib());
@@ -119,11 +130,12 @@ impl Runnable {
 
     fn has_short_name(&self, short: &str) -> bool {
         let index = self.label.rsplit_once(['_', '-']).map(|(_, index)| index);
-        let alias = self.competed().map(|it| it.alias);
+        let alias = self.compete_entry().map(|it| it.alias);
         [index, alias].into_iter().flatten().any(|it| it.eq_ignore_ascii_case(short))
     }
 
-    /// When the user last saved it, or when it last arrived as a problem of a contest.
+    /// Returns when the user last saved this solution or, for a problem of a contest, when it was
+    /// last received, whichever is later.
     fn last_used(&self) -> Option<SystemTime> {
         let (saved, created) = match self.written()? {
             Written::ByUser(time) => (Some(time), None),
@@ -133,6 +145,7 @@ impl Runnable {
         saved.max(created.max(clicked).filter(|_| self.contest().is_some()))
     }
 
+    /// Returns the latest modification time of the program's own code, and who wrote it then.
     fn written(&self) -> Option<Written> {
         let files = self.own_folder().into_iter().flat_map(WalkDir::new).flatten();
         let files = files.map(walkdir::DirEntry::into_path).filter(|it| self.has_code_in(it));
@@ -145,11 +158,12 @@ impl Runnable {
     }
 }
 
-/// Remembers that a problem has just arrived. `created` is its source file, if the tool has just
-/// written that, which then does not count as a save.
+/// Records in the work folder that a problem has just been received. If the tool has just created
+/// its source file, pass that as `created`, so that it does not count as a save.
 pub fn note_arrival(repository: &Repository, label: &str, created: Option<&Path>) {
     let dir = repository.work_dir.join(label);
-    // Without these notes, a command with no name may take this solution, and says so.
+    // Write errors are ignored. At worst a command with no name picks this solution, and it tells
+    // the user which one it picked.
     let _ = oj_bundler::write_atomically(&dir.join(CLICKED), b"");
     if let Some(time) = created.and_then(modified) {
         let _ = oj_bundler::write_atomically(&dir.join(CREATED), format!("{time:?}").as_bytes());
@@ -160,7 +174,7 @@ fn modified(file: &Path) -> Option<SystemTime> {
     file.metadata().and_then(|it| it.modified()).ok()
 }
 
-/// The last few, where the latest contests are.
+/// Joins the labels for a message. A long list is cut to its end, where the latest contests are.
 fn listed(targets: &[&Runnable]) -> String {
     const SHOWN: usize = 12;
     let hidden = targets.len().saturating_sub(SHOWN);

@@ -1,4 +1,6 @@
-//! Everything that a run of one solution has read. The gate decides by it whether a result holds.
+//! The list of everything that a run of one solution has read.
+//!
+//! Before a result is used, `gate.rs` checks that nothing on this list has changed.
 
 use oj_bundler::Inputs;
 use serde::{Deserialize, Serialize};
@@ -6,16 +8,17 @@ use std::path::PathBuf;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
-    /// Sources, manifests, settings, helpers and tests.
+    /// The sources, manifests, settings, helpers and tests, each with the version that was read.
     pub files: Inputs,
-    /// A test that appears in one of these folders is a change too.
+    /// The places that were searched for tests. A new test in any of them also counts as a change.
     pub test_folders: Vec<TestFolder>,
 }
 
-/// A folder, or a zip file, in which tests were looked for. It need not exist.
+/// A folder or a zip file that was searched for tests. It need not exist.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TestFolder {
     pub path: PathBuf,
-    /// If other programs keep their samples in subfolders of it, the names of those programs.
+    /// The names of the other programs that keep their samples in subfolders of this folder. It is
+    /// `None` if the folder is not shared in that way.
     pub shared_with: Option<Vec<String>>,
 }

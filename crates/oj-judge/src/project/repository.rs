@@ -9,24 +9,26 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A workspace, seen as a collection of solutions.
+/// A Cargo workspace, seen as a collection of solutions.
 pub struct Repository {
     pub root: PathBuf,
     /// The `[workspace.metadata]` table.
     pub metadata: Value,
-    /// In order of number, where the labels have numbers.
+    /// Every binary and example, sorted by label. Shorter labels come first, so that `boj999` is
+    /// before `boj1000`.
     pub targets: Vec<Runnable>,
-    /// Has a subfolder for each solution, with its last build.
+    /// The folder in which each solution has a subfolder for its last build.
     pub work_dir: PathBuf,
 }
 
 impl Repository {
-    /// The one that the current folder is in.
+    /// Loads the workspace that contains the current folder.
     pub fn find(depth: Depth) -> Result<Self> {
         Self::load(&Project::default(), depth)
     }
 
-    /// Only the manifest's path and `offline` count in `project`.
+    /// Asks Cargo for the workspace's programs. Only the manifest path and `offline` in `project`
+    /// affect which workspace is loaded and how.
     pub fn load(project: &Project, depth: Depth) -> Result<Self> {
         let _step = Step::start("Reading the project");
         let workspace = Arc::new(Workspace::load(project, depth, Progress::Shown(progress::show))?);
@@ -44,19 +46,21 @@ impl Repository {
         })
     }
 
-    /// The solution that the user means by a name, a path, a URL or a BOJ number.
+    /// Opens the solution that the user means by a name, a path, a URL or a BOJ number.
     pub fn solution(&self, text: &str) -> Result<Solution> {
         Solution::open(self, self.target(text)?, None)
     }
 
-    /// The judges that the project knows, or one of its packages.
+    /// Returns the known judges, including those configured in the workspace's metadata and in the
+    /// package of `target`. With no target, the root package is used.
     pub fn judges(&self, target: Option<&Runnable>) -> Result<Judges> {
         let in_root = || self.targets.iter().find(|target| target.dir() == self.root);
         let package = target.or_else(in_root).map_or(&Value::Null, |it| &it.package.metadata);
         Ok(Judges::read([&self.metadata, package])?)
     }
 
-    /// The solutions. In a project with no samples yet, every program may be one.
+    /// Returns the programs that are solutions. If none is recognised as one, as in a project with
+    /// no samples yet, returns every program.
     pub fn problems(&self) -> Vec<&Runnable> {
         let problems: Vec<_> = self.targets.iter().filter(|it| it.is_problem()).collect();
         if problems.is_empty() {
@@ -67,6 +71,7 @@ impl Repository {
     }
 }
 
+/// Makes the labels unique, by adding the package's name to any label that is used twice.
 fn tell_apart(targets: &mut [Runnable]) {
     let mut uses = HashMap::<String, usize>::new();
     for target in &*targets {

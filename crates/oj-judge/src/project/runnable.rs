@@ -6,27 +6,29 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// How the names of a generator and a brute force end, if `stress --init` has made them.
+/// The suffixes of the names that `stress --init` gives to a generator and a brute force.
 pub const HELPER_ENDINGS: [&str; 2] = ["_gen", "_brute"];
 
+/// A Cargo target that can be run. It may be a solution, or a helper such as a generator.
 #[derive(Clone)]
 pub struct Runnable {
-    /// What Cargo calls it.
+    /// The name of the Cargo target.
     pub name: String,
-    /// What messages call it. No other target has the same label.
+    /// The name that messages use. It is unique in the workspace.
     pub label: String,
-    pub kind: Kind,
+    pub kind: TargetKind,
     pub source: PathBuf,
-    /// How Cargo and the bundler are told to build it.
+    /// The options that select this program for Cargo and the bundler.
     pub project: Project,
     pub package: Arc<Package>,
     pub workspace: Arc<Workspace>,
-    /// Whether it is the package's own program, as `src/main.rs` is.
+    /// Whether this is the package's main program, usually `src/main.rs`. Its samples are directly
+    /// in `samples/`, while other programs use `samples/NAME/`.
     pub is_main: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum TargetKind {
     Binary,
     Example,
 }
@@ -52,8 +54,8 @@ impl Runnable {
             project.package = Some(package.name.to_string());
             project.features = target.required_features.clone();
             match kind {
-                Kind::Binary => project.bin = Some(target.name.clone()),
-                Kind::Example => project.example = Some(target.name.clone()),
+                TargetKind::Binary => project.bin = Some(target.name.clone()),
+                TargetKind::Example => project.example = Some(target.name.clone()),
             }
             targets.push(Self {
                 name: target.name.clone(),
@@ -69,27 +71,28 @@ impl Runnable {
         targets
     }
 
-    /// A label for when another target has the same name.
+    /// Returns a label that includes the package, for use when another target has the same name.
     pub(super) fn full_label(&self) -> String {
         match self.kind {
-            Kind::Binary => format!("{}/{}", self.package.name, self.name),
-            Kind::Example => format!("{}/examples/{}", self.package.name, self.name),
+            TargetKind::Binary => format!("{}/{}", self.package.name, self.name),
+            TargetKind::Example => format!("{}/examples/{}", self.package.name, self.name),
         }
     }
 
+    /// Returns whether the user may refer to this program by `name`.
     pub fn answers_to(&self, name: &str) -> bool {
         self.label == name
             || self.name == name
-            || self.competed().is_some_and(|it| it.alias == name)
+            || self.compete_entry().is_some_and(|it| it.alias == name)
             || self.is_main && *self.package.name == name
     }
 
-    /// Its package's folder.
+    /// Returns the folder of the program's package.
     pub fn dir(&self) -> &Path {
         dir_of(&self.package)
     }
 
-    /// Whether its package has `[package.metadata.boj]`.
+    /// Returns whether the package has `[package.metadata.boj]`, the older place for settings.
     pub fn has_older_table(&self) -> bool {
         self.package.metadata.get("boj").is_some()
     }
@@ -103,7 +106,8 @@ impl Runnable {
         }
     }
 
-    /// Whether it is a solution, and not a generator, a brute force or some other tool.
+    /// Returns whether this program is a solution, rather than a generator, a brute force or some
+    /// other tool. It looks on disk for samples and for other signs of a problem.
     pub fn is_problem(&self) -> bool {
         if self.is_main && (self.has_older_table() || solution_folder(&self.package).is_some()) {
             return true;
@@ -118,11 +122,12 @@ impl Runnable {
             || self.verification().is_some()
     }
 
-    /// Whether a path is the folder of another program, among the samples of a package's own.
+    /// Returns whether `path` is another program's samples folder. Such folders lie inside the
+    /// samples folder of the package's main program.
     pub fn is_anothers_samples(&self, path: &Path) -> bool {
         let is_named =
             |it: &Target| kind(it).is_some() && it.name != self.name && path.ends_with(&it.name);
-        // One with settings may be that of a program which is gone.
+        // A subfolder with a `problem.toml` counts too: its program may have been deleted.
         self.is_main
             && path.parent() == Some(&self.samples_dir())
             && path.is_dir()
@@ -130,7 +135,7 @@ impl Runnable {
                 || path.join(super::SETTINGS_FILE).exists())
     }
 
-    /// Whether its name or its package says that it is for BOJ.
+    /// Returns whether the program's name or its package shows that it is for BOJ.
     pub fn looks_like_boj(&self) -> bool {
         let is_numbered = |rest: &str| rest.parse::<u32>().is_ok();
         self.label.strip_prefix("boj").is_some_and(is_numbered)
@@ -138,11 +143,11 @@ impl Runnable {
             || solution_folder(&self.package).is_some_and(|folder| folder.starts_with("boj"))
     }
 
-    /// Whether a file is this program's root, or a module of it or of a library that it uses. A file
-    /// in the program's own folder counts too, unless it has a `main` of its own.
+    /// Returns whether `file` is this program's root, or a module of it or of a library that it
+    /// uses. A file in the program's own folder counts too, unless it has a `main` of its own.
     ///
-    /// It may read the program to tell. If that fails, the answer is yes, so that the command goes on
-    /// and reports the failure.
+    /// This may run the bundler to find out. If that fails, it returns true, so that the command
+    /// goes on and reports the failure.
     pub fn may_be_built_from(&self, file: &Path) -> bool {
         let is_it = |other: &PathBuf| same_file::is_same_file(other, file).unwrap_or(false);
         let mut options = Options::default();
@@ -153,7 +158,7 @@ impl Runnable {
         is_it(&self.source) || is_beside || self.workspace.open(&options, reads_it).unwrap_or(true)
     }
 
-    /// Whether a file or folder belongs to this target alone.
+    /// Returns whether `path` is this program's source file, samples folder or folder of modules.
     pub fn holds(&self, path: &Path) -> bool {
         let mut places = vec![self.source.clone(), self.samples_dir()];
         // `src/bin/a/main.rs` has its modules beside it.
@@ -164,11 +169,11 @@ impl Runnable {
     }
 }
 
-fn kind(target: &Target) -> Option<Kind> {
+fn kind(target: &Target) -> Option<TargetKind> {
     if target.is_example() {
-        (target.crate_types == [CrateType::Bin]).then_some(Kind::Example)
+        (target.crate_types == [CrateType::Bin]).then_some(TargetKind::Example)
     } else {
-        target.is_bin().then_some(Kind::Binary)
+        target.is_bin().then_some(TargetKind::Binary)
     }
 }
 
@@ -176,7 +181,7 @@ fn dir_of(package: &Package) -> &Path {
     package.manifest_path.parent().unwrap_or(&package.manifest_path).as_std_path()
 }
 
-/// The program whose samples are right in `samples/`.
+/// Returns the package's main program, whose samples are directly in `samples/`.
 fn main_target(package: &Package) -> Option<&Target> {
     let binaries: Vec<_> = package.targets.iter().filter(|it| it.is_bin()).collect();
     let usual = dir_of(package).join("src").join("main.rs");
@@ -193,7 +198,7 @@ fn main_target(package: &Package) -> Option<&Target> {
     (!has_own_samples).then_some(main)
 }
 
-/// The name of the package's folder, if that is in `solutions`.
+/// Returns the name of the package's folder, if its parent folder is called `solutions`.
 fn solution_folder(package: &Package) -> Option<&str> {
     let dir = dir_of(package);
     if dir.parent()?.ends_with("solutions") {

@@ -1,4 +1,6 @@
-//! The usual place of a solution's bundle. What is there comes from the last attempt to make it.
+//! Manages `target/bundle/LABEL/main.rs`, where a solution's bundle is saved.
+//!
+//! The file is removed before each attempt to bundle, so an outdated bundle cannot be pasted.
 
 use crate::text::shown;
 use anyhow::{Context, Result};
@@ -6,12 +8,13 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-/// `root` is the workspace's folder.
+/// Returns the path of a solution's bundle. `root` is the workspace's folder.
 pub fn path(root: &Path, label: &str) -> PathBuf {
     folder(root).join(label).join("main.rs")
 }
 
-/// Comes before all that can fail, so that no failure leaves an old bundle that looks current.
+/// Removes a solution's saved bundle. Call this before any step that can fail, so that a failure
+/// does not leave an old bundle that looks current.
 pub fn remove(root: &Path, label: &str) -> Result<()> {
     let path = path(root, label);
     match fs::remove_file(&path) {
@@ -20,8 +23,9 @@ pub fn remove(root: &Path, label: &str) -> Result<()> {
     }
 }
 
-/// For a project that is too broken to say which solution the user means by `typed`. Unless that is
-/// plain from the bundles' names, they all go, as none of them could be made now.
+/// Removes saved bundles when the project is too broken to tell which solution `typed` means. If
+/// `typed` names a bundle's folder, only that bundle is removed. Otherwise all are, since none of
+/// them could be made now.
 pub fn remove_by_guess(root: &Path, typed: Option<&str>) {
     let entries = fs::read_dir(folder(root)).into_iter().flatten().flatten();
     let mut labels: Vec<_> =
@@ -32,7 +36,7 @@ pub fn remove_by_guess(root: &Path, typed: Option<&str>) {
         labels.retain(is_meant);
     }
     for label in labels {
-        // Where two programs have one name, the labels are `package/name`.
+        // The search is recursive, since a label may have the form `package/name`.
         let files = walkdir::WalkDir::new(folder(root).join(label)).into_iter().flatten();
         files
             .filter(|it| it.file_name() == "main.rs")

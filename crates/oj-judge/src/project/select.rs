@@ -1,4 +1,4 @@
-//! From what the user typed to the programs that they mean.
+//! Resolves a name, a path or a URL that the user typed to a program of the workspace.
 
 use super::{Address, Repository, Runnable, Stored};
 use crate::terminal::tool;
@@ -9,6 +9,8 @@ use std::env;
 use std::path::{self, Path};
 
 impl Repository {
+    /// Finds the program that the user named. With no name, takes the program that the current
+    /// folder belongs to, or else the one that was saved last.
     pub fn target_or_here(&self, problem: Option<&str>) -> Result<&Runnable> {
         match problem {
             Some(text) => self.target(text),
@@ -16,21 +18,24 @@ impl Repository {
         }
     }
 
-    /// An exact name, a path or an address wins over a short name.
+    /// Finds the program that `text` means. An exact name, a path or a URL wins over a short name
+    /// such as `a`.
     pub(super) fn target(&self, text: &str) -> Result<&Runnable> {
         let text = text.trim();
         let is_exact = self.targets.iter().any(|it| it.label == text || it.name == text);
-        let is_alias = |it: &Runnable| it.competed().is_some_and(|it| it.alias == text);
+        let is_alias = |it: &Runnable| it.compete_entry().is_some_and(|it| it.alias == text);
         match self.spelled_out(text) {
             result if is_exact => result,
-            // An alias of cargo-compete's is a short name too, even if only one contest has it.
+            // A cargo-compete alias is a short name too, so it is looked up in the current contest
+            // even if only one contest has it.
             Ok(target) if is_alias(target) => Ok(self.by_short_name(text)?.unwrap_or(target)),
             Ok(target) => Ok(target),
             Err(error) => self.by_short_name(text)?.ok_or(error),
         }
     }
 
-    /// For a step that cannot be taken back: `text` must mean one solution from any folder.
+    /// Finds a program by its label, its URL or its source file, which mean the same from any
+    /// folder. This is for steps that cannot be undone, such as submitting.
     pub(super) fn by_full_name(&self, text: Option<&str>) -> Result<&Runnable> {
         let text = text.ok_or_else(|| anyhow!("give the problem's full name\n{}", self.known()))?;
         let (text, target) = (text.trim(), self.target(text)?);
@@ -47,6 +52,7 @@ impl Repository {
         Ok(target)
     }
 
+    /// Finds a program by its name, a path or a URL, without trying short names.
     fn spelled_out(&self, text: &str) -> Result<&Runnable> {
         if let Some(target) = self.named(text)? {
             return Ok(target);
@@ -68,20 +74,21 @@ impl Repository {
                 anyhow!("there is no solution to {text}; `{tool} new {text}` starts one\n{advice}")
             });
         }
-        // A path from another folder still ends in the name.
+        // The path may have been meant from another folder, so try its last part as a name.
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = name.trim_end_matches(".rs");
         self.named(name)?
             .ok_or_else(|| anyhow!("no binary or example is named {text:?}\n{}", self.advice(name)))
     }
 
-    /// Of several targets with one name, that of the package that the current folder is in.
+    /// Finds the program called `name`. If there are several, the one in the current folder's
+    /// package wins, and it is an error if that does not decide.
     pub fn named(&self, name: &str) -> Result<Option<&Runnable>> {
         let mut found: Vec<_> = self.targets.iter().filter(|it| it.answers_to(name)).collect();
         if let Some(exact) = found.iter().find(|target| target.label == name) {
             return Ok(Some(exact));
         }
-        let here = self.packaged_with(&env::current_dir()?);
+        let here = self.in_package_of(&env::current_dir()?);
         let is_here = |target: &&Runnable| here.iter().any(|it| it.label == target.label);
         if found.iter().any(is_here) {
             found.retain(is_here);
@@ -93,11 +100,12 @@ impl Repository {
         Ok(found.pop())
     }
 
-    /// The solution to a problem, which the user may have named as they like.
+    /// Finds the solution to the problem at `address`: by its usual name, or else by its stored
+    /// URL, since the user may have named it anything.
     pub fn solving(&self, address: &Address, judges: &Judges) -> Result<Option<&Runnable>> {
         let by_name = self.named(&address.name)?;
         if let Some(target) = by_name {
-            // If its settings are broken, that is reported when it is opened.
+            // An error in its settings is ignored here, and reported when the solution is opened.
             let stored = Stored::read(&target.samples_dir()).unwrap_or_default();
             if !address.contradicts(&stored, judges)? {
                 return Ok(by_name);
@@ -106,9 +114,10 @@ impl Repository {
         for target in &self.targets {
             let mut stored =
                 Stored::read_if_it_has(&target.samples_dir(), &address.clue).unwrap_or_default();
-            let competed = target.competed().and_then(|it| it.url);
-            let competed = competed.filter(|url| url.to_ascii_lowercase().contains(&address.clue));
-            stored.url = stored.url.or(competed.map(String::from));
+            let compete_url = target.compete_entry().and_then(|it| it.url);
+            let compete_url =
+                compete_url.filter(|url| url.to_ascii_lowercase().contains(&address.clue));
+            stored.url = stored.url.or(compete_url.map(String::from));
             if stored.url.is_some() && !address.contradicts(&stored, judges)? {
                 return Ok(Some(target));
             }
@@ -116,7 +125,8 @@ impl Repository {
         Ok(None)
     }
 
-    /// The one program whose comment says that it verifies a library on this problem.
+    /// Finds the program whose `PROBLEM` comment names this address (see `verification.rs`). Fails
+    /// if there are several.
     fn verifying(&self, address: &Address, judges: &Judges) -> Result<Option<&Runnable>> {
         let mut found = Vec::new();
         for target in &self.targets {
@@ -134,10 +144,10 @@ impl Repository {
         Ok(found.pop())
     }
 
-    /// The target that a file or folder belongs to.
+    /// Returns the program that a file or folder belongs to.
     pub(super) fn at(&self, path: &Path) -> Option<&Runnable> {
         let path = path::absolute(path).ok()?;
-        let neighbours = self.packaged_with(&path);
+        let neighbours = self.in_package_of(&path);
         let first = neighbours.first()?;
         for place in path.ancestors().take_while(|place| !is_same(place, first.dir())) {
             if let Some(target) = neighbours.iter().find(|target| target.holds(place)) {
@@ -152,8 +162,8 @@ impl Repository {
         }
     }
 
-    /// The targets of the innermost package that `path` is in.
-    pub(super) fn packaged_with(&self, path: &Path) -> Vec<&Runnable> {
+    /// Returns the programs of the innermost package that contains `path`.
+    pub(super) fn in_package_of(&self, path: &Path) -> Vec<&Runnable> {
         let Some(dir) = path.ancestors().find(|dir| dir.join("Cargo.toml").is_file()) else {
             return Vec::new();
         };
@@ -168,6 +178,7 @@ impl Repository {
         nearest(mistyped, labels).unwrap_or_else(|| self.known())
     }
 
+    /// Returns a line for an error message that lists the first few solutions.
     pub(super) fn known(&self) -> String {
         const SHOWN: usize = 12;
         let problems = self.problems();
@@ -180,7 +191,8 @@ impl Repository {
     }
 }
 
-/// A line with the few names that are most like a mistyped one, if any is like it.
+/// Returns a line that suggests up to three names close to a mistyped one, or `None` if no name is
+/// close.
 pub fn nearest<'a>(mistyped: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
     let mistyped = short(mistyped).to_lowercase();
     let mut scored = Vec::new();
@@ -196,7 +208,7 @@ pub fn nearest<'a>(mistyped: &str, names: impl Iterator<Item = &'a str>) -> Opti
     (!names.is_empty()).then(|| format!("nearest names: {}", names.join(", ")))
 }
 
-/// 2447 for `boj2447`.
+/// Shortens `boj2447` to `2447`, and leaves other labels unchanged.
 fn short(label: &str) -> &str {
     label.strip_prefix("boj").filter(|rest| rest.parse::<u32>().is_ok()).unwrap_or(label)
 }

@@ -23,7 +23,8 @@ pub struct Problem {
     /// Use no network: fetch no crate, and install no compiler
     #[arg(long)]
     offline: bool,
-    /// The label of what was first meant, which a later save must not change.
+    /// The label that the argument first resolved to. It is kept so that saving another solution
+    /// does not change what a running command works on.
     #[arg(skip)]
     chosen: OnceLock<String>,
 }
@@ -36,7 +37,7 @@ pub struct Selection {
     /// More solutions, named in the same ways
     #[arg(id = "more", value_name = "PROBLEM")]
     more: Vec<String>,
-    /// The labels of what `more` first meant.
+    /// The labels that `more` first resolved to.
     #[arg(skip)]
     chosen: OnceLock<Vec<String>>,
     /// Every solution
@@ -44,7 +45,7 @@ pub struct Selection {
     pub all: bool,
 }
 
-/// The error of a solution that has no tests. With `--all`, such a solution is skipped.
+/// The error for a solution that has no tests. With `--all`, such a solution is skipped.
 #[derive(Debug)]
 pub struct NoTests(pub String);
 
@@ -54,16 +55,17 @@ impl fmt::Display for NoTests {
     }
 }
 
-/// What a solution is opened for.
+/// Why a solution is being opened.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// Its saved bundle is removed first, so that a failure cannot leave that to be pasted.
+    /// The command will bundle it. The saved bundle is removed first, so that a failure cannot
+    /// leave an outdated one to be pasted.
     NewBundle,
     Other,
 }
 
 impl Problem {
-    /// The one with this label. Only `offline` counts in `project`.
+    /// Selects the solution with this label. Only `offline` is taken from `project`.
     pub fn named(label: &str, project: &Project) -> Self {
         Self {
             problem: None,
@@ -73,7 +75,8 @@ impl Problem {
         }
     }
 
-    /// A file or folder in the problem's workspace. An editor may name a file from any folder.
+    /// Returns a path inside the problem's workspace: the argument if it is a path, or else the
+    /// current folder. An editor may pass a file's path from any working directory.
     pub fn place(&self) -> PathBuf {
         let path = Path::new(self.problem.as_deref().unwrap_or_default());
         let is_path = path.components().count() > 1 && path.exists();
@@ -102,20 +105,21 @@ impl Problem {
         self.open(repository, self.target(repository)?, Purpose::Other)
     }
 
-    /// The solution and its repository, for a command that builds it.
+    /// Loads the workspace and opens the solution, for a command that builds it.
     pub fn load(&self, purpose: Purpose) -> Result<(Repository, Solution)> {
         let repository = self.repository_to_build(purpose)?;
         let target = self.target(&repository).inspect_err(|_| {
-            // A mistyped name has no bundle, but a number or a URL needs the judges' table.
+            // A mistyped name leaves the saved bundles alone. But if the judges' settings are
+            // broken, a valid number or URL fails too, and its bundle must not stay.
             if repository.judges(None).and_then(|judges| Ok(judges.all()?)).is_err() {
-                self.give_up(&repository.root, purpose);
+                self.remove_outdated_bundles(&repository.root, purpose);
             }
         })?;
         let solution = self.open(&repository, target, purpose)?;
         Ok((repository, solution))
     }
 
-    /// The same, but nothing is guessed.
+    /// Like `load`, but requires a name that means the same solution from any folder.
     pub fn load_by_full_name(&self, purpose: Purpose) -> Result<(Repository, Solution)> {
         let repository = self.repository_to_build(purpose)?;
         let target = repository.by_full_name(self.problem.as_deref())?;
@@ -123,16 +127,23 @@ impl Problem {
         Ok((repository, solution))
     }
 
+    /// Loads the workspace with its dependencies, and removes the kept files of deleted programs.
     fn repository_to_build(&self, purpose: Purpose) -> Result<Repository> {
-        let give_up =
-            |_: &_| self.give_up(&oj_bundler::enclosing_workspace_root(&self.place()), purpose);
+        let remove_outdated_bundles = |_: &_| {
+            self.remove_outdated_bundles(
+                &oj_bundler::enclosing_workspace_root(&self.place()),
+                purpose,
+            )
+        };
         let listed = SystemTime::now();
-        let repository = self.repository(Depth::Dependencies).inspect_err(give_up)?;
+        let repository =
+            self.repository(Depth::Dependencies).inspect_err(remove_outdated_bundles)?;
         remove_orphans(&repository, listed);
         Ok(repository)
     }
 
-    fn give_up(&self, root: &Path, purpose: Purpose) {
+    /// Removes the saved bundles that may be outdated, after the project has failed to load.
+    fn remove_outdated_bundles(&self, root: &Path, purpose: Purpose) {
         if purpose == Purpose::NewBundle {
             saved::remove_by_guess(
                 root,
@@ -155,25 +166,27 @@ impl Problem {
 }
 
 impl Selection {
-    /// Whether the user has asked for more than one solution.
+    /// Returns whether the user gave several solutions or `--all`.
     pub fn is_several(&self) -> bool {
         self.all || !self.more.is_empty()
     }
 
-    /// Whether a solution that fails with this error is skipped, and does not count as a failure.
+    /// Returns whether a solution that fails with this error is skipped, rather than counted as a
+    /// failure.
     pub fn skips(&self, error: &anyhow::Error) -> bool {
         self.all && error.is::<NoTests>()
     }
 
-    /// Makes it mean the programs with these labels, if there are any, whatever was typed.
-    pub fn settle_on(&self, labels: &[String]) {
+    /// Selects the programs with these labels instead of the ones that were typed. Does nothing if
+    /// `labels` is empty or the arguments have already been resolved.
+    pub fn select_labels(&self, labels: &[String]) {
         if let Some((first, more)) = labels.split_first() {
             self.one.chosen.get_or_init(|| first.clone());
             self.chosen.get_or_init(|| more.to_vec());
         }
     }
 
-    /// The programs that it means, each once.
+    /// Returns the selected programs, without duplicates.
     pub fn targets<'a>(&self, repository: &'a Repository) -> Result<Vec<&'a Runnable>> {
         if self.all {
             return Ok(repository.problems());
@@ -189,10 +202,10 @@ impl Selection {
         Ok(targets)
     }
 
-    /// Works on every solution, even after one fails, and then fails if any did.
+    /// Calls `work` on every selected solution, even after one fails, and then fails if any did.
     ///
-    /// With `--all`, `skip` is told at the end of the programs that were skipped: those that are not
-    /// solutions, and those for which `work` failed with [`NoTests`].
+    /// With `--all`, `skip` is called at the end with the labels of the skipped programs: those
+    /// that are not solutions, and those for which `work` failed with [`NoTests`].
     pub fn for_each<T>(
         &self,
         purpose: Purpose,
@@ -202,7 +215,8 @@ impl Selection {
         self.try_each(purpose, skip, |repository, _, solution| work(repository, &solution?))
     }
 
-    /// The same, but among several solutions, `work` also gets the name of a solution that does not open.
+    /// Like `for_each`, but if several solutions are selected, `work` is also called for a solution
+    /// that cannot be opened, with its name and the error.
     pub fn try_each<T>(
         &self,
         purpose: Purpose,

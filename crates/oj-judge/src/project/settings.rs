@@ -1,4 +1,7 @@
-//! A problem's settings: `problem.toml`, over the older `[package.metadata.boj]`, over its judge's.
+//! A problem's settings: its limits, how output is compared, and its helper programs.
+//!
+//! `problem.toml` wins over the older `[package.metadata.boj]` table in `Cargo.toml`, and both win
+//! over the defaults of the problem's judge.
 
 use super::{FileName, Files, Runnable};
 use crate::terminal::tool;
@@ -16,51 +19,52 @@ pub const FILE: &str = "problem.toml";
 /// tells such a file from one in the older format (see `older_format.rs`).
 pub const HINTS_HEADING: &str = "# To use a setting below, remove the # before it.";
 
-/// What a run is judged by.
+/// The final settings by which a run is judged, with the defaults filled in.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub time_limit_seconds: f64,
-    /// The problem's own limit.
+    /// The memory limit that the problem states.
     pub memory_limit_mb: u32,
-    /// What the judge gives a Rust program beyond that limit.
+    /// The memory that the judge allows a Rust program on top of the problem's limit.
     pub extra_memory_mb: u32,
     pub stack: Option<Stack>,
     pub compare: Compare,
-    /// Whether letters are equal in any letter case.
+    /// Whether the comparison ignores letter case.
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
     pub files: Files,
-    /// `None` is testlib's, once the checker has shown that it reads the output.
+    /// `None` means testlib's conventions, once the checker has shown that it reads the output.
     pub checker_style: Option<CheckerStyle>,
     pub lacks_interactor: bool,
-    /// The problem has several right answers, and there is nothing that can tell them.
+    /// Whether the problem has several right answers, but no checker to recognise them.
     pub lacks_checker: bool,
-    /// The checker is testcase.ac's. It needs an answer, and expects no space or line break after
-    /// the last word of a line or a file.
+    /// Whether the checker comes from testcase.ac. Such a checker needs an answer file, and expects
+    /// no whitespace after the last word of a line or of the file.
     pub checker_is_archived: bool,
     pub may_score_zero: MayScoreZero,
 }
 
-/// The tests on which 0 points are no failure, beside those for which a package says so.
+/// The tests on which 0 points is not a failure, in addition to those that a package marks.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum MayScoreZero {
     #[default]
     None,
-    /// The samples give no points.
+    /// The samples may score 0, since they give no points.
     Samples,
-    /// Lower is better, or no test needs to give points.
+    /// Any test may score 0: lower is better, or no test has to give points.
     All,
 }
 
-/// How far a number in the output may be off. Being within either is enough.
+/// The error allowed in a number in the output. A number passes if it is within either bound.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
 }
 
-/// The settings that one file gives.
+/// The settings as one source gives them, such as a `problem.toml` or a package. `None` means that
+/// the source does not set the value.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Stored {
@@ -70,7 +74,8 @@ pub struct Stored {
     pub time_limit_seconds: Option<f64>,
     pub memory_limit_mb: Option<u32>,
     pub tolerance: Option<f64>,
-    /// Only a package of tests gives one. `tolerance` wins over it.
+    /// A tolerance with separate absolute and relative bounds. It comes only with tests, never from
+    /// `problem.toml`, and `tolerance` wins over it.
     #[serde(skip)]
     pub split_tolerance: Option<Tolerance>,
     pub tests: Option<PathBuf>,
@@ -79,7 +84,7 @@ pub struct Stored {
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub interactive: Option<bool>,
-    /// Whether the problem has several right answers. Only an archive says so.
+    /// Whether the problem has several right answers. Only an archive sets this.
     #[serde(skip)]
     pub is_special_judge: bool,
     pub checker: Option<Naming>,
@@ -99,7 +104,7 @@ pub enum CheckerStyle {
     Kattis,
 }
 
-/// A helper program, as the user wrote it.
+/// How a setting or a flag names a helper program.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "expected a binary's name, or a command as a list of words")]
 pub enum Naming {
@@ -109,16 +114,16 @@ pub enum Naming {
     Archived(ArchivedProgram),
 }
 
-/// A source file in a problem's folder of testcase.ac, which is built as that site builds it.
+/// A source file in a problem's folder of testcase.ac. It is built as that site builds it.
 #[derive(Clone, Debug)]
 pub struct ArchivedProgram {
-    /// It is absolute.
+    /// The absolute path of the source file.
     pub path: PathBuf,
-    /// The site's tag for its language, such as `cpp14`, if the folder pins one.
+    /// The site's tag for the language, such as `cpp14`, if the folder specifies one.
     pub language: Option<String>,
 }
 
-/// `[package.metadata.boj]`.
+/// The settings under `[package.metadata.boj]`, where the first release stored them.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct OlderTable {
@@ -153,14 +158,15 @@ impl Settings {
         }
     }
 
-    /// Fails if a verdict under these settings would mean nothing. A bundle does not need them.
+    /// Fails if a verdict under these settings would be meaningless. This is not checked when the
+    /// settings are read, since bundling must still work.
     pub fn ensure_judgeable(&self, name: &str) -> Result<()> {
         ensure!(
             !self.lacks_interactor,
             "{name} was not judged: {}",
             Self::need_for_interactor(name)
         );
-        // Only the older table opens with such a tolerance.
+        // `problem.toml` refuses such a tolerance when it is read, but the older table does not.
         if let Some(Tolerance { relative: tolerance, .. }) = self.tolerance {
             ensure!(
                 tolerance < 1.0,
@@ -171,7 +177,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Says that the solution of this name needs an interactor, and how to get one.
+    /// Returns a message that the solution `name` needs an interactor, and how to get one.
     pub fn need_for_interactor(name: &str) -> String {
         format!(
             "the problem is interactive; set `interactor` in its {FILE}, \
@@ -180,7 +186,7 @@ impl Settings {
         )
     }
 
-    /// Says that the solution of this name needs a checker, and how to get one.
+    /// Returns a message that the solution `name` needs a checker, and how to get one.
     pub fn need_for_checker(name: &str) -> String {
         format!(
             "the problem has several right answers, so it needs a checker; start one with \
@@ -189,22 +195,22 @@ impl Settings {
         )
     }
 
-    /// Whether the comparison minds how many spaces there are.
+    /// Returns whether the number of spaces between words matters to the comparison.
     pub fn sees_spaces(&self) -> bool {
         matches!(self.compare, Compare::Boj | Compare::Exact)
     }
 
-    /// Such as "2 s, 256 MB".
+    /// Formats the limits for a message, such as "2 s, 256 MB".
     pub fn limits_in_words(&self) -> String {
         format!("{} s, {} MB", self.time_limit_seconds, self.memory_limit_mb)
     }
 
-    /// The most memory that a solution may use.
+    /// Returns the most memory that a solution may use, including the judge's extra allowance.
     pub fn memory_bytes(&self) -> u64 {
         (u64::from(self.memory_limit_mb) + u64::from(self.extra_memory_mb)) << 20
     }
 
-    /// The judge's stack, or the problem's memory limit if that is not known.
+    /// Returns the judge's stack size, or the problem's memory limit if the stack size is unknown.
     pub fn stack_bytes(&self) -> u64 {
         match self.stack {
             Some(Stack::Megabytes(megabytes)) => u64::from(megabytes.get()) << 20,
@@ -244,7 +250,7 @@ impl std::fmt::Display for Tolerance {
 }
 
 impl Stored {
-    /// The `problem.toml` in a folder of samples, which need not have one.
+    /// Reads the `problem.toml` in a samples folder. A missing file gives empty settings.
     pub fn read(dir: &Path) -> Result<Self> {
         let path = dir.join(FILE);
         let read = || match fs::read_to_string(&path) {
@@ -258,13 +264,15 @@ impl Stored {
         read().with_context(|| format!("cannot use {}", shown(&path)))
     }
 
-    /// A quick way through many folders: it parses only a file that has the lower-case `clue`.
+    /// Reads the `problem.toml` in `dir` only if its URL contains the lower-case text `clue`. This
+    /// makes a search through many folders quick, since most files are not parsed.
     pub(super) fn read_if_it_has(dir: &Path, clue: &str) -> Option<Self> {
         let text = fs::read_to_string(dir.join(FILE)).ok()?;
         let is_url = |line: &&str| line.contains("url");
         let line =
             text.lines().filter(is_url).find(|line| line.to_ascii_lowercase().contains(clue))?;
-        // A mistake elsewhere in the file is reported when the solution is opened.
+        // If the file is invalid, use only its URL. The error is reported when the solution is
+        // opened.
         Self::parse(&text).or_else(|_| Self::parse(line)).ok()
     }
 
@@ -277,12 +285,12 @@ impl Stored {
         Ok(stored)
     }
 
-    /// These settings, with those of `[package.metadata.boj]` where they have none.
+    /// Fills in the settings that are missing here from the package's `[package.metadata.boj]`.
     pub fn over_older_table(self, target: &Runnable) -> Result<Self> {
         let Some(table) = target.package.metadata.get("boj") else { return Ok(self) };
         let manifest = shown(target.package.manifest_path.as_ref());
         let merge = || {
-            // By way of TOML, whose errors name the key.
+            // Convert to a TOML value first, since TOML's errors name the key.
             let older: OlderTable = toml::Value::deserialize(table)?.try_into()?;
             let merged = Self {
                 title: self.title.or(older.title),
@@ -300,7 +308,8 @@ impl Stored {
         self.interactive == Some(true) && self.interactor.is_none()
     }
 
-    /// A user who sets a tolerance or a comparison has said how to tell a right answer.
+    /// Returns whether the problem has several right answers and no way to recognise them. A
+    /// tolerance or a comparison that the user has set counts as such a way.
     pub fn lacks_checker(&self) -> bool {
         let has_jury = self.checker.is_some() || self.interactor.is_some();
         self.is_special_judge && !has_jury && self.tolerance.is_none() && self.compare.is_none()

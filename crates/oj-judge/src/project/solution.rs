@@ -1,4 +1,4 @@
-//! One problem's program and judge, and the way from its sources to a bundle.
+//! A program that has been opened with its judge and its settings, ready to be bundled.
 
 use super::{older_format, saved};
 use super::{Address, Record, Repository, Runnable, Settings, Stored, SETTINGS_FILE};
@@ -12,26 +12,28 @@ use std::sync::{Arc, Mutex};
 
 #[derive(Clone)]
 pub struct Solution {
-    /// What messages call it, such as `boj2447`.
+    /// The name that messages use, such as `boj2447`.
     pub name: String,
     pub target: Runnable,
     pub judge: Option<Judge>,
     pub judges: Judges,
-    /// Its `problem.toml`.
+    /// The settings from its `problem.toml`.
     pub stored: Stored,
     /// Where its bundle is saved.
     pub bundle_path: PathBuf,
-    /// Where its last build and the output of its last runs are kept.
+    /// The folder that keeps its last build and the output of its last runs.
     pub work_dir: PathBuf,
-    /// The workspace's.
+    /// The workspace's root folder.
     pub root: PathBuf,
-    /// What has gone into Cargo or the bundler so far, for this or for a copy of it.
+    /// The files that Cargo or the bundler has read so far. Clones of this value share the list.
     pub sources: Inputs,
-    /// All else that has been read so far: the settings, the tests and the helpers' files.
+    /// Everything else that has been read so far: the settings, the tests and the helpers' files.
     pub record: Arc<Mutex<Record>>,
 }
 
 impl Solution {
+    /// Reads a program's settings and chooses its judge. `asked` is the value of `--judge`, which
+    /// wins over the stored judge.
     pub fn open(repository: &Repository, target: &Runnable, asked: Option<&str>) -> Result<Self> {
         let dir = target.samples_dir();
         let (sources, record) = (Inputs::default(), Record::default());
@@ -42,7 +44,7 @@ impl Solution {
         if !target.has_older_table() {
             older_format::remove_placeholders(&mut stored, &dir);
         }
-        stored.url = stored.url.or(target.competed().and_then(|it| it.url).map(String::from));
+        stored.url = stored.url.or(target.compete_entry().and_then(|it| it.url).map(String::from));
         if let Some(verification) = target.verification() {
             stored.tolerance = stored.tolerance.or(verification.tolerance(target)?);
             stored.url = stored.url.or(verification.url);
@@ -71,7 +73,8 @@ impl Solution {
         })
     }
 
-    /// Its problem's address: its `url`, or else the one that its name stands for on its judge.
+    /// Returns the problem's address: the `url` setting, or else the URL that the solution's name
+    /// stands for on its judge.
     pub fn address(&self) -> Result<Option<Address>> {
         match &self.stored.url {
             Some(url) => Address::of_url(url, &self.judges).map(Some),
@@ -79,12 +82,13 @@ impl Solution {
         }
     }
 
-    /// The files of its record other than `sources`, to note more in.
+    /// Returns a shared handle to the files in `record`. A file noted in it is added to the record.
     pub fn inputs(&self) -> Inputs {
         session::lock(&self.record).files.clone()
     }
 
-    /// Its whole record, without the files that the tool or Cargo writes in the course of a run.
+    /// Returns everything that has been read for this solution, except the files that the tool or
+    /// Cargo itself writes during a run.
     pub fn record(&self) -> Record {
         let record = Record { files: Inputs::default(), ..session::lock(&self.record).clone() };
         record.files.extend(&self.sources);
@@ -99,13 +103,14 @@ impl Solution {
         Ok(Settings::of(&self.stored.clone().over_older_table(&self.target)?, self.judge.as_ref()))
     }
 
-    /// Does `work` with the bundler, and then prints what that has to say.
+    /// Calls `work` with a bundler for this solution. Afterwards it adds the files that the bundler
+    /// read to `sources`, and prints the bundler's notes.
     pub fn with_bundler<T: Send>(
         &self,
         options: &Options,
         work: impl FnOnce(&mut Bundler) -> Result<T> + Send,
     ) -> Result<T> {
-        // The bundler's temporary files are then the session's.
+        // Begin the session first, so that the bundler's temporary files go in its folder.
         session::begin()?;
         let _step = Step::start(format_args!("Building {}", self.name));
         self.target.workspace.open(options, |bundler| {
@@ -116,7 +121,7 @@ impl Solution {
         })?
     }
 
-    /// What to tell the bundler.
+    /// Returns the bundler's options for this solution and its judge.
     pub fn options(&self, style: &Style) -> Options {
         let mut options = Options::default();
         options.judge = self.judge.as_ref().map(|judge| judge.name.clone());

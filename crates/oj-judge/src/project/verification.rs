@@ -1,4 +1,4 @@
-//! The comments with which a library's author marks a program that verifies the library:
+//! Reads the comments with which a library's author marks a program that tests the library:
 //!
 //! ```text
 //! // verification-helper: PROBLEM https://judge.yosupo.jp/problem/unionfind
@@ -10,22 +10,23 @@ use crate::text::{printable, shown};
 use anyhow::{Context, Result};
 use std::fs;
 
-/// The tools that read such comments. A comment starts with the name of one.
+/// The prefixes of these comments. Each is the name of a tool that reads them.
 const TOOLS: [&str; 3] = ["verification-helper:", "verify-helper:", "competitive-verifier:"];
 
-/// What a program's comments say.
+/// The values of a program's verification comments.
 #[derive(Debug, Default, PartialEq)]
 pub struct Verification {
-    /// The problem's address.
+    /// The problem's URL, from `PROBLEM`.
     pub url: Option<String>,
-    /// The error that a number may have, as it was written.
+    /// The error allowed in a number, from `ERROR`. It has not been parsed yet.
     tolerance: Option<String>,
-    /// Whether `test --all` leaves the program out.
+    /// Whether there is an `IGNORE`, which makes `test --all` leave the program out.
     pub is_ignored: bool,
 }
 
 impl Runnable {
-    /// `None` unless the program's source names a problem, or says to ignore the program.
+    /// Reads the program's verification comments. Returns `None` unless there is a `PROBLEM` or an
+    /// `IGNORE`.
     pub fn verification(&self) -> Option<Verification> {
         let found = Verification::parse(&fs::read_to_string(&self.source).ok()?);
         (found.url.is_some() || found.is_ignored).then_some(found)
@@ -52,7 +53,7 @@ impl Verification {
         found
     }
 
-    /// The value of `ERROR`. `program` is for the message if that is not valid.
+    /// Parses the value of `ERROR`. `program` is only used in the error message.
     pub fn tolerance(&self, program: &Runnable) -> Result<Option<f64>> {
         let Some(text) = &self.tolerance else { return Ok(None) };
         let value = text.parse().ok().filter(|it| (0.0..1.0).contains(it));

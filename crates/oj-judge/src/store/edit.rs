@@ -1,4 +1,4 @@
-//! Changes a TOML file, and keeps its comments, layout and line ends.
+//! Edits TOML files while keeping their comments, layout and line endings.
 
 use crate::project::{Settings, Stored, HINTS_HEADING, SETTINGS_FILE};
 use crate::text::shown;
@@ -35,7 +35,7 @@ pub fn store_settings(dir: &Path, new: &Stored) -> Result<()> {
             set(document, "title", title.into());
         }
         if let Some(seconds) = new.time_limit_seconds {
-            // Parsed from text, so that whole seconds have no `.0`.
+            // The value is parsed from text, so that whole seconds are written without `.0`.
             set(document, "time-limit-seconds", seconds.to_string().parse()?);
             remove_comment(document, &time_hint);
         }
@@ -58,7 +58,8 @@ pub fn store_settings(dir: &Path, new: &Stored) -> Result<()> {
     })
 }
 
-/// Edits a file, which need not exist, and writes it whole or not at all.
+/// Applies `edit` to a TOML file, which need not exist, and replaces the file atomically. Nothing
+/// is written if the edit changes nothing.
 pub fn change(path: &Path, edit: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
     let change = || {
         let old = match fs::read_to_string(path) {
@@ -80,7 +81,7 @@ pub fn change(path: &Path, edit: impl FnOnce(&mut DocumentMut) -> Result<()>) ->
     change().with_context(|| format!("cannot update {}", shown(path)))
 }
 
-/// The table under `key`, which is added if it is missing.
+/// Returns the table under `key`, and adds it first if it is missing.
 pub fn table<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut dyn TableLike> {
     let item = parent.entry(key).or_insert_with(toml_edit::table);
     item.as_table_like_mut().with_context(|| format!("`{key}` must be a table"))
@@ -95,7 +96,7 @@ pub fn add_target(manifest: &mut DocumentMut, kind: &str, name: &str, path: &str
     Ok(())
 }
 
-/// Sets a value, and keeps the comments round it.
+/// Sets a value, and keeps the comments around the old one.
 fn set(table: &mut Table, key: &str, mut value: Value) {
     match table.get_mut(key).and_then(Item::as_value_mut) {
         Some(old) => {

@@ -1,4 +1,6 @@
-//! What Competitive Companion last sent for a problem. A setting that differs is the user's edit.
+//! Remembers what Competitive Companion last sent for a problem.
+//!
+//! A setting that differs from this record was edited by the user, so the next click keeps it.
 
 use crate::project::{FileName, Settings, Stored};
 use crate::text::shown;
@@ -8,10 +10,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-/// Beside the samples, so that it is moved and removed with them.
+/// The record's file. It lies beside the samples, so that it is moved and removed with them.
 const FILE: &str = ".received.json";
 
-/// A setting is `None` if the value that the tool gave it is not known.
+/// The settings that the tool last received. A field is `None` if that value is not known.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LastClick {
     pub title: Option<String>,
@@ -20,13 +22,15 @@ pub struct LastClick {
     input_file: Option<FileName>,
     output_file: Option<FileName>,
     interactive: Option<bool>,
-    /// The CRC-32 of the input and of the output of each sample that a click has brought or met.
+    /// The CRC-32 of the input and the output of each sample that a click has sent, or has found on
+    /// disk with the same input.
     #[serde(default)]
     samples: BTreeSet<[u32; 2]>,
 }
 
 impl LastClick {
-    /// Without a record that can be read, more settings count as edits, and none is lost.
+    /// Reads the record in a samples folder. A damaged record counts as missing, which is safe:
+    /// more settings are then taken for the user's edits and kept.
     pub fn read(dir: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(dir.join(FILE)).ok()?).ok()
     }
@@ -41,12 +45,14 @@ impl LastClick {
         }
     }
 
-    /// Those of the `sent` settings that would replace no edit.
+    /// Returns the `sent` settings, except those that would overwrite an edit by the user.
     ///
-    /// `own` is `problem.toml`, and `merged` has the older table under it.
+    /// `own` is the content of `problem.toml`. `merged` also has the values that it inherits from
+    /// `[package.metadata.boj]`.
     pub fn without_edits(&self, sent: &Stored, own: &Stored, merged: &Stored) -> Stored {
         let sent = sent.clone();
-        // A title or a limit that is gone comes back. The others may be removed on purpose.
+        // A title or a limit that was deleted is restored. The other settings may have been deleted
+        // on purpose.
         let title_is_free = merged.title.is_none() || is_ours(&own.title, &self.title);
         let time_is_free =
             merged.time_limit_seconds.is_none() || is_ours(&own.time_limit_seconds, &self.seconds);
@@ -63,7 +69,7 @@ impl LastClick {
         }
     }
 
-    /// This record with the settings of a later click over it.
+    /// Returns this record updated with the settings of a later click.
     pub fn followed_by(self, sent: &Stored) -> Self {
         let sent = sent.clone();
         Self {
@@ -77,12 +83,12 @@ impl LastClick {
         }
     }
 
-    /// Records a sample, and returns whether it is new to the record.
+    /// Records a sample, and returns whether it was not recorded before.
     pub fn add_sample(&mut self, input: &[u8], output: &[u8]) -> bool {
         self.samples.insert([input, output].map(crc32fast::hash))
     }
 
-    /// Writes the record into a folder of samples, unless it is there already.
+    /// Writes the record into a samples folder, unless the file already has this content.
     pub fn save(&self, dir: &Path) -> Result<()> {
         if Self::read(dir).as_ref() == Some(self) {
             return Ok(());
@@ -93,6 +99,7 @@ impl LastClick {
     }
 }
 
+/// Returns whether a setting is present and still has the value that the tool last gave it.
 fn is_ours<T: PartialEq>(stored: &Option<T>, last: &Option<T>) -> bool {
     stored.is_some() && stored == last
 }

@@ -1,4 +1,7 @@
-//! Decides where a problem's solution is, or is to be created.
+//! Finds a problem's existing solution, or decides where to create a new one.
+//!
+//! If the root manifest has a package, a new solution is one of its binaries. Otherwise it is a new
+//! package in the workspace.
 
 use super::last_click::LastClick;
 use crate::project::{usual_work_dir, Address, Repository, Runnable, Stored};
@@ -10,27 +13,28 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// Members' folders that are for libraries and tools, and so not for solutions.
+/// Folders of workspace members that hold libraries and tools. No solution is created in them.
 const NOT_FOR_SOLUTIONS: [&str; 5] = ["crates", "lib", "library", "libs", "tools"];
 
 pub struct Layout {
     pub repository: Repository,
-    /// The root `Cargo.toml`.
+    /// The parsed root `Cargo.toml`.
     pub(super) manifest: Value,
 }
 
-/// The place of one solution, which may not exist yet.
-pub struct Home {
+/// The name and the paths of one solution, which may not exist yet.
+pub struct SolutionPaths {
     pub name: String,
     pub source: PathBuf,
     pub samples_dir: PathBuf,
-    /// `None` if Cargo does not know it.
+    /// The Cargo target, or `None` if Cargo does not list the solution.
     pub target: Option<Runnable>,
 }
 
 impl Layout {
     pub fn find() -> Result<Self> {
-        // Cargo refuses a workspace whose glob of members finds nothing yet.
+        // Cargo refuses a workspace whose `members` glob matches nothing yet, but the first
+        // solution must still be created there.
         let repository =
             Repository::find(Depth::Members).or_else(|error| without_members().ok_or(error))?;
         let manifest = read_manifest(&repository.root)?;
@@ -41,13 +45,13 @@ impl Layout {
         self.repository
     }
 
-    /// The files and folders that a problem's arrival at `home` may write.
-    pub fn written_for(&self, home: &Home) -> Vec<PathBuf> {
-        let mut places = vec![home.samples_dir.clone()];
-        if !home.source.exists() {
+    /// Returns the files and folders that storing a problem at `paths` may write.
+    pub fn written_for(&self, paths: &SolutionPaths) -> Vec<PathBuf> {
+        let mut places = vec![paths.samples_dir.clone()];
+        if !paths.source.exists() {
             let root = &self.repository.root;
-            places.extend([home.source.clone(), root.join("Cargo.toml")]);
-            places.extend(self.package_dir(&home.name).map(|dir| root.join(dir)));
+            places.extend([paths.source.clone(), root.join("Cargo.toml")]);
+            places.extend(self.package_dir(&paths.name).map(|dir| root.join(dir)));
         }
         places
     }
@@ -56,34 +60,36 @@ impl Layout {
         Ok(Judges::read([&self.repository.metadata, &self.manifest["package"]["metadata"]])?)
     }
 
-    /// The solution to a problem, or a place for it that no other problem has.
-    pub fn home_of(&self, address: &Address) -> Result<Home> {
+    /// Returns the location of the problem's solution. If there is none, returns a location that no
+    /// other problem uses, adding `_2`, `_3` and so on to the name as needed.
+    pub fn locate(&self, address: &Address) -> Result<SolutionPaths> {
         let judges = self.judges()?;
         if let Some(target) = self.repository.solving(address, &judges)? {
-            return Ok(Home::of(target));
+            return Ok(SolutionPaths::of(target));
         }
-        let mut home = self.home(&address.name)?;
+        let mut paths = self.locate_by_name(&address.name)?;
         let mut number = 1;
-        while address.contradicts(&home.as_received()?, &judges)? {
+        while address.contradicts(&paths.as_received()?, &judges)? {
             number += 1;
-            home = self.home(&format!("{}_{number}", address.name))?;
+            paths = self.locate_by_name(&format!("{}_{number}", address.name))?;
         }
-        Ok(home)
+        Ok(paths)
     }
 
-    pub fn home(&self, name: &str) -> Result<Home> {
+    pub fn locate_by_name(&self, name: &str) -> Result<SolutionPaths> {
         if let Some(target) = self.repository.named(name)? {
-            return Ok(Home::of(target));
+            return Ok(SolutionPaths::of(target));
         }
         let root = &self.repository.root;
         let (source, samples_dir) = match self.package_dir(name) {
             Some(dir) => (root.join(&dir).join("src/main.rs"), root.join(&dir).join("samples")),
             None => (root.join(format!("src/bin/{name}.rs")), root.join("samples").join(name)),
         };
-        Ok(Home { name: name.into(), source, samples_dir, target: None })
+        Ok(SolutionPaths { name: name.into(), source, samples_dir, target: None })
     }
 
-    /// The folder of a new package, from the root. `None` if solutions are the root's binaries.
+    /// Returns the folder for a new package, relative to the root. Returns `None` if solutions are
+    /// binaries of the root package.
     pub(super) fn package_dir(&self, name: &str) -> Option<String> {
         if self.manifest.get("package").is_some() {
             return None;
@@ -102,7 +108,7 @@ impl Layout {
         })
     }
 
-    /// Whether the list of members finds a folder.
+    /// Returns whether a pattern in the workspace's `members` matches the folder.
     pub(super) fn has_member(&self, dir: &str) -> bool {
         let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
         let mut patterns = self.members().filter_map(|member| Pattern::new(member).ok());
@@ -117,8 +123,8 @@ impl Layout {
     }
 }
 
-impl Home {
-    /// Its `problem.toml`, over the older table.
+impl SolutionPaths {
+    /// Reads the solution's `problem.toml`, and fills in the rest from `[package.metadata.boj]`.
     pub fn settings(&self) -> Result<Stored> {
         let stored = Stored::read(&self.samples_dir)?;
         match &self.target {
@@ -127,7 +133,8 @@ impl Home {
         }
     }
 
-    /// Its `problem.toml` with the site's own title, which tells problems at one address apart.
+    /// Reads the solution's `problem.toml`, but with the title that the site sent, in case the user
+    /// has edited it. Only the title tells apart problems that share a URL.
     fn as_received(&self) -> Result<Stored> {
         let stored = Stored::read(&self.samples_dir)?;
         let title = LastClick::read(&self.samples_dir).and_then(|click| click.title);
@@ -144,7 +151,8 @@ impl Home {
     }
 }
 
-/// The project round the current folder, as far as its root manifest alone tells.
+/// Describes the project around the current folder from its root manifest alone, without running
+/// Cargo. The result lists no programs.
 fn without_members() -> Option<Repository> {
     let here = env::current_dir().ok()?;
     let read = |dir| Some((dir, read_manifest(dir).ok()?));

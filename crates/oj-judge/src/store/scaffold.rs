@@ -1,6 +1,6 @@
 //! Creates a solution from the user's template, or from the built-in one.
 
-use super::layout::Home;
+use super::layout::SolutionPaths;
 use super::{edit, Layout};
 use crate::files::create_file;
 use crate::project::{Address, Stored};
@@ -11,12 +11,13 @@ use oj_bundler::Compare;
 use std::fs;
 use toml_edit::{value, DocumentMut, Item, Table};
 
-/// In the project's root, with the files below in it.
+/// The folder in the project's root that holds the two template files named below.
 const TEMPLATES: &str = ".oj-judge";
 const SOURCE_TEMPLATE: &str = "template.rs";
 const DEPENDENCIES: &str = "dependencies.toml";
 
-/// The settings that follow from an address.
+/// Returns the settings that follow from an address. Output for an unknown site is compared by
+/// words.
 pub fn settings_of(address: &Address) -> Stored {
     Stored {
         judge: address.judge().map(String::from),
@@ -28,40 +29,45 @@ pub fn settings_of(address: &Address) -> Stored {
 }
 
 impl Layout {
-    pub fn create(&self, home: &Home, settings: &Stored) -> Result<()> {
-        let package = self.package_dir(&home.name).filter(|_| home.target.is_none());
+    /// Creates a solution's source and its `problem.toml`, and updates the root manifest if needed.
+    /// Fails if the source file or the package's folder already exists.
+    ///
+    /// The settings file is written even if nothing is set. Git does not track an empty folder, so
+    /// it would leave the samples folder behind on a change of branch.
+    pub fn create(&self, paths: &SolutionPaths, settings: &Stored) -> Result<()> {
+        let package = self.package_dir(&paths.name).filter(|_| paths.target.is_none());
         let place =
-            package.as_ref().map_or(home.source.clone(), |it| self.repository.root.join(it));
+            package.as_ref().map_or(paths.source.clone(), |it| self.repository.root.join(it));
         let is_free = place.symlink_metadata().is_err();
         ensure!(is_free, "{} already exists; nothing was changed", shown(&place));
 
         let template = self.read_template(SOURCE_TEMPLATE)?;
         let template = template.as_deref().unwrap_or(include_str!("../../templates/main.rs"));
-        let source = fill(template, &home.name, settings.url.as_deref());
+        let source = fill(template, &paths.name, settings.url.as_deref());
         let dependencies = self.default_dependencies()?;
         let created = match &package {
-            Some(dir) => self.create_package(dir, &home.name, &source, &dependencies, settings),
-            None => self.create_binary(home, &source, &dependencies, settings),
+            Some(dir) => self.create_package(dir, &paths.name, &source, &dependencies, settings),
+            None => self.create_binary(paths, &source, &dependencies, settings),
         };
         created.with_context(|| format!("cannot create {}", shown(&place)))
     }
 
     fn create_binary(
         &self,
-        home: &Home,
+        paths: &SolutionPaths,
         source: &str,
         dependencies: &Table,
         settings: &Stored,
     ) -> Result<()> {
         // The folder may already have a settings file. If that is invalid, nothing is created.
-        Stored::read(&home.samples_dir)?;
-        edit::store_settings(&home.samples_dir, settings)?;
-        create_file(&home.source, source)?;
+        Stored::read(&paths.samples_dir)?;
+        edit::store_settings(&paths.samples_dir, settings)?;
+        create_file(&paths.source, source)?;
         edit::change(&self.repository.root.join("Cargo.toml"), |manifest| {
             add_dependencies(manifest, dependencies)?;
             if self.manifest["package"]["autobins"] == false {
-                let path = format!("src/bin/{}.rs", home.name);
-                edit::add_target(manifest, "bin", &home.name, &path)?;
+                let path = format!("src/bin/{}.rs", paths.name);
+                edit::add_target(manifest, "bin", &paths.name, &path)?;
             }
             Ok(())
         })
@@ -76,7 +82,8 @@ impl Layout {
         settings: &Stored,
     ) -> Result<()> {
         let root = &self.repository.root;
-        // Half a package would break every Cargo command, so it appears in one step.
+        // A half-written package would break every Cargo command, so it is written in a temporary
+        // folder and then renamed.
         let staging = tempfile::tempdir_in(root)?;
         let draft = staging.path().join("draft");
         let mut manifest = self.package_manifest(name)?;
@@ -110,7 +117,8 @@ impl Layout {
         Ok((text + "\n[dependencies]\n").parse()?)
     }
 
-    /// The file's `[dependencies]` table, or the whole file if it has no such heading.
+    /// Reads the dependencies for a new solution from `dependencies.toml`: its `[dependencies]`
+    /// table, or the whole file if it has no such table.
     fn default_dependencies(&self) -> Result<Table> {
         let text = self.read_template(DEPENDENCIES)?.unwrap_or_default();
         let document: DocumentMut =
@@ -129,7 +137,7 @@ impl Layout {
     }
 }
 
-/// Adds those that the manifest lacks.
+/// Adds the dependencies that the manifest does not have yet.
 fn add_dependencies(manifest: &mut DocumentMut, dependencies: &Table) -> Result<()> {
     for (name, dependency) in dependencies {
         edit::table(manifest, "dependencies")?.entry(name).or_insert(dependency.clone());
@@ -146,7 +154,7 @@ fn fill(template: &str, name: &str, url: Option<&str>) -> String {
     }
 }
 
-/// A URL that cannot end the comment or the string that it is put in.
+/// Percent-encodes the characters of a URL that could end the comment or string that it is put in.
 fn inert(url: &str) -> String {
     let encode = |byte: u8| {
         if byte.is_ascii_alphanumeric() || b"-._~:/?=&#%+".contains(&byte) {

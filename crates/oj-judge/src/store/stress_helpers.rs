@@ -1,7 +1,7 @@
-//! Starts a generator and a brute force for `stress`.
+//! Creates a generator and a brute force from templates, for `stress --init`.
 //!
-//! They are examples, since a second binary would leave `cargo run` unable to choose. They are named
-//! after the solution, since all of a workspace's examples are built into one folder.
+//! They are Cargo examples, since with a second binary `cargo run` could not choose which to run.
+//! They are named after the solution, since all examples of a workspace are built into one folder.
 
 use super::edit;
 use crate::files::create_file;
@@ -16,7 +16,8 @@ use toml_edit::value;
 const GENERATOR: &str = include_str!("../../templates/generator.rs");
 const BRUTE_FORCE: &str = include_str!("../../templates/brute.rs");
 
-/// Adds what the solution lacks. A helper that it has, or a file that is there, stays as it is.
+/// Creates the helpers that the solution lacks, and names them in its `problem.toml`. An existing
+/// setting or file is left unchanged.
 pub fn start(repository: &Repository, solution: &Solution) -> Result<()> {
     let [for_generator, for_reference] = HELPER_ENDINGS;
     let settings = solution.target.samples_dir().join(SETTINGS_FILE);
@@ -47,13 +48,13 @@ pub fn start(repository: &Repository, solution: &Solution) -> Result<()> {
     Ok(())
 }
 
-/// A name that no other program of the workspace has.
+/// Returns a name for a helper that no other program of the workspace has.
 fn free_name(repository: &Repository, solution: &Solution, ending: &str) -> String {
     let examples = solution.target.dir().join("examples");
     let is_taken = |name: &str| {
         let own = examples.join(format!("{name}.rs"));
         repository.targets.iter().any(|it| {
-            // Cargo writes both `-` and `_` as `_`, and a file system may ignore letter case.
+            // Cargo turns `-` into `_` in file names, and a file system may ignore letter case.
             it.name.replace('-', "_").eq_ignore_ascii_case(&name.replace('-', "_"))
                 && (it.source != own || it.is_problem())
         })

@@ -1,4 +1,4 @@
-//! `.oj-judge/settings.toml`: the user's own commands, to open a solution and to submit one.
+//! Reads the user's commands for opening and submitting a solution from `.oj-judge/settings.toml`.
 
 use crate::suite::archives::read_workspace_settings;
 use crate::text::printable;
@@ -9,75 +9,79 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const FILE_HOLE: &str = "%file%";
-const URL_HOLE: &str = "%url%";
-const EDITION_HOLE: &str = "%edition%";
+const FILE_PLACEHOLDER: &str = "%file%";
+const URL_PLACEHOLDER: &str = "%url%";
+const EDITION_PLACEHOLDER: &str = "%edition%";
 
-/// Editors that open a window. One in the terminal would fight with `contest` for it.
+/// Editors that open their own window. A terminal editor would compete with `contest` for the
+/// terminal.
 const WINDOWED_EDITORS: [&str; 10] =
     ["code", "codium", "cursor", "gedit", "gvim", "kate", "mvim", "rustrover", "subl", "zed"];
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct UserCommands {
-    open: Option<Words>,
-    pub submit: Option<Words>,
-    /// `Archives` reads this key. It is here so that it does not count as unknown.
+    open: Option<CommandTemplate>,
+    pub submit: Option<CommandTemplate>,
+    /// `Archives` reads this key. It is listed here so that it is not refused as unknown.
     #[serde(default, rename = "archives")]
     _archives: serde::de::IgnoredAny,
 }
 
-/// A program and its arguments, with holes in them. No shell reads it.
+/// A program and its arguments, which may contain placeholders such as `%file%`. It is run
+/// directly, without a shell.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct Words(Vec<String>);
+pub struct CommandTemplate(Vec<String>);
 
-/// What goes into a command's holes.
-pub struct Holes<'a> {
+/// The values for a command's placeholders.
+pub struct Placeholders<'a> {
     pub file: &'a Path,
     pub url: Option<&'a str>,
-    /// The bundle's, such as 2021. With no bundle, the hole stays as it is.
+    /// The bundle's edition, such as 2021. If it is `None`, `%edition%` is left as written.
     pub edition: Option<u16>,
 }
 
 impl UserCommands {
-    /// `root` is the workspace's folder. It need not have the file.
+    /// Reads the commands of the workspace at `root`. A missing file gives no commands.
     pub fn read(root: &Path) -> Result<Self> {
         read_workspace_settings(root)
     }
 
-    /// `open`, or else an editor with a window that the environment names.
-    pub fn editor(self) -> Option<Words> {
+    /// Returns the `open` command. Without one, returns a windowed editor that `VISUAL` or `EDITOR`
+    /// names, or VS Code when running in its terminal.
+    pub fn editor(self) -> Option<CommandTemplate> {
         let is_windowed = |path: &PathBuf| {
             path.file_stem().is_some_and(|stem| WINDOWED_EDITORS.iter().any(|it| stem == *it))
         };
         let from_environment = || {
             let named = ["VISUAL", "EDITOR"].into_iter().filter_map(|it| env::var(it).ok());
-            // Its arguments, such as `--wait`, are for Git.
+            // Drop the editor's flags, such as `--wait`, which are meant for Git.
             let named = named.filter_map(|line| line.split(" -").next().map(String::from));
             let is_in_code = env::var("TERM_PROGRAM").is_ok_and(|it| it == "vscode");
             let names = named.chain(is_in_code.then(|| "code".into()));
             let program = names.filter_map(|name| which::which(name).ok()).find(is_windowed)?;
-            Some(Words(vec![program.to_str()?.into(), FILE_HOLE.into()]))
+            Some(CommandTemplate(vec![program.to_str()?.into(), FILE_PLACEHOLDER.into()]))
         };
         self.open.or_else(from_environment)
     }
 }
 
-impl Words {
-    /// A command that runs in `root`, with the holes filled.
-    pub fn command(&self, root: &Path, holes: &Holes) -> Result<Command> {
-        if self.0.iter().any(|word| word.contains(URL_HOLE)) {
-            let url = holes
+impl CommandTemplate {
+    /// Builds the command with its placeholders filled in, to run in the folder `root`.
+    pub fn command(&self, root: &Path, values: &Placeholders) -> Result<Command> {
+        if self.0.iter().any(|word| word.contains(URL_PLACEHOLDER)) {
+            let url = values
                 .url
                 .context("it has %url%, and the problem has no `url` in its problem.toml")?;
-            // Anything else could pass for one of the command's flags.
+            // A URL that starts with another character could be taken for one of the command's
+            // flags.
             let is_address = url.starts_with(|it: char| it.is_ascii_alphanumeric());
             ensure!(is_address, "{:.200} is not an address", printable(url));
         }
-        let mut words = self.0.iter().map(|word| filled(word, holes));
+        let mut words = self.0.iter().map(|word| filled(word, values));
         let first = words.next().unwrap_or_default();
-        // This also finds `code.cmd` on Windows.
+        // Unlike `Command`, `which` also finds `code.cmd` on Windows.
         let program = which::which_in(&first, env::var_os("PATH"), root);
         let program = program.ok().with_context(|| format!("there is no command {first:?}"))?;
         let mut command = Command::new(program);
@@ -86,7 +90,7 @@ impl Words {
     }
 }
 
-impl TryFrom<Vec<String>> for Words {
+impl TryFrom<Vec<String>> for CommandTemplate {
     type Error = &'static str;
 
     fn try_from(words: Vec<String>) -> Result<Self, Self::Error> {
@@ -97,16 +101,19 @@ impl TryFrom<Vec<String>> for Words {
     }
 }
 
-/// What goes into a hole is not looked at again, so a path or a URL may itself contain `%file%`.
-fn filled(word: &str, holes: &Holes) -> OsString {
-    let edition = holes.edition.map_or(EDITION_HOLE.into(), |it| it.to_string());
+/// Fills in the placeholders of one word. Inserted text is not scanned again, so a path or a URL
+/// may itself contain `%file%`.
+fn filled(word: &str, values: &Placeholders) -> OsString {
+    let edition = values.edition.map_or(EDITION_PLACEHOLDER.into(), |it| it.to_string());
     let mut result = OsString::new();
-    for (index, piece) in word.split(FILE_HOLE).enumerate() {
+    for (index, piece) in word.split(FILE_PLACEHOLDER).enumerate() {
         if index > 0 {
-            result.push(holes.file);
+            result.push(values.file);
         }
         result.push(
-            piece.replace(EDITION_HOLE, &edition).replace(URL_HOLE, holes.url.unwrap_or_default()),
+            piece
+                .replace(EDITION_PLACEHOLDER, &edition)
+                .replace(URL_PLACEHOLDER, values.url.unwrap_or_default()),
         );
     }
     result

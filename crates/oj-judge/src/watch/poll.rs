@@ -1,6 +1,7 @@
-//! Looks for changes on a disk that does not tell of them, such as `/mnt/c` under WSL.
+//! Polls for changes on file systems that send no events, such as `/mnt/c` under WSL.
 //!
-//! notify's own poller keeps whole seconds, so it would miss the second of two quick saves.
+//! The poller of the `notify` crate compares times in whole seconds, so it would miss the second of
+//! two quick saves.
 
 use crate::session::lock;
 use notify::event::{CreateKind, ModifyKind};
@@ -16,11 +17,11 @@ use walkdir::WalkDir;
 
 const PAUSE: Duration = Duration::from_millis(200);
 
-/// It looks for as long as it lives.
-pub struct Poller(Arc<Mutex<BTreeMap<Place, Versions>>>);
+/// A thread that scans folders and sends an event for each change. It stops when this is dropped.
+pub struct Poller(Arc<Mutex<BTreeMap<WatchedFolder, Versions>>>);
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct WatchedFolder {
     folder: PathBuf,
     mode: RecursiveMode,
 }
@@ -30,11 +31,11 @@ type Versions = BTreeMap<PathBuf, Version>;
 impl Poller {
     pub fn start(sender: Sender<notify::Result<Event>>) -> Self {
         let poller = Self(Arc::default());
-        let places = Arc::downgrade(&poller.0);
+        let folders = Arc::downgrade(&poller.0);
         thread::spawn(move || {
-            while let Some(places) = places.upgrade() {
-                for (place, old) in lock(&places).iter_mut() {
-                    let new = place.look();
+            while let Some(folders) = folders.upgrade() {
+                for (watched, old) in lock(&folders).iter_mut() {
+                    let new = watched.scan();
                     changes(old, &new).for_each(|event| drop(sender.send(Ok(event))));
                     *old = new;
                 }
@@ -45,15 +46,17 @@ impl Poller {
     }
 
     pub fn watch(&self, folder: &Path, mode: RecursiveMode) {
-        lock(&self.0).entry(Place { folder: folder.into(), mode }).or_insert_with_key(Place::look);
+        lock(&self.0)
+            .entry(WatchedFolder { folder: folder.into(), mode })
+            .or_insert_with_key(WatchedFolder::scan);
     }
 }
 
-impl Place {
-    fn look(&self) -> Versions {
+impl WatchedFolder {
+    fn scan(&self) -> Versions {
         let depth = if self.mode == RecursiveMode::Recursive { usize::MAX } else { 1 };
         let entries = WalkDir::new(&self.folder).min_depth(1).max_depth(depth).into_iter();
-        // Such a disk is slow, and a build has many files.
+        // Skip build output and Git's data: they have many files, and these file systems are slow.
         let entries = entries
             .filter_entry(|it| !["target", ".git"].iter().any(|name| it.file_name() == *name));
         let versions = entries.flatten().map(|it| (it.path().into(), Version::unread(it.path())));
@@ -70,7 +73,8 @@ fn changes<'a>(old: &'a Versions, new: &'a Versions) -> impl Iterator<Item = Eve
         .chain(changed.map(event(EventKind::Modify(ModifyKind::Any))))
 }
 
-/// Whether another system may write to this folder, unseen by Linux.
+/// Returns whether the folder is on a shared file system, where another machine or operating system
+/// can write without Linux sending an event.
 #[cfg(target_os = "linux")]
 pub fn is_shared(folder: &Path) -> bool {
     const SHARED: [u32; 7] = [
@@ -113,7 +117,7 @@ mod tests {
         save(1000);
         assert!(next().kind.is_create());
         save(1100);
-        // A change is not lost when the folder is given again.
+        // Watching the folder again must not lose the pending change.
         poller.watch(folder.path(), RecursiveMode::Recursive);
         assert!(next().kind.is_modify());
         fs::remove_file(&file).unwrap();

@@ -1,4 +1,4 @@
-//! Starts the copy of the tool that carries out a round, and stops it if a newer save comes.
+//! Starts the worker process for a round of judging, and stops it if the round is cancelled.
 
 use crate::process::descendants;
 use crate::runner::Run;
@@ -12,72 +12,79 @@ use std::{env, fs};
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use tempfile::TempDir;
 
-/// What a round judges.
+/// What one round is to judge.
 #[derive(Clone)]
-pub struct Turn {
-    /// What messages call it.
+pub struct Job {
+    /// The name that messages use.
     pub name: String,
-    /// The solutions. If there are none, the command's own arguments choose them.
+    /// The labels of the solutions. If it is empty, the command's own arguments select them.
     pub labels: Vec<String>,
+    /// Whether the bundle may be copied to the clipboard if it passes.
     pub may_copy: bool,
 }
 
+/// One pass of judging, which runs in a worker process.
 pub struct Round {
-    pub turn: Turn,
+    pub job: Job,
     worker: Arc<Mutex<Child>>,
-    /// Where the worker leaves its report.
+    /// The folder in which the worker writes its report.
     folder: TempDir,
     is_cancelled: bool,
 }
 
 impl Round {
-    pub fn start(turn: Turn) -> Result<Self> {
+    pub fn start(job: Job) -> Result<Self> {
         let folder = session::temporary_folder()?;
         let mut command = Command::new(env::current_exe()?);
-        // It gets the flags that the user gave.
+        // The worker gets the user's own arguments, with the hidden ones added before any `--`.
         let given = Vec::from_iter(env::args_os().skip(1));
         let (flags, names) =
             given.split_at(given.iter().position(|it| it == "--").unwrap_or(given.len()));
         command.args(flags).stdin(Stdio::piped());
-        command.args(turn.labels.iter().map(|label| format!("--round={label}")));
+        command.args(job.labels.iter().map(|label| format!("--round={label}")));
         command.arg("--report").arg(report_in(&folder)).args(names);
         say("");
         terminal::share();
         let worker = session::start_helper(&mut command).context("cannot start to judge")?;
-        Ok(Self { turn, worker, folder, is_cancelled: false })
+        Ok(Self { job, worker, folder, is_cancelled: false })
     }
 
     pub fn is_cancelled(&self) -> bool {
         self.is_cancelled
     }
 
-    /// Whatever it has found or finds is then dropped.
+    /// Marks the round as cancelled, so that its result is dropped. `poll` stops its processes.
     pub fn cancel(&mut self) {
         self.is_cancelled = true;
     }
 
     /// Returns whether the round has finished. If it was cancelled, kills its processes first.
-    pub fn has_ended(&mut self) -> bool {
+    pub fn poll(&mut self) -> bool {
         let is_running = matches!(lock(&self.worker).try_wait(), Ok(None));
         !is_running || self.is_cancelled && self.try_to_stop()
     }
 
-    /// `None` if it was cancelled. A worker that has crashed has made no run.
+    /// Reads the worker's report. Returns `None` if the round was cancelled, and no runs if the
+    /// worker crashed.
     pub fn into_runs(self) -> Option<Vec<Run>> {
         session::end_helper(&self.worker);
         let read = || serde_json::from_slice(&fs::read(report_in(&self.folder)).ok()?).ok();
         (!self.is_cancelled).then(|| read().unwrap_or_default())
     }
 
-    /// The worker goes first, so that it draws no conclusion from the end of its compilers. Its
-    /// supervisors then end their programs, and Cargo stops by itself with its files in order.
+    /// Kills the worker and its compilers. Returns false, and kills nothing, while rustup installs
+    /// a toolchain.
+    ///
+    /// The worker is killed first, so that it does not report the death of its compilers as an
+    /// error. Its supervisors then end their programs, and Cargo exits by itself with its files
+    /// intact.
     fn try_to_stop(&self) -> bool {
         let mut system = System::new();
         let wanted = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
         let family =
             descendants(system.processes(), vec![Pid::from_u32(lock(&self.worker).id())], None);
-        // Half a toolchain would stop every later build.
+        // A half-installed toolchain would break every later build.
         let installs =
             |it: &&Process| is_named(it, "rustup") && it.cmd().contains(&"install".into());
         if family.iter().any(installs) {
@@ -90,7 +97,7 @@ impl Round {
         {
             process.kill();
         }
-        say(format_args!("stopped judging {}, since a file has changed", self.turn.name));
+        say(format_args!("stopped judging {}, since a file has changed", self.job.name));
         true
     }
 }

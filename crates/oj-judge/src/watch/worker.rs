@@ -1,4 +1,4 @@
-//! The copy of the tool that carries out one round. It prints as `test` does, and copies nothing.
+//! The worker's side of a round. A worker prints as `test` does, but never copies to the clipboard.
 
 use crate::gate::Changed;
 use crate::runner::Run;
@@ -8,10 +8,10 @@ use anyhow::Result;
 use std::path::PathBuf;
 use std::{fs, io, thread};
 
-/// The hidden arguments with which the watching command starts itself.
+/// The hidden arguments that make a process of this tool a worker.
 #[derive(clap::Args)]
 pub struct Assignment {
-    /// The labels of the solutions, unless the other arguments are to decide.
+    /// The labels of the solutions to judge. If there are none, the other arguments select them.
     #[arg(long = "round", hide = true, requires = "report")]
     pub labels: Vec<String>,
     #[arg(long, hide = true, required = false)]
@@ -19,18 +19,20 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    /// Calls `judge`, prints its error, and writes the runs that it has made into the report.
+    /// Calls `judge`, prints its error if it fails, and writes the runs that it made to the report.
     pub fn carry_out(&self, judge: impl FnOnce(&mut Vec<Run>) -> Result<()>) -> Result<()> {
-        // The input closes when the watching command ends, even if it is killed.
+        // Standard input closes when the watching process ends, even if that is killed. The worker
+        // then stops too.
         thread::spawn(|| {
             let _ = io::copy(&mut io::stdin(), &mut io::sink());
             session::interrupt();
         });
         let mut runs = Vec::new();
-        // The watching command says what has changed, as it repeats the round.
+        // A `Changed` error is not printed here: the watching process reports it when it repeats
+        // the round.
         judge(&mut runs).err().iter().filter(|error| !error.is::<Changed>()).for_each(report);
         for run in &mut runs {
-            // JSON holds no other path.
+            // JSON cannot hold a path that is not UTF-8.
             run.record.test_folders.retain(|folder| folder.path.to_str().is_some());
         }
         Ok(fs::write(&self.report, serde_json::to_vec(&runs)?)?)

@@ -1,4 +1,4 @@
-//! Waits until the user saves a file in the project.
+//! Subscribes to file-system events, and filters them down to the paths that may be saves.
 
 use super::poll::{is_shared, Poller};
 use crate::helper::{is_c, is_script};
@@ -14,31 +14,33 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-/// An editor saves in several steps, and may save several files at once.
+/// Events that are closer together than this are handled as one. An editor saves in several steps,
+/// and may save several files at once.
 const SETTLING: Duration = Duration::from_millis(30);
 
-/// Any other file counts only if it is known to be read, so that a log cannot start a round.
+/// The extensions of files whose saves count, in addition to scripts and C or C++ sources. Any
+/// other file counts only if a round has read it, so that writing a log cannot start a round.
 const EXTENSIONS: [&str; 6] = ["rs", "toml", "lock", "in", "out", "ans"];
 
 pub type Paths = BTreeSet<PathBuf>;
 
 type Message = notify::Result<Event>;
 
-pub struct Saves {
-    /// The workspace's folder, and those of the packages on the user's disk.
+pub struct EventSource {
+    /// The workspace's folder, and the folders of local packages outside it.
     roots: Paths,
-    /// The files and folders that are known to be read, whatever their names and places.
+    /// The files and folders that a round has read. They are watched whatever their name or place.
     inputs: Paths,
-    /// Whether a place has been added that the watcher does not cover.
+    /// Whether a path has been added that the current watcher does not cover.
     is_renewal_due: bool,
     sender: Sender<Message>,
     messages: Receiver<Message>,
     watcher: Option<RecommendedWatcher>,
-    /// Started for the first folder that needs it.
+    /// The poller is started when the first folder needs it.
     poller: OnceCell<Poller>,
 }
 
-impl Saves {
+impl EventSource {
     pub fn new() -> Self {
         let (sender, messages) = mpsc::channel();
         Self {
@@ -52,7 +54,7 @@ impl Saves {
         }
     }
 
-    /// Adds a folder of the project, unless it is within one. Returns whether it is new.
+    /// Adds a project folder, unless an existing root covers it. Returns whether it was added.
     pub fn add_root(&mut self, folder: &Path) -> bool {
         let is_new =
             !self.is_in_project(folder) && folder.is_dir() && self.roots.insert(folder.into());
@@ -60,14 +62,14 @@ impl Saves {
         is_new
     }
 
-    /// Adds a file or a folder that is read. Returns whether it is new.
+    /// Adds a file or a folder that a round has read. Returns whether it is new.
     pub fn add_input(&mut self, path: &Path) -> bool {
         let is_new = self.inputs.insert(path.into());
         self.is_renewal_due |= is_new && !self.is_in_project(path);
         is_new
     }
 
-    /// Starts to watch the places that have been added.
+    /// Starts watching the paths that were added since the last renewal, if there are any.
     pub fn renew_if_due(&mut self) -> Result<()> {
         if self.is_renewal_due {
             self.renew()?;
@@ -75,8 +77,8 @@ impl Saves {
         Ok(())
     }
 
-    /// The files of the next save, and of those that follow at once. There are none if the next
-    /// event is no save, or does not come in time.
+    /// Waits up to `patience` for an event, and returns its paths with those of the events that
+    /// follow at once. The result is empty if no event comes, or if the first is irrelevant.
     pub fn next_within(&self, patience: Duration) -> Result<Paths> {
         let Ok(message) = self.messages.recv_timeout(patience) else { return Ok(Paths::new()) };
         let mut saved = self.saved_in(message.context("cannot watch for saves")?);
@@ -94,7 +96,8 @@ impl Saves {
         Ok(saved)
     }
 
-    /// Watches the folders as they are now. The old watcher goes only once the new one is ready.
+    /// Replaces the watcher with one for the current folders. The old watcher is dropped only once
+    /// the new one is ready, so that no event is lost.
     pub fn renew(&mut self) -> Result<()> {
         self.is_renewal_due = false;
         let config = Config::default().with_follow_symlinks(false);
@@ -107,7 +110,7 @@ impl Saves {
             }
             watch_readable(&mut watcher, folder, mode)
         };
-        // An editor may replace a file, so it is the folder that is watched.
+        // An editor may save by replacing a file, so watch the file's folder instead.
         let outside = self.inputs.iter().filter(|path| !self.is_in_project(path));
         for folder in BTreeSet::from_iter(outside.clone().filter_map(|path| path.parent())) {
             add(folder, RecursiveMode::NonRecursive)?;
@@ -143,14 +146,14 @@ impl Saves {
         event.paths.iter().filter(|it| !event.kind.is_access() && counts(it)).cloned().collect()
     }
 
-    /// Whether a save of this file counts.
+    /// Returns whether a save of this file should be reported.
     pub fn is_read(&self, path: &Path) -> bool {
         let is_covered =
             || self.is_input(path) || self.is_in_project(path) && has_known_ending(path);
-        self.inputs.contains(path) || !is_an_editors(path) && is_covered()
+        self.inputs.contains(path) || !is_editor_file(path) && is_covered()
     }
 
-    /// Whether a file or folder is watched.
+    /// Returns whether a path is watched, or is a folder on the way to a watched input.
     pub fn covers(&self, path: &Path) -> bool {
         let next_input = self.inputs.range(path.to_owned()..).next();
         let leads_to_input = next_input.is_some_and(|input| input.starts_with(path));
@@ -161,7 +164,7 @@ impl Saves {
         path.ancestors().any(|it| self.inputs.contains(it))
     }
 
-    /// Whether a path is in a root, and is neither hidden nor made by a build.
+    /// Returns whether a path is under a root, and is neither hidden nor build output.
     fn is_in_project(&self, path: &Path) -> bool {
         for place in path.ancestors() {
             if self.roots.contains(place) {
@@ -178,7 +181,8 @@ impl Saves {
     }
 }
 
-/// Skips a folder that has gone or cannot be read. A round that needs it will say so.
+/// Watches a folder, but skips any part that is missing or unreadable. A round that needs that part
+/// reports the error.
 fn watch_readable(watcher: &mut impl Watcher, folder: &Path, mode: RecursiveMode) -> Result<()> {
     let Err(error) = watcher.watch(folder, mode) else { return Ok(()) };
     let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
@@ -196,24 +200,25 @@ fn watch_readable(watcher: &mut impl Watcher, folder: &Path, mode: RecursiveMode
     folders.try_for_each(|entry| watch_readable(watcher, &entry.path(), mode))
 }
 
-/// A swap file, a lock or a backup.
-fn is_an_editors(path: &Path) -> bool {
+/// Returns whether a file is named like an editor's swap file, lock or backup.
+fn is_editor_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with(['.', '#']) || name.ends_with('~')
 }
 
-/// Whether it is named as code, settings or a test.
+/// Returns whether a file's extension is that of code, settings or a test.
 pub fn has_known_ending(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it)) || is_script(path) || is_c(path)
 }
 
-/// Cargo marks its target folder so, whatever its name.
+/// Returns whether a folder has the tag with which Cargo marks its target folder, whatever its
+/// name.
 fn is_cache(folder: &Path) -> bool {
     folder.join("CACHEDIR.TAG").exists()
 }
 
-/// The path as events spell it, with links followed. The file need not exist.
+/// Returns the canonical path, which is the form that events use. The file need not exist.
 pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) => real(folder).join(name),

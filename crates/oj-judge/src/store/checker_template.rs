@@ -1,4 +1,4 @@
-//! Starts a checker or an interactor in Rust, as a file beside the problem's samples.
+//! Creates a checker or an interactor from a Rust template, beside the problem's samples.
 
 use super::edit;
 use crate::files::create_file;
@@ -11,23 +11,24 @@ use toml_edit::value;
 
 const CHECKER: &str = include_str!("../../templates/checker.rs");
 const INTERACTOR: &str = include_str!("../../templates/interactor.rs");
-/// The end of both programs.
+/// Code for reading input, which is appended to both templates.
 const READER: &str = include_str!("../../templates/reader.rs");
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Kind {
+pub enum HelperKind {
     /// Judges the output, where several answers are right
     Checker,
     /// Talks with the solution of an interactive problem
     Interactor,
 }
 
-/// Creates the file and names it in the settings. A setting or a file that is there stays as it is.
-pub fn start(solution: &Solution, kind: Kind) -> Result<()> {
+/// Creates the helper's source file, and names it in `problem.toml`. If the settings already name
+/// such a helper, nothing changes. An existing file is never overwritten.
+pub fn start(solution: &Solution, kind: HelperKind) -> Result<()> {
     let Solution { name, stored, target, .. } = solution;
     let (role, naming, template) = match kind {
-        Kind::Checker => (Role::Checker, &stored.checker, CHECKER),
-        Kind::Interactor => (Role::Interactor, &stored.interactor, INTERACTOR),
+        HelperKind::Checker => (Role::Checker, &stored.checker, CHECKER),
+        HelperKind::Interactor => (Role::Interactor, &stored.interactor, INTERACTOR),
     };
     let settings = target.samples_dir().join(SETTINGS_FILE);
     if naming.is_some() {
@@ -54,8 +55,8 @@ pub fn start(solution: &Solution, kind: Kind) -> Result<()> {
     let (action, tool) = (if is_new { "created" } else { "kept" }, tool());
     say(format_args!("{action} {}, as the {role}", shown(&path)));
     let add = match kind {
-        Kind::Checker => String::new(),
-        Kind::Interactor => format!(" give it an input with `{tool} add {name}`,"),
+        HelperKind::Checker => String::new(),
+        HelperKind::Interactor => format!(" give it an input with `{tool} add {name}`,"),
     };
     say(format_args!("write it,{add} and then run `{tool} test {name}`"));
     Ok(())

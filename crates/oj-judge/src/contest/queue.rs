@@ -1,43 +1,53 @@
-//! Decides which solutions are judged after a save, and whether one may be copied.
+//! Decides which solutions to judge after a save, in what order, and whether one may be copied.
+//!
+//! Saves that come close together form a burst, as from `cargo fmt` or a change of branch. If a
+//! burst changes several solutions, none is copied, since it is unclear which the user wants.
 
 use super::changes::{Changes, Renamed};
 use crate::project::Repository;
 use crate::terminal::say;
-use crate::watch::Turn;
+use crate::watch::Job;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
-/// Saves that follow each other more closely are one burst. `cargo fmt` takes a moment for each file.
+/// Saves with a shorter gap than this belong to one burst. `cargo fmt` takes a moment for each
+/// file.
 const BURST_GAP: Duration = Duration::from_millis(400);
 
-/// After a change of branch, nobody waits for a whole archive.
-const MOST_TURNS: usize = 16;
+/// If a burst changes more solutions than this, only the one in focus is judged. After a change of
+/// branch, nobody wants to wait for every solution.
+const MOST_JOBS: usize = 16;
 
+/// The jobs that wait to be judged, and what is known about the user's recent saves.
 #[derive(Default)]
-pub struct Agenda {
-    turns: VecDeque<Turn>,
-    /// The solution that the user was last seen to work on, before the burst.
+pub struct JobQueue {
+    jobs: VecDeque<Job>,
+    /// The solution that the user was working on before the current burst.
     focus: Option<String>,
     burst: Burst,
 }
 
+/// A series of saves with less than `BURST_GAP` between them.
 #[derive(Default)]
 struct Burst {
-    /// Those whose code, samples or settings it has changed.
+    /// The solutions whose code, samples or settings changed in this burst.
     solutions: BTreeSet<String>,
     has_code: bool,
     last_save: Option<Instant>,
 }
 
-impl Agenda {
+impl JobQueue {
+    /// Returns the solution that the user is working on.
     pub fn focus(&self) -> Option<&str> {
         match Vec::from_iter(&self.burst.solutions)[..] {
-            // A new sample may come from `stress`, while the user works on another problem.
+            // A new sample alone does not move the focus. It may come from `stress`, while the user
+            // works on another problem.
             [only] if self.burst.has_code || self.focus.is_none() => Some(only),
             _ => self.focus.as_deref(),
         }
     }
 
+    /// Returns whether the current burst is over, or there is none.
     pub fn is_quiet(&self) -> bool {
         self.burst.last_save.is_none_or(|it| it.elapsed() > BURST_GAP)
     }
@@ -49,15 +59,16 @@ impl Agenda {
         }
     }
 
-    /// Plans anew if the changes call for that, and returns whether there is a new round to run.
-    pub fn follow(
+    /// Replaces the queued jobs if the changes call for that. Returns whether there is a new round
+    /// to run.
+    pub fn on_saves(
         &mut self,
         changes: &Changes,
-        running: Option<&Turn>,
+        running: Option<&Job>,
         repository: &Repository,
     ) -> bool {
         let was_several = self.burst.solutions.len() > 1;
-        let was_too_many = self.burst.solutions.len() > MOST_TURNS;
+        let was_too_many = self.burst.solutions.len() > MOST_JOBS;
         if changes.code.is_empty() && changes.data.is_empty() && !changes.has_library {
             return false;
         }
@@ -71,45 +82,46 @@ impl Agenda {
 
         let focus = self.focus().map(String::from);
         let mut names = Vec::from_iter(self.burst.solutions.iter().cloned());
-        if names.len() > MOST_TURNS && !was_too_many {
+        if names.len() > MOST_JOBS && !was_too_many {
             say(format_args!(
-                "more than {MOST_TURNS} solutions changed, so they are not all judged"
+                "more than {MOST_JOBS} solutions changed, so they are not all judged"
             ));
         }
-        if names.is_empty() || names.len() > MOST_TURNS {
+        if names.is_empty() || names.len() > MOST_JOBS {
             names = Vec::from_iter(focus.clone());
         }
-        // Another problem's new sample only puts off the verdict that the user is waiting for.
-        let mut awaited = running.into_iter().chain(&self.turns).map(|it| &it.name);
+        // If the solution in focus is running or queued, keep it. Another problem's new sample only
+        // delays the verdict that the user is waiting for.
+        let mut awaited = running.into_iter().chain(&self.jobs).map(|it| &it.name);
         names.extend(
             focus.clone().filter(|it| !names.contains(it) && awaited.any(|name| name == it)),
         );
         names.retain(|name| {
             repository.targets.iter().any(|it| it.label == *name && it.source.exists())
         });
-        // The verdict that matters most is left on the screen.
+        // Judge the solution in focus last, so that its verdict stays on the screen.
         names.sort_by_key(|name| Some(name) == focus.as_ref());
-        let turn = |name: String| Turn {
+        let job = |name: String| Job {
             may_copy: !is_several && Some(&name) == focus.as_ref(),
             labels: vec![name.clone()],
             name,
         };
-        self.turns = names.into_iter().map(turn).collect();
-        !self.turns.is_empty()
+        self.jobs = names.into_iter().map(job).collect();
+        !self.jobs.is_empty()
     }
 
-    /// The user goes on working on a solution under its new name.
+    /// Keeps the focus on a solution that has been renamed.
     pub fn rename(&mut self, Renamed { from, to }: &Renamed) {
         if self.focus() == Some(from) {
             (self.focus, self.burst) = (Some(to.clone()), Burst::default());
         }
     }
 
-    pub fn repeat(&mut self, turn: Turn) {
-        self.turns.push_front(turn);
+    pub fn repeat(&mut self, job: Job) {
+        self.jobs.push_front(job);
     }
 
-    pub fn next(&mut self) -> Option<Turn> {
-        self.turns.pop_front()
+    pub fn next(&mut self) -> Option<Job> {
+        self.jobs.pop_front()
     }
 }

@@ -1,9 +1,10 @@
-//! Tells a user's saves from other events, and from the tool's own writes.
+//! Turns file-system events into a list of the files that the user has saved.
 //!
-//! An event only says where to look. A file counts as saved if it is not as it was last seen.
-//! Links are followed: what is watched is the real file, and a save is reported under every name.
+//! An event only says where to look. A file counts as saved if it differs from the version that was
+//! last seen, which lets the tool exclude its own writes. Symbolic links are followed: the real
+//! file is watched, and a save is reported under every path that leads to it.
 
-use super::saves::{real, Paths, Saves};
+use super::events::{real, EventSource, Paths};
 use crate::project::{Record, Repository};
 use anyhow::Result;
 use oj_bundler::Version;
@@ -12,14 +13,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use walkdir::WalkDir;
 
-/// How many links are followed, one after another, to find a file's names.
+/// The longest chain of symbolic links that is followed to find a file's other paths.
 const MOST_LINKS: usize = 4;
 
-pub struct Files {
-    saves: Saves,
-    /// By paths as events spell them.
+/// Watches the project, and remembers the last seen version of each file.
+pub struct FileTracker {
+    events: EventSource,
+    /// The last known state of each file, by its path as events report it.
     seen: BTreeMap<PathBuf, Seen>,
-    /// For a real path, the other paths that lead to it.
+    /// For each canonical path, the other paths that lead to it.
     aliases: BTreeMap<PathBuf, Paths>,
     /// The watched files and folders, as Cargo and the records spell them.
     known: Paths,
@@ -30,17 +32,17 @@ enum Seen {
     Link { target: PathBuf },
 }
 
-impl Files {
-    /// Starts to watch a workspace's folder.
+impl FileTracker {
+    /// Starts watching a workspace's folder.
     pub fn new(root: &Path) -> Result<Self> {
         let (seen, aliases, known) = Default::default();
-        let mut files = Self { saves: Saves::new(), seen, aliases, known };
+        let mut files = Self { events: EventSource::new(), seen, aliases, known };
         files.add_root(root);
-        files.saves.renew_if_due()?;
+        files.events.renew_if_due()?;
         Ok(files)
     }
 
-    /// Watches the project's folders as they are now.
+    /// Also watches the folders of the project's current programs, samples and libraries.
     pub fn watch(&mut self, repository: &Repository) -> Result<()> {
         self.add_root(&repository.root);
         let mut folders = library_folders(repository);
@@ -49,10 +51,10 @@ impl Files {
             folders.extend(target.source.parent().map(Path::to_owned));
         }
         folders.iter().for_each(|folder| self.add_root(folder));
-        self.saves.renew_if_due()
+        self.events.renew_if_due()
     }
 
-    /// Watches what these records name, wherever it is.
+    /// Also watches the files and test folders in these records, even outside the project.
     pub fn watch_records<'a>(&mut self, records: impl Iterator<Item = &'a Record>) -> Result<()> {
         for Record { files, test_folders } in records {
             let is_among_tests =
@@ -63,42 +65,45 @@ impl Files {
                 self.known.insert(path);
             }
         }
-        self.saves.renew_if_due()
+        self.events.renew_if_due()
     }
 
-    /// The files that have been saved or removed, by all their names. It waits only so long for one.
+    /// Waits up to `patience` for a save. Returns the files that were saved or removed, each under
+    /// all of its known paths.
     pub fn saved_within(&mut self, patience: Duration) -> Result<Vec<PathBuf>> {
-        let places = self.saves.next_within(patience)?;
+        let places = self.events.next_within(patience)?;
         if places.iter().any(|it| it.is_dir()) {
-            // It may be new, and the files that are in it by now have had no event.
-            self.saves.renew()?;
+            // The folder may be new, so start watching it. Files that are already in it have caused
+            // no event, and the scan below finds them.
+            self.events.renew()?;
         }
-        let saved = Vec::from_iter(places.iter().flat_map(|place| self.look_at(place)));
-        self.saves.renew_if_due()?;
+        let saved = Vec::from_iter(places.iter().flat_map(|place| self.refresh_below(place)));
+        self.events.renew_if_due()?;
         Ok(Vec::from_iter(Paths::from_iter(saved.iter().flat_map(|it| self.names_of(it)))))
     }
 
-    /// Takes what is now at these places for no save.
-    pub fn pass_over(&mut self, places: &[PathBuf]) {
-        places.iter().for_each(|place| drop(self.look_at(&real(place))));
+    /// Accepts the current content of these files and folders, so that it is not reported as a
+    /// save.
+    pub fn mark_as_seen(&mut self, places: &[PathBuf]) {
+        places.iter().for_each(|place| drop(self.refresh_below(&real(place))));
     }
 
     fn add_root(&mut self, folder: &Path) {
         self.known.insert(folder.into());
         let real = self.resolve(folder);
-        if self.saves.add_root(&real) {
-            self.look_for_the_first_time(&real);
+        if self.events.add_root(&real) {
+            self.record_unseen(&real);
         }
     }
 
     fn add_input(&mut self, path: &Path) {
         let real = self.resolve(path);
-        if self.saves.add_input(&real) {
-            self.look_for_the_first_time(&real);
+        if self.events.add_input(&real) {
+            self.record_unseen(&real);
         }
     }
 
-    /// The real path, for which `path` is remembered as another name.
+    /// Returns the canonical form of `path`, and remembers `path` as an alias of it.
     fn resolve(&mut self, path: &Path) -> PathBuf {
         let real = real(path);
         if real != path {
@@ -107,32 +112,34 @@ impl Files {
         real
     }
 
-    /// A file that was seen before is left alone, since the event of its save may be on its way.
-    fn look_for_the_first_time(&mut self, place: &Path) {
+    /// Records the state of the files at or under `place` that have not been seen before. Known
+    /// files are left alone, since the event for a save of theirs may still be on its way.
+    fn record_unseen(&mut self, place: &Path) {
         for file in self.files_at(place) {
             if !self.seen.contains_key(&file) {
-                self.has_changed(&file);
+                self.refresh(&file);
             }
         }
     }
 
-    /// The files at or under `place` that are not as they were last seen.
-    fn look_at(&mut self, place: &Path) -> Vec<PathBuf> {
+    /// Updates the recorded state of the files at or under `place`, and returns those that changed.
+    fn refresh_below(&mut self, place: &Path) -> Vec<PathBuf> {
         let under = self.seen.range(place.to_owned()..).map(|(path, _)| path);
         let mut files = Paths::from_iter(under.take_while(|it| it.starts_with(place)).cloned());
         files.extend(self.files_at(place));
-        files.into_iter().filter(|file| self.has_changed(file)).collect()
+        files.into_iter().filter(|file| self.refresh(file)).collect()
     }
 
     fn files_at(&self, place: &Path) -> Vec<PathBuf> {
         let walk = WalkDir::new(place).follow_root_links(false).into_iter();
-        let entries = walk.filter_entry(|it| self.saves.covers(it.path())).flatten();
+        let entries = walk.filter_entry(|it| self.events.covers(it.path())).flatten();
         let files = entries.filter(|it| !it.file_type().is_dir()).map(walkdir::DirEntry::into_path);
-        files.filter(|it| self.saves.is_read(it)).collect()
+        files.filter(|it| self.events.is_read(it)).collect()
     }
 
-    /// Looks at a file, and remembers what it finds. The target of a link is watched from now on.
-    fn has_changed(&mut self, file: &Path) -> bool {
+    /// Records a file's current state, and returns whether it differs from the previous one. If the
+    /// file is a link, also starts watching its target.
+    fn refresh(&mut self, file: &Path) -> bool {
         if file.is_symlink() {
             let target = real(file);
             let last = self.seen.insert(file.into(), Seen::Link { target: target.clone() });
@@ -144,15 +151,16 @@ impl Files {
         if !file.is_file() {
             return self.seen.remove(file).is_some();
         }
-        // A source may be saved twice within one tick of the clock. Tests are too many to read.
+        // Sources are compared by content, since one may be saved twice within a tick of the clock.
+        // Tests are too many to read, so only their metadata is compared.
         let is_source = file.extension().is_some_and(|it| it == "rs" || it == "toml");
         let now = if is_source { Version::of(file) } else { Version::unread(file) };
         let last = self.seen.insert(file.into(), Seen::File(now.clone()));
         !matches!(last, Some(Seen::File(last)) if last.is_same_save(&now))
     }
 
-    /// The paths by which Cargo and the records know a file. Its real path may be none of them, as
-    /// on Windows, where it starts with `\\?\`. No program would be found to own it by that name.
+    /// Returns the paths by which Cargo and the records know a file. Its canonical path may not be
+    /// among them, as on Windows, where it starts with `\\?\` and would match no program.
     fn names_of(&self, file: &Path) -> Paths {
         let mut names = Paths::from([file.to_owned()]);
         for _ in 0..MOST_LINKS {
@@ -172,7 +180,7 @@ impl Files {
     }
 }
 
-/// The folders of the libraries that the user has on disk, as far as the members' manifests tell.
+/// Returns the source folders of the workspace's libraries and of its members' path dependencies.
 pub fn library_folders(repository: &Repository) -> Paths {
     let Some(any) = repository.targets.first() else { return Paths::new() };
     let mut folders = Paths::new();
