@@ -78,6 +78,6 @@ fn rustc_of<'a>(setup: &'a Setup) -> Option<&'a Version> {
 
 /// Whether the judge's version of rustc for this edition is installed.
 fn has_judges_compiler(setup: &Setup) -> bool {
-    let find = |judge| setup.workspace.compilers.judges_own(judge).ok().flatten();
+    let find = |judge| setup.workspace.compilers.find_judges_rustc(judge).ok().flatten();
     setup.judge.as_ref().and_then(find).is_some()
 }

@@ -190,7 +190,7 @@ impl Judge {
     /// or rustup has it installed. If the judge's editions have different compilers, this looks for
     /// the compiler of the oldest edition.
     pub fn find_rustc(&self) -> Result<Option<PathBuf>> {
-        let found = Compilers::new(Rustc::of_cargo(&Config::read())).judges_own(self)?;
+        let found = Compilers::new(Rustc::of_cargo(&Config::read())).find_judges_rustc(self)?;
         Ok(found.map(|rustc| rustc.path().into()))
     }
 }

@@ -49,7 +49,7 @@ impl Compilers {
 
     /// Returns the judge's version of rustc if it is installed, and otherwise `nearest_local`.
     pub fn nearest(&self, judge: Option<&Judge>) -> Result<Compiler> {
-        match judge.map(|judge| self.judges_own(judge)).transpose()?.flatten() {
+        match judge.map(|judge| self.find_judges_rustc(judge)).transpose()?.flatten() {
             Some(rustc) => Ok(Compiler::Judges(rustc)),
             None => self.nearest_local(judge),
         }
@@ -72,7 +72,7 @@ impl Compilers {
     }
 
     /// Returns the judge's version of rustc, if a variable names it or rustup has it installed.
-    pub fn judges_own(&self, judge: &Judge) -> Result<Option<Rustc>> {
+    pub fn find_judges_rustc(&self, judge: &Judge) -> Result<Option<Rustc>> {
         let mut judges = self.judges.lock().unwrap_or_else(PoisonError::into_inner);
         let search = match judges.entry(key(judge)) {
             Entry::Occupied(known) => known.into_mut(),
@@ -84,7 +84,7 @@ impl Compilers {
     /// Installs the judge's version of rustc with rustup, unless it is already here. A failure is
     /// recorded in `folder`, so that the install is not tried again.
     pub fn install(&self, judge: &Judge, folder: &Path, progress: Progress) -> Result<()> {
-        if self.judges_own(judge)?.is_some()
+        if self.find_judges_rustc(judge)?.is_some()
             || self.missed_version(&Compiler::Local, judge)?.is_none()
         {
             return Ok(());
@@ -130,7 +130,7 @@ impl Compilers {
             Compiler::Clippy(..) => format!("and clippy's check for calls newer than {wanted}"),
             _ => "only".into(),
         };
-        if self.judges_own(judge)?.is_some() {
+        if self.find_judges_rustc(judge)?.is_some() {
             return Ok(format!(
                 "for {name} with the local rustc {version} {more}, since Cargo cannot build \
                  your versions of its crates with rustc {wanted}"

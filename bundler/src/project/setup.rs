@@ -104,7 +104,7 @@ impl<'a> Setup<'a> {
         }
         // An error is ignored here. The check of the bundle reports a broken compiler, and
         // `--no-check` does not need it.
-        let rustc = compilers.judges_own(judge).ok().flatten();
+        let rustc = compilers.find_judges_rustc(judge).ok().flatten();
         rustc.map_or(Ok(()), |rustc| self.cargo.show_to_scripts(rustc))
     }
 

@@ -130,7 +130,7 @@ impl KeptResult {
         let own_files = files_of_solution_alone(&whole.crates);
         let mut recipe = found.recipe.clone();
         recipe.pins.functions.retain(|it| it.file().is_none_or(|file| !own_files.contains(file)));
-        recipe.stand_ins.hidden_calls.retain(|call| !own_files.contains(&*call.file));
+        recipe.stand_ins.renamed_calls.retain(|call| !own_files.contains(&*call.file));
 
         let criteria = Criteria::of(search, whole, choice);
         let crates = configured(ids.iter().copied(), setup)?;

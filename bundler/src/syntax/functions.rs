@@ -69,7 +69,7 @@ fn is_under_macro_or_cfg(tokens: &[Token], byte: usize) -> bool {
 
 /// Maps positions in formatted code back to functions. Formatting loses the source positions, so
 /// the formatted text is kept together with the text that it was made from.
-pub struct LaidOut {
+pub struct FormattedText {
     /// The text after formatting.
     printed: Source,
     /// The text before formatting, which still has its source positions.
@@ -78,15 +78,15 @@ pub struct LaidOut {
     functions: Vec<(usize, usize)>,
 }
 
-impl LaidOut {
+impl FormattedText {
     /// Pairs up the `fn` keywords of the two texts. Formatting keeps them in the same order.
-    pub fn new(printed: Source, plain: Source) -> LaidOut {
+    pub fn new(printed: Source, plain: Source) -> FormattedText {
         let (mut keywords, mut names) = (Vec::new(), Vec::new());
         walk(printed.tokens(), &mut |it| keywords.extend(it.is("fn").then(|| it.token().start)));
         walk(plain.tokens(), &mut |it| {
             names.extend(it.is("fn").then(|| it.next().get().unwrap_or(it.token()).start))
         });
-        LaidOut { printed, plain, functions: keywords.into_iter().zip(names).collect() }
+        FormattedText { printed, plain, functions: keywords.into_iter().zip(names).collect() }
     }
 
     /// Identifies the innermost function that contains this byte of the formatted text.
@@ -148,7 +148,7 @@ mod tests {
     fn a_function_is_found_through_the_layout() {
         let plain = file("mod a { fn f(g: fn()) { one } } mod b { fn f() { two } }");
         let printed = "mod a{fn f(g:fn()){one}}mod b{fn f(){two}}";
-        let laid_out = LaidOut::new(Source::new(printed.into()).unwrap(), plain.clone());
+        let laid_out = FormattedText::new(Source::new(printed.into()).unwrap(), plain.clone());
         for word in ["one", "two"] {
             let found = laid_out.function_around(printed.find(word).unwrap());
             assert_eq!(found, Some(around(&plain, word)));

@@ -116,7 +116,7 @@ impl ByTypes {
     /// Makes the next draft, which is not yet checked. Marking and planning alternate until the
     /// plan covers all that the live code may need.
     pub fn draft(&mut self, verifier: &Verifier) -> Result<Attempt> {
-        verifier.checker.get_ready(Stubs::Allowed)?;
+        verifier.checker.prestart(Stubs::Allowed)?;
         let mut recipe = self.recipe.clone();
         let liveness = self.planned.with_dependent_mut(|program, plan| loop {
             recipe.cuts = Some(plan.cuts());

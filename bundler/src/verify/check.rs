@@ -20,7 +20,7 @@ use crate::project::compilers::Compiler;
 use crate::project::provided::Provided;
 use crate::project::replica::Replica;
 use crate::project::setup::{Setup, Toolchain};
-use crate::syntax::functions::{FunctionId, LaidOut};
+use crate::syntax::functions::{FormattedText, FunctionId};
 use crate::syntax::source::Source;
 use crate::tools::prestarted::PrestartedRustc;
 use crate::tools::rustc::{self, Product, Scratch, LLVM_FLAGS, MIR_FLAGS};
@@ -88,12 +88,12 @@ impl<'a> Checker<'a> {
             (setup.edition, setup.progress.into(), Cell::default());
         let checker =
             Checker { setup, compiler, edition, provided, externs, replica, progress, prestarted };
-        checker.get_ready(stubs)?;
+        checker.prestart(stubs)?;
         Ok(checker)
     }
 
     /// Starts the compilers for the next draft, so that they load while it is made.
-    pub fn get_ready(&self, stubs: Stubs) -> Result<()> {
+    pub fn prestart(&self, stubs: Stubs) -> Result<()> {
         self.prestarted.set(Some(self.take_prestarted(stubs)?));
         Ok(())
     }
@@ -267,7 +267,7 @@ impl Rejection {
     /// Returns a complaint for each error. `draft` is the draft that was rejected.
     pub fn complaints(&self, draft: &Draft) -> Result<Vec<Complaint>> {
         let printed = Source::new(draft.printed.source.as_str().into())?;
-        let bundle = LaidOut::new(printed, Source::new(draft.linked.plain())?);
+        let bundle = FormattedText::new(printed, Source::new(draft.linked.plain())?);
         let complaint = |error: &Diagnostic| {
             let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
             // Only notes about a missing impl are read, since the others list impls that exist.

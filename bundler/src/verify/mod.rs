@@ -113,7 +113,7 @@ impl<'a> Verifier<'a> {
                     &self.checker,
                     &listings,
                 )?;
-                all.hidden_calls.extend(calls);
+                all.renamed_calls.extend(calls);
             }
             if all != recipe.stand_ins {
                 return Ok(Findings::Lacks(all));

@@ -33,7 +33,7 @@ pub fn rename_calls(
 ) -> Result<()> {
     let names = clashing_names(stand_ins, program, draft);
     let covered = stand_ins.names();
-    stand_ins.hidden_calls.retain(|it| !covered.contains(it.name.as_str()));
+    stand_ins.renamed_calls.retain(|it| !covered.contains(it.name.as_str()));
     stand_ins.renamed.clear();
     if names.is_empty() {
         return Ok(());
@@ -58,7 +58,7 @@ pub fn rename_calls(
     let complete = names.iter().zip(uses).filter(|(_, uses)| uses.of_missing == 0);
     stand_ins.renamed.extend(complete.map(|(name, _)| name));
     let calls = calls.into_iter().filter(|it| stand_ins.renamed.contains(it.name.as_str()));
-    stand_ins.hidden_calls.extend(calls);
+    stand_ins.renamed_calls.extend(calls);
     Ok(())
 }
 
@@ -150,8 +150,8 @@ impl Trials<'_> {
     /// If the remaining calls pass, returns the uses that are left.
     fn attempt(&self, calls: &mut Vec<Call>) -> Result<Option<Vec<Uses>>> {
         loop {
-            let hidden_calls = calls.iter().cloned().collect();
-            let stand_ins = StandIns { hidden_calls, ..self.renaming.clone() };
+            let renamed_calls = calls.iter().cloned().collect();
+            let stand_ins = StandIns { renamed_calls, ..self.renaming.clone() };
             let linked = stand_ins::add(self.linked, &stand_ins)?;
             match compile(&linked, &stand_ins, &self.prefix, self.checker)? {
                 TrialOutcome::Compiled(uses) => {
@@ -185,7 +185,7 @@ fn compile(
     if let Some(error) = diagnosis.errors().next() {
         log::debug(format_args!(
             "renaming {} calls: {}",
-            stand_ins.hidden_calls.len(),
+            stand_ins.renamed_calls.len(),
             error.message
         ));
         let places: BTreeSet<usize> = diagnosis.errors().filter_map(rustc::offset).collect();

@@ -36,7 +36,7 @@ impl StandInNames {
         let unambiguous =
             chosen.flat_map(|it| it.sure_names(program).filter(|name| it.is_method(name)));
         let names = stand_ins.names();
-        let hiding_methods = stand_ins.hidden_calls.iter().map(|it| it.name.clone());
+        let hiding_methods = stand_ins.renamed_calls.iter().map(|it| it.name.clone());
         let hiding_methods = hiding_methods.filter(|it| !names.contains(it.as_str())).collect();
         let traits = stand_ins.chosen.iter().flat_map(|it| it.traits()).collect();
         StandInNames { names, unambiguous: unambiguous.collect(), hiding_methods, traits }

@@ -35,7 +35,7 @@ struct Entry {
 }
 
 /// From now on, shows status lines only on the progress line. Without a terminal they are dropped.
-pub fn let_statuses_pass() {
+pub fn make_statuses_temporary() {
     DO_STATUSES_STAY.store(false, Ordering::SeqCst);
 }
 

@@ -62,7 +62,7 @@ pub fn is_folder(path: &Path) -> bool {
 
 /// Starts a child process that the session waits for when it ends. The process must exit once its
 /// standard input closes.
-pub fn start_helper(command: &mut Command) -> Result<Arc<Mutex<Child>>> {
+pub fn start_child(command: &mut Command) -> Result<Arc<Mutex<Child>>> {
     let mut session = lock(&SESSION);
     let helper = Arc::new(Mutex::new(command.spawn()?));
     session.helpers.push(helper.clone());
@@ -70,7 +70,7 @@ pub fn start_helper(command: &mut Command) -> Result<Arc<Mutex<Child>>> {
 }
 
 /// Waits for one helper to exit, and removes it from the session.
-pub fn end_helper(helper: &Arc<Mutex<Child>>) {
+pub fn wait_for_child(helper: &Arc<Mutex<Child>>) {
     let _ = lock(helper).wait();
     lock(&SESSION).helpers.retain(|other| !Arc::ptr_eq(other, helper));
 }

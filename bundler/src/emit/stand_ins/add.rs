@@ -177,7 +177,7 @@ impl Adder<'_> {
 
     /// Returns the offset of the method's name in each call that must be renamed.
     fn renamed_calls(&self, source: &Source) -> BTreeSet<usize> {
-        let hidden = &self.stand_ins.hidden_calls;
+        let hidden = &self.stand_ins.renamed_calls;
         let words = Call::all(source, &hidden.iter().map(|it| &*it.name).collect()).into_iter();
         words.filter(|(_, call)| hidden.contains(call)).map(|(it, _)| it.token().start).collect()
     }

@@ -53,7 +53,7 @@ pub struct StandIns {
     /// calls at which a newer method of std, which has no stand-in, hides a trait's method. The
     /// judge would silently call the trait's method there, so the new name makes the check refuse
     /// the bundle.
-    pub hidden_calls: BTreeSet<Call>,
+    pub renamed_calls: BTreeSet<Call>,
     /// Whether the judge's compiler has rejected a faster stand-in, whose type is not like std's.
     pub needs_exact_types: bool,
 }
@@ -177,14 +177,14 @@ impl StandIns {
             let is_of_a_type = owner.starts_with(char::is_uppercase) || owner.ends_with('>');
             let is_method = word.follows(".") || is_of_a_type;
             if is_call(word) && (is_method || definer(&call.name, program) == Definer::Nobody) {
-                stand_ins.hidden_calls.insert(call);
+                stand_ins.renamed_calls.insert(call);
             }
         }
         stand_ins
     }
 
     pub fn is_empty(&self) -> bool {
-        self.chosen.is_empty() && self.hidden_calls.is_empty()
+        self.chosen.is_empty() && self.renamed_calls.is_empty()
     }
 
     pub fn names(&self) -> BTreeSet<&'static str> {
@@ -201,7 +201,7 @@ impl StandIns {
     /// Returns the prefix for renamed methods: `PREFIX`, with enough underscores added that no new
     /// name is already a word in the code.
     pub fn prefix(&self, linked: &Linked) -> String {
-        let hidden = self.hidden_calls.iter().map(|it| it.name.as_str());
+        let hidden = self.renamed_calls.iter().map(|it| it.name.as_str());
         let names: BTreeSet<&str> = hidden.chain(self.renamed.iter().copied()).collect();
         let is_taken = |prefix: &str| {
             let clashes = |word: Cursor| {

@@ -37,7 +37,7 @@ use self::folder::ModuleFolders;
 use super::{edition, Host};
 use crate::base::edition::Edition;
 use crate::base::error::Result;
-use crate::names::index::ROOTS;
+use crate::names::index::ROOT_ATTRIBUTES;
 use crate::project::crates::{Crate, CrateId, Crates, Role, SOLUTION};
 use crate::syntax::cfg::Flags;
 use crate::syntax::cursor::{contains, walk, Cursor};
@@ -159,7 +159,7 @@ impl<'a> Loader<'a> {
 /// Returns whether the crate has an attribute such as `#[global_allocator]` or `#[no_mangle]`,
 /// which takes effect even if no code refers to its item.
 fn has_effect_when_unused(krate: &Crate) -> bool {
-    let is_root = |word: Cursor| ROOTS.contains(&word.text());
+    let is_root = |word: Cursor| ROOT_ATTRIBUTES.contains(&word.text());
     contains(krate.source.tokens(), &|it| {
         it.attribute().is_some_and(|it| contains(it.meta, &is_root))
     })

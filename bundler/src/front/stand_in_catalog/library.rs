@@ -27,7 +27,7 @@ macro_rules! unsigned_isqrt {
             fn isqrt(self) -> Self {
                 if Self::BITS == 8 {
                     // The root of n is how many positive squares are at most n.
-                    const ROOTS: [u8; 256] = {
+                    const ROOT_ATTRIBUTES: [u8; 256] = {
                         let (mut roots, mut n) = ([0; 256], 1);
                         while n < 256 {
                             let next = roots[n - 1] as usize + 1;
@@ -36,7 +36,7 @@ macro_rules! unsigned_isqrt {
                         }
                         roots
                     };
-                    return ROOTS[self as usize] as Self;
+                    return ROOT_ATTRIBUTES[self as usize] as Self;
                 }
                 // This is the root or one more, once a step of Newton's has mended the widest type's.
                 let mut root = (self as f64).sqrt() as Self;
@@ -71,7 +71,7 @@ macro_rules! signed_isqrt {
                 }
                 if Self::BITS == 8 {
                     // The root of n is how many positive squares are at most n.
-                    const ROOTS: [u8; 256] = {
+                    const ROOT_ATTRIBUTES: [u8; 256] = {
                         let (mut roots, mut n) = ([0; 256], 1);
                         while n < 256 {
                             let next = roots[n - 1] as usize + 1;
@@ -80,7 +80,7 @@ macro_rules! signed_isqrt {
                         }
                         roots
                     };
-                    return Some(ROOTS[self as usize] as Self);
+                    return Some(ROOT_ATTRIBUTES[self as usize] as Self);
                 }
                 // This is the root or one more, once a step of Newton's has mended the widest type's.
                 let mut root = (self as f64).sqrt() as Self;

@@ -17,7 +17,7 @@ use crate::syntax::lexer::lex_str;
 use crate::syntax::platforms::Platforms;
 
 /// The attributes that let an item have an effect though no code names it.
-pub const ROOTS: [&str; 6] =
+pub const ROOT_ATTRIBUTES: [&str; 6] =
     ["used", "no_mangle", "export_name", "link_section", "global_allocator", "panic_handler"];
 
 /// The attributes that may apply to an item. `cfg_attr(…)` and `unsafe(…)` are replaced by their
@@ -43,9 +43,9 @@ impl Attributes {
         self.all.iter().find(|meta| meta.path().is_ident(name))
     }
 
-    /// Returns whether one of the attributes is in [`ROOTS`].
+    /// Returns whether one of the attributes is in [`ROOT_ATTRIBUTES`].
     pub fn has_root_attribute(&self) -> bool {
-        ROOTS.iter().any(|name| self.get(name).is_some())
+        ROOT_ATTRIBUTES.iter().any(|name| self.get(name).is_some())
     }
 }
 

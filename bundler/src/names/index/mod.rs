@@ -59,7 +59,7 @@ use crate::base::error::Result;
 use crate::project::crates::{Crate, CrateId, Crates, Role, SOLUTION};
 use crate::syntax::trees;
 
-pub use self::attributes::ROOTS;
+pub use self::attributes::ROOT_ATTRIBUTES;
 pub use self::call_sites::{MacroFlag, Output, Position, ProcCall, ProcSite, SourceCall};
 pub use self::layout::{Layout, Site};
 pub use self::model::*;

@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     if !args.verbose {
-        progress::let_statuses_pass();
+        progress::make_statuses_temporary();
     }
     if let Some(assignment) = &args.assignment {
         let mut project = oj_bundler::Project::default();

@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     if !args.verbose {
-        progress::let_statuses_pass();
+        progress::make_statuses_temporary();
     }
     let (_, solution) = args.problem.load(Purpose::NewBundle)?;
     let built = build::bundle(&solution, &solution.settings()?, &args.style)?;

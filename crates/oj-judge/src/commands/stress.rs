@@ -8,7 +8,7 @@ use crate::gate;
 use crate::helper::Role;
 use crate::judge::{Points, Referee, ZeroScore};
 use crate::progress;
-use crate::project::{Naming, Problem, Purpose, Settings, Solution, SETTINGS_FILE};
+use crate::project::{HelperSpec, Problem, Purpose, Settings, Solution, SETTINGS_FILE};
 use crate::report::Reporter;
 use crate::runner::{build_all, usual_jobs};
 use crate::session::lock;
@@ -64,13 +64,14 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     if !args.verbose {
-        progress::let_statuses_pass();
+        progress::make_statuses_temporary();
     }
     if args.init {
         return init(&args.problem);
     }
     let (repository, mut solution) = args.problem.load(Purpose::NewBundle)?;
-    solution.stored.checker = args.checker.clone().map(Naming::Text).or(solution.stored.checker);
+    solution.stored.checker =
+        args.checker.clone().map(HelperSpec::Text).or(solution.stored.checker);
     // The tests are not run, but their package may provide the limits and the checker.
     let suite = Suite::find_unchecked(&solution, args.tests.as_deref())?;
     let solution = &suite.solution;

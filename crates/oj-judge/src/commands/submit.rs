@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     if !args.verbose {
-        progress::let_statuses_pass();
+        progress::make_statuses_temporary();
     }
     let (repository, solution) = args.problem.load_by_full_name(Purpose::NewBundle)?;
     let address = address_of(&solution).context(NOT_SUBMITTED)?;

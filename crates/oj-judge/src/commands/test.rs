@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(Args { selection, watch, options, assignment }: &Args) -> Result<()> {
     if !options.verbose {
-        progress::let_statuses_pass();
+        progress::make_statuses_temporary();
     }
     if options.message_format == Format::Json {
         terminal::reserve_stdout();

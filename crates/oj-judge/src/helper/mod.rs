@@ -18,7 +18,7 @@ mod sources;
 pub use files::HelperFiles;
 pub use sources::{is_c, is_rust, is_script, CSources, Dialect};
 
-use crate::project::{nearest, Naming, Repository, Runnable, Solution, SETTINGS_FILE};
+use crate::project::{nearest, HelperSpec, Repository, Runnable, Solution, SETTINGS_FILE};
 use crate::text::{printable, shown};
 use anyhow::{bail, ensure, Context, Result};
 use std::path::{Path, PathBuf};
@@ -101,7 +101,7 @@ impl Repository {
         let naming = match (typed, stored) {
             (Some(text), _) => {
                 folders.insert(0, env::current_dir()?);
-                Naming::Text(text.into())
+                HelperSpec::Text(text.into())
             }
             (None, Some(naming)) => naming.clone(),
             (None, None) => return Ok(None),
@@ -111,10 +111,12 @@ impl Repository {
         found.map(Some).with_context(|| match (typed, &naming) {
             (Some(_), _) => format!("cannot use the {role}"),
             // A package names its helpers by their full paths.
-            (None, Naming::Words(words)) if words.iter().any(|it| Path::new(it).is_absolute()) => {
+            (None, HelperSpec::Words(words))
+                if words.iter().any(|it| Path::new(it).is_absolute()) =>
+            {
                 format!("cannot use the {role} {}", words.join(" "))
             }
-            (None, Naming::Archived(program)) => {
+            (None, HelperSpec::Archived(program)) => {
                 format!("cannot use the {role} {}", shown(&program.path))
             }
             (None, _) => {
@@ -130,16 +132,18 @@ impl Repository {
         &self,
         of: &Runnable,
         role: Role,
-        naming: &Naming,
+        naming: &HelperSpec,
         folders: &[PathBuf],
     ) -> Result<FoundHelper> {
         let words = match naming {
-            Naming::Archived(program) => return FoundHelper::of_archive(role, program, &self.root),
-            Naming::Words(words) => words.clone(),
-            Naming::Text(path) if folders.iter().any(|it| it.join(path).is_file()) => {
+            HelperSpec::Archived(program) => {
+                return FoundHelper::of_archive(role, program, &self.root)
+            }
+            HelperSpec::Words(words) => words.clone(),
+            HelperSpec::Text(path) if folders.iter().any(|it| it.join(path).is_file()) => {
                 vec![path.clone()]
             }
-            Naming::Text(line) => split(line)?,
+            HelperSpec::Text(line) => split(line)?,
         };
         let (first, arguments) = words.split_first().context("it is empty")?;
         let has_file = |folder: &&PathBuf| {
@@ -149,7 +153,7 @@ impl Repository {
         let mut usable = folders.iter().filter(|folder| folder.is_dir());
         let dir = usable.clone().find(has_file).or(usable.next()).unwrap_or(&self.root);
         let binary = match naming {
-            Naming::Words(_) if !is_rust(first.as_ref()) => None,
+            HelperSpec::Words(_) if !is_rust(first.as_ref()) => None,
             _ => self.project_binary(of, first, dir)?,
         };
         let start = match binary {

@@ -54,7 +54,7 @@ impl Supervisor {
         command.arg("supervise").arg(session::begin()?);
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         platform::detach(&mut command);
-        let process = session::start_helper(&mut command).context("cannot start a supervisor")?;
+        let process = session::start_child(&mut command).context("cannot start a supervisor")?;
         let answers = lock(&process).stdout.take().context("the supervisor has no output")?;
         Ok(Self { process, answers: BufReader::new(answers) })
     }

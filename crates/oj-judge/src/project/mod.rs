@@ -41,7 +41,7 @@ pub use runnable::{Runnable, TargetKind, HELPER_ENDINGS};
 pub use select::nearest;
 pub use selection::{NoTests, Problem, Purpose, Selection};
 pub use settings::{
-    ArchivedProgram, CheckerStyle, MayScoreZero, Naming, Settings, Stored, Tolerance,
+    ArchivedProgram, CheckerStyle, HelperSpec, MayScoreZero, Settings, Stored, Tolerance,
     FILE as SETTINGS_FILE, HINTS_HEADING,
 };
 pub use solution::Solution;

@@ -87,12 +87,12 @@ pub struct Stored {
     /// Whether the problem has several right answers. Only an archive sets this.
     #[serde(skip)]
     pub is_special_judge: bool,
-    pub checker: Option<Naming>,
+    pub checker: Option<HelperSpec>,
     pub checker_style: Option<CheckerStyle>,
-    pub interactor: Option<Naming>,
+    pub interactor: Option<HelperSpec>,
     pub may_score_zero: Option<MayScoreZero>,
-    pub generator: Option<Naming>,
-    pub reference: Option<Naming>,
+    pub generator: Option<HelperSpec>,
+    pub reference: Option<HelperSpec>,
 }
 
 /// The conventions that a checker or an interactor follows.
@@ -107,7 +107,7 @@ pub enum CheckerStyle {
 /// How a setting or a flag names a helper program.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "expected a binary's name, or a command as a list of words")]
-pub enum Naming {
+pub enum HelperSpec {
     Text(String),
     Words(Vec<String>),
     #[serde(skip)]
@@ -153,7 +153,7 @@ impl Settings {
             checker_style: stored.checker_style,
             lacks_interactor: stored.lacks_interactor(),
             lacks_checker: stored.lacks_checker(),
-            checker_is_archived: matches!(stored.checker, Some(Naming::Archived(_))),
+            checker_is_archived: matches!(stored.checker, Some(HelperSpec::Archived(_))),
             may_score_zero: stored.may_score_zero.unwrap_or_default(),
         }
     }

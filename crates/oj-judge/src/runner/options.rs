@@ -1,7 +1,7 @@
 //! The command-line flags of `test`.
 
 use super::last_pass::LastPass;
-use crate::project::{Naming, Purpose, Repository, Selection, Solution};
+use crate::project::{HelperSpec, Purpose, Repository, Selection, Solution};
 use crate::report::Format;
 use anyhow::{ensure, Result};
 use oj_bundler::{JointCheck, Style};
@@ -88,7 +88,7 @@ impl Options {
         stored.time_limit_seconds = self.time_limit.or(stored.time_limit_seconds);
         stored.memory_limit_mb = self.memory_limit.map(NonZeroU32::get).or(stored.memory_limit_mb);
         stored.tolerance = self.tolerance.or(stored.tolerance);
-        stored.checker = self.checker.clone().map(Naming::Text).or(stored.checker.take());
+        stored.checker = self.checker.clone().map(HelperSpec::Text).or(stored.checker.take());
         solution
     }
 }

@@ -1,6 +1,6 @@
 //! Merges the settings that come with tests into the user's settings. The user's own always win.
 
-use crate::project::{FileName, Naming, Stored, Tolerance, SETTINGS_FILE};
+use crate::project::{FileName, HelperSpec, Stored, Tolerance, SETTINGS_FILE};
 use crate::terminal::tool;
 use crate::text::printable;
 use anyhow::{bail, Context, Result};
@@ -115,11 +115,11 @@ fn in_words(compare: Compare) -> &'static str {
 }
 
 /// Describes a package's helper by its file name and its flags.
-fn file_of(naming: &Naming) -> String {
+fn file_of(naming: &HelperSpec) -> String {
     let words = match naming {
-        Naming::Text(text) => std::slice::from_ref(text),
-        Naming::Words(words) => words,
-        Naming::Archived(program) => {
+        HelperSpec::Text(text) => std::slice::from_ref(text),
+        HelperSpec::Words(words) => words,
+        HelperSpec::Archived(program) => {
             return printable(&program.path.file_name().unwrap_or_default().to_string_lossy())
         }
     };

@@ -45,7 +45,7 @@ impl Round {
         command.arg("--report").arg(report_in(&folder)).args(names);
         say("");
         terminal::share();
-        let worker = session::start_helper(&mut command).context("cannot start to judge")?;
+        let worker = session::start_child(&mut command).context("cannot start to judge")?;
         Ok(Self { job, worker, folder, is_cancelled: false })
     }
 
@@ -67,7 +67,7 @@ impl Round {
     /// Reads the worker's report. Returns `None` if the round was cancelled, and no runs if the
     /// worker crashed.
     pub fn into_runs(self) -> Option<Vec<Run>> {
-        session::end_helper(&self.worker);
+        session::wait_for_child(&self.worker);
         let read = || serde_json::from_slice(&fs::read(report_in(&self.folder)).ok()?).ok();
         (!self.is_cancelled).then(|| read().unwrap_or_default())
     }

@@ -18,7 +18,7 @@ pub use library_checker::Ungenerated;
 use super::listing::{has_ending, Listing, Location};
 use super::{samples, ProvidedSettings};
 use crate::helper::{is_c, is_rust, is_script};
-use crate::project::{Naming, Stored};
+use crate::project::{HelperSpec, Stored};
 use crate::text::shown;
 use anyhow::{ensure, Context, Result};
 use serde::de::DeserializeOwned;
@@ -183,10 +183,10 @@ fn can_start(path: &Path) -> bool {
 }
 
 /// Returns the setting that runs a package's helper: its absolute path, followed by its flags.
-fn command(path: &Path, flags: &[String]) -> Result<Naming> {
+fn command(path: &Path, flags: &[String]) -> Result<HelperSpec> {
     let path = absolute(path)?;
     let path = path.to_str().with_context(|| format!("{} is not UTF-8", shown(&path)))?;
-    Ok(Naming::Words([&[path.to_owned()], flags].concat()))
+    Ok(HelperSpec::Words([&[path.to_owned()], flags].concat()))
 }
 
 fn text_of(path: &Path) -> Result<String> {

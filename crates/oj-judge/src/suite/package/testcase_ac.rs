@@ -7,7 +7,7 @@
 use super::keys::{Keys, UnknownKeys};
 use super::{memory_limit, note, text_of, time_limit};
 use super::{Format, Listing, Package, ProvidedSettings};
-use crate::project::{ArchivedProgram, CheckerStyle, Naming, Settings, Stored};
+use crate::project::{ArchivedProgram, CheckerStyle, HelperSpec, Settings, Stored};
 use crate::session;
 use crate::suite::listing::Location;
 use crate::suite::names::is_never_a_test;
@@ -105,7 +105,7 @@ impl Format for TestcaseAc {
                 .context("bad `memoryLimitMb`")?,
             is_special_judge: metadata.is_special_judge,
             checker_style: checker.is_some().then_some(CheckerStyle::Testlib),
-            checker: checker.map(Naming::Archived),
+            checker: checker.map(HelperSpec::Archived),
             ..Stored::default()
         };
         listing.programs = Some(Programs {
