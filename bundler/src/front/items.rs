@@ -1,7 +1,8 @@
-//! Writes out the macro calls that are in item position in libraries.
+//! Replaces the libraries' `macro_rules` calls that are not in an expression, statement or pattern
+//! by their output. This is called writing out a call.
 //!
-//! Shaking by types removes single functions. A function that a macro generates can be removed on
-//! its own only once it has its own source text.
+//! Shaking by types (`typed/`) uses type information to remove unused functions one by one. A
+//! function that a macro generates can be removed on its own only once it has its own source text.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +13,8 @@ use crate::project::crates::CrateId;
 use crate::syntax::source::Source;
 
 /// The most levels of calls to write out. A macro that recurses once for each token of its input
-/// would take too long to write out completely.
+/// would take too long to write out completely. Deeper calls stay as they are, which is not an
+/// error.
 const ROUND_LIMIT: usize = 20;
 
 impl Front<'_> {

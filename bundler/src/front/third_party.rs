@@ -1,4 +1,5 @@
-//! Caches the third-party crates as they are once their macros are written out.
+//! Caches the third-party crates as they are once their macro calls are written out, that is,
+//! replaced by their output.
 //!
 //! Each round of expansion indexes every crate again, and large published crates need several
 //! rounds. The outcome does not depend on the user's code, so a later run starts from it and needs

@@ -1,4 +1,5 @@
-//! Tells whether a file is a source of any of a project's programs.
+//! Tells whether a file is a source of any of a project's programs, so that `file.rs` can refuse to
+//! overwrite it with a bundle.
 //!
 //! This neither runs Cargo nor follows the module tree, since it has to work while the project is
 //! broken. A file is a source if it is at a conventional path such as `src/main.rs`, or if a

@@ -8,7 +8,8 @@ use crate::base::error::Result;
 use crate::base::text::Text;
 
 /// A set of replacements that are applied together. All ranges refer to the original text, so edits
-/// can be added in any order.
+/// can be added in any order. An edit inside a larger range that another edit replaces or deletes
+/// is dropped without an error.
 #[derive(Clone, Default)]
 pub struct Edits(Vec<Edit>);
 
@@ -21,7 +22,8 @@ struct Edit {
 /// How an edit overlaps the edit that comes before it in the text.
 enum Overlap {
     None,
-    /// The edit is inside text that the earlier edit removes, or repeats that edit. It is dropped.
+    /// The edit is inside text that the earlier edit replaces or deletes, or repeats that edit. It
+    /// is dropped.
     Covered,
     /// Both edits are deletions that share some text, such as a line break. They are merged.
     Extends,

@@ -26,7 +26,7 @@ const MARK: &str = "/*oj-function:";
 
 /// What rustc reported about one build of the program.
 pub struct Instances {
-    /// The instantiated functions. Those that a macro makes are not listed, since they have no
+    /// The instantiated functions. Functions that a macro makes are not listed, since they have no
     /// lines of their own.
     pub functions: FxHashSet<NodeId>,
     /// The `cfg` flags that were on in that build.

@@ -17,7 +17,7 @@ use crate::project::crates::{CrateId, PerCrate};
 /// Lookup tables over an index, for following uses from item to item.
 pub struct Uses<'a> {
     pub index: &'a Index,
-    /// The uses in each node's code. Those in a `where` bound are listed under the bound's impl.
+    /// The uses in each node's code. The uses in a `where` bound are listed under the bound's impl.
     pub of: IndexVec<NodeId, Vec<&'a Use>>,
     /// The members of each impl and trait.
     pub members: FxHashMap<NodeId, Vec<NodeId>>,

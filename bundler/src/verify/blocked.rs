@@ -10,7 +10,8 @@ use crate::base::notes::Note;
 use crate::emit::Draft;
 use crate::project::judge::Judge;
 
-/// How many characters on each side of a match are compared, to tell it from other matches.
+/// How many characters before and after the start of a match are compared, to tell it from other
+/// matches. Whitespace is not counted.
 const CONTEXT: usize = 200;
 
 /// Returns a warning, with the user's file and line, for each match of the judge's `blocked-text`
@@ -26,9 +27,9 @@ pub fn blocked_text(draft: &Draft, judge: &Judge) -> Result<Vec<Note>> {
         if found.is_empty() {
             continue;
         }
-        // Only the text before formatting knows which file each byte came from. Its layout differs
-        // and it has more comments, so each match is paired with the most similar match in that
-        // text.
+        // Only the text before formatting knows which file each byte came from. That text is laid
+        // out differently and has more comments, so its offsets and its matches may differ. Each
+        // match in the bundle is paired with the match there whose surroundings are most alike.
         let plain = draft.linked.plain();
         let mut origins: Vec<_> = pattern.find_iter(plain.as_str()).collect();
         for it in found {

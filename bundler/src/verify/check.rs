@@ -38,8 +38,8 @@ pub struct Checker<'a> {
     pub provided: Provided,
     /// The arguments that give rustc the project's own build of the crates that the judge provides.
     externs: Vec<String>,
-    /// The same crates, built with the judge's compiler and features. If this is set, the check
-    /// links them instead of `externs`.
+    /// The crates that the judge provides, built with the judge's compiler and features. If this is
+    /// set, the check links them instead of `externs`.
     replica: Option<&'a Replica>,
     /// Whether to show a status line. It is hidden after the first check, so that it appears once.
     progress: Cell<Progress>,

@@ -14,7 +14,8 @@ use crate::syntax::cfg::{Flag, Flags, Truth};
 use crate::syntax::lexer::lex_str;
 use crate::syntax::platforms::{Platform, Platforms};
 
-/// Fails at the first live use of such a module that the judge is certain to compile.
+/// Fails at the first live use of a `std::os` module that the judge's operating system lacks. A use
+/// counts only if the judge is certain to compile it.
 pub fn refuse_other_systems(program: &Program, liveness: &Liveness, judge: &Judge) -> Result<()> {
     let Some(system) = judge.platform else { return Ok(()) };
     let (index, there) = (&program.index, JudgeConfiguration::new(program, judge, system));

@@ -18,11 +18,11 @@ use crate::syntax::tokens::{list, Token, TokenKind};
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Docs {
-    /// Nothing.
+    /// Doc comments are removed.
     None,
-    /// The first paragraph.
+    /// Only the first paragraph is kept.
     Summary,
-    /// Everything but the examples.
+    /// Everything but the examples is kept.
     Text,
 }
 

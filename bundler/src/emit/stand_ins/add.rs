@@ -26,7 +26,8 @@ struct Adder<'a> {
     has_unnamed_repeat_n: bool,
     /// The methods whose calls at compile time are rewritten to use `Const` (see `constants.rs`).
     for_constants: BTreeSet<&'a str>,
-    /// Whether any such call was found, so that the bundle needs the code of `Const`.
+    /// Whether a call at compile time was found for any method in `for_constants`, so that the
+    /// bundle needs the code of `Const`.
     has_call_in_constant: bool,
 }
 

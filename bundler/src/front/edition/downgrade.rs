@@ -93,7 +93,7 @@ fn allow_alternatives(matcher: &Token, transcriber: &Token, edits: &mut Edits) {
 
 /// Makes each `.into_iter()` take arrays and boxed slices by value in any edition, by calling it
 /// through a helper trait. This needs no type information. It is clumsier than rustc's own fix, so
-/// it is used only for a crate on which the lints cannot run.
+/// it is used only for a crate on which rustc's edition lints cannot run.
 pub fn iterate_by_value(source: &Source) -> Result<Source> {
     const TRAIT: &str = "
         mod __by_value {

@@ -21,9 +21,9 @@ pub fn apply(source: &Source, change: EditionChange) -> Result<Source> {
     source.edited(&upgrade.edits)
 }
 
-/// Adapts a procedural macro's output to the edition `bundle`. The output mixes tokens of the
-/// macro's edition and of its caller's, so the only change is one that is right for both: adding
-/// the `unsafe` that 2024 requires.
+/// Adapts a procedural macro's output to `bundle`, which is the bundle's edition. The output mixes
+/// tokens of the macro's edition and of its caller's, so the only change is one that is right for
+/// both: adding the `unsafe` that 2024 requires.
 pub fn macro_output(output: &str, bundle: Edition) -> Result<String> {
     let mut edits = Edits::default();
     if bundle >= E2024 {
@@ -141,8 +141,8 @@ impl Upgrade {
         }
     }
 
-    /// Turns `Box<Fn()>` into `Box<dyn Fn()>`. The lints add `dyn` to other trait objects later,
-    /// but syn cannot parse this form without it.
+    /// Turns `Box<Fn()>` into `Box<dyn Fn()>`. `migrate.rs` later adds `dyn` to other trait objects
+    /// from rustc's edition lints, but syn cannot parse this form without it.
     fn bare_closure_type(&mut self, name: Cursor) {
         let cursor = name.path_start();
         let before = cursor.previous();

@@ -91,7 +91,8 @@ fn with_jumps_out_of_chains(crates: &Crates, index: &Index) -> Vec<Rc<SourceCall
     if jumping.is_empty() {
         return Vec::new();
     }
-    // The macro calls inside such chains, and the calls whose expansion has such a chain.
+    // Collect the macro calls inside let chains with an `else`, and the calls whose expansion has a
+    // let chain with an `else`.
     let mut places = Vec::new();
     for (call, tokens) in &index.own_expansions {
         let mut exits = ChainExits::default();

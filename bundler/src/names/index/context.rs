@@ -22,8 +22,8 @@ pub struct Context {
     pub in_impl: Option<NodeId>,
     /// The enclosing `cfg`s that only the judge's compiler can decide, joined into one predicate.
     pub condition: Option<Rc<str>>,
-    /// Whether a name bound here may be absent from its scope at the judge, as when one of those
-    /// `cfg`s is inside the current scope.
+    /// Whether a name bound here may be absent from its scope at the judge, as when one of the
+    /// `cfg`s in `condition` is inside the current scope.
     pub is_conditional: bool,
     /// The macro expansion that made this code, or `None` if the code is compiled as written.
     pub expansion: Option<Expansion>,

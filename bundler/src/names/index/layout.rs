@@ -49,7 +49,8 @@ impl Site {
 }
 
 impl Layout {
-    /// Lexes all the bundled crates, and returns the layout and the tokens of each crate.
+    /// Lexes all the bundled crates, and returns the layout and the tokens of each crate. A crate
+    /// that is not bundled gets an empty token stream.
     pub fn lex(crates: &Crates) -> Result<(Layout, PerCrate<TokenStream>)> {
         let mut layout = Layout::default();
         let mut all = String::new();

@@ -15,8 +15,8 @@ const TABLE_THRESHOLD: usize = 16;
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub struct View {
     pub scope: ScopeId,
-    /// The innermost scope that contains all those importers. It is `None` if they are in different
-    /// crates, and then only `pub` names are visible.
+    /// The innermost scope that contains every importer on the chain of globs. It is `None` if they
+    /// are in different crates, and then only `pub` names are visible.
     pub from: Option<ScopeId>,
 }
 

@@ -118,7 +118,8 @@ impl<'a> DropAnalysis<'a> {
     fn effect_of(&self, node: TypeNode<'a>) -> Effect {
         match (node, self.effects.get(&node)) {
             (TypeNode::Known(effect), _) | (_, Some(&effect)) => effect,
-            // The bundle never makes such an object, so outside code did, and it may hold anything.
+            // The bundle never makes an object of this trait, so outside code did, and it may hold
+            // anything.
             (TypeNode::Object(_), None) => Effect::Acts,
             (_, None) => Effect::Nothing,
         }

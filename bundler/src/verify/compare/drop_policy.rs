@@ -25,7 +25,8 @@ const QUERIES: [&str; 9] = [
     "try_recv",
 ];
 
-/// More such methods. Other types use these names too, so they count only after `Rc::` or `Arc::`.
+/// More methods that, like `QUERIES`, can see an early release. Other types use these names too, so
+/// they count only after `Rc::` or `Arc::`.
 const COUNT_QUERIES: [&str; 3] = ["into_inner", "get_mut", "weak_count"];
 
 /// What is known about the drops of a whole bundle.

@@ -1,9 +1,9 @@
 //! Checks that the rewrites for an older rustc do not change the types in a program.
 //!
 //! For a judge with an older rustc, the bundler rewrites newer syntax into older forms and adds
-//! stand-ins. Those do the same work with other statements, so the comparison with Cargo's build is
-//! given the *bare* bundle, which has neither. This file then compares the bare bundle with the
-//! real one, by the types of each function's variables and calls.
+//! stand-ins. The older forms and stand-ins do the same work with other statements, so the
+//! comparison with Cargo's build is given the *bare* bundle, which has neither. This file then
+//! compares the bare bundle with the real one, by the types of each function's variables and calls.
 
 use rustc_hash::FxHashMap;
 

@@ -19,7 +19,7 @@ pub struct Origins<'a> {
     probe: &'a Source,
     /// The bundle before formatting, in which each byte still knows its file.
     plain: &'a Source,
-    /// These are collected on first use, since most comparisons never need them.
+    /// The definitions are collected on first use, since most comparisons never need them.
     definitions: OnceCell<Definitions>,
     /// The byte offset of each line of the probe.
     line_starts: Vec<usize>,

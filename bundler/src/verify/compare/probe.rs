@@ -36,7 +36,7 @@ pub enum Positions {
     Literal,
     /// Each becomes a named constant with about its real value, unless a macro may need a literal.
     Named,
-    /// They are left alone. This is for a probe whose values are not compared.
+    /// The calls are left alone. This is for a probe whose values are not compared.
     Real,
 }
 

@@ -119,7 +119,8 @@ impl<'a> Candidates<'a> {
         self.run_from(turn as usize, Some(seed.div_ceil(count)), b"")
     }
 
-    /// Tries the programs from index `first` on, wrapping around. Those that mostly fail go last.
+    /// Tries the programs from index `first` on, wrapping around. Programs that mostly fail go
+    /// last.
     fn run_from(&self, first: usize, seed: Option<u64>, input: &[u8]) -> Result<Attempt> {
         let mut order = Vec::from_iter(&self.list);
         order.rotate_left(first);

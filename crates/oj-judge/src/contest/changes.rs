@@ -41,7 +41,7 @@ pub fn are_in_known_programs(saved: &[PathBuf], repository: &Repository) -> bool
 }
 
 /// Returns whether a written file may affect a verdict. A scratch file that a helper writes must
-/// not count, or it would cancel the helper's own round.
+/// not count, because it would then cancel the helper's own round.
 pub fn may_matter(file: &Path, dependencies: &Dependencies, running: Option<Running>) -> bool {
     let is_running = running.is_some();
     if file.ends_with("Cargo.lock") || is_running && dependencies.may_be_written_by_a_round(file) {

@@ -14,7 +14,8 @@ pub enum ZeroScore {
 }
 
 impl ZeroScore {
-    /// Decides for an existing test, by its package and the setting `may-score-zero`.
+    /// Decides for an existing test, by what its problem package allows and by the setting
+    /// `may-score-zero`.
     pub fn on_test(test: &Test, solution: &Solution, settings: &Settings) -> Self {
         let setting = settings.may_score_zero;
         let is_covered =
@@ -55,8 +56,12 @@ impl ZeroScore {
     }
 }
 
-/// Returns whether a test counts as a sample for `may-score-zero`. An input that `stress` saved
-/// does not, or `test` could not reproduce its failure.
+/// Returns whether a test counts as a sample for `may-score-zero`. A test in the solution's own
+/// samples folder counts, and any other test counts if a part of its name starts with `sample` or
+/// `example`.
+///
+/// The exception is an input that `stress` saved. If that input could score 0 as a sample, `test`
+/// would not reproduce the failure that `stress` found.
 fn is_sample(test: &Test, solution: &Solution) -> bool {
     let name = test.name.to_lowercase();
     if is_own(test, solution) {

@@ -15,7 +15,8 @@ const STARVATION_FACTOR: u32 = 30;
 /// What a program is doing at the moment of a sample.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Activity {
-    /// It is running, or is waiting for something that is not its fault, such as a processor.
+    /// The program is running, or is waiting for something that is not its fault, such as a
+    /// processor.
     Awake,
     Asleep,
 }

@@ -35,7 +35,8 @@ pub fn test(format: Format, solution: &str, test: &Test, judgement: &Judgement) 
     });
 }
 
-/// Prints the object that ends a solution's run.
+/// Prints the object that ends a solution's run. `edition` is the Rust edition of its bundle, if
+/// there is a bundle.
 pub fn summary(
     format: Format,
     solution: Option<&str>,
@@ -74,7 +75,8 @@ pub fn summary(
     });
 }
 
-/// Prints a summary for an error that belongs to no particular solution.
+/// Prints a summary for an error that belongs to no particular solution. The error need not be
+/// early: it may also come after every solution has run.
 pub fn early_error(format: Format, error: &Error) {
     summary(format, None, &Tally::default(), Err(error), None);
 }

@@ -76,7 +76,8 @@ pub fn add(path: &Path, solution: &Solution, listing: &mut Listing) -> Result<Pr
             let folder = extension.path.as_ref().map(|it| path.with_file_name(it));
             folder.iter().for_each(|folder| recorded::note_source(solution, folder));
             match folder {
-                // cargo-compete names such a folder in every new file, so it need not exist.
+                // cargo-compete names a folder of extra tests in every new file, so it need not
+                // exist.
                 Some(folder) if !folder.exists() => {}
                 Some(folder) => {
                     let name = folder.file_name().unwrap_or_default().to_string_lossy();

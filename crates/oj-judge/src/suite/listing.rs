@@ -35,7 +35,7 @@ pub struct Listing {
     pub packages: Vec<Package>,
     /// The tests that a package defines itself, which need no pairing.
     pub tests: Vec<Test>,
-    /// The programs that come with those tests, if they are an archive's.
+    /// The programs that come with the package's tests, if the package is from an archive.
     pub programs: Option<Programs>,
     /// The answer files in a package that have no input.
     pub lone_answers: Vec<String>,
@@ -72,7 +72,7 @@ pub struct ListedFile {
 #[derive(Clone)]
 pub struct Location {
     pub path: PathBuf,
-    /// Its path relative to the tests, which is the prefix of the names of the files in it.
+    /// The path relative to the tests. For a folder, the names of the files in it start with this.
     pub name: String,
     pub title: String,
     /// How many zip files it was unpacked from, one inside another.

@@ -188,7 +188,7 @@ pub fn read_name(name: &str) -> (Option<Side>, String) {
         let mut spellings = SPELLINGS.iter().filter(|(_, _, position)| fits(*position));
         Some(spellings.find(|(text, ..)| name[word.clone()].eq_ignore_ascii_case(text))?.1)
     };
-    // The last such word counts, so that `in-order.out` is an answer.
+    // If several words name a side, the last of them counts, so that `in-order.out` is an answer.
     let Some((side, word)) = words(name).rev().find_map(|it| Some((side_of(&it)?, it))) else {
         return (None, name.into());
     };

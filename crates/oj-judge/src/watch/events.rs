@@ -1,4 +1,7 @@
 //! Subscribes to file-system events, and filters them down to the paths that may be saves.
+//!
+//! A round is one pass of judging (see `mod.rs`). `tracker.rs` works out which of the paths really
+//! changed.
 
 use super::poll::{is_shared, Poller};
 use crate::helper::{is_c, is_script};
@@ -77,8 +80,9 @@ impl EventSource {
         Ok(())
     }
 
-    /// Waits up to `patience` for an event, and returns its paths with those of the events that
-    /// follow at once. The result is empty if no event comes, or if the first is irrelevant.
+    /// Waits up to `patience` for an event, and returns the paths that may have been saved. It
+    /// keeps collecting until no save has come for `SETTLING`. The result is empty if no event
+    /// comes, or if the first event has no relevant path.
     pub fn next_within(&self, patience: Duration) -> Result<Paths> {
         let Ok(message) = self.messages.recv_timeout(patience) else { return Ok(Paths::new()) };
         let mut saved = self.saved_in(message.context("cannot watch for saves")?);
@@ -134,6 +138,9 @@ impl EventSource {
         Ok(())
     }
 
+    /// Returns the paths of an event that may be saves. These include a watched folder that was
+    /// created or renamed, and a created or renamed path that no longer exists. If events were
+    /// lost, returns all the roots.
     fn saved_in(&self, event: Event) -> Paths {
         if event.need_rescan() {
             return self.roots.clone();
@@ -146,7 +153,9 @@ impl EventSource {
         event.paths.iter().filter(|it| !event.kind.is_access() && counts(it)).cloned().collect()
     }
 
-    /// Returns whether a save of this file should be reported.
+    /// Returns whether a save of this file should be reported. A round need not have read the file
+    /// yet: a project file with a known extension counts too, unless it is an editor's swap file,
+    /// lock or backup.
     pub fn is_read(&self, path: &Path) -> bool {
         let is_covered =
             || self.is_input(path) || self.is_in_project(path) && has_known_ending(path);
@@ -164,7 +173,8 @@ impl EventSource {
         path.ancestors().any(|it| self.inputs.contains(it))
     }
 
-    /// Returns whether a path is under a root, and is neither hidden nor build output.
+    /// Returns whether a path is under a root, and is neither hidden nor build output. `.cargo`
+    /// does not count as hidden.
     fn is_in_project(&self, path: &Path) -> bool {
         for place in path.ancestors() {
             if self.roots.contains(place) {

@@ -14,7 +14,8 @@ use crate::syntax::macro_code;
 pub struct Exits {
     /// Whether the code has an unlabelled `break` or `continue` outside its own loops.
     pub has_jump: bool,
-    /// Whether such a jump is in the arguments of a macro call.
+    /// Whether an unlabelled `break` or `continue` outside the code's own loops is in the arguments
+    /// of a macro call.
     pub has_jump_in_call: bool,
     /// The `!` of each macro call outside the code's own loops.
     pub calls: Vec<Span>,

@@ -13,12 +13,13 @@ use std::time::{Duration, Instant};
 use sysinfo::{Pid, Process, ProcessesToUpdate};
 use win32job::{ExtendedLimitInfo, Job};
 
-/// `CREATE_SUSPENDED`.
+/// Windows calls this flag `CREATE_SUSPENDED`.
 const SUSPENDED: u32 = 0x4;
-/// `JobObjectBasicAccountingInformation`.
+/// Windows calls this value `JobObjectBasicAccountingInformation`.
 const BASIC_ACCOUNTING: i32 = 1;
 
-/// `JOBOBJECT_BASIC_ACCOUNTING_INFORMATION`. Times are in units of 100 ns.
+/// Windows calls this struct `JOBOBJECT_BASIC_ACCOUNTING_INFORMATION`. Times are in units of
+/// 100 ns.
 #[derive(Default)]
 #[repr(C)]
 struct JobAccounting {
@@ -71,7 +72,7 @@ impl ProcessTree {
     /// Returns the CPU time of all the job's processes, including those that have exited.
     pub fn cpu(&self) -> Option<Duration> {
         let (mut accounting, bytes) = (JobAccounting::default(), size_of::<JobAccounting>() as u32);
-        // SAFETY: the handle is open, and `account` has as many bytes as are named.
+        // SAFETY: the handle is open, and `accounting` is `bytes` bytes long.
         let succeeded = unsafe {
             QueryInformationJobObject(
                 self.0.handle(),

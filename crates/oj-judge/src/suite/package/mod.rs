@@ -63,7 +63,7 @@ pub struct Package {
 struct Part {
     /// The folder as the user named it.
     place: Location,
-    /// Its path relative to the package's root, such as `data/secret`.
+    /// The folder's path relative to the package's root, such as `data/secret`.
     relative: PathBuf,
 }
 

@@ -1,8 +1,8 @@
 //! Reads a problem's folder in the archive of testcase.ac, whose `testcase/FORMAT.en.md` describes
 //! it.
 //!
-//! The start of a file's name says what the file is. Most inputs have no answer file, since the
-//! folder has correct solutions that compute the answers.
+//! A file's name says what the file is (see `FileKind::of`). Most inputs have no answer file, since
+//! the folder has correct solutions that compute the answers.
 
 use super::keys::{Keys, UnknownKeys};
 use super::{memory_limit, note, text_of, time_limit};
@@ -42,6 +42,7 @@ struct Metadata {
     memory_limit_mb: Option<f64>,
     is_special_judge: bool,
     output_only: bool,
+    /// The language of a program, by the name of its file.
     codes: Option<BTreeMap<String, String>>,
 }
 
@@ -60,7 +61,9 @@ enum FileKind {
 }
 
 impl Format for TestcaseAc {
-    /// A user's own folder may have a `correct.cpp` too, so file names alone do not make a package.
+    /// Accepts any folder directly in `testcase/boj`. Elsewhere, `metadata.yaml` is required,
+    /// because a user's own folder may have a `correct.cpp` too. The manifest must then have one of
+    /// the site's keys, or a correct solution beside it.
     fn is_at(&self, folder: &Path) -> bool {
         if folder.parent().is_some_and(|it| it.ends_with("testcase/boj")) {
             return true;
@@ -119,6 +122,9 @@ impl Format for TestcaseAc {
     }
 }
 
+/// Adds a test for each input file and each single generator, and lists answer files that have no
+/// input as skipped. An output-only problem with no tests gets one test with an empty input, in a
+/// temporary file.
 fn add_tests(
     package: &Package,
     names: &BTreeSet<String>,
@@ -139,7 +145,8 @@ fn add_tests(
         let answer = lone_answers.take(&answer).map(|answer| place(answer));
         let stem = name.split_once(".in").or(name.rsplit_once('.')).map_or(&**name, |it| it.0);
         if let Some(test) = listing.add_test(place(stem).name, &place(name), answer.as_ref())? {
-            // The site ignores trailing spaces, so nothing has checked those in its answers.
+            // The site ignores trailing spaces, so the trailing spaces in its answer files may be
+            // wrong.
             (test.origin, test.ends) = (origin, LineEnds::Trimmed);
         }
     }
