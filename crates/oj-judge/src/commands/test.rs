@@ -36,5 +36,5 @@ pub fn run(Args { selection, watch, options, assignment }: &Args) -> Result<()> 
         return runner::test_each(selection, options, &mut Vec::new());
     }
     let watched = TestPlan::watch(selection, options);
-    watched.inspect_err(|error| json::early_error(options.message_format, error))
+    watched.inspect_err(|error| json::general_error(options.message_format, error))
 }

@@ -75,9 +75,9 @@ pub fn summary(
     });
 }
 
-/// Prints a summary for an error that belongs to no particular solution. The error need not be
-/// early: it may also come after every solution has run.
-pub fn early_error(format: Format, error: &Error) {
+/// Prints a summary for an error that belongs to no particular solution. It may come before or
+/// after the solutions have run.
+pub fn general_error(format: Format, error: &Error) {
     summary(format, None, &Tally::default(), Err(error), None);
 }
 

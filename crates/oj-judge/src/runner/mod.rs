@@ -73,7 +73,7 @@ pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) 
         result
     });
     if let (Err(error), false) = (&passed, has_summary) {
-        json::early_error(options.message_format, error);
+        json::general_error(options.message_format, error);
     }
     if passed.is_err() && options.copy && runs.iter().all(|run| run.bundle.is_none()) {
         warn(NOT_COPIED);
@@ -82,7 +82,7 @@ pub fn test_each(selection: &Selection, options: &Options, runs: &mut Vec<Run>) 
     if selection.is_several() {
         // An earlier solution may have changed while the later ones ran.
         let current = runs.iter().try_for_each(|run| Ok(gate::check(&run.record)?));
-        current.inspect_err(|error| json::early_error(options.message_format, error))?;
+        current.inspect_err(|error| json::general_error(options.message_format, error))?;
         let solutions = count(passed.len(), "solution");
         let split = match unchanged.borrow().len() {
             0 => String::new(),

@@ -148,7 +148,8 @@ impl EventSource {
         let is_new =
             matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
         let counts = |path: &PathBuf| {
-            self.is_read(path) || is_new && self.covers(path) && (path.is_dir() || !path.exists())
+            self.is_watched(path)
+                || is_new && self.covers(path) && (path.is_dir() || !path.exists())
         };
         event.paths.iter().filter(|it| !event.kind.is_access() && counts(it)).cloned().collect()
     }
@@ -156,7 +157,7 @@ impl EventSource {
     /// Returns whether a save of this file should be reported. A round need not have read the file
     /// yet: a project file with a known extension counts too, unless it is an editor's swap file,
     /// lock or backup.
-    pub fn is_read(&self, path: &Path) -> bool {
+    pub fn is_watched(&self, path: &Path) -> bool {
         let is_covered =
             || self.is_input(path) || self.is_in_project(path) && has_known_ending(path);
         self.inputs.contains(path) || !is_editor_file(path) && is_covered()

@@ -134,7 +134,7 @@ impl FileTracker {
         let walk = WalkDir::new(place).follow_root_links(false).into_iter();
         let entries = walk.filter_entry(|it| self.events.covers(it.path())).flatten();
         let files = entries.filter(|it| !it.file_type().is_dir()).map(walkdir::DirEntry::into_path);
-        files.filter(|it| self.events.is_read(it)).collect()
+        files.filter(|it| self.events.is_watched(it)).collect()
     }
 
     /// Records a file's current state, and returns whether it differs from the previous one. If the
