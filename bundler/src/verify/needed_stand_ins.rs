@@ -192,6 +192,10 @@ fn owner_in_std<'a>(mut path: &'a str, is_bundled: IsBundled) -> Option<&'a str>
         path.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_' || it == ':').len();
     let mut segments = path[start..].split("::");
     let (first, last) = (segments.next()?, segments.last());
+    // A path that goes on after `<…>::` leads to an item inside one of the bundle's methods.
+    if first.is_empty() {
+        return None;
+    }
     // rustc leaves out the start of a path if no other item has its name.
     let is_stds = ["std", "core", "alloc"].contains(&first) || !is_bundled(first);
     is_stds.then_some(last.unwrap_or(first))
