@@ -26,29 +26,41 @@ pub struct Built {
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
 pub struct Identity(u64);
 
+/// What a caller that shows early verdicts does while a draft is being compiled.
+#[derive(Clone, Copy)]
+pub struct Hooks<'a> {
+    /// Receives the draft's executable, without waiting for the check.
+    pub offer: &'a (dyn Fn(Program) + Sync),
+    /// The check starts when this function returns.
+    pub before_check: &'a (dyn Fn() + Sync),
+}
+
+impl Hooks<'_> {
+    const NONE: Hooks<'static> = Hooks { offer: &|_| {}, before_check: &|| {} };
+}
+
 /// What the caller wants from a build, which decides the shortcut to take.
 #[derive(Clone, Copy)]
 enum Aim<'a> {
-    /// The caller wants to run the program soon. The function is called with the draft's
-    /// executable, without waiting for the check.
-    Run(&'a (dyn Fn(Program) + Sync)),
+    /// The caller wants to run the program soon.
+    Run(Hooks<'a>),
     /// The caller wants to know whether the bundle still has this identity, which is likely.
     Recognise(Identity, &'a JointCheck),
 }
 
 /// Bundles and checks a solution, saves the bundle, and compiles it as its judge would.
 pub fn bundle(solution: &Solution, settings: &Settings, style: &Style) -> Result<Built> {
-    with_draft(solution, settings, style, &drop)
+    with_draft(solution, settings, style, Hooks::NONE)
 }
 
-/// Like [`bundle`], but if a draft is compiled, passes it to `offer` without waiting for the check.
+/// Like [`bundle`], but calls the `hooks` if a draft is compiled.
 pub fn with_draft(
     solution: &Solution,
     settings: &Settings,
     style: &Style,
-    offer: &(dyn Fn(Program) + Sync),
+    hooks: Hooks,
 ) -> Result<Built> {
-    build_and_save(solution, settings, style, Aim::Run(offer))
+    build_and_save(solution, settings, style, Aim::Run(hooks))
 }
 
 /// Like [`bundle`], but much quicker if a library has changed and the bundle is still `expected`.
@@ -72,7 +84,7 @@ pub fn quiet_build(solution: &Solution) -> Result<Program> {
     let settings = solution.settings()?;
     solution.with_bundler(&quiet_options(solution), |bundler| {
         let (builder, draft) = (bundler.builder()?, bundler.draft()?);
-        Ok(check_and_compile(bundler, &builder, &draft, &settings, &drop)?.program)
+        Ok(check_and_compile(bundler, &builder, &draft, &settings, Hooks::NONE)?.program)
     })
 }
 
@@ -128,9 +140,9 @@ fn build_again(
         Some((last.record, is_same.then(|| executable.to_program(settings))??))
     };
     let built = match aim {
-        Aim::Run(offer) => check_and_compile(bundler, builder, &draft, settings, offer)?,
+        Aim::Run(hooks) => check_and_compile(bundler, builder, &draft, settings, hooks)?,
         Aim::Recognise(expected, joint) => match same_draft(expected) {
-            None => check_and_compile(bundler, builder, &draft, settings, &drop)?,
+            None => check_and_compile(bundler, builder, &draft, settings, Hooks::NONE)?,
             Some((record, program)) => {
                 if let Some(bundle) = bundler.restore_by_draft(record, &draft, joint) {
                     // The cache is left out of date, so that `test NAME` still does the full check.
@@ -154,11 +166,13 @@ fn check_and_compile(
     builder: &Builder,
     draft: &Bundle,
     settings: &Settings,
-    offer: &(dyn Fn(Program) + Sync),
+    hooks: Hooks,
 ) -> Result<Built> {
     let compile = |bundle| compile(builder, bundle, settings);
+    let Hooks { offer, before_check } = hooks;
     thread::scope(|scope| {
         let early = scope.spawn(move || compile(draft).inspect(|program| offer(program.clone())));
+        before_check();
         let bundle = bundler.bundle()?;
         let program = match bundle.source() == draft.source() {
             true => join(early)?,

@@ -4,7 +4,7 @@
 //! published crates, the draft is slow to make, since their sources must be read first. Cargo has
 //! usually built those crates already, so its build of the solution is also started.
 
-use super::bundle::{with_draft, Built};
+use super::bundle::{with_draft, Built, Hooks};
 use super::{join, with_cargo};
 use crate::process::Program;
 use crate::progress::Step;
@@ -15,7 +15,17 @@ use oj_bundler::{Profile, Style};
 use std::collections::HashSet;
 use std::fs;
 use std::sync::mpsc::{self, Receiver};
-use std::thread::{Scope, ScopedJoinHandle};
+use std::sync::Mutex;
+use std::thread::{self, Scope, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+/// How long after the start the check waits for Cargo's build, on a machine with few cores. The
+/// check runs three compilers at once, which would otherwise double the time to the first verdict.
+/// A build that takes longer is compiling the dependencies too, and is not worth waiting for.
+const CARGOS_HEAD_START: Duration = Duration::from_millis(700);
+
+/// With this many cores, Cargo's build, the draft's build and the check do not compete.
+const ENOUGH_CORES: usize = 6;
 
 /// A build of the checked bundle that is running on another thread.
 pub struct BackgroundBuild<'scope> {
@@ -46,9 +56,13 @@ impl<'scope> BackgroundBuild<'scope> {
         style: &'env Style,
     ) -> Self {
         let (sender, offers) = mpsc::channel();
+        // Nothing is sent on this channel. It closes when Cargo's build ends, or if there is none.
+        let (cargo_running, cargo_ended) = mpsc::channel::<()>();
+        let (cargo_ended, deadline) = (Mutex::new(cargo_ended), Instant::now() + CARGOS_HEAD_START);
         if seems_to_bundle_published_crates(solution) {
             let sender = sender.clone();
             scope.spawn(move || {
+                let _running = cargo_running;
                 let _step = Step::start(format_args!("Building {}", solution.name));
                 // Ignore an error, since the bundler reports whatever is wrong with the program.
                 let built = with_cargo(solution, &solution.target, Profile::LikeJudge, settings);
@@ -60,7 +74,15 @@ impl<'scope> BackgroundBuild<'scope> {
         let bundle = scope.spawn(move || {
             let offer =
                 |program| drop(sender.send(Some(EarlyProgram { program, origin: Origin::Draft })));
-            let built = with_draft(solution, settings, style, &offer);
+            let before_check = || {
+                let has_few_cores =
+                    thread::available_parallelism().is_ok_and(|it| it.get() < ENOUGH_CORES);
+                if let (true, Ok(ended)) = (has_few_cores, cargo_ended.lock()) {
+                    let _ = ended.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+                }
+            };
+            let hooks = Hooks { offer: &offer, before_check: &before_check };
+            let built = with_draft(solution, settings, style, hooks);
             let _ = sender.send(None);
             built
         });
