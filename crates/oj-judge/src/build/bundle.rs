@@ -13,6 +13,7 @@ use anyhow::Result;
 use oj_bundler::{hash, Builder, Bundle, Bundler, JointCheck, Note, Options, Style};
 use serde::{Deserialize, Serialize};
 use std::thread;
+use std::time::Duration;
 
 /// A checked bundle and its executable.
 pub struct Built {
@@ -31,12 +32,13 @@ pub struct Identity(u64);
 pub struct Hooks<'a> {
     /// Receives the draft's executable, without waiting for the check.
     pub offer: &'a (dyn Fn(Program) + Sync),
-    /// The check starts when this function returns.
-    pub before_check: &'a (dyn Fn() + Sync),
+    /// Is called once the draft's compiler has started, and then again and again. The check starts
+    /// when this returns false, or when that compiler has finished.
+    pub hold_check: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Hooks<'_> {
-    const NONE: Hooks<'static> = Hooks { offer: &|_| {}, before_check: &|| {} };
+    const NONE: Hooks<'static> = Hooks { offer: &|_| {}, hold_check: &|| false };
 }
 
 /// What the caller wants from a build, which decides the shortcut to take.
@@ -169,10 +171,12 @@ fn check_and_compile(
     hooks: Hooks,
 ) -> Result<Built> {
     let compile = |bundle| compile(builder, bundle, settings);
-    let Hooks { offer, before_check } = hooks;
+    let Hooks { offer, hold_check } = hooks;
     thread::scope(|scope| {
         let early = scope.spawn(move || compile(draft).inspect(|program| offer(program.clone())));
-        before_check();
+        while hold_check() && !early.is_finished() {
+            thread::sleep(Duration::from_millis(5));
+        }
         let bundle = bundler.bundle()?;
         let program = match bundle.source() == draft.source() {
             true => join(early)?,

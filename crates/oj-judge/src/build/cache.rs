@@ -24,6 +24,7 @@ pub struct Description {
     /// The identity of the first draft. It equals `bundle` unless the check had to change the
     /// draft.
     pub draft: Identity,
+    pub bundle_bytes: usize,
 }
 
 impl BuildCache {
@@ -42,7 +43,12 @@ impl BuildCache {
         let Some(record) = bundler.record(&built.bundle) else {
             return oj_bundler::log::debug("the build is not kept: a file was saved meanwhile");
         };
-        let description = Description { record, bundle: built.identity, draft };
+        let description = Description {
+            record,
+            bundle: built.identity,
+            draft,
+            bundle_bytes: built.bundle.source().len(),
+        };
         CachedExecutable::store(
             &self.cache,
             "build",

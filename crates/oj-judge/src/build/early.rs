@@ -3,9 +3,13 @@
 //! Usually that program is the draft: the bundle before its check. But if the solution uses
 //! published crates, the draft is slow to make, since their sources must be read first. Cargo has
 //! usually built those crates already, so its build of the solution is also started.
+//!
+//! The exception is a small bundle whose draft is ready at once, because the bundler has reused its
+//! last search. That draft compiles about as quickly as Cargo's build, which would only slow it down.
 
 use super::bundle::{with_draft, Built, Hooks};
-use super::{join, with_cargo};
+use super::cache::BuildCache;
+use super::{join, link_arguments, with_cargo};
 use crate::process::Program;
 use crate::progress::Step;
 use crate::project::{Settings, Solution};
@@ -14,17 +18,23 @@ use oj_bundler::cargo_metadata::{DependencyKind, NodeDep};
 use oj_bundler::{Profile, Style};
 use std::collections::HashSet;
 use std::fs;
-use std::sync::mpsc::{self, Receiver};
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::Arc;
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
-/// How long after the start the check waits for Cargo's build, on a machine with few cores. The
-/// check runs three compilers at once, which would otherwise double the time to the first verdict.
-/// A build that takes longer is compiling the dependencies too, and is not worth waiting for.
-const CARGOS_HEAD_START: Duration = Duration::from_millis(700);
+/// The largest bundle, in bytes, for which Cargo's build may be left out.
+const SMALL_BUNDLE: usize = 32_000;
 
-/// With this many cores, Cargo's build, the draft's build and the check do not compete.
+/// How long Cargo's build waits for the draft of a small bundle, before it starts after all.
+const WAIT_FOR_DRAFT: Duration = Duration::from_millis(250);
+
+/// For how long after the start the check may wait for the first early program. The check runs three
+/// compilers at once, which on a machine with few cores would double the time to the first verdict.
+const HEAD_START: Duration = Duration::from_millis(700);
+
+/// With this many cores, the check need not wait.
 const ENOUGH_CORES: usize = 6;
 
 /// A build of the checked bundle that is running on another thread.
@@ -56,32 +66,38 @@ impl<'scope> BackgroundBuild<'scope> {
         style: &'env Style,
     ) -> Self {
         let (sender, offers) = mpsc::channel();
-        // Nothing is sent on this channel. It closes when Cargo's build ends, or if there is none.
-        let (cargo_running, cargo_ended) = mpsc::channel::<()>();
-        let (cargo_ended, deadline) = (Mutex::new(cargo_ended), Instant::now() + CARGOS_HEAD_START);
+        let (draft_ready, draft) = mpsc::channel();
+        let has_cargo_ended = Arc::new(AtomicBool::new(false));
+        let mut deadline = Instant::now();
         if seems_to_bundle_published_crates(solution) {
-            let sender = sender.clone();
+            if thread::available_parallelism().is_ok_and(|cores| cores.get() < ENOUGH_CORES) {
+                deadline += HEAD_START;
+            }
+            let (sender, has_ended) = (sender.clone(), has_cargo_ended.clone());
             scope.spawn(move || {
-                let _running = cargo_running;
+                // The channel also closes if there is no draft to compile, as for a cached build.
+                let is_draft_quick =
+                    || draft.recv_timeout(WAIT_FOR_DRAFT) != Err(RecvTimeoutError::Timeout);
+                if was_last_bundle_small(solution, settings) && is_draft_quick() {
+                    return;
+                }
                 let _step = Step::start(format_args!("Building {}", solution.name));
                 // Ignore an error, since the bundler reports whatever is wrong with the program.
                 let built = with_cargo(solution, &solution.target, Profile::LikeJudge, settings);
                 if let Ok((program, _)) = built {
                     let _ = sender.send(Some(EarlyProgram { program, origin: Origin::Cargo }));
                 }
+                has_ended.store(true, Ordering::Relaxed);
             });
         }
         let bundle = scope.spawn(move || {
             let offer =
                 |program| drop(sender.send(Some(EarlyProgram { program, origin: Origin::Draft })));
-            let before_check = || {
-                let has_few_cores =
-                    thread::available_parallelism().is_ok_and(|it| it.get() < ENOUGH_CORES);
-                if let (true, Ok(ended)) = (has_few_cores, cargo_ended.lock()) {
-                    let _ = ended.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-                }
+            let hold_check = || {
+                let _ = draft_ready.send(());
+                Instant::now() < deadline && !has_cargo_ended.load(Ordering::Relaxed)
             };
-            let hooks = Hooks { offer: &offer, before_check: &before_check };
+            let hooks = Hooks { offer: &offer, hold_check: &hold_check };
             let built = with_draft(solution, settings, style, hooks);
             let _ = sender.send(None);
             built
@@ -102,6 +118,12 @@ impl<'scope> BackgroundBuild<'scope> {
     pub fn finish(self) -> Result<Built> {
         join(self.bundle)
     }
+}
+
+fn was_last_bundle_small(solution: &Solution, settings: &Settings) -> bool {
+    let Ok(host) = solution.target.workspace.host() else { return false };
+    let last = BuildCache::of(solution, link_arguments(host, settings)).load();
+    last.is_some_and(|(description, _)| description.bundle_bytes <= SMALL_BUNDLE)
 }
 
 /// Guesses whether the bundle will include a published crate that the judge lacks, from the crate

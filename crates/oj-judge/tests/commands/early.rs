@@ -87,6 +87,7 @@ fn the_bundle_has_the_last_word_where_cargos_build_differs() {
     assert!(!project.path("copied").exists());
 
     project.sample("1", "", "1 main.rs");
-    project.replace("src/bin/a.rs", "fn main", "// Not the kept build.\nfn main");
+    // With a cached build, the next run might not need Cargo's.
+    std::fs::remove_dir_all(project.path("target/oj-judge")).unwrap();
     test(&project).succeeds().gives("1", "WA").says("Cargo's build failed 1 sample)");
 }
